@@ -1,0 +1,55 @@
+package dev.benchline.cli;
+
+import com.google.inject.Guice;
+import com.google.inject.Injector;
+import com.google.inject.Key;
+import dev.benchline.compare.history.History;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.result.ResultModule;
+import dev.benchline.core.store.Store;
+import dev.benchline.report.ReportModule;
+import dev.benchline.report.Reporter;
+import dev.benchline.runner.backend.BackendModule;
+import jakarta.inject.Provider;
+import java.util.Locale;
+import java.util.Map;
+
+/** What every command needs: its streams, and the parts that Guice wires together. */
+final class Context {
+  private final Outputs outputs;
+
+  /** Made after parsing, so that {@code --help} does not pay for it. */
+  private final Injector injector;
+
+  Context(Outputs outputs) {
+    this.outputs = outputs;
+    this.injector =
+        Guice.createInjector(new ResultModule(), new BackendModule(), new ReportModule());
+  }
+
+  Outputs outputs() {
+    return outputs;
+  }
+
+  <T> T get(Class<T> type) {
+    return injector.getInstance(type);
+  }
+
+  Reporter reporter(String name) {
+    Map<String, Provider<Reporter>> reporters =
+        injector.getInstance(new Key<Map<String, Provider<Reporter>>>() {});
+    Provider<Reporter> reporter = reporters.get(name.toLowerCase(Locale.ROOT));
+    if (reporter == null) {
+      throw new BenchlineException(
+          "unknown format \""
+              + name
+              + "\"; the formats are "
+              + String.join(", ", reporters.keySet()));
+    }
+    return reporter.get();
+  }
+
+  History history(Store store) {
+    return new History(store, outputs::warn);
+  }
+}

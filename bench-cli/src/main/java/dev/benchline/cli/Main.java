@@ -1,0 +1,142 @@
+package dev.benchline.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.benchline.core.BenchlineException;
+import java.io.PrintWriter;
+import java.nio.file.InvalidPathException;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code benchline} command. */
+@CommandLine.Command(
+    name = "benchline",
+    description = "Tells whether a change made the compiled code slower, and why.",
+    synopsisSubcommandLabel = "COMMAND",
+    footer = {
+      "",
+      "Example:",
+      "  benchline run docs/examples/futhark",
+      "",
+      "\"benchline COMMAND --help\" lists a command's options."
+    },
+    versionProvider = Main.Version.class,
+    subcommands = {
+      RunCommand.class,
+      ShowCommand.class,
+      CompareCommand.class,
+      RecordCommand.class,
+      HistoryCommand.class
+    })
+public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show the version.")
+  boolean version;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(execute(Outputs.standard(), args));
+  }
+
+  static int execute(Outputs outputs, String... args) {
+    CommandLine line = new CommandLine(new Main());
+    line.getSubcommands()
+        .values()
+        .forEach(
+            command ->
+                command
+                    .getCommandSpec()
+                    .versionProvider(new Version())
+                    .usageMessage()
+                    .sortOptions(false)
+                    .abbreviateSynopsis(true));
+    line.setOut(new PrintWriter(outputs.results(), true, UTF_8));
+    line.setUsageHelpWidth(100).setUsageHelpLongOptionsMaxWidth(26);
+    // Values are often options of other programs, or names that start with an at sign.
+    line.setAllowOptionsAsOptionParameters(true)
+        .setAllowSubcommandsAsOptionParameters(true)
+        .setExpandAtFiles(false);
+    line.setOverwrittenOptionsAllowed(true).setCaseInsensitiveEnumValuesAllowed(true);
+    line.registerConverter(Duration.class, Main::seconds);
+    try {
+      return dispatch(line.parseArgs(args), outputs);
+    } catch (ParameterException e) {
+      outputs.fail(String.valueOf(e.getMessage()));
+      UnmatchedArgumentException.printSuggestions(e, outputs.messages());
+      outputs
+          .messages()
+          .println("See \"" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help\".");
+    } catch (BenchlineException | InvalidPathException e) {
+      outputs.fail(String.valueOf(e.getMessage()));
+    } catch (OutOfMemoryError e) {
+      outputs.fail("out of memory; allow more, as in BENCHLINE_JAVA_OPTIONS=-Xmx16g");
+    } catch (RuntimeException | LinkageError | StackOverflowError e) {
+      outputs.fail("this is a fault in Benchline; please report it with the lines below");
+      e.printStackTrace(outputs.messages());
+      return ExitCode.FAULT;
+    }
+    return ExitCode.BAD_INPUT;
+  }
+
+  private static int dispatch(ParseResult parsed, Outputs outputs) {
+    if (CommandLine.printHelpIfRequested(parsed)) {
+      return ExitCode.DONE;
+    }
+    List<CommandLine> path = parsed.asCommandLineList();
+    CommandLine last = path.get(path.size() - 1);
+    if (last.getCommand() instanceof Action action) {
+      return action.execute(new Context(outputs));
+    }
+    last.usage(outputs.messages());
+    return ExitCode.BAD_INPUT;
+  }
+
+  private static Duration seconds(String text) {
+    Matcher parts = Pattern.compile("(-?\\d*\\.?\\d+) ?(ms|s|m|min|h|)").matcher(text);
+    if (!parts.matches()) {
+      throw new TypeConversionException(
+          "'" + text + "' is not a time; write seconds, or a unit as in 500ms, 10m or 1h");
+    }
+    double millis =
+        switch (parts.group(2)) {
+          case "ms" -> 1;
+          case "m", "min" -> 60_000;
+          case "h" -> 3_600_000;
+          default -> 1000;
+        };
+    return Duration.ofNanos(
+        (long) Math.min(Double.parseDouble(parts.group(1)) * millis * 1e6, Long.MAX_VALUE / 4.0));
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {
+        "benchline "
+            + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
+      };
+    }
+  }
+}

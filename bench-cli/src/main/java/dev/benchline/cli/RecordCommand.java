@@ -1,0 +1,61 @@
+package dev.benchline.cli;
+
+import dev.benchline.cli.config.Project;
+import dev.benchline.compare.history.RunSummary;
+import dev.benchline.core.result.Run;
+import dev.benchline.report.Report;
+import dev.benchline.report.view.HistoryView;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@CommandLine.Command(
+    name = "record",
+    header = "Put run files, or another tool's results, into history.",
+    footer = {
+      "",
+      "Example:",
+      "  benchline record futhark-bench.json --revision v1.2 --machine gpu-box"
+    })
+final class RecordCommand implements Action {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "FILE",
+      description = "If any cannot be read, none is stored.")
+  List<Path> files;
+
+  @Mixin RevisionFlags revisionFlags;
+  @Mixin InputFlags inputFlags;
+  @Mixin ProjectFlags projectFlags;
+  @Mixin ReportFlags reportFlags;
+
+  @Override
+  public int execute(Context context) {
+    Project project = projectFlags.project(List.of());
+    Consumer<Report> printer = reportFlags.printer(context);
+    List<Run> runs =
+        files.stream()
+            .flatMap(file -> inputFlags.read(context, file).stream())
+            .map(run -> attributed(run, project))
+            .toList();
+    List<String> warnings = context.history(project.store()).keepAll(runs);
+    printer.accept(
+        HistoryView.of(
+            "Recorded in " + project.store().folder(),
+            runs.stream().map(RunSummary::of).distinct().toList(),
+            warnings));
+    return ExitCode.DONE;
+  }
+
+  /** What another tool's file does not say is taken to be as it is here and now. */
+  private Run attributed(Run run, Project project) {
+    boolean saysRevision = run.tool().equals(Run.OWN_TOOL) || !run.revision().id().isEmpty();
+    String own = run.machine().name();
+    String machine = projectFlags.machine == null && !own.isEmpty() ? own : project.machineName();
+    return run.attributedTo(
+        revisionFlags.over(saysRevision ? run.revision() : project.checkedOut(), project), machine);
+  }
+}

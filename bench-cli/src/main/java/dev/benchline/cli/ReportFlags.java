@@ -1,0 +1,73 @@
+package dev.benchline.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.io.MoreFiles;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.report.Report;
+import dev.benchline.report.Reporter;
+import dev.benchline.report.text.TextReporter;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags of every command that reports. */
+final class ReportFlags {
+  private static final ImmutableMap<String, String> BY_EXTENSION =
+      ImmutableMap.of("md", "markdown", "html", "html", "json", "json", "csv", "csv");
+
+  @Option(
+      names = "--format",
+      paramLabel = "NAME",
+      description =
+          "text, markdown, html, json or csv. By default it follows the extension of --output, else it is text.")
+  @Nullable String format;
+
+  @Option(
+      names = "--output",
+      paramLabel = "FILE",
+      description = "Write the report here, not to stdout.")
+  @Nullable Path output;
+
+  /** Checks the flags now, and gives what prints the report later. */
+  Consumer<Report> printer(Context context) {
+    String implied =
+        output == null
+            ? "text"
+            : BY_EXTENSION.getOrDefault(
+                MoreFiles.getFileExtension(output).toLowerCase(Locale.ROOT), "text");
+    Reporter named = context.reporter(requireNonNullElse(format, implied));
+    Reporter reporter =
+        named instanceof TextReporter text && output == null && Outputs.showsColour()
+            ? text.inColour()
+            : named;
+    Optional<OutputFile> file = OutputFile.ifNamed(output);
+    return report -> {
+      file.ifPresentOrElse(
+          target -> target.write(out -> reporter.write(report, out)),
+          () -> print(reporter, report, context.outputs()));
+      report.warnings().forEach(context.outputs()::warn);
+    };
+  }
+
+  private static void print(Reporter reporter, Report report, Outputs outputs) {
+    try {
+      OutputStream out = new BufferedOutputStream(outputs.results());
+      reporter.write(report, out);
+      out.flush();
+    } catch (IOException e) {
+      // A reader such as "head" has had enough, which is no error.
+      if (!String.valueOf(e.getMessage()).contains("Broken pipe")) {
+        throw new BenchlineException(
+            "cannot write the report: " + BenchlineException.describe(e), e);
+      }
+    }
+  }
+}

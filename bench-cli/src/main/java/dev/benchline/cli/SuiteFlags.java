@@ -1,0 +1,188 @@
+package dev.benchline.cli;
+
+import com.google.common.base.CharMatcher;
+import dev.benchline.cli.config.Project;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Glob;
+import dev.benchline.core.Progress;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.check.Tolerance;
+import dev.benchline.runner.measure.Suite;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/**
+ * The flags that choose, build, start and check benchmarks. Most are those of {@code futhark
+ * bench}.
+ */
+final class SuiteFlags {
+  @Parameters(
+      paramLabel = "PATH",
+      description = "Source files, and folders to search. Default: \"paths\" of benchline.toml.")
+  List<String> paths = new ArrayList<>();
+
+  @Option(
+      names = "--backend",
+      paramLabel = "NAME",
+      description = "Such as c, multicore, opencl or cuda. Default: by the file's extension.")
+  String backend = "";
+
+  @Option(
+      names = {"--compiler", "--futhark"},
+      paramLabel = "PROGRAM",
+      description = "The compiler under test. Default: the backend's, on PATH.")
+  String compiler = "";
+
+  @Option(
+      names = "--pass-compiler-option",
+      paramLabel = "OPTION",
+      description = "Give this option to the compiler.")
+  List<String> compilerOptions = new ArrayList<>();
+
+  @Option(
+      names = {"-p", "--pass-option"},
+      paramLabel = "OPTION",
+      description = "Give this option to each server.")
+  List<String> serverOptions = new ArrayList<>();
+
+  @Option(
+      names = {"-e", "--entry-point"},
+      paramLabel = "NAME",
+      description = "Take only this entry point.")
+  @Nullable String entry;
+
+  @Option(
+      names = "--exclude-case",
+      paramLabel = "TAG",
+      description = "Leave out programs and cases with this tag.")
+  List<String> excludedTags = new ArrayList<>();
+
+  @Option(
+      names = "--ignore-files",
+      paramLabel = "REGEX",
+      description = "Leave out files in whose path this is found.")
+  List<Pattern> ignoredFiles = new ArrayList<>();
+
+  @Option(
+      names = "--spec-file",
+      paramLabel = "FILE",
+      description = "Take the test block from this file.")
+  @Nullable Path specFile;
+
+  @Option(
+      names = "--tolerance",
+      paramLabel = "MODE",
+      description = "For floats: scaled:0.002 (the default), relative:AMOUNT or exact.")
+  @Nullable String tolerance;
+
+  @Option(
+      names = "--reference-compiler",
+      paramLabel = "PROGRAM",
+      description = "The compiler that makes \"auto output\". Default: the one under test.")
+  @Nullable String referenceCompiler;
+
+  @Option(
+      names = "--distinct-seeds",
+      description = "Give each argument of a random input its own seed.")
+  boolean distinctSeeds;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description = "For all the calls of one dataset; 0 for none. Default: 3600.")
+  @Nullable Duration timeout;
+
+  @Option(
+      names = "--compile-timeout",
+      paramLabel = "SECONDS",
+      description = "For one program; 0 for none. Default: 3600.")
+  @Nullable Duration compileTimeout;
+
+  @Option(
+      names = "--concurrency",
+      paramLabel = "N",
+      description = "How many programs to compile at once. Default: one for each core.")
+  @Nullable Integer concurrency;
+
+  @Option(
+      names = "--skip-compilation",
+      description = "Use the server that lies beside each program.")
+  boolean skipCompilation;
+
+  @Option(
+      names = "--runner",
+      paramLabel = "PROGRAM",
+      description = "Start each server through this program.")
+  String runner = "";
+
+  @Option(
+      names = "--tuning",
+      paramLabel = "EXTENSION",
+      description = "Use PROGRAM.EXTENSION as the tuning file. Default: tuning.")
+  String tuning = "tuning";
+
+  @Option(names = "--no-tuning", description = "Use no tuning files.")
+  boolean noTuning;
+
+  @Option(
+      names = "--cache-extension",
+      paramLabel = "EXTENSION",
+      description = "Let servers cache their GPU kernels, in the store.")
+  @Nullable String cacheExtension;
+
+  @Option(
+      names = {"-v", "--verbose"},
+      description = "Print each command that is run or sent.")
+  boolean[] verbose = {};
+
+  Progress progress(Context context) {
+    return context.outputs().progress(verbose.length > 0);
+  }
+
+  Variant variant() {
+    return Variant.PLAIN
+        .withBackend(backend)
+        .withCompiler(compiler)
+        .withFlags(compilerOptions)
+        .withServerOptions(serverOptions);
+  }
+
+  Suite suite(Project project) {
+    Suite suite =
+        new Suite(paths.isEmpty() ? project.suitePaths() : paths)
+            .root(project.root())
+            .distinctSeeds(distinctSeeds)
+            .skipCompilation(skipCompilation)
+            .tuningExtension(noTuning ? null : CharMatcher.is('.').trimLeadingFrom(tuning));
+    excludedTags.forEach(suite::excludeTag);
+    ignoredFiles.forEach(suite::ignoreFiles);
+    Optional.ofNullable(tolerance)
+        .ifPresent(
+            text -> suite.tolerance(new Tolerance.Rule(Glob.ANY, Glob.ANY, Tolerance.parse(text))));
+    project.config().tolerances().forEach(suite::tolerance);
+    project.chosenMachineName().ifPresent(suite::machineName);
+    Optional.ofNullable(entry).ifPresent(suite::onlyEntry);
+    Optional.ofNullable(specFile).ifPresent(suite::specFile);
+    Optional.ofNullable(referenceCompiler).ifPresent(suite::referenceCompiler);
+    Optional.ofNullable(timeout).ifPresent(suite::timeout);
+    Optional.ofNullable(compileTimeout).ifPresent(suite::compileTimeout);
+    Optional.ofNullable(concurrency)
+        .ifPresent(count -> suite.concurrency(positive("--concurrency", count)));
+    Optional.ofNullable(cacheExtension).ifPresent(suite::cacheExtension);
+    return runner.isEmpty() ? suite : suite.runner(runner);
+  }
+
+  static int positive(String flag, int number) {
+    if (number < 1) {
+      throw new BenchlineException(flag + " must be at least 1, not " + number);
+    }
+    return number;
+  }
+}

@@ -1,0 +1,143 @@
+package dev.benchline.cli.config;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Strings;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.git.Repository;
+import dev.benchline.core.result.Machine;
+import dev.benchline.core.result.Revision;
+import dev.benchline.core.store.Store;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The folder that names start from, with its settings, its repository and its store. */
+public final class Project {
+  private static final Path HERE = Path.of("").toAbsolutePath();
+
+  private final Path root;
+  private final Config config;
+  private final @Nullable Repository suiteRepository;
+  private final @Nullable Repository repository;
+  private final Store store;
+  private final @Nullable String machineName;
+
+  private Project(
+      Path suite,
+      @Nullable Path repositoryFlag,
+      @Nullable Path storeFlag,
+      @Nullable String machineFlag) {
+    suiteRepository = Repository.containing(suite).orElse(null);
+    Optional<Path> configured =
+        configuredFolder(suite)
+            .or(() -> suiteRepository == null ? configuredFolder(HERE) : Optional.empty());
+    root = configured.orElse(suiteRepository == null ? HERE : suiteRepository.root());
+    config =
+        configured
+            .map(folder -> Config.read(folder.resolve(Config.FILE_NAME)))
+            .orElse(Config.EMPTY);
+    repository = repositoryFlag == null ? suiteRepository : repositoryAt(repositoryFlag);
+    store = new Store(storeFlag == null ? defaultStore() : storeFlag);
+    machineName = machineFlag == null ? config.machine() : machineFlag;
+  }
+
+  /**
+   * The project of the first of {@code suitePaths}, else of the working folder. Null stands for a
+   * flag not given.
+   */
+  public static Project find(
+      List<String> suitePaths,
+      @Nullable Path repository,
+      @Nullable Path store,
+      @Nullable String machine) {
+    Path suite = suitePaths.isEmpty() ? HERE : HERE.resolve(suitePaths.get(0)).normalize();
+    try {
+      Path folder = Files.isDirectory(suite) ? suite : requireNonNull(suite.getParent());
+      return new Project(
+          Files.exists(folder) ? folder.toRealPath() : HERE, repository, store, machine);
+    } catch (IOException e) {
+      throw BenchlineException.about(suite, e);
+    }
+  }
+
+  /** Looks upwards, but not past the root of a repository. */
+  private static Optional<Path> configuredFolder(Path start) {
+    for (Path folder = start; folder != null; folder = folder.getParent()) {
+      if (Files.isRegularFile(folder.resolve(Config.FILE_NAME))) {
+        return Optional.of(folder);
+      } else if (Files.exists(folder.resolve(".git"))) {
+        break;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Repository repositoryAt(Path folder) {
+    return Repository.containing(folder)
+        .filter(unused -> Files.isDirectory(folder))
+        .orElseThrow(
+            () -> new BenchlineException(folder + ": not a git checkout; --repo needs one"));
+  }
+
+  private static Path defaultStore() {
+    String named = Strings.nullToEmpty(System.getenv("BENCHLINE_STORE"));
+    return named.isEmpty()
+        ? Repository.containing(HERE).map(Repository::root).orElse(HERE).resolve(".benchline")
+        : Path.of(named);
+  }
+
+  public Path root() {
+    return root;
+  }
+
+  public Config config() {
+    return config;
+  }
+
+  public Store store() {
+    return store;
+  }
+
+  /** The repository under test. */
+  public Optional<Repository> repository() {
+    return Optional.ofNullable(repository);
+  }
+
+  /** What the repository under test has checked out, and the suite's if that is another. */
+  public Revision checkedOut() {
+    if (repository == null) {
+      return Revision.UNKNOWN;
+    }
+    Revision head = repository.head();
+    boolean apart = suiteRepository != null && !suiteRepository.root().equals(repository.root());
+    return new Revision(
+        head.id(),
+        head.branch(),
+        head.dirty(),
+        apart && suiteRepository != null ? suiteRepository.head().id() : "");
+  }
+
+  public Optional<String> chosenMachineName() {
+    return Optional.ofNullable(machineName);
+  }
+
+  public String machineName() {
+    return chosenMachineName().orElseGet(() -> Machine.current().name());
+  }
+
+  /** The configured paths, from the working folder. */
+  public List<String> suitePaths() {
+    if (config.paths().isEmpty()) {
+      throw new BenchlineException(
+          "name the files or folders to run, or list them as \"paths\" in " + Config.FILE_NAME);
+    }
+    return config.paths().stream()
+        .map(path -> HERE.relativize(root.resolve(path)).toString())
+        .map(path -> path.isEmpty() ? "." : path)
+        .toList();
+  }
+}

@@ -1,0 +1,77 @@
+package dev.benchline.compare.history;
+
+import dev.benchline.compare.verdict.Side;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.git.Repository;
+import dev.benchline.core.result.Run;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what a user typed, a file or a revision or a run's id, into a run. */
+public final class RunFinder {
+  private final Function<Path, List<Run>> files;
+  private final History history;
+  private final @Nullable Repository repository;
+
+  /** {@code repository} gives meaning to names such as {@code HEAD~1}. */
+  public RunFinder(
+      Function<Path, List<Run>> files, History history, @Nullable Repository repository) {
+    this.files = files;
+    this.history = history;
+    this.repository = repository;
+  }
+
+  /**
+   * A revision stands for all its runs on one machine, the latest result of each series winning.
+   * Runs of a dirty tree count only if there is no other.
+   *
+   * @param machine the machine to prefer; if it has no such run, the latest run's is taken
+   */
+  public Side find(String name, String machine) {
+    Path path = Path.of(name);
+    if (Files.exists(path) && !Files.isDirectory(path)) {
+      return new Side(name, Run.merge(files.apply(path)));
+    }
+    List<RunSummary> found = recorded(name);
+    List<RunSummary> preferred = preferring(found, run -> run.machine().equals(machine));
+    String chosen = preferred.get(preferred.size() - 1).machine();
+    List<RunSummary> runs =
+        preferring(
+            preferring(found, run -> run.machine().equals(chosen)), run -> !run.revision().dirty());
+    Run.Builder merged =
+        Run.merge(runs.stream().map(run -> history.load(run.id())).toList()).toBuilder();
+    if (runs.get(0).revision().dirty() && !runs.get(0).id().equals(name)) {
+      merged.warn("measured only with uncommitted changes");
+    } else if (found.get(found.size() - 1).revision().dirty() && !runs.get(0).revision().dirty()) {
+      merged.warn(
+          "a later run with uncommitted changes is left out; its id is "
+              + found.get(found.size() - 1).id());
+    }
+    return new Side(name, merged.build());
+  }
+
+  private List<RunSummary> recorded(String name) {
+    List<RunSummary> runs = history.named(name);
+    if (runs.isEmpty() && repository != null) {
+      runs = repository.commit(name).map(history::named).orElse(List.of());
+    }
+    if (runs.isEmpty()) {
+      throw new BenchlineException(
+          name
+              + ": no such file, and no run of such a revision in "
+              + history.folder()
+              + "; \"benchline history\" lists the runs");
+    } else if (runs.stream().map(run -> run.revision().id()).distinct().count() > 1) {
+      throw new BenchlineException(name + " is the start of several commits; give more of it");
+    }
+    return runs;
+  }
+
+  private static List<RunSummary> preferring(List<RunSummary> runs, Predicate<RunSummary> wanted) {
+    return runs.stream().anyMatch(wanted) ? runs.stream().filter(wanted).toList() : runs;
+  }
+}

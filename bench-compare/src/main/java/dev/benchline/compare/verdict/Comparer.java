@@ -1,0 +1,193 @@
+package dev.benchline.compare.verdict;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Sets;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Unit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Compares two runs that were measured apart, by their medians. */
+public final class Comparer {
+  private static final double MICROSECOND = 1000;
+
+  private final Thresholds thresholds;
+  private final Map<String, String> renames;
+
+  public Comparer() {
+    this(Thresholds.DEFAULT, Map.of());
+  }
+
+  /** {@code renames} maps the old names of benchmarks, or of whole programs, to their new ones. */
+  public Comparer(Thresholds thresholds, Map<String, String> renames) {
+    this.thresholds = thresholds;
+    this.renames = Map.copyOf(renames);
+  }
+
+  public Comparisons compare(Side base, Side head) {
+    List<Comparison> rows =
+        Matches.of(base.run().measurements(), head.run().measurements(), this::newName).stream()
+            .map(match -> compare(match.base(), match.head()))
+            .toList();
+    Set<String> oneSided = Sets.symmetricDifference(metrics(base), metrics(head));
+    Set<List<String>> timed = datasetsWhere(rows, row -> row.series().isTime());
+    Set<String> failedPrograms =
+        rows.stream()
+            .filter(row -> row.verdict() == Verdict.FAILED)
+            .map(row -> program(row.series().benchmark()))
+            .collect(toSet());
+    Set<List<String>> notCompared =
+        datasetsWhere(rows, row -> row.series().isTime() && row.rule().isEmpty());
+    // A benchmark that failed, came or went is listed once, and not again for its memory and size.
+    Predicate<Comparison> echo =
+        row ->
+            !row.series().isTime()
+                && (row.base() == null || row.head() == null)
+                && (notCompared.contains(dataset(row))
+                    || (oneSided.contains(row.series().metric()) && !timed.isEmpty())
+                    || (!timed.contains(dataset(row))
+                        && failedPrograms.contains(row.series().benchmark())));
+    List<Comparison> shown = rows.stream().filter(echo.negate()).toList();
+    boolean nothingInCommon =
+        rows.stream().allMatch(row -> row.base() == null || row.head() == null);
+    boolean incomplete = nothingInCommon || base.run().interrupted() || head.run().interrupted();
+    List<String> warnings = new ArrayList<>(warnings(base, head));
+    if (nothingInCommon) {
+      warnings.add("the two sides have no benchmark in common, so nothing was compared");
+    } else if (!oneSided.isEmpty()) {
+      warnings.add(
+          "only one side has "
+              + String.join(", ", new TreeSet<>(oneSided))
+              + ", which is not compared");
+    }
+    warnings.addAll(thresholds.unused(rows));
+    return new Comparisons(base, head, shown, incomplete, warnings);
+  }
+
+  /** Compares one series, which either side may lack. */
+  public Comparison compare(@Nullable Measurement base, @Nullable Measurement head) {
+    boolean headFailed = head != null && head.failure().isPresent();
+    if (headFailed || (base != null && head != null && base.failure().isPresent())) {
+      boolean baseFailed = base != null && base.failure().isPresent();
+      String which =
+          !headFailed
+              ? "only the base failed"
+              : baseFailed ? "both sides failed" : "the new side failed";
+      return uncompared(base, head, Verdict.FAILED, List.of(which));
+    } else if (base == null || head == null) {
+      return uncompared(base, head, base == null ? Verdict.ADDED : Verdict.REMOVED, List.of());
+    } else if (base.median().isEmpty() || head.median().isEmpty()) {
+      return uncompared(base, head, Verdict.INCONCLUSIVE, List.of("skipped, so not compared"));
+    } else if (!base.unit().equals(head.unit())) {
+      return uncompared(
+          base,
+          head,
+          Verdict.INCONCLUSIVE,
+          List.of(base.unit().name() + " cannot be compared with " + head.unit().name()));
+    }
+    return judge(base, head);
+  }
+
+  private Comparison judge(Measurement base, Measurement head) {
+    double before = base.median().orElseThrow();
+    double after = head.median().orElseThrow();
+    Unit unit = head.unit();
+    Thresholds.Choice choice = thresholds.choose(head.series(), unit, false);
+    Verdict verdict = unit.isExact() ? Verdict.UNCHANGED : Verdict.INCONCLUSIVE;
+    List<String> caveats = new ArrayList<>();
+    if (differ(base, head, Measurement.WORKLOAD)) {
+      caveats.add("the source or input was edited");
+    }
+    if (choice.threshold().isPassed(before, after)) {
+      verdict = (after > before) == unit.lowerIsBetter() ? Verdict.REGRESSED : Verdict.IMPROVED;
+      caveats.addAll(doubts(base, head));
+    }
+    return new Comparison(
+        base, head, verdict, unit.isExact(), Change.between(before, after), choice.rule(), caveats);
+  }
+
+  private static List<String> doubts(Measurement base, Measurement head) {
+    List<String> doubts = new ArrayList<>();
+    if (base.detail(Measurement.FINGERPRINT).isPresent()
+        && base.detail(Measurement.FINGERPRINT).equals(head.detail(Measurement.FINGERPRINT))) {
+      doubts.add("the executables are identical");
+    }
+    if (base.isUnsettled() || head.isUnsettled()) {
+      doubts.add("did not settle");
+    }
+    double before = base.median().orElseThrow();
+    double after = head.median().orElseThrow();
+    if (head.series().isTime()
+        && Math.abs(after - before) == MICROSECOND
+        && after % MICROSECOND == 0) {
+      doubts.add("one tick of the clock");
+    }
+    return doubts;
+  }
+
+  private static boolean differ(Measurement base, Measurement head, String detail) {
+    return base.detail(detail).isPresent()
+        && head.detail(detail).isPresent()
+        && !base.detail(detail).equals(head.detail(detail));
+  }
+
+  private static Comparison uncompared(
+      @Nullable Measurement base,
+      @Nullable Measurement head,
+      Verdict verdict,
+      List<String> caveats) {
+    return new Comparison(base, head, verdict, false, Change.UNKNOWN, "", caveats);
+  }
+
+  private static List<String> warnings(Side base, Side head) {
+    List<String> warnings = new ArrayList<>();
+    for (Side side : List.of(base, head)) {
+      side.run().warnings().forEach(warning -> warnings.add(side.label() + ": " + warning));
+      if (side.run().interrupted()) {
+        warnings.add(side.label() + " was interrupted, so some of its benchmarks may be missing");
+      }
+    }
+    String before = base.run().machine().name();
+    String after = head.run().machine().name();
+    if (!before.isEmpty() && !after.isEmpty() && !before.equals(after)) {
+      warnings.add(
+          "the sides ran on different machines ("
+              + before
+              + " and "
+              + after
+              + "), so timings say little");
+    }
+    return warnings;
+  }
+
+  private String newName(String benchmark) {
+    String program = program(benchmark);
+    return renames.getOrDefault(
+        benchmark, renames.getOrDefault(program, program) + benchmark.substring(program.length()));
+  }
+
+  private static String program(String benchmark) {
+    return benchmark.contains(":") ? benchmark.substring(0, benchmark.lastIndexOf(':')) : benchmark;
+  }
+
+  private static Set<String> metrics(Side side) {
+    return side.run().measurements().stream()
+        .map(measurement -> measurement.series().metric())
+        .collect(toSet());
+  }
+
+  private static Set<List<String>> datasetsWhere(
+      List<Comparison> rows, Predicate<Comparison> wanted) {
+    return rows.stream().filter(wanted).map(Comparer::dataset).collect(toSet());
+  }
+
+  private static List<String> dataset(Comparison row) {
+    return List.of(row.series().benchmark(), row.series().dataset());
+  }
+}

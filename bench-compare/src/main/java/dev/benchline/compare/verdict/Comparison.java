@@ -1,0 +1,85 @@
+package dev.benchline.compare.verdict;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingDouble;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.result.Unit;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one series differs between two sides. At least one side has it.
+ *
+ * @param confirmed true for a paired verdict, and for a metric with no noise
+ * @param rule the threshold that was applied, in words; empty if none was
+ * @param caveats reasons for doubt, and what else a reader should know
+ */
+public record Comparison(
+    @Nullable Measurement base,
+    @Nullable Measurement head,
+    Verdict verdict,
+    boolean confirmed,
+    Change change,
+    String rule,
+    List<String> caveats) {
+
+  /** Failures, then by how much worse, then what only one side has. */
+  public static final Comparator<Comparison> WORST_FIRST =
+      comparing(Comparison::rank)
+          .thenComparing(comparingDouble(Comparison::worsening).reversed())
+          .thenComparing(Comparison::series);
+
+  public Comparison {
+    checkArgument(base != null || head != null, "a comparison needs a side");
+    caveats = List.copyOf(caveats);
+  }
+
+  /** As the new side names it, if it has it. */
+  public Series series() {
+    return either().series();
+  }
+
+  public Unit unit() {
+    return either().unit();
+  }
+
+  public boolean headFailed() {
+    return head != null && head.failure().isPresent();
+  }
+
+  /** The ratio, inverted where higher is better, so that above 1 is always worse. */
+  public double worsening() {
+    if (Double.isNaN(change.ratio())) {
+      return verdict == Verdict.REGRESSED
+          ? Double.POSITIVE_INFINITY
+          : verdict == Verdict.IMPROVED ? 0 : 1;
+    }
+    return unit().lowerIsBetter() ? change.ratio() : 1 / change.ratio();
+  }
+
+  public Comparison withCaveats(List<String> more) {
+    return new Comparison(
+        base,
+        head,
+        verdict,
+        confirmed,
+        change,
+        rule,
+        ImmutableList.copyOf(Iterables.concat(caveats, more)));
+  }
+
+  private Measurement either() {
+    return requireNonNull(head == null ? base : head);
+  }
+
+  private Verdict rank() {
+    return verdict == Verdict.UNCHANGED ? Verdict.INCONCLUSIVE : verdict;
+  }
+}

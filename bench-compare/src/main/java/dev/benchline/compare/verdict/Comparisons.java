@@ -1,0 +1,30 @@
+package dev.benchline.compare.verdict;
+
+import java.util.List;
+import java.util.OptionalDouble;
+
+/**
+ * All that two sides have, compared.
+ *
+ * @param rows worst first
+ * @param incomplete true if something was meant to be compared and was not
+ */
+public record Comparisons(
+    Side base, Side head, List<Comparison> rows, boolean incomplete, List<String> warnings) {
+  public Comparisons {
+    rows = rows.stream().sorted(Comparison.WORST_FIRST).toList();
+    warnings = List.copyOf(warnings);
+  }
+
+  /** Of the main timings that have a ratio above zero; above 1 is worse. */
+  public OptionalDouble geometricMean() {
+    // Ratios are averaged as logarithms so that 2x slower and 2x faster cancel out.
+    return rows.stream()
+        .filter(row -> row.series().isTime() && row.change().ratio() > 0)
+        .mapToDouble(row -> Math.log(row.worsening()))
+        .average()
+        .stream()
+        .map(Math::exp)
+        .findAny();
+  }
+}

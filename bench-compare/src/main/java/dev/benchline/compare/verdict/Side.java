@@ -1,0 +1,6 @@
+package dev.benchline.compare.verdict;
+
+import dev.benchline.core.result.Run;
+
+/** One of the two things compared, under the name that the user knows it by. */
+public record Side(String label, Run run) {}

@@ -1,0 +1,62 @@
+package dev.benchline.compare.verdict;
+
+import dev.benchline.core.Glob;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.result.Unit;
+import java.util.List;
+
+/** Thresholds by name and metric. The first rule that matches applies; failing that, a default. */
+public record Thresholds(List<Rule> rules) {
+  public static final Thresholds DEFAULT = new Thresholds(List.of());
+
+  /** How the description of a default rule ends. */
+  public static final String BY_DEFAULT = " by default";
+
+  /** An absolute threshold matches only the series that have its unit. */
+  public record Rule(Glob benchmark, Glob dataset, Glob metric, Threshold threshold) {
+    boolean matches(Series series, Unit unit) {
+      return benchmark.matches(series.benchmark())
+          && dataset.matches(series.dataset())
+          && metric.matches(series.metric())
+          && threshold.fits(unit);
+    }
+
+    @Override
+    public String toString() {
+      return threshold
+          + " for "
+          + metric
+          + (benchmark.equals(Glob.ANY) ? "" : " of " + benchmark)
+          + (dataset.equals(Glob.ANY) ? "" : " on " + dataset);
+    }
+  }
+
+  /** A threshold, and in words the rule that gave it. */
+  public record Choice(Threshold threshold, String rule) {}
+
+  public Thresholds {
+    rules = List.copyOf(rules);
+  }
+
+  /** By default: 1% for a paired timing, 0 for a count, and 5% for anything else. */
+  public Choice choose(Series series, Unit unit, boolean paired) {
+    for (Rule rule : rules) {
+      if (rule.matches(series, unit)) {
+        return new Choice(rule.threshold, rule.toString());
+      }
+    }
+    Threshold fallback =
+        Threshold.percent(
+            unit.name().equals(Unit.COUNT.name()) ? 0 : paired && !unit.isExact() ? 1 : 5);
+    return new Choice(fallback, fallback + BY_DEFAULT);
+  }
+
+  /** Warns of the rules that match none of the comparisons. */
+  public List<String> unused(List<Comparison> comparisons) {
+    return rules.stream()
+        .filter(
+            rule -> comparisons.stream().noneMatch(row -> rule.matches(row.series(), row.unit())))
+        .map(rule -> "the threshold \"" + rule + "\" matches nothing; check its names and its unit")
+        .toList();
+  }
+}

@@ -1,0 +1,36 @@
+package dev.benchline.core;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/** Cache keys and fingerprints. */
+@Internal
+public final class Hashes {
+  private Hashes() {}
+
+  /**
+   * A SHA-256 of the parts' text. Lists and maps are taken apart, so that no two can be confused.
+   */
+  public static String of(Object... parts) {
+    Hasher hasher = Hashing.sha256().newHasher();
+    add(hasher, List.of(parts));
+    return hasher.hash().toString();
+  }
+
+  private static void add(Hasher hasher, Object part) {
+    if (part instanceof Collection<?> items) {
+      hasher.putInt(-1 - items.size());
+      items.forEach(item -> add(hasher, item));
+    } else if (part instanceof Map<?, ?> map) {
+      add(hasher, map.entrySet().stream().map(e -> List.of(e.getKey(), e.getValue())).toList());
+    } else {
+      byte[] text = part.toString().getBytes(UTF_8);
+      hasher.putInt(text.length).putBytes(text);
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package dev.benchline.core;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** The one configuration of Jackson, and its errors put into words. */
+@Internal
+public final class Json {
+  public static final JsonMapper MAPPER =
+      JsonMapper.builder()
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+          .build();
+
+  private Json() {}
+
+  /** A number that is written without a fraction if it has none, and as null if not finite. */
+  public static JsonNode number(double value) {
+    if (!Double.isFinite(value)) {
+      return JsonNodeFactory.instance.nullNode();
+    }
+    long whole = (long) value;
+    return (double) whole == value
+        ? JsonNodeFactory.instance.numberNode(whole)
+        : JsonNodeFactory.instance.numberNode(value);
+  }
+
+  public static BenchlineException error(Path file, IOException cause) {
+    if (!(cause instanceof JacksonException bad)) {
+      return BenchlineException.about(file, cause);
+    }
+    String problem = bad.getOriginalMessage().lines().findFirst().orElse("");
+    if (problem.startsWith("Unexpected end-of-input")) {
+      problem = "the file is cut short; was it still being written?";
+    }
+    JsonLocation at = bad.getLocation();
+    String position = at == null ? "" : ":" + at.getLineNr() + ":" + at.getColumnNr();
+    return new BenchlineException(file + position + ": " + problem, cause);
+  }
+}

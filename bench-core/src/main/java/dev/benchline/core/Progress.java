@@ -1,0 +1,27 @@
+package dev.benchline.core;
+
+/**
+ * Hears what a long job is doing. Methods may be called from several threads, and between timed
+ * calls, so they must be cheap.
+ */
+public interface Progress {
+  Progress SILENT = new Progress() {};
+
+  /** A phase of {@code steps} steps begins. */
+  default void begin(String phase, int steps) {}
+
+  /** The step in hand, with its median so far in nanoseconds, or NaN if it has none. */
+  default void working(String step, double interimNanos) {}
+
+  /** A step is over; {@code outcome} says how it went, and {@code nanos} is its time or NaN. */
+  default void finished(String step, String outcome, double nanos) {}
+
+  /** The phase is over. */
+  default void end() {}
+
+  /** Something that the user should hear at once, such as the reason for a wait. */
+  default void note(String message) {}
+
+  /** A command that is run or sent, for those who asked for detail. */
+  default void detail(String message) {}
+}

@@ -1,0 +1,79 @@
+package dev.benchline.core.plugin;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.hash.Funnels;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
+import dev.benchline.core.Json;
+import dev.benchline.core.JsonFields;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
+
+/** A file that a user gave, which is unpacked on reading if its name ends in {@code .gz}. */
+public record InputFile(Path path) {
+  /** The caller closes the stream. */
+  public InputStream open() throws IOException {
+    InputStream in = Files.newInputStream(path);
+    try {
+      return isGzip() ? new GZIPInputStream(in, 1 << 16) : in;
+    } catch (IOException e) {
+      in.close();
+      throw e;
+    }
+  }
+
+  public boolean isGzip() {
+    return path.toString().endsWith(".gz");
+  }
+
+  /** A hash of the unpacked content, in hexadecimal. */
+  public String hash() {
+    try (InputStream in = open()) {
+      Hasher hasher = Hashing.sha256().newHasher();
+      in.transferTo(Funnels.asOutputStream(hasher));
+      return hasher.hash().toString();
+    } catch (IOException e) {
+      throw BenchlineException.about(path, e);
+    }
+  }
+
+  /**
+   * True if the file is JSON and has, before any damage, {@code key} in an object that is {@code
+   * depth} deep. The top level is depth 1.
+   */
+  public boolean hasJsonKey(int depth, String key) {
+    try (JsonParser parser = Json.MAPPER.createParser(open())) {
+      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+        int nesting = parser.getParsingContext().getNestingDepth();
+        if (token == JsonToken.FIELD_NAME && nesting == depth && key.equals(parser.currentName())) {
+          return true;
+        } else if (nesting > depth) {
+          parser.skipChildren();
+        }
+      }
+      return false;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  /** The whole file as one JSON object. */
+  @Internal
+  public JsonFields json() {
+    try (InputStream in = open()) {
+      JsonNode tree =
+          Json.MAPPER.reader().with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(in);
+      return new JsonFields(tree, path.toString());
+    } catch (IOException e) {
+      throw Json.error(path, e);
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package dev.benchline.core.result;
+
+import com.google.common.collect.ImmutableSortedMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/**
+ * One series' result in one run.
+ *
+ * @param machine the name of the machine, which includes the device where the backend uses one
+ * @param details further facts, under the keys that this class names
+ */
+public record Measurement(
+    Series series, String machine, Unit unit, Outcome outcome, Map<String, String> details) {
+  /** A hash of the source and the input, which shows that a benchmark was edited. */
+  public static final String WORKLOAD = "workload";
+
+  /** A hash of everything that ran, which shows that nothing changed. */
+  public static final String FINGERPRINT = "fingerprint";
+
+  /** The end of what the server printed. */
+  public static final String OUTPUT = "output";
+
+  /** The hash of the {@link Attachment} that holds the profile. */
+  public static final String PROFILE = "profile";
+
+  /** {@code false} if the figure was still moving when the time for it ran out. */
+  public static final String SETTLED = "settled";
+
+  public Measurement {
+    details = ImmutableSortedMap.copyOf(details);
+  }
+
+  public Optional<Samples> samples() {
+    return outcome instanceof Outcome.Measured measured
+        ? Optional.of(measured.samples())
+        : Optional.empty();
+  }
+
+  /** The figure that stands for this measurement; empty unless its status is ok. */
+  public OptionalDouble median() {
+    return samples().stream().mapToDouble(Samples::median).findAny();
+  }
+
+  public Optional<Outcome.Failed> failure() {
+    return outcome instanceof Outcome.Failed failed ? Optional.of(failed) : Optional.empty();
+  }
+
+  public Optional<String> detail(String key) {
+    return Optional.ofNullable(details.get(key));
+  }
+
+  public boolean isUnsettled() {
+    return "false".equals(details.get(SETTLED));
+  }
+
+  public Measurement on(String otherMachine) {
+    return new Measurement(series, otherMachine, unit, outcome, details);
+  }
+}

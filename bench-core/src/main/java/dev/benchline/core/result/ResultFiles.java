@@ -1,0 +1,92 @@
+package dev.benchline.core.result;
+
+import com.google.common.collect.ImmutableMap;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.plugin.Format;
+import dev.benchline.core.plugin.InputFile;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Reads a results file in any known format. */
+public final class ResultFiles {
+  private final Map<String, Format<List<Run>>> formats;
+
+  /** Knows Benchline's own formats, and no plug-in's. */
+  public ResultFiles() {
+    this(builtIn());
+  }
+
+  /** Formats are tried in the map's order. */
+  @Inject
+  public ResultFiles(Map<String, Format<List<Run>>> formats) {
+    this.formats = ImmutableMap.copyOf(formats);
+  }
+
+  static ImmutableMap<String, Format<List<Run>>> builtIn() {
+    return ImmutableMap.of(Run.OWN_TOOL, new RunFile(), FutharkResults.NAME, new FutharkResults());
+  }
+
+  /** Reads a file in the format that its content shows. */
+  public List<Run> read(Path path) {
+    InputFile file = readable(path);
+    for (Format<List<Run>> format : formats.values()) {
+      if (format.recognises(file)) {
+        return withResults(path, format.read(file));
+      }
+    }
+    throw unrecognised(file);
+  }
+
+  /** Reads a file in the named format. */
+  public List<Run> read(Path path, String formatName) {
+    Format<List<Run>> format = formats.get(formatName);
+    if (format == null) {
+      throw new BenchlineException("unknown results format \"" + formatName + "\"; " + known());
+    }
+    return withResults(path, format.read(readable(path)));
+  }
+
+  private static InputFile readable(Path path) {
+    if (Files.isDirectory(path)) {
+      throw new BenchlineException(path + ": a folder; give a results file");
+    }
+    InputFile file = new InputFile(path);
+    try (InputStream in = file.open()) {
+      if (in.read() < 0) {
+        throw new BenchlineException(path + ": the file is empty");
+      }
+    } catch (IOException e) {
+      throw BenchlineException.about(path, e);
+    }
+    return file;
+  }
+
+  private static List<Run> withResults(Path path, List<Run> runs) {
+    if (runs.stream().allMatch(run -> run.measurements().isEmpty())) {
+      throw noResults(path);
+    }
+    return runs;
+  }
+
+  private BenchlineException unrecognised(InputFile file) {
+    if (file.path().toString().contains(".json") && file.json().keys().isEmpty()) {
+      return noResults(file.path());
+    }
+    return new BenchlineException(
+        file.path() + ": not a results file that Benchline reads; " + known());
+  }
+
+  private static BenchlineException noResults(Path path) {
+    return new BenchlineException(
+        path + ": holds no results; the run that wrote it measured nothing");
+  }
+
+  private String known() {
+    return "the formats are " + String.join(", ", formats.keySet());
+  }
+}

@@ -1,0 +1,31 @@
+package dev.benchline.core.result;
+
+import java.util.regex.Pattern;
+
+/**
+ * What was measured. Parts that are not known are empty.
+ *
+ * @param id a full commit id of the repository under test, or any label
+ * @param dirty true if tracked files differed from that commit
+ * @param suite the suite's commit, where the suite is in another repository
+ */
+public record Revision(String id, String branch, boolean dirty, String suite) {
+  public static final Revision UNKNOWN = label("");
+  private static final Pattern COMMIT = Pattern.compile("[0-9a-f]{40}|[0-9a-f]{64}");
+
+  public static Revision label(String id) {
+    return new Revision(id, "", false, "");
+  }
+
+  public boolean isCommit() {
+    return COMMIT.matcher(id).matches();
+  }
+
+  public String shortId() {
+    return isCommit() ? id.substring(0, 10) : id;
+  }
+
+  public Revision onBranch(String otherBranch) {
+    return new Revision(id, otherBranch, dirty, suite);
+  }
+}

@@ -1,0 +1,219 @@
+package dev.benchline.core.result;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Lists;
+import com.google.common.hash.Hashing;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.plugin.InputFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * One pass over a suite, by Benchline or by another tool.
+ *
+ * @param id unique, and safe as a file name
+ * @param tool {@code benchline}, or the format that the run was imported from
+ * @param interrupted true if it was stopped before it had measured everything
+ * @param settings how long and how often it measured, for people to read
+ */
+public record Run(
+    String id,
+    String tool,
+    Instant started,
+    boolean interrupted,
+    Revision revision,
+    Machine machine,
+    List<Toolchain> toolchains,
+    Map<String, String> settings,
+    List<Measurement> measurements,
+    Set<Attachment> attachments,
+    List<String> warnings) {
+  public static final String OWN_TOOL = "benchline";
+  private static final Pattern ID = Pattern.compile("[0-9A-Za-z][0-9A-Za-z-]{0,99}");
+
+  public Run {
+    checkArgument(ID.matcher(id).matches(), "an id holds only letters, digits and hyphens");
+    toolchains = List.copyOf(toolchains);
+    settings = ImmutableSortedMap.copyOf(settings);
+    measurements = List.copyOf(measurements);
+    attachments = ImmutableSet.copyOf(attachments);
+    warnings = List.copyOf(warnings);
+  }
+
+  /** Starts a run that has nothing in it. */
+  public static Builder builder(String id, String tool, Instant started) {
+    return new Builder(id, tool, started);
+  }
+
+  /** Starts a run read from another tool's file. Its id follows from the file's content. */
+  public static Builder importedFrom(InputFile file, String tool) {
+    try {
+      Instant written = Files.getLastModifiedTime(file.path()).toInstant();
+      return builder(file.hash().substring(0, 16), tool, written.truncatedTo(ChronoUnit.MILLIS));
+    } catch (IOException e) {
+      throw BenchlineException.about(file.path(), e);
+    }
+  }
+
+  public Builder toBuilder() {
+    return builder(id, tool, started)
+        .interrupted(interrupted)
+        .revision(revision)
+        .machine(machine)
+        .toolchains(toolchains)
+        .settings(settings)
+        .measurements(measurements)
+        .attachments(attachments)
+        .warnings(warnings);
+  }
+
+  public boolean hasFailures() {
+    return measurements.stream().anyMatch(measurement -> measurement.failure().isPresent());
+  }
+
+  /**
+   * This run, as one of {@code otherRevision} on the machine {@code machineName}. If that changes
+   * anything, it gets an id of its own, which is the same each time.
+   */
+  public Run attributedTo(Revision otherRevision, String machineName) {
+    boolean sameMachine = machineName.equals(machine.name());
+    if (sameMachine && otherRevision.equals(revision)) {
+      return this;
+    }
+    String identity =
+        String.join("\n", id, otherRevision.id(), otherRevision.branch(), machineName);
+    Builder copy = toBuilder().revision(otherRevision).machine(machine.named(machineName));
+    copy.id = Hashing.sha256().hashString(identity, UTF_8).toString().substring(0, 16);
+    return copy.measurements(
+            sameMachine ? measurements : Lists.transform(measurements, m -> m.on(machineName)))
+        .build();
+  }
+
+  /**
+   * Several runs seen as one, with the facts of the last. Where two have the same series, the later
+   * wins, and its failure also hides the other metrics of that dataset.
+   */
+  public static Run merge(List<Run> oldestFirst) {
+    Map<Series, Measurement> latest = new LinkedHashMap<>();
+    Map<List<String>, Toolchain> toolchains = new LinkedHashMap<>();
+    Set<Attachment> attachments = new LinkedHashSet<>();
+    for (Run run : oldestFirst) {
+      Set<Series> timed = run.measurements.stream().map(Measurement::series).collect(toSet());
+      latest.keySet().removeIf(series -> timed.contains(series.withMetric(Series.TIME)));
+      run.measurements.forEach(measurement -> latest.put(measurement.series(), measurement));
+      run.toolchains.forEach(used -> toolchains.put(List.of(used.backend(), used.variant()), used));
+      attachments.addAll(run.attachments);
+    }
+    return oldestFirst.get(oldestFirst.size() - 1).toBuilder()
+        .measurements(latest.values())
+        .toolchains(toolchains.values())
+        .attachments(attachments)
+        .build();
+  }
+
+  /** Collects a run. Methods named in the plural replace what was there. */
+  public static final class Builder {
+    private String id;
+    private final String tool;
+    private final Instant started;
+    private boolean interrupted;
+    private Revision revision = Revision.UNKNOWN;
+    private Machine machine = Machine.UNKNOWN;
+    private List<Toolchain> toolchains = List.of();
+    private Map<String, String> settings = Map.of();
+    private List<Measurement> measurements = new ArrayList<>();
+    private Set<Attachment> attachments = new LinkedHashSet<>();
+    private List<String> warnings = new ArrayList<>();
+
+    private Builder(String id, String tool, Instant started) {
+      this.id = id;
+      this.tool = tool;
+      this.started = started;
+    }
+
+    public Builder interrupted(boolean value) {
+      interrupted = value;
+      return this;
+    }
+
+    public Builder revision(Revision value) {
+      revision = value;
+      return this;
+    }
+
+    public Builder machine(Machine value) {
+      machine = value;
+      return this;
+    }
+
+    public Builder toolchains(Collection<Toolchain> value) {
+      toolchains = List.copyOf(value);
+      return this;
+    }
+
+    public Builder settings(Map<String, String> value) {
+      settings = Map.copyOf(value);
+      return this;
+    }
+
+    public Builder measurements(Collection<Measurement> value) {
+      measurements = new ArrayList<>(value);
+      return this;
+    }
+
+    public Builder attachments(Collection<Attachment> value) {
+      attachments = new LinkedHashSet<>(value);
+      return this;
+    }
+
+    public Builder warnings(Collection<String> value) {
+      warnings = new ArrayList<>(value);
+      return this;
+    }
+
+    public Builder add(Measurement measurement) {
+      measurements.add(measurement);
+      return this;
+    }
+
+    public Builder attach(Attachment attachment) {
+      attachments.add(attachment);
+      return this;
+    }
+
+    public Builder warn(String warning) {
+      warnings.add(warning);
+      return this;
+    }
+
+    public Run build() {
+      return new Run(
+          id,
+          tool,
+          started,
+          interrupted,
+          revision,
+          machine,
+          toolchains,
+          settings,
+          measurements,
+          attachments,
+          warnings);
+    }
+  }
+}

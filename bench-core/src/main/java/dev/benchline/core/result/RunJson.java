@@ -1,0 +1,184 @@
+package dev.benchline.core.result;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
+import dev.benchline.core.Internal;
+import dev.benchline.core.Json;
+import dev.benchline.core.JsonFields;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The layout of a run file. What a release wrote, every later release must read. */
+@Internal
+public final class RunJson {
+  static final String FORMAT_KEY = "benchlineRun";
+  private static final int VERSION = 1;
+
+  private RunJson() {}
+
+  public static ObjectNode write(Run run) {
+    ObjectNode json = Json.MAPPER.createObjectNode();
+    json.put(FORMAT_KEY, VERSION);
+    json.put("id", run.id()).put("tool", run.tool()).put("started", run.started().toString());
+    json.put("interrupted", run.interrupted());
+    Revision revision = run.revision();
+    json.putObject("revision")
+        .put("id", revision.id())
+        .put("branch", revision.branch())
+        .put("dirty", revision.dirty())
+        .put("suite", revision.suite());
+    Machine machine = run.machine();
+    json.putObject("machine")
+        .put("name", machine.name())
+        .put("processor", machine.processor())
+        .put("cores", machine.cores())
+        .put("os", machine.os());
+    ArrayNode toolchains = json.putArray("toolchains");
+    run.toolchains().forEach(toolchain -> write(toolchain, toolchains.addObject()));
+    run.settings().forEach(json.putObject("settings")::put);
+    ArrayNode measurements = json.putArray("measurements");
+    run.measurements().forEach(measurement -> write(measurement, measurements.addObject()));
+    ObjectNode attachments = json.putObject("attachments");
+    run.attachments().forEach(attachment -> attachments.put(attachment.hash(), base64(attachment)));
+    run.warnings().forEach(json.putArray("warnings")::add);
+    return json;
+  }
+
+  public static Run read(JsonFields json) {
+    if (json.integer(FORMAT_KEY) > VERSION) {
+      throw json.error("written by a newer Benchline; upgrade to read it");
+    }
+    JsonFields revision = json.object("revision");
+    JsonFields machine = json.object("machine");
+    try {
+      return Run.builder(json.text("id"), json.text("tool"), json.instant("started"))
+          .interrupted(json.flag("interrupted", false))
+          .revision(
+              new Revision(
+                  revision.text("id"),
+                  revision.text("branch", ""),
+                  revision.flag("dirty", false),
+                  revision.text("suite", "")))
+          .machine(
+              new Machine(
+                  machine.text("name"),
+                  machine.text("processor", ""),
+                  machine.integer("cores"),
+                  machine.text("os", "")))
+          .toolchains(Lists.transform(json.objects("toolchains"), RunJson::toolchain))
+          .settings(json.textMap("settings"))
+          .measurements(measurements(json))
+          .attachments(
+              json.textMap("attachments").entrySet().stream().map(RunJson::attachment).toList())
+          .warnings(json.texts("warnings"))
+          .build();
+    } catch (IllegalArgumentException e) {
+      throw json.error(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static void write(Toolchain toolchain, ObjectNode json) {
+    json.put("backend", toolchain.backend()).put("variant", toolchain.variant());
+    json.put("version", toolchain.version()).put("hash", toolchain.hash());
+    toolchain.flags().forEach(json.putArray("flags")::add);
+    toolchain.serverOptions().forEach(json.putArray("serverOptions")::add);
+    toolchain.environment().forEach(json.putObject("environment")::put);
+    json.put("device", toolchain.device());
+  }
+
+  private static Toolchain toolchain(JsonFields json) {
+    return new Toolchain(
+        json.text("backend"),
+        json.text("variant"),
+        json.text("version"),
+        json.text("hash"),
+        json.texts("flags"),
+        json.texts("serverOptions"),
+        json.textMap("environment"),
+        json.text("device", ""));
+  }
+
+  public static void write(Series series, ObjectNode json) {
+    json.put("benchmark", series.benchmark()).put("dataset", series.dataset());
+    json.put("backend", series.backend()).put("variant", series.variant());
+    json.put("metric", series.metric());
+  }
+
+  public static Series series(JsonFields json) {
+    return new Series(
+        json.text("benchmark"),
+        json.text("dataset"),
+        json.text("backend"),
+        json.text("variant"),
+        json.text("metric"));
+  }
+
+  public static void write(Measurement measurement, ObjectNode json) {
+    write(measurement.series(), json);
+    json.put("machine", measurement.machine());
+    json.put("unit", measurement.unit().name());
+    json.put("lowerIsBetter", measurement.unit().lowerIsBetter());
+    json.put("status", measurement.outcome().status());
+    json.set("median", Json.number(measurement.median().orElse(Double.NaN)));
+    ArrayNode samples = json.putArray("samples");
+    if (measurement.outcome() instanceof Outcome.Measured measured) {
+      for (double sample : measured.samples().toArray()) {
+        samples.add(Json.number(sample));
+      }
+      measured.samples().processStarts().forEach(json.putArray("processStarts")::add);
+    } else if (measurement.outcome() instanceof Outcome.Failed failed) {
+      json.put("cause", failed.cause().toString()).put("message", failed.message());
+    } else if (measurement.outcome() instanceof Outcome.Skipped skipped) {
+      json.put("message", skipped.message());
+    }
+    measurement.details().forEach(json.putObject("details")::put);
+  }
+
+  private static List<Measurement> measurements(JsonFields run) {
+    Map<Series, Measurement> measurements = new LinkedHashMap<>();
+    for (JsonFields json : run.objects("measurements")) {
+      Measurement measurement = measurement(json);
+      if (measurements.put(measurement.series(), measurement) != null) {
+        throw json.error("an earlier measurement has the same series; remove one of the two");
+      }
+    }
+    return List.copyOf(measurements.values());
+  }
+
+  public static Measurement measurement(JsonFields json) {
+    Unit unit = new Unit(json.text("unit"), json.flag("lowerIsBetter", true));
+    return new Measurement(
+        series(json), json.text("machine"), unit, outcome(json), json.textMap("details"));
+  }
+
+  private static Outcome outcome(JsonFields json) {
+    return switch (json.text("status")) {
+      case "ok" -> new Outcome.Measured(samples(json));
+      case "failed" ->
+          new Outcome.Failed(Outcome.Cause.named(json.text("cause", "")), json.text("message", ""));
+      case "skipped" -> new Outcome.Skipped(json.text("message", ""));
+      default -> throw json.error("\"status\" must be ok, failed or skipped");
+    };
+  }
+
+  private static Samples samples(JsonFields json) {
+    double[] values = json.numbers("samples");
+    if (values.length == 0) {
+      throw json.error("\"samples\" is empty; a result needs at least one sample");
+    }
+    return Samples.of(
+        values, Arrays.stream(json.numbers("processStarts")).mapToObj(at -> (int) at).toList());
+  }
+
+  private static String base64(Attachment attachment) {
+    return Base64.getEncoder().encodeToString(attachment.gzip());
+  }
+
+  private static Attachment attachment(Map.Entry<String, String> entry) {
+    return Attachment.packed(entry.getKey(), Base64.getDecoder().decode(entry.getValue()));
+  }
+}

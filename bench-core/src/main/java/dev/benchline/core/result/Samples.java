@@ -1,0 +1,71 @@
+package dev.benchline.core.result;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.math.Quantiles;
+import com.google.common.primitives.ImmutableDoubleArray;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** At least one finite figure, in the order measured, with the processes that gave them. */
+public final class Samples {
+  private final ImmutableDoubleArray values;
+  private final List<Integer> processStarts;
+  private final double median;
+
+  private Samples(ImmutableDoubleArray values, List<Integer> processStarts) {
+    checkArgument(!values.isEmpty(), "a result needs at least one sample");
+    this.values = values;
+    this.processStarts = List.copyOf(processStarts);
+    this.median = Quantiles.median().compute(values.toArray());
+  }
+
+  /** Samples from one process. */
+  public static Samples of(double... values) {
+    return of(values, List.of(0));
+  }
+
+  /** Samples from several processes, each of which starts at one of the given positions. */
+  public static Samples of(double[] values, List<Integer> processStarts) {
+    return new Samples(ImmutableDoubleArray.copyOf(values), processStarts);
+  }
+
+  public int count() {
+    return values.length();
+  }
+
+  public double[] toArray() {
+    return values.toArray();
+  }
+
+  public List<Integer> processStarts() {
+    return processStarts;
+  }
+
+  public double median() {
+    return median;
+  }
+
+  /** From 0, the smallest sample, to 100, the largest, interpolating between neighbours. */
+  public double percentile(int percent) {
+    return Quantiles.percentiles().index(percent).compute(values.toArray());
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Samples samples
+        && values.equals(samples.values)
+        && processStarts.equals(samples.processStarts);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(values, processStarts);
+  }
+
+  @Override
+  public String toString() {
+    return values.toString();
+  }
+}

@@ -1,0 +1,50 @@
+package dev.benchline.core.result;
+
+import static java.util.Comparator.comparing;
+
+import java.util.Comparator;
+
+/**
+ * What a measurement is of. A part that does not apply, or that an imported file does not give, is
+ * empty: a program's size has no dataset.
+ */
+public record Series(
+    String benchmark, String dataset, String backend, String variant, String metric)
+    implements Comparable<Series> {
+  /** The metric of the main timing. */
+  public static final String TIME = "time";
+
+  /** The compiler's CPU time. */
+  public static final String COMPILE_TIME = "compile-time";
+
+  /** The size of the compiled program. */
+  public static final String SIZE = "size";
+
+  /** The start of the metric for the peak memory of a space, as in {@code memory.device}. */
+  public static final String MEMORY = "memory.";
+
+  private static final Comparator<Series> ORDER =
+      comparing(Series::benchmark)
+          .thenComparing(Series::dataset)
+          .thenComparing(Series::backend)
+          .thenComparing(Series::variant)
+          .thenComparing(Series::metric);
+
+  public Series withMetric(String otherMetric) {
+    return new Series(benchmark, dataset, backend, variant, otherMetric);
+  }
+
+  public boolean isTime() {
+    return metric.equals(TIME);
+  }
+
+  /** The variant's name if there is one, else the backend's. */
+  public String build() {
+    return variant.isEmpty() ? backend : variant;
+  }
+
+  @Override
+  public int compareTo(Series other) {
+    return ORDER.compare(this, other);
+  }
+}

@@ -1,0 +1,134 @@
+package dev.benchline.core.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
+import java.io.File;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * A folder in the store for one job in progress: its journal and its temporary files. The job holds
+ * a lock on it, which the system drops however the process dies; so others can tell an abandoned
+ * workspace, and clear up after it.
+ */
+@Internal
+public final class Workspace implements AutoCloseable {
+  /** Closing any channel to a file drops all of this process's locks on it, so never open two. */
+  private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
+
+  private final Path folder;
+  private final FileChannel lock;
+  private final AtomicLong names = new AtomicLong();
+
+  private Workspace(Path folder, FileChannel lock) {
+    this.folder = folder;
+    this.lock = lock;
+  }
+
+  public static Workspace create(Store store) {
+    store.create();
+    Path folder = parent(store).resolve(UUID.randomUUID().toString());
+    try {
+      Files.createDirectories(parent(store));
+      // The lock comes first, so that nobody sees the folder without it.
+      Workspace workspace = claim(folder).orElseThrow();
+      Files.createDirectory(folder);
+      return workspace;
+    } catch (IOException e) {
+      throw BenchlineException.about(folder, e);
+    }
+  }
+
+  /** Seals the journals of jobs that died, and deletes their temporary files. Returns warnings. */
+  public static List<String> recoverAbandoned(Store store) {
+    List<String> warnings = new ArrayList<>();
+    File[] folders = parent(store).toFile().listFiles(File::isDirectory);
+    for (File folder : requireNonNullElse(folders, new File[0])) {
+      try (Workspace abandoned = claim(folder.toPath()).orElse(null)) {
+        if (abandoned != null) {
+          Journal.seal(abandoned.journalFile(), store).ifPresent(warnings::add);
+        }
+      } catch (IOException | BenchlineException e) {
+        warnings.add("could not recover the interrupted run in " + folder + ": " + e.getMessage());
+      }
+    }
+    return warnings;
+  }
+
+  private static Optional<Workspace> claim(Path folder) throws IOException {
+    if (!HELD_HERE.add(folder)) {
+      return Optional.empty();
+    }
+    try {
+      FileChannel lock =
+          FileChannel.open(lockFile(folder), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      if (lock.tryLock() != null) {
+        return Optional.of(new Workspace(folder, lock));
+      }
+      lock.close();
+    } catch (IOException e) {
+      HELD_HERE.remove(folder);
+      throw e;
+    }
+    HELD_HERE.remove(folder);
+    return Optional.empty();
+  }
+
+  /** A path in the workspace that nothing has used. */
+  public Path newPath(String purpose) {
+    return folder.resolve(names.incrementAndGet() + "-" + purpose);
+  }
+
+  Path journalFile() {
+    return folder.resolve("journal.jsonl");
+  }
+
+  /** Deletes a file or folder, if it is there. */
+  public static void delete(Path path) {
+    try {
+      if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+        MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
+      }
+    } catch (IOException e) {
+      throw BenchlineException.about(path, e);
+    }
+  }
+
+  /** Deletes the workspace, unless it holds a journal that has not been sealed. */
+  @Override
+  public void close() {
+    try (lock) {
+      if (!Files.exists(journalFile())) {
+        delete(folder);
+        Files.deleteIfExists(lockFile(folder));
+      }
+    } catch (IOException e) {
+      throw BenchlineException.about(folder, e);
+    } finally {
+      HELD_HERE.remove(folder);
+    }
+  }
+
+  private static Path parent(Store store) {
+    return store.folder().resolve("work");
+  }
+
+  private static Path lockFile(Path folder) {
+    return folder.resolveSibling(folder.getFileName() + ".lock");
+  }
+}

@@ -1,0 +1,52 @@
+package dev.benchline.core.suite;
+
+import com.google.common.collect.Iterables;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.value.Cursor;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+
+/** All that a program's test blocks say. A program that is meant not to compile has no datasets. */
+public record Spec(Set<String> tags, List<Dataset> datasets) {
+  public static final String DEFAULT_ENTRY = "main";
+
+  /** Reads the blocks in the comments of {@code program}, whose lines start with {@code marker}. */
+  public static Spec read(Path program, String marker) {
+    return parse(program.toString(), SourceText.read(program), marker);
+  }
+
+  /** Reads a file that holds one block, with no comment markers. */
+  public static Spec readSpecFile(Path file) {
+    List<String> lines = SourceText.read(file).lines().toList();
+    int start = Iterables.indexOf(lines, line -> line.stripLeading().startsWith("=="));
+    if (start < 0) {
+      throw new BenchlineException(file + ": no test block; start it with a line that reads ==");
+    }
+    BlockParser parser = new BlockParser();
+    String block = String.join("\n", lines.subList(start, lines.size()));
+    parser.parse(Cursor.of(file.toString(), block, start + 1L));
+    return parser.spec();
+  }
+
+  static Spec parse(String source, String text, String marker) {
+    BlockParser parser = new BlockParser();
+    List<String> lines = text.lines().toList();
+    String blanked = " ".repeat(marker.length());
+    int at = 0;
+    while (at < lines.size()) {
+      if (!lines.get(at).startsWith(marker + " ==")) {
+        at++;
+        continue;
+      }
+      int firstLine = at + 1;
+      StringJoiner block = new StringJoiner("\n");
+      while (at < lines.size() && lines.get(at).startsWith(marker)) {
+        block.add(blanked + lines.get(at++).substring(marker.length()));
+      }
+      parser.parse(Cursor.of(source, block.toString(), firstLine));
+    }
+    return parser.spec();
+  }
+}

@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.benchline</groupId>
+    <artifactId>benchline</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>bench-report</artifactId>
+  <description>Everything that shows a result.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.benchline</groupId>
+      <artifactId>bench-compare</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.freemarker</groupId>
+      <artifactId>freemarker</artifactId>
+      <version>2.3.35</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-csv</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.benchline</groupId>
+      <artifactId>bench-core</artifactId>
+      <type>test-jar</type>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,79 @@
+package dev.benchline.report;
+
+import dev.benchline.core.Internal;
+import dev.benchline.core.result.Unit;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.List;
+import java.util.Locale;
+
+/** Figures in units that people can read, to three significant digits. */
+@Internal
+public final class Quantities {
+  private static final MathContext THREE_DIGITS = new MathContext(3);
+
+  private Quantities() {}
+
+  public static String of(double value, Unit unit) {
+    if (unit.name().equals(Unit.NANOSECONDS.name())) {
+      return time(value);
+    } else if (unit.name().equals(Unit.BYTES.name())) {
+      return scaled(value, 1024, List.of("B", "KiB", "MiB", "GiB", "TiB"));
+    } else if (unit.isExact() && value == Math.rint(value)) {
+      return Long.toString((long) value);
+    }
+    return (digits(value) + " " + (unit.isExact() ? "" : unit.name())).strip();
+  }
+
+  public static String time(double nanos) {
+    return scaled(nanos, 1000, List.of("ns", "µs", "ms", "s"));
+  }
+
+  /** A ratio as a signed percentage, or as a factor from ten times up. */
+  public static String change(double ratio) {
+    if (ratio >= 10) {
+      return factor(ratio);
+    }
+    String size = percent(Math.abs(ratio - 1));
+    return (size.equals("0.0") ? "" : ratio > 1 ? "+" : "-") + size + "%";
+  }
+
+  /** A fraction as a percentage, without its sign. */
+  public static String percent(double fraction) {
+    return String.format(
+        Locale.ROOT, Math.abs(fraction) < 0.0995 ? "%.1f" : "%.0f", fraction * 100);
+  }
+
+  public static String factor(double ratio) {
+    return (ratio >= 10 || ratio < 0.1 ? digits(ratio) : String.format(Locale.ROOT, "%.2f", ratio))
+        + "×";
+  }
+
+  public static String count(long number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
+  }
+
+  private static String scaled(double value, int step, List<String> units) {
+    int unit = 0;
+    double scaled = value;
+    while (Math.abs(scaled) >= 999.5 && unit < units.size() - 1) {
+      scaled /= step;
+      unit++;
+    }
+    return (unit == 0 && scaled == Math.rint(scaled)
+            ? Long.toString((long) scaled)
+            : digits(scaled))
+        + " "
+        + units.get(unit);
+  }
+
+  private static String digits(double value) {
+    if (value == 0 || !Double.isFinite(value)) {
+      return value == 0 ? "0" : "∞";
+    }
+    BigDecimal rounded = new BigDecimal(value, THREE_DIGITS);
+    return rounded
+        .setScale(rounded.scale() + THREE_DIGITS.getPrecision() - rounded.precision())
+        .toPlainString();
+  }
+}

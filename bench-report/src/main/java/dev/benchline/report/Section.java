@@ -1,0 +1,64 @@
+package dev.benchline.report;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A part of a report. Later releases may add kinds; a reporter should pass over any that it does
+ * not know.
+ */
+public interface Section {
+  /** The sentence that a reader in a hurry needs. */
+  record Lead(String text, Tone tone) implements Section {}
+
+  record Paragraph(String text) implements Section {}
+
+  record Facts(List<Item> items) implements Section {}
+
+  /** Texts whose line breaks matter, such as error messages and commands. */
+  record Listing(String title, List<Item> items) implements Section {}
+
+  record Table(String title, List<Column> columns, List<List<Cell>> rows) implements Section {
+    /** This table for a reporter that cannot draw. */
+    public Table withoutPictures() {
+      int[] kept =
+          IntStream.range(0, columns.size())
+              .filter(i -> columns.get(i).kind() != Column.Kind.PICTURE)
+              .toArray();
+      return new Table(
+          title, pick(columns, kept), rows.stream().map(row -> pick(row, kept)).toList());
+    }
+
+    private static <T> List<T> pick(List<T> items, int[] positions) {
+      return Arrays.stream(positions).mapToObj(items::get).toList();
+    }
+  }
+
+  record Item(String label, String text) {}
+
+  record Column(String title, Kind kind) {
+    /** What its cells hold. */
+    public enum Kind {
+      /** Something that a user named. */
+      NAME,
+      TEXT,
+      NUMBER,
+      /** A plot, which the cell's text also draws in characters. */
+      SKETCH,
+      /** A plot that has no form in text. */
+      PICTURE
+    }
+  }
+
+  record Cell(String text, Tone tone, @Nullable Plot plot) {
+    public static Cell of(String text) {
+      return of(text, Tone.PLAIN);
+    }
+
+    public static Cell of(String text, Tone tone) {
+      return new Cell(text, tone, null);
+    }
+  }
+}

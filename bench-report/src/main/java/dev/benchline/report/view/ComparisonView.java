@@ -1,0 +1,185 @@
+package dev.benchline.report.view;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toCollection;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
+import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.compare.verdict.ComparisonJson;
+import dev.benchline.compare.verdict.Comparisons;
+import dev.benchline.compare.verdict.Side;
+import dev.benchline.compare.verdict.Thresholds;
+import dev.benchline.compare.verdict.Verdict;
+import dev.benchline.core.Json;
+import dev.benchline.core.result.Run;
+import dev.benchline.report.Quantities;
+import dev.benchline.report.Report;
+import dev.benchline.report.Section;
+import dev.benchline.report.Tone;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Two sides compared, worst first. */
+public final class ComparisonView {
+  private static final ImmutableList<String> COLUMNS =
+      ImmutableList.of(
+          "benchmark",
+          "dataset",
+          "backend",
+          "variant",
+          "metric",
+          "unit",
+          "verdict",
+          "confirmed",
+          "base",
+          "new",
+          "ratio",
+          "low",
+          "high",
+          "rule",
+          "caveats");
+
+  private ComparisonView() {}
+
+  public static Report of(Comparisons comparisons) {
+    List<Section> sections =
+        new ArrayList<>(List.of(Verdicts.lead(comparisons), facts(comparisons)));
+    List<Comparison> timings =
+        comparisons.rows().stream().filter(row -> row.series().isTime()).toList();
+    withVerdicts(new Tables<>(timings).series(Comparison::series))
+        .column("Samples, base above new", Section.Column.Kind.PICTURE, SamplePlots::of)
+        .text("Note", Tone.MUTED, ComparisonView::note)
+        .titled("Timings")
+        .ifPresent(sections::add);
+    sections.addAll(otherMetrics(comparisons));
+    failures(comparisons).ifPresent(sections::add);
+    if (timings.stream().anyMatch(row -> Verdicts.word(row).startsWith("suspected"))) {
+      sections.add(
+          new Section.Paragraph(
+              "Suspected: the sides were measured at different moments, so the machine may be the cause."));
+    }
+    return new Report(title(comparisons), sections, data(comparisons), comparisons.warnings());
+  }
+
+  static String title(Comparisons comparisons) {
+    return comparisons.head().label() + " against " + comparisons.base().label();
+  }
+
+  static Section facts(Comparisons comparisons) {
+    List<String> defaults =
+        comparisons.rows().stream()
+            .filter(ComparisonView::hasDefaultRule)
+            .collect(
+                groupingBy(
+                    Comparison::rule,
+                    TreeMap::new,
+                    Collectors.mapping(row -> row.series().metric(), toCollection(TreeSet::new))))
+            .entrySet()
+            .stream()
+            .map(rule -> rule.getKey() + " for " + String.join(", ", rule.getValue()))
+            .toList();
+    return RunFacts.facts(
+        List.of(
+            new Section.Item("Base", side(comparisons.base())),
+            new Section.Item("New", side(comparisons.head())),
+            new Section.Item("Thresholds", String.join("; ", defaults))));
+  }
+
+  private static String side(Side side) {
+    Run run = side.run();
+    List<String> parts =
+        new ArrayList<>(
+            List.of(side.label(), RunFacts.revision(run.revision()), run.machine().name()));
+    run.toolchains().forEach(used -> parts.add(RunFacts.toolchain(used)));
+    return RunFacts.joined(parts.stream().distinct().toList());
+  }
+
+  /** Those that did not change are only counted, unless there is nothing else to show. */
+  static List<Section> otherMetrics(Comparisons comparisons) {
+    List<Comparison> others =
+        comparisons.rows().stream().filter(row -> !row.series().isTime()).toList();
+    boolean all = others.size() == comparisons.rows().size();
+    List<Comparison> shown =
+        others.stream()
+            .filter(row -> all || Verdicts.tone(row) != Tone.MUTED || row.change().hasInterval())
+            .toList();
+    List<Section> sections = new ArrayList<>();
+    withVerdicts(
+            new Tables<>(shown)
+                .series(Comparison::series)
+                .name("Metric", row -> row.series().metric()))
+        .text("Note", Tone.MUTED, ComparisonView::note)
+        .titled("Other metrics")
+        .ifPresent(sections::add);
+    if (shown.size() < others.size()) {
+      sections.add(
+          new Section.Paragraph(
+              "Not listed: "
+                  + Quantities.count(others.size() - shown.size(), "figure")
+                  + " of size, memory and the like that are new or within their thresholds."));
+    }
+    return sections;
+  }
+
+  private static Tables<Comparison> withVerdicts(Tables<Comparison> table) {
+    return table
+        .number("Base", row -> RunFacts.median(row.base()))
+        .number("New", row -> RunFacts.median(row.head()))
+        .column(
+            "Change",
+            Section.Column.Kind.NUMBER,
+            row ->
+                Section.Cell.of(
+                    Double.isNaN(row.change().ratio())
+                        ? ""
+                        : Quantities.change(row.change().ratio()),
+                    Verdicts.tone(row)))
+        .column("Verdict", Section.Column.Kind.TEXT, Verdicts::cell);
+  }
+
+  static String note(Comparison row) {
+    List<String> notes = new ArrayList<>(row.caveats());
+    if (!row.rule().isEmpty() && !hasDefaultRule(row)) {
+      notes.add("threshold " + row.rule());
+    }
+    return String.join("; ", notes);
+  }
+
+  private static boolean hasDefaultRule(Comparison row) {
+    return row.rule().endsWith(Thresholds.BY_DEFAULT);
+  }
+
+  static Optional<Section> failures(Comparisons comparisons) {
+    List<Comparison> failed =
+        comparisons.rows().stream().filter(row -> row.verdict() == Verdict.FAILED).toList();
+    List<Section.Item> items =
+        new ArrayList<>(
+            RunFacts.failures(
+                "new: ", failed.stream().flatMap(row -> Stream.ofNullable(row.head())).toList()));
+    items.addAll(
+        RunFacts.failures(
+            "base: ",
+            failed.stream()
+                .filter(row -> !row.headFailed())
+                .flatMap(row -> Stream.ofNullable(row.base()))
+                .toList()));
+    return RunFacts.listing("Failures", items);
+  }
+
+  static Report.Data data(Comparisons comparisons) {
+    ObjectNode json = Json.MAPPER.createObjectNode();
+    json.put("base", comparisons.base().label()).put("new", comparisons.head().label());
+    json.set("geometricMean", Json.number(comparisons.geometricMean().orElse(Double.NaN)));
+    json.put("incomplete", comparisons.incomplete());
+    ArrayNode rows = json.putArray("comparisons");
+    comparisons.rows().forEach(row -> ComparisonJson.write(row, rows.addObject()));
+    return new Report.Data(json, "comparisons", COLUMNS);
+  }
+}

@@ -1,0 +1,71 @@
+package dev.benchline.report.view;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
+import dev.benchline.compare.history.RunSummary;
+import dev.benchline.core.Json;
+import dev.benchline.report.Quantities;
+import dev.benchline.report.Report;
+import dev.benchline.report.Section;
+import dev.benchline.report.Tone;
+import java.util.List;
+
+/** A list of runs. */
+public final class HistoryView {
+  private static final ImmutableList<String> COLUMNS =
+      ImmutableList.of(
+          "id",
+          "started",
+          "revision",
+          "branch",
+          "dirty",
+          "machine",
+          "tool",
+          "compilers",
+          "timings",
+          "failures",
+          "interrupted");
+
+  private HistoryView() {}
+
+  public static Report of(String title, List<RunSummary> runs, List<String> warnings) {
+    Section section =
+        new Tables<>(runs)
+            .name("Run", RunSummary::id)
+            .text("Started", Tone.PLAIN, run -> RunFacts.time(run.started()))
+            .name(
+                "Revision",
+                run -> run.revision().shortId() + (run.revision().dirty() ? " (dirty)" : ""))
+            .name("Branch", run -> run.revision().branch())
+            .name("Machine", RunSummary::machine)
+            .text(
+                "Made with",
+                Tone.PLAIN,
+                run -> run.compilers().isEmpty() ? run.tool() : run.compilers())
+            .number("Timings", run -> Integer.toString(run.timings()))
+            .number("Failures", run -> run.failures() == 0 ? "" : Integer.toString(run.failures()))
+            .text("Note", Tone.DOUBTFUL, run -> run.interrupted() ? "interrupted" : "")
+            .titled(Quantities.count(runs.size(), "run"))
+            .orElse(
+                new Section.Paragraph(
+                    "No runs yet. \"benchline run PATH\" or \"benchline record FILE\" adds one."));
+    ObjectNode json = Json.MAPPER.createObjectNode();
+    ArrayNode rows = json.putArray("runs");
+    for (RunSummary run : runs) {
+      rows.addObject()
+          .put("id", run.id())
+          .put("started", run.started().toString())
+          .put("revision", run.revision().id())
+          .put("branch", run.revision().branch())
+          .put("dirty", run.revision().dirty())
+          .put("machine", run.machine())
+          .put("tool", run.tool())
+          .put("compilers", run.compilers())
+          .put("timings", run.timings())
+          .put("failures", run.failures())
+          .put("interrupted", run.interrupted());
+    }
+    return new Report(title, List.of(section), new Report.Data(json, "runs", COLUMNS), warnings);
+  }
+}

@@ -1,0 +1,103 @@
+package dev.benchline.report.view;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.benchline.core.ShellWords;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Revision;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.result.Toolchain;
+import dev.benchline.report.Quantities;
+import dev.benchline.report.Section;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/** What reports say of any run: where it came from, and what failed in it. */
+final class RunFacts {
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
+  private static final int MAX_NAMES = 3;
+
+  private RunFacts() {}
+
+  static String time(Instant instant) {
+    return TIME.format(instant);
+  }
+
+  static String revision(Revision revision) {
+    return revision.shortId()
+        + (revision.branch().isEmpty() ? "" : " on " + revision.branch())
+        + (revision.dirty() ? ", with uncommitted changes" : "");
+  }
+
+  static String toolchain(Toolchain used) {
+    List<String> parts =
+        new ArrayList<>(
+            List.of(used.version(), "backend " + used.backend(), ShellWords.join(used.flags())));
+    parts.add(ShellWords.join(used.serverOptions()));
+    used.environment().forEach((name, value) -> parts.add(name + "=" + ShellWords.quote(value)));
+    parts.add(used.device());
+    return (used.variant().isEmpty() ? "" : used.variant() + ": ") + joined(parts);
+  }
+
+  static String joined(List<String> parts) {
+    return parts.stream().filter(part -> !part.isEmpty()).collect(joining(", "));
+  }
+
+  static String name(Series series) {
+    return (series.benchmark() + " " + series.dataset()).strip();
+  }
+
+  static String median(@Nullable Measurement measurement) {
+    if (measurement == null) {
+      return "";
+    }
+    OptionalDouble median = measurement.median();
+    return median.isPresent()
+        ? Quantities.of(median.getAsDouble(), measurement.unit())
+        : measurement.outcome().status();
+  }
+
+  static Section facts(List<Section.Item> items) {
+    return new Section.Facts(items.stream().filter(item -> !item.text().isEmpty()).toList());
+  }
+
+  /** One item for each message, since a compile error fails every dataset of its program. */
+  static List<Section.Item> failures(String prefix, List<Measurement> measurements) {
+    boolean severalBuilds =
+        measurements.stream().map(m -> m.series().build()).distinct().count() > 1;
+    Map<Outcome.Failed, List<String>> names = new LinkedHashMap<>();
+    for (Measurement measurement : measurements) {
+      String name =
+          name(measurement.series())
+              + (severalBuilds ? " [" + measurement.series().build() + "]" : "");
+      measurement
+          .failure()
+          .ifPresent(
+              failure -> names.computeIfAbsent(failure, unused -> new ArrayList<>()).add(name));
+    }
+    List<Section.Item> items = new ArrayList<>();
+    names.forEach(
+        (failure, all) -> {
+          String more = all.size() > MAX_NAMES ? " and " + (all.size() - MAX_NAMES) + " more" : "";
+          String label = all.stream().limit(MAX_NAMES).collect(joining("; ")) + more;
+          items.add(
+              new Section.Item(prefix + label + " (" + failure.cause() + ")", failure.message()));
+        });
+    return items;
+  }
+
+  static Optional<Section> listing(String title, List<Section.Item> items) {
+    return items.isEmpty() ? Optional.empty() : Optional.of(new Section.Listing(title, items));
+  }
+}

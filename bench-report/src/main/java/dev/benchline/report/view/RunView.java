@@ -1,0 +1,147 @@
+package dev.benchline.report.view;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
+import dev.benchline.compare.history.RunSummary;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Run;
+import dev.benchline.core.result.RunJson;
+import dev.benchline.core.result.Samples;
+import dev.benchline.core.result.Series;
+import dev.benchline.report.Quantities;
+import dev.benchline.report.Report;
+import dev.benchline.report.Section;
+import dev.benchline.report.Tone;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** One run. Its JSON is a run file, less the attachments. */
+public final class RunView {
+  private static final ImmutableList<String> COLUMNS =
+      ImmutableList.of(
+          "benchmark",
+          "dataset",
+          "backend",
+          "variant",
+          "metric",
+          "unit",
+          "lowerIsBetter",
+          "status",
+          "median",
+          "message");
+
+  private RunView() {}
+
+  /** All the metrics of one dataset, or of one program. */
+  private record Row(Series series, Map<String, Measurement> metrics) {
+    Measurement timing() {
+      return requireNonNull(metrics.get(Series.TIME));
+    }
+  }
+
+  public static Report of(Run run) {
+    Map<Series, Row> rows = new LinkedHashMap<>();
+    for (Measurement measurement : run.measurements()) {
+      rows.computeIfAbsent(
+              measurement.series().withMetric(Series.TIME),
+              series -> new Row(series, new TreeMap<>()))
+          .metrics
+          .put(measurement.series().metric(), measurement);
+    }
+    List<Row> timed =
+        rows.values().stream().filter(row -> row.metrics.containsKey(Series.TIME)).toList();
+    List<Row> untimed =
+        rows.values().stream().filter(row -> !row.metrics.containsKey(Series.TIME)).toList();
+    List<Section> sections = new ArrayList<>(List.of(lead(run), facts(run)));
+    timings(timed).ifPresent(sections::add);
+    withOtherMetrics(new Tables<>(untimed).series(Row::series), untimed)
+        .titled("Builds and other figures")
+        .ifPresent(sections::add);
+    RunFacts.listing("Failures", RunFacts.failures("", run.measurements()))
+        .ifPresent(sections::add);
+    ObjectNode json = RunJson.write(run.toBuilder().attachments(List.of()).build());
+    return new Report(
+        "Run " + run.id(),
+        sections,
+        new Report.Data(json, "measurements", COLUMNS),
+        run.warnings());
+  }
+
+  private static Section lead(Run run) {
+    RunSummary summary = RunSummary.of(run);
+    long unsettled = run.measurements().stream().filter(Measurement::isUnsettled).count();
+    String text =
+        Quantities.count(summary.timings(), "dataset")
+            + " measured"
+            + (unsettled > 0 ? ", of which " + unsettled + " did not settle" : "")
+            + (summary.failures() > 0 ? "; " + summary.failures() + " failed" : "")
+            + (run.interrupted() ? "; the run was interrupted." : ".");
+    return new Section.Lead(
+        text, summary.failures() > 0 ? Tone.BAD : run.interrupted() ? Tone.DOUBTFUL : Tone.PLAIN);
+  }
+
+  private static Section facts(Run run) {
+    List<Section.Item> items = new ArrayList<>();
+    items.add(new Section.Item("Revision", RunFacts.revision(run.revision())));
+    items.add(new Section.Item("Machine", run.machine().name()));
+    items.add(
+        run.tool().equals(Run.OWN_TOOL)
+            ? new Section.Item("Started", RunFacts.time(run.started()))
+            : new Section.Item("Format", run.tool()));
+    run.toolchains()
+        .forEach(used -> items.add(new Section.Item("Compiler", RunFacts.toolchain(used))));
+    return RunFacts.facts(items);
+  }
+
+  private static Optional<Section> timings(List<Row> rows) {
+    Tables<Row> table =
+        new Tables<>(rows)
+            .series(Row::series)
+            .column(
+                "Median",
+                Section.Column.Kind.NUMBER,
+                row ->
+                    Section.Cell.of(
+                        RunFacts.median(row.timing()),
+                        row.timing().failure().isPresent() ? Tone.BAD : Tone.PLAIN))
+            .number("Spread", row -> row.timing().samples().map(RunView::spread).orElse(""))
+            .number(
+                "Samples",
+                row ->
+                    row.timing()
+                        .samples()
+                        .map(samples -> Integer.toString(samples.count()))
+                        .orElse(""))
+            .column(
+                "Distribution", Section.Column.Kind.SKETCH, row -> SamplePlots.of(row.timing()));
+    return withOtherMetrics(table, rows)
+        .text("Note", Tone.DOUBTFUL, row -> row.timing().isUnsettled() ? "did not settle" : "")
+        .titled("Timings");
+  }
+
+  private static Tables<Row> withOtherMetrics(Tables<Row> table, List<Row> rows) {
+    rows.stream()
+        .flatMap(row -> row.metrics.keySet().stream())
+        .filter(metric -> !metric.equals(Series.TIME))
+        .distinct()
+        .sorted()
+        .forEach(metric -> table.number(metric, row -> RunFacts.median(row.metrics.get(metric))));
+    return table;
+  }
+
+  /** Half the distance between the quartiles, against the median. */
+  private static String spread(Samples samples) {
+    return samples.count() < 2 || samples.median() <= 0
+        ? ""
+        : "±"
+            + Quantities.percent(
+                (samples.percentile(75) - samples.percentile(25)) / 2 / samples.median())
+            + "%";
+  }
+}

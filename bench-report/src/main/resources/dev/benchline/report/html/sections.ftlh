@@ -1,0 +1,54 @@
+<#macro Lead section>
+<p class="lead ${section.tone}">${section.text}</p>
+</#macro>
+
+<#macro Paragraph section>
+<p class="muted">${section.text}</p>
+</#macro>
+
+<#macro Facts section>
+<dl>
+<#list section.items as item>
+<dt>${item.label}</dt><dd>${item.text}</dd>
+</#list>
+</dl>
+</#macro>
+
+<#macro Listing section>
+<h2>${section.title}</h2>
+<#list section.items as item>
+<h3>${item.label}</h3>
+<pre>${item.text}</pre>
+</#list>
+</#macro>
+
+<#macro Table section>
+<h2>${section.title}</h2>
+<div class="scroll" tabindex="0">
+<table>
+<thead><tr><#list section.columns as column><th scope="col" class="${column.kind?lower_case}">${column.title}</th></#list></tr></thead>
+<tbody>
+<#list section.rows as row>
+<tr><#list row as cell><td class="${section.columns[cell?index].kind?lower_case} ${cell.tone}"><#if cell.plot??><@picture cell.plot/><#else>${cell.text}</#if></td></#list></tr>
+</#list>
+</tbody>
+</table>
+</div>
+</#macro>
+
+<#function x position><#return 4 + position * 212></#function>
+
+<#macro picture plot>
+<#local height = plot.strips?size * 20>
+<svg width="220" height="${height + 12}" role="img"><title>${plot.description}</title>
+<#if plot.mark??><path class="mark" d="M${x(plot.mark)} 0v${height}"/></#if>
+<#list plot.strips as strip>
+<g class="${strip.tone}" transform="translate(0 ${strip?index * 20})">
+<rect x="${x(strip.from)}" y="${strip.points?has_content?then(1, 6)}" width="${(strip.to - strip.from) * 212 + 1}" height="${strip.points?has_content?then(18, 8)}" rx="2"/>
+<#list strip.points><path class="points" d="<#items as point>M${x(point.x)} ${3 + point.y * 14}h0</#items>"/></#list>
+<path class="centre" d="M${x(strip.centre)} 1v18"/>
+</g>
+</#list>
+<text x="2" y="${height + 10}">${plot.lowLabel}</text><text x="218" y="${height + 10}" text-anchor="end">${plot.highLabel}</text>
+</svg>
+</#macro>

@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.benchline</groupId>
+    <artifactId>benchline</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>bench-runner</artifactId>
+  <description>Everything that starts a compiler or a benchmark.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.benchline</groupId>
+      <artifactId>bench-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.benchline</groupId>
+      <artifactId>bench-core</artifactId>
+      <type>test-jar</type>
+    </dependency>
+  </dependencies>
+</project>

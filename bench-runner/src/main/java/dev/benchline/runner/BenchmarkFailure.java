@@ -1,0 +1,22 @@
+package dev.benchline.runner;
+
+import dev.benchline.core.result.Outcome;
+
+/** One benchmark cannot be measured. It becomes that benchmark's result, and the rest goes on. */
+public final class BenchmarkFailure extends Exception {
+  private final Outcome.Cause kind;
+
+  public BenchmarkFailure(Outcome.Cause kind, String message) {
+    super(message.strip());
+    this.kind = kind;
+  }
+
+  public Outcome.Failed outcome() {
+    return new Outcome.Failed(kind, String.valueOf(getMessage()));
+  }
+
+  /** The same failure, told from further out. */
+  public BenchmarkFailure within(String context) {
+    return new BenchmarkFailure(kind, context + ": " + getMessage());
+  }
+}

@@ -1,0 +1,18 @@
+package dev.benchline.runner.backend;
+
+import java.util.Set;
+
+/**
+ * Compiles one kind of source file into servers that speak Futhark's protocol. A backend is bound
+ * in a Guice {@code MapBinder} under the name that users give to {@code --backend}.
+ */
+public interface Backend {
+  /** The file extensions that it takes, without the dot. */
+  Set<String> extensions();
+
+  /** What starts a line comment, and so a line of a test block. */
+  String commentMarker();
+
+  /** Sets the backend up for one variant. Looks for nothing yet, so it cannot fail. */
+  CompilerDriver compiler(Variant variant, Tools tools);
+}

@@ -1,0 +1,58 @@
+package dev.benchline.runner.backend;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import jakarta.inject.Inject;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The backends by name, and the choice of one for a file. */
+public final class Backends {
+  private final ImmutableMap<String, Backend> byName;
+
+  /** Benchline's own backends, and no plug-in's. */
+  public Backends() {
+    this(builtIn());
+  }
+
+  /** Where several take an extension, the first in the map's order is the default. */
+  @Inject
+  public Backends(Map<String, Backend> byName) {
+    this.byName = ImmutableMap.copyOf(byName);
+  }
+
+  static ImmutableMap<String, Backend> builtIn() {
+    return ImmutableMap.copyOf(Maps.toMap(FutharkBackend.NAMES, FutharkBackend::new));
+  }
+
+  public Set<String> names() {
+    return byName.keySet();
+  }
+
+  /** A name that is not known is left to Futhark, whose later versions may have more backends. */
+  public Backend named(String name) {
+    return byName.getOrDefault(name, new FutharkBackend(name));
+  }
+
+  public Set<String> extensions() {
+    return byName.values().stream()
+        .flatMap(backend -> backend.extensions().stream())
+        .collect(toSet());
+  }
+
+  /**
+   * The variant with its backend filled in; empty if it names one that does not take such files.
+   */
+  public Optional<Variant> resolve(Variant variant, String extension) {
+    Stream<String> candidates =
+        variant.backend().isEmpty() ? names().stream() : Stream.of(variant.backend());
+    return candidates
+        .filter(name -> named(name).extensions().contains(extension))
+        .findFirst()
+        .map(variant::withBackend);
+  }
+}

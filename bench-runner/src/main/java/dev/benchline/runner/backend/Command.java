@@ -1,0 +1,43 @@
+package dev.benchline.runner.backend;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Iterables;
+import dev.benchline.core.ShellWords;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A program to start, with no shell in between.
+ *
+ * @param environment variables to set, beside those that are inherited
+ */
+public record Command(List<String> words, Path folder, Map<String, String> environment) {
+  public Command {
+    words = List.copyOf(words);
+    environment = ImmutableSortedMap.copyOf(environment);
+  }
+
+  /** A command that runs in the working folder. */
+  public static Command of(List<String> words, Map<String, String> environment) {
+    return new Command(words, Path.of("").toAbsolutePath(), environment);
+  }
+
+  public Command in(Path otherFolder) {
+    return new Command(words, otherFolder, environment);
+  }
+
+  public Command then(List<String> more) {
+    return new Command(ImmutableList.copyOf(Iterables.concat(words, more)), folder, environment);
+  }
+
+  public Command under(List<String> wrapper) {
+    return new Command(ImmutableList.copyOf(Iterables.concat(wrapper, words)), folder, environment);
+  }
+
+  @Override
+  public String toString() {
+    return ShellWords.join(words);
+  }
+}

@@ -1,0 +1,65 @@
+package dev.benchline.runner.backend;
+
+import dev.benchline.runner.BenchmarkFailure;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A backend set up for one variant. Its methods may be called from several threads. */
+public interface CompilerDriver {
+  /**
+   * What decides the compiler's output, besides the sources. Builds are cached under it.
+   *
+   * @param hash of the compiler's content, never of its path alone
+   * @param environment the variables that bear on the build
+   */
+  record Identity(
+      String version, String hash, List<String> flags, Map<String, String> environment) {}
+
+  /**
+   * Finds the toolchain. Called once for each job.
+   *
+   * @throws BenchmarkFailure if it is missing, with the remedy
+   */
+  Identity identify() throws BenchmarkFailure;
+
+  /** Every file that the program's build reads, the program included. */
+  default Set<Path> sources(Path program) throws BenchmarkFailure {
+    return Set.of(program);
+  }
+
+  /** Builds {@link Compilation#artifact}, and writes nothing beside the sources. */
+  void compile(Compilation compilation) throws BenchmarkFailure, IOException;
+
+  /** The command that starts the server, before the user's options. */
+  Command server(Path artifact) throws BenchmarkFailure;
+
+  /** The server options that make {@code report} list events. */
+  default List<String> profilingOptions() {
+    return List.of("--profile");
+  }
+
+  /** The variant whose results {@code auto output} stands for. */
+  Variant reference();
+
+  /**
+   * A hash of all that runs besides the artifact, such as its libraries. A backend that cannot know
+   * gives none, and is then measured even where nothing seems to have changed.
+   */
+  default Optional<String> runtimeHash(Path artifact) throws BenchmarkFailure {
+    return Optional.empty();
+  }
+
+  /** The name of the device that {@code server} would use; empty if it uses none. */
+  default String device(Command server) throws BenchmarkFailure {
+    return "";
+  }
+
+  /** True if a call runs on one core, so that the server may be pinned to it. */
+  default boolean isSingleThreaded() {
+    return false;
+  }
+}

@@ -1,0 +1,190 @@
+package dev.benchline.runner.backend;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.io.MoreFiles;
+import dev.benchline.core.Hashes;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.runner.BenchmarkFailure;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.Identity;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Runs {@code futhark BACKEND --server}. */
+final class FutharkCompiler implements CompilerDriver {
+  private static final ImmutableSet<String> THROUGH_C =
+      ImmutableSet.of("c", "multicore", "opencl", "cuda", "hip", "ispc");
+  private static final ImmutableSet<String> ON_DEVICE = ImmutableSet.of("opencl", "cuda", "hip");
+  private static final ImmutableList<String> VARIABLES =
+      ImmutableList.<String>builder()
+          .add("CC", "CFLAGS", "ISPCFLAGS", "EMCFLAGS", "FUTHARK_COMPILER_DEBUGGING")
+          .addAll(NativeCode.SEARCH_PATHS)
+          .build();
+
+  private final String backend;
+  private final Variant variant;
+  private final Tools tools;
+
+  FutharkCompiler(String backend, Variant variant, Tools tools) {
+    this.backend = backend;
+    this.variant = variant;
+    this.tools = tools;
+  }
+
+  @Override
+  public Identity identify() throws BenchmarkFailure {
+    Path futhark = futhark();
+    if (!FutharkBackend.NAMES.contains(backend)
+        && ask(futhark, "--help")
+            .lines()
+            .noneMatch(
+                line -> line.strip().startsWith(backend + " ") && line.contains("Compile"))) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.TOOLCHAIN,
+          "unknown backend \""
+              + backend
+              + "\"; Futhark's are "
+              + String.join(", ", FutharkBackend.NAMES));
+    }
+    // The version is hashed too, since the file may be a script that starts the real compiler.
+    String version = ask(futhark, "--version");
+    String hash =
+        Hashes.of(tools.hash(futhark), version, THROUGH_C.contains(backend) ? cCompilerHash() : "");
+    String shortVersion =
+        CharMatcher.is('.').trimTrailingFrom(version.lines().findFirst().orElse(""));
+    return new Identity(shortVersion, hash, variant.flags(), variant.variables(VARIABLES));
+  }
+
+  private Path futhark() throws BenchmarkFailure {
+    String name = variant.compiler().isEmpty() ? "futhark" : variant.compiler();
+    return tools
+        .find(name, variant)
+        .orElseThrow(
+            () ->
+                new BenchmarkFailure(
+                    Outcome.Cause.TOOLCHAIN,
+                    "the Futhark compiler ("
+                        + name
+                        + ") was not found. Install it (Debian 13: apt install futhark;"
+                        + " others: https://futhark-lang.org/getting.html), or name it with --futhark"));
+  }
+
+  private String cCompilerHash() throws BenchmarkFailure {
+    String name = variant.variable("CC").orElse("cc");
+    Path cc = tools.find(name, variant).orElse(null);
+    if (cc == null) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.TOOLCHAIN,
+          "Futhark needs a C compiler, and "
+              + name
+              + " was not found. Install one (Debian: apt install gcc), or set CC");
+    }
+    return Hashes.of(
+        tools.hash(cc),
+        tools.observe(Command.of(List.of(cc.toString(), "--version"), variant.environment())));
+  }
+
+  private String ask(Path program, String option) throws BenchmarkFailure {
+    return tools.ask(Command.of(List.of(program.toString(), option), variant.environment()));
+  }
+
+  @Override
+  public Set<Path> sources(Path program) {
+    return FutharkImports.closure(program);
+  }
+
+  /**
+   * Compiles a copy of the sources, by relative paths. The executable holds those paths, and must
+   * come out the same wherever the checkout and the store are.
+   */
+  @Override
+  public void compile(Compilation compilation) throws BenchmarkFailure, IOException {
+    Path top = compilation.root();
+    for (Path source : compilation.sources()) {
+      while (!source.startsWith(top)) {
+        top = requireNonNull(top.getParent());
+      }
+    }
+    Path copy = compilation.scratch().resolve("sources");
+    for (Path source : compilation.sources()) {
+      Path target = copy.resolve(top.relativize(source));
+      MoreFiles.createParentDirectories(target);
+      Files.copy(source, target);
+    }
+    String program = top.relativize(compilation.program()).toString().replaceFirst("^-", "./-");
+    List<String> words =
+        List.of(futhark().toString(), backend, program, "-o", "../server", "--server");
+    compilation.run(new Command(words, copy, variant.environment()).then(variant.flags()));
+    keepOutputs(compilation);
+  }
+
+  /** Some backends write files that the server loads, such as {@code server.wasm}. */
+  private static void keepOutputs(Compilation compilation) throws IOException {
+    try (DirectoryStream<Path> outputs =
+        Files.newDirectoryStream(compilation.scratch(), "server*")) {
+      for (Path output : outputs) {
+        String name = String.valueOf(output.getFileName());
+        if (name.equals("server")) {
+          Files.move(output, compilation.artifact());
+        } else if (!name.endsWith(".c")) {
+          Files.move(output, compilation.artifact().resolveSibling(name));
+        }
+      }
+    }
+  }
+
+  @Override
+  public Command server(Path artifact) {
+    return Command.of(List.of(artifact.toString()), variant.environment());
+  }
+
+  @Override
+  public List<String> profilingOptions() {
+    return List.of("--profile", "--log");
+  }
+
+  @Override
+  public Variant reference() {
+    return Variant.PLAIN.withBackend("c").withCompiler(variant.compiler());
+  }
+
+  @Override
+  public Optional<String> runtimeHash(Path artifact) {
+    return THROUGH_C.contains(backend)
+        ? NativeCode.librariesHash(artifact, variant, tools)
+        : Optional.empty();
+  }
+
+  /** A server names its device only in the log of its start-up. */
+  @Override
+  public String device(Command server) throws BenchmarkFailure {
+    return ON_DEVICE.contains(backend)
+        ? deviceInLog(tools.observe(server.then(List.of("--log"))))
+        : "";
+  }
+
+  static String deviceInLog(String log) {
+    Matcher numbered = Pattern.compile("Using device #(\\d+)").matcher(log);
+    String line =
+        numbered.find()
+            ? "Device #" + numbered.group(1) + ": name=\"([^\"]*)"
+            : "Using device: (.*)";
+    Matcher name = Pattern.compile(line).matcher(log);
+    return name.find() ? name.group(1).strip() : "";
+  }
+
+  @Override
+  public boolean isSingleThreaded() {
+    return backend.equals("c");
+  }
+}

@@ -1,0 +1,47 @@
+package dev.benchline.runner.backend;
+
+import com.google.common.collect.ImmutableList;
+import dev.benchline.core.Hashes;
+import dev.benchline.runner.BenchmarkFailure;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** What the backends that make native executables share. */
+final class NativeCode {
+  /** The variables through which gcc and clang find headers, libraries and their own parts. */
+  static final ImmutableList<String> SEARCH_PATHS =
+      ImmutableList.of(
+          "CPATH",
+          "C_INCLUDE_PATH",
+          "CPLUS_INCLUDE_PATH",
+          "LIBRARY_PATH",
+          "LD_RUN_PATH",
+          "COMPILER_PATH",
+          "GCC_EXEC_PREFIX");
+
+  private static final Pattern LIBRARY =
+      Pattern.compile("(?m)(?:=> |^\\s+)(/.*) \\(0x\\p{XDigit}+\\)$");
+
+  private NativeCode() {}
+
+  /**
+   * A hash of the shared libraries that an executable is linked with, where {@code ldd} can tell.
+   */
+  static Optional<String> librariesHash(Path executable, Variant variant, Tools tools) {
+    try {
+      String listing =
+          tools.ask(Command.of(List.of("ldd", executable.toString()), variant.environment()));
+      return Optional.of(
+          Hashes.of(
+              LIBRARY
+                  .matcher(listing)
+                  .results()
+                  .map(library -> tools.hash(Path.of(library.group(1))))
+                  .toList()));
+    } catch (BenchmarkFailure noLddOrNotNative) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package dev.benchline.runner.build;
+
+import dev.benchline.core.result.Unit;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * A compiled program.
+ *
+ * @param key names it in the cache
+ * @param sourceHash of the program and all that it imports
+ */
+public record Build(Path artifact, String key, String sourceHash, List<Figure> figures) {
+  /** A figure about the build, such as its size. */
+  public record Figure(String metric, Unit unit, double value) {}
+}

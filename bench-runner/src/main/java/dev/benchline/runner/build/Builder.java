@@ -1,0 +1,154 @@
+package dev.benchline.runner.build;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Suppliers;
+import com.google.common.io.MoreFiles;
+import dev.benchline.core.Hashes;
+import dev.benchline.core.Json;
+import dev.benchline.core.JsonFields;
+import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.result.Machine;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.result.Unit;
+import dev.benchline.core.store.Workspace;
+import dev.benchline.core.suite.Program;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Backend;
+import dev.benchline.runner.backend.CompilerDriver;
+import dev.benchline.runner.backend.Variant;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/** Builds programs for one variant, or takes them from the cache. Thread-safe. */
+public final class Builder {
+  private static final String ARTIFACT = "server";
+  private static final String FIGURES = "figures.json";
+
+  /** Part of every key, since {@code -march=native} makes a build depend on it. */
+  private static final Supplier<String> PROCESSOR =
+      Suppliers.memoize(() -> Machine.current().processor());
+
+  private final Variant variant;
+  private final CompilerDriver compiler;
+  private final Workbench bench;
+  private final Duration limit;
+  private final Once<Variant, CompilerDriver.Identity> identity = new Once<>();
+  private final Once<Program, Build> builds = new Once<>();
+
+  public Builder(Backend backend, Variant variant, Workbench bench, Duration limit) {
+    this.variant = variant;
+    this.compiler = backend.compiler(variant, bench);
+    this.bench = bench;
+    this.limit = limit;
+  }
+
+  public Variant variant() {
+    return variant;
+  }
+
+  public CompilerDriver compiler() {
+    return compiler;
+  }
+
+  public CompilerDriver.Identity identity() throws BenchmarkFailure {
+    return identity.get(variant, compiler::identify);
+  }
+
+  public Build build(Program program) throws BenchmarkFailure {
+    return builds.get(program, () -> buildOrFetch(program));
+  }
+
+  /** The executable that the user put beside the program, as {@code futhark bench} would. */
+  public Build prebuilt(Program program) throws BenchmarkFailure {
+    Path executable =
+        program.file().resolveSibling(MoreFiles.getNameWithoutExtension(program.file()));
+    if (!Files.isRegularFile(executable)) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.COMPILE,
+          executable + " does not exist; build it in server mode, or drop --skip-compilation");
+    }
+    String sourceHash = sourceHash(program, compiler.sources(program.file()));
+    Build.Figure size =
+        new Build.Figure(Series.SIZE, Unit.BYTES, (double) executable.toFile().length());
+    return new Build(executable, bench.hash(executable), sourceHash, List.of(size));
+  }
+
+  private Build buildOrFetch(Program program) throws BenchmarkFailure {
+    CompilerDriver.Identity used = identity();
+    Set<Path> sources = compiler.sources(program.file());
+    String sourceHash = sourceHash(program, sources);
+    String key =
+        Hashes.of(
+            program.name(),
+            sourceHash,
+            variant.backend(),
+            used.hash(),
+            used.flags(),
+            new TreeMap<>(used.environment()),
+            variant.environment(),
+            PROCESSOR.get());
+    Path folder = bench.cache().get("builds", key, empty -> compileInto(empty, program, sources));
+    return new Build(folder.resolve(ARTIFACT), key, sourceHash, readFigures(folder));
+  }
+
+  private void compileInto(Path folder, Program program, Set<Path> sources)
+      throws BenchmarkFailure, IOException {
+    Path scratch = Files.createDirectory(bench.workspace().newPath("compile"));
+    try {
+      TimedCompilation compilation =
+          new TimedCompilation(
+              program, sources, folder.resolve(ARTIFACT), scratch, bench.children(), limit);
+      compiler.compile(compilation);
+      writeFigures(folder, compilation.figures());
+    } finally {
+      Workspace.delete(scratch);
+    }
+  }
+
+  /**
+   * Paths count from the program, so that a second checkout of the same files has the same hash.
+   */
+  private String sourceHash(Program program, Set<Path> sources) {
+    Map<String, String> hashes = new TreeMap<>();
+    for (Path source : sources) {
+      Path name =
+          source.startsWith(program.root())
+              ? program.folder().relativize(source)
+              : source.getFileName();
+      hashes.merge(String.valueOf(name), bench.hash(source), String::concat);
+    }
+    return Hashes.of(hashes);
+  }
+
+  private static void writeFigures(Path folder, List<Build.Figure> figures) throws IOException {
+    ObjectNode json = Json.MAPPER.createObjectNode();
+    figures.forEach(
+        figure ->
+            json.putObject(figure.metric())
+                .put("unit", figure.unit().name())
+                .put("value", figure.value()));
+    Files.writeString(folder.resolve(FIGURES), json.toString(), UTF_8);
+  }
+
+  private static List<Build.Figure> readFigures(Path folder) {
+    JsonFields json = new InputFile(folder.resolve(FIGURES)).json();
+    return json.keys().stream()
+        .map(
+            metric ->
+                new Build.Figure(
+                    metric,
+                    new Unit(json.object(metric).text("unit"), true),
+                    json.object(metric).number("value")))
+        .toList();
+  }
+}

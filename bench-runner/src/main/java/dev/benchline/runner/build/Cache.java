@@ -1,0 +1,59 @@
+package dev.benchline.runner.build;
+
+import com.google.common.io.MoreFiles;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.store.Store;
+import dev.benchline.core.store.Workspace;
+import dev.benchline.runner.BenchmarkFailure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+
+/** Folders in the store, each made once and then never changed. */
+public final class Cache {
+  private final Path folder;
+  private final Workspace workspace;
+  private final Once<Path, Path> entries = new Once<>();
+
+  Cache(Store store, Workspace workspace) {
+    this.folder = store.folder().resolve("cache");
+    this.workspace = workspace;
+  }
+
+  /** Fills an empty folder. */
+  public interface Maker {
+    void make(Path folder) throws BenchmarkFailure, IOException;
+  }
+
+  public Path location(String kind, String key) {
+    return folder.resolve(kind).resolve(key.substring(0, 32));
+  }
+
+  /** The entry's folder, made now if it is missing. A failure is remembered for this job only. */
+  public Path get(String kind, String key, Maker maker) throws BenchmarkFailure {
+    Path entry = location(kind, key);
+    return entries.get(entry, () -> fetch(entry, maker));
+  }
+
+  private Path fetch(Path entry, Maker maker) throws BenchmarkFailure {
+    if (Files.isDirectory(entry)) {
+      entry.toFile().setLastModified(System.currentTimeMillis());
+      return entry;
+    }
+    Path partial = workspace.newPath("cache");
+    try {
+      maker.make(Files.createDirectory(partial));
+      MoreFiles.createParentDirectories(entry);
+      Files.move(partial, entry, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      // Another process may have made the same entry meanwhile.
+      if (!Files.isDirectory(entry)) {
+        throw BenchlineException.about(entry, e);
+      }
+    } finally {
+      Workspace.delete(partial);
+    }
+    return entry;
+  }
+}

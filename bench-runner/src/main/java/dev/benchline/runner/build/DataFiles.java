@@ -1,0 +1,199 @@
+package dev.benchline.runner.build;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Hashes;
+import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.suite.Data;
+import dev.benchline.core.suite.Script;
+import dev.benchline.core.suite.ScriptParser;
+import dev.benchline.core.value.BinaryValues;
+import dev.benchline.core.value.Cursor;
+import dev.benchline.core.value.RandomValues;
+import dev.benchline.core.value.StoredValue;
+import dev.benchline.core.value.Value;
+import dev.benchline.core.value.ValueType;
+import dev.benchline.runner.BenchmarkFailure;
+import java.io.BufferedOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.zip.ZipException;
+
+/** Turns what a test block says of inputs and outputs into files. Thread-safe. */
+public final class DataFiles {
+  private static final String VALUES = "values";
+  private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
+
+  private final Workbench bench;
+  private final boolean distinctSeeds;
+
+  /**
+   * With {@code distinctSeeds}, argument i of a random input has seed i + 1; otherwise all have 1.
+   */
+  public DataFiles(Workbench bench, boolean distinctSeeds) {
+    this.bench = bench;
+    this.distinctSeeds = distinctSeeds;
+  }
+
+  public Input input(Data data, Path folder) throws BenchmarkFailure {
+    if (data instanceof Data.Literal literal) {
+      return stored(List.of(literal(literal.values())));
+    } else if (data instanceof Data.Generated generated) {
+      return stored(generated(generated.items()));
+    } else if (data instanceof Data.InFile file) {
+      return stored(List.of(restorable(resolve(folder, file.path()))));
+    } else if (data instanceof Data.ScriptFile file) {
+      return scripted(ScriptParser.read(resolve(folder, file.path())), folder);
+    }
+    return scripted(((Data.Scripted) data).script(), folder);
+  }
+
+  /** The values of a literal or a file. */
+  public List<StoredValue> values(Data data, Path folder) throws BenchmarkFailure {
+    return values(
+        data instanceof Data.InFile file
+            ? resolve(folder, file.path())
+            : literal(((Data.Literal) data).values()).part().file());
+  }
+
+  /** The values of any value file, converted to binary first if they need it. */
+  public List<StoredValue> values(Path file) throws BenchmarkFailure {
+    Optional<List<StoredValue>> asItIs = index(file);
+    if (asItIs.isPresent()) {
+      return asItIs.get();
+    }
+    Cache.Maker convert =
+        folder -> {
+          try (InputStream in = open(file)) {
+            BinaryValues.convert(new Cursor(file.toString(), in, 1), folder.resolve(VALUES));
+          }
+        };
+    return index(cached(Hashes.of("binary", bench.hash(file)), convert)).orElseThrow();
+  }
+
+  public static Path resolve(Path folder, String path) throws BenchmarkFailure {
+    if (path.contains("\0") || !Files.isRegularFile(folder.resolve(path))) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.DATA, "no such file: " + path + " (looked in " + folder + ")");
+    }
+    return folder.resolve(path);
+  }
+
+  private record Hashed(Input.Part part, String hash) {}
+
+  private static Input stored(List<Hashed> parts) {
+    return new Input.Stored(
+        parts.stream().map(Hashed::part).toList(),
+        Hashes.of(parts.stream().map(Hashed::hash).toList()));
+  }
+
+  private Input scripted(Script script, Path folder) {
+    List<String> loadable =
+        script
+            .strings()
+            .filter(text -> !text.contains("\0") && Files.isRegularFile(folder.resolve(text)))
+            .map(text -> bench.hash(folder.resolve(text)))
+            .toList();
+    return new Input.Scripted(script, folder, Hashes.of(script, loadable));
+  }
+
+  private Hashed literal(List<Value> values) {
+    Path file = bench.workspace().newPath("literal");
+    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
+      for (Value value : values) {
+        value.writeBinary(out);
+      }
+    } catch (IOException e) {
+      throw BenchlineException.about(file, e);
+    }
+    List<String> types = values.stream().map(value -> value.type().withoutSizes()).toList();
+    return new Hashed(new Input.Part(file, "the test block", types), bench.hash(file));
+  }
+
+  private List<Hashed> generated(List<Data.Item> items) throws BenchmarkFailure {
+    List<Hashed> parts = new ArrayList<>();
+    for (Data.Item item : items) {
+      Value constant = item.constant();
+      parts.add(
+          constant == null
+              ? random(item.type(), distinctSeeds ? parts.size() + 1 : 1)
+              : literal(List.of(constant)));
+    }
+    return parts;
+  }
+
+  private Hashed random(ValueType type, long seed) throws BenchmarkFailure {
+    String key = Hashes.of("random", type, seed);
+    Cache.Maker generate =
+        folder -> {
+          if (type.bytes() > Files.getFileStore(folder).getUsableSpace()) {
+            throw new BenchmarkFailure(
+                Outcome.Cause.DATA, type + " does not fit on the store's disk");
+          }
+          try (OutputStream out = Files.newOutputStream(folder.resolve(VALUES))) {
+            RandomValues.write(type, seed, out);
+          }
+        };
+    return new Hashed(
+        new Input.Part(cached(key, generate), "the test block", List.of(type.withoutSizes())), key);
+  }
+
+  /** A server reads text and binary, but neither gzip nor a byte order mark. */
+  private Hashed restorable(Path file) throws BenchmarkFailure {
+    String hash = bench.hash(file);
+    Path plain = file;
+    int mark = startsWithMark(file) ? BYTE_ORDER_MARK.length : 0;
+    if (new InputFile(file).isGzip() || mark > 0) {
+      Cache.Maker unpack =
+          folder -> {
+            try (InputStream in = open(file);
+                OutputStream out = Files.newOutputStream(folder.resolve(VALUES))) {
+              in.skipNBytes(mark);
+              in.transferTo(out);
+            } catch (ZipException | EOFException e) {
+              throw BenchlineException.about(file, e);
+            }
+          };
+      plain = cached(Hashes.of("unpacked", hash), unpack);
+    }
+    return new Hashed(new Input.Part(plain, file.toString(), null), hash);
+  }
+
+  private static boolean startsWithMark(Path file) {
+    try (InputStream in = open(file)) {
+      return Arrays.equals(in.readNBytes(BYTE_ORDER_MARK.length), BYTE_ORDER_MARK);
+    } catch (IOException e) {
+      throw BenchlineException.about(file, e);
+    }
+  }
+
+  private Path cached(String key, Cache.Maker maker) throws BenchmarkFailure {
+    return bench.cache().get("data", key, maker).resolve(VALUES);
+  }
+
+  private static InputStream open(Path file) {
+    try {
+      return new InputFile(file).open();
+    } catch (IOException e) {
+      throw BenchlineException.about(file, e);
+    }
+  }
+
+  private static Optional<List<StoredValue>> index(Path file) {
+    try {
+      return BinaryValues.index(file);
+    } catch (IOException e) {
+      throw BenchlineException.about(file, e);
+    }
+  }
+}

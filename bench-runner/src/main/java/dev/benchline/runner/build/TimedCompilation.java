@@ -1,0 +1,127 @@
+package dev.benchline.runner.build;
+
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.result.Unit;
+import dev.benchline.core.suite.Program;
+import dev.benchline.core.suite.SourceText;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.Compilation;
+import dev.benchline.runner.process.Children;
+import dev.benchline.runner.process.Exits;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Runs a build's steps, and keeps its figures. */
+final class TimedCompilation implements Compilation {
+  /**
+   * CPU time, because programs compile side by side. Java cannot ask for that of a child that has
+   * ended; the shell can.
+   */
+  private static final String TIMING_SCRIPT = "\"$@\"; status=$?; times >\"$0\"; exit $status";
+
+  private static final Pattern MINUTES_AND_SECONDS = Pattern.compile("(\\d+)m(\\d+)[.,](\\d+)s");
+
+  private final Program program;
+  private final Set<Path> sources;
+  private final Path artifact;
+  private final Path scratch;
+  private final Children children;
+  private final Duration limit;
+  private final Map<String, Build.Figure> figures = new LinkedHashMap<>();
+  private Duration cpuTime = Duration.ZERO;
+
+  TimedCompilation(
+      Program program,
+      Set<Path> sources,
+      Path artifact,
+      Path scratch,
+      Children children,
+      Duration limit) {
+    this.program = program;
+    this.sources = sources;
+    this.artifact = artifact;
+    this.scratch = scratch;
+    this.children = children;
+    this.limit = limit;
+  }
+
+  @Override
+  public Path program() {
+    return program.file();
+  }
+
+  @Override
+  public Path root() {
+    return program.root();
+  }
+
+  @Override
+  public Set<Path> sources() {
+    return sources;
+  }
+
+  @Override
+  public Path artifact() {
+    return artifact;
+  }
+
+  @Override
+  public Path scratch() {
+    return scratch;
+  }
+
+  @Override
+  public void run(Command step) throws BenchmarkFailure {
+    Path times = scratch.resolve(".times");
+    Children.Finished finished =
+        children.run(step.under(List.of("bash", "-c", TIMING_SCRIPT, times.toString())), limit);
+    if (finished.timedOut()) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.COMPILE,
+          "the compiler did not finish in " + Exits.seconds(limit) + "; see --compile-timeout");
+    } else if (!finished.succeeded()) {
+      String how = "the compiler " + Exits.describe(finished.status());
+      boolean explained = !finished.output().isBlank() && finished.status() < 128;
+      throw new BenchmarkFailure(
+          Outcome.Cause.COMPILE, (explained ? "" : how + "\n") + finished.output());
+    }
+    Matcher time = MINUTES_AND_SECONDS.matcher(SourceText.read(times));
+    // The first two figures are the shell's own user and system time.
+    for (MatchResult match : time.results().skip(2).toList()) {
+      cpuTime =
+          cpuTime.plus(
+              Duration.parse(
+                  "PT%sM%s.%sS".formatted(match.group(1), match.group(2), match.group(3))));
+    }
+  }
+
+  @Override
+  public void record(String metric, Unit unit, double value) {
+    figures.put(metric, new Build.Figure(metric, unit, value));
+  }
+
+  /** What the backend recorded, with the compile time and the size unless it gave its own. */
+  List<Build.Figure> figures() throws BenchmarkFailure, IOException {
+    if (!Files.exists(artifact)) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.COMPILE, "the compiler succeeded, but wrote no program");
+    }
+    figures.putIfAbsent(
+        Series.COMPILE_TIME,
+        new Build.Figure(Series.COMPILE_TIME, Unit.NANOSECONDS, (double) cpuTime.toNanos()));
+    figures.putIfAbsent(
+        Series.SIZE, new Build.Figure(Series.SIZE, Unit.BYTES, (double) Files.size(artifact)));
+    return List.copyOf(figures.values());
+  }
+}

@@ -1,0 +1,101 @@
+package dev.benchline.runner.build;
+
+import com.google.common.base.Splitter;
+import dev.benchline.core.Progress;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.store.Store;
+import dev.benchline.core.store.Workspace;
+import dev.benchline.core.suite.SourceText;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.Tools;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.process.Children;
+import dev.benchline.runner.process.Exits;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What one job works with: its workspace, its child processes and the store's caches. */
+public final class Workbench implements Tools, AutoCloseable {
+  private static final Duration SHORT_COMMAND = Duration.ofMinutes(5);
+
+  private final Workspace workspace;
+  private final Children children;
+  private final Cache cache;
+  private final FileHashes hashes;
+  private final Progress progress;
+
+  public Workbench(Store store, Progress progress) {
+    this.workspace = Workspace.create(store);
+    this.children = new Children(progress);
+    this.cache = new Cache(store, workspace);
+    this.hashes = new FileHashes(cache);
+    this.progress = progress;
+  }
+
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  public Children children() {
+    return children;
+  }
+
+  public Cache cache() {
+    return cache;
+  }
+
+  public Progress progress() {
+    return progress;
+  }
+
+  @Override
+  public Optional<Path> find(String program, Variant variant) {
+    Stream<Path> candidates =
+        program.contains("/")
+            ? Stream.of(Path.of(program))
+            : Splitter.on(':')
+                .splitToStream(variant.variable("PATH").orElse(""))
+                .map(folder -> Path.of(folder).resolve(program));
+    return candidates
+        .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+        .findFirst()
+        .map(Path::toAbsolutePath);
+  }
+
+  @Override
+  public String ask(Command command) throws BenchmarkFailure {
+    Path stdout = workspace.newPath("answer");
+    try {
+      Children.Finished finished = children.run(command, SHORT_COMMAND, stdout);
+      if (!finished.succeeded()) {
+        String how = finished.timedOut() ? "did not end" : Exits.describe(finished.status());
+        throw new BenchmarkFailure(
+            Outcome.Cause.TOOLCHAIN, command + " " + how + "\n" + finished.output());
+      }
+      return SourceText.read(stdout);
+    } finally {
+      Workspace.delete(stdout);
+    }
+  }
+
+  @Override
+  public String observe(Command command) throws BenchmarkFailure {
+    return children.run(command, SHORT_COMMAND).output();
+  }
+
+  @Override
+  public String hash(Path file) {
+    return hashes.of(file);
+  }
+
+  @Override
+  public void close() {
+    try (workspace) {
+      children.close();
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package dev.benchline.runner.measure;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.build.Once;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A step for one benchmark, which gave a value or failed. */
+record Attempt<T>(@Nullable T value, @Nullable BenchmarkFailure failure) {
+  static <T> Attempt<T> of(Once.Source<T> step) {
+    try {
+      return new Attempt<>(step.get(), null);
+    } catch (BenchmarkFailure e) {
+      return new Attempt<>(null, e);
+    } catch (BenchlineException badFile) {
+      return new Attempt<>(
+          null, new BenchmarkFailure(Outcome.Cause.DATA, String.valueOf(badFile.getMessage())));
+    }
+  }
+
+  T get() throws BenchmarkFailure {
+    if (failure != null) {
+      throw failure;
+    }
+    return requireNonNull(value);
+  }
+
+  Optional<T> ifSucceeded() {
+    return Optional.ofNullable(value);
+  }
+}

@@ -1,0 +1,107 @@
+package dev.benchline.runner.measure;
+
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.suite.Dataset;
+import dev.benchline.core.suite.Program;
+import dev.benchline.core.suite.Programs;
+import dev.benchline.core.suite.Spec;
+import dev.benchline.runner.backend.Backend;
+import dev.benchline.runner.backend.Backends;
+import dev.benchline.runner.backend.Variant;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The cases that a suite selects, in the order to measure them. */
+final class Plan {
+  private final List<Case> cases = new ArrayList<>();
+  private final Map<Series, Outcome.Failed> unreadable = new LinkedHashMap<>();
+  private final Map<String, String> typedNames = new LinkedHashMap<>();
+  private final Suite suite;
+  private final int programCount;
+
+  /** {@code folder} is where the suite's paths start, and {@code root} where its names do. */
+  Plan(Suite suite, Path folder, Path root, List<Variant> variants, Backends backends) {
+    this.suite = suite;
+    Spec shared = suite.specFile == null ? null : Spec.readSpecFile(suite.specFile);
+    List<Program> programs = Programs.find(suite.paths, folder, root, backends.extensions());
+    this.programCount = programs.size();
+    for (Program program : programs) {
+      if (suite.ignoredFiles.stream()
+          .noneMatch(ignored -> ignored.matcher(program.typed()).find())) {
+        variants.stream()
+            .flatMap(variant -> backends.resolve(variant, program.extension()).stream())
+            .distinct()
+            .forEach(variant -> add(program, variant, backends.named(variant.backend()), shared));
+      }
+    }
+  }
+
+  private void add(Program program, Variant variant, Backend backend, @Nullable Spec shared) {
+    Spec own;
+    try {
+      own = Spec.read(program.file(), backend.commentMarker());
+    } catch (BenchlineException e) {
+      Series series =
+          new Series(program.name(), "", variant.backend(), variant.name(), Series.TIME);
+      unreadable.put(
+          series, new Outcome.Failed(Outcome.Cause.TEST_BLOCK, String.valueOf(e.getMessage())));
+      typedNames.put(program.name(), program.typed());
+      return;
+    }
+    Spec spec = shared == null ? own : shared;
+    if (isExcluded(own.tags(), variant) || isExcluded(spec.tags(), variant)) {
+      return;
+    }
+    for (Dataset dataset : spec.datasets()) {
+      if (suite.entry == null || suite.entry.equals(dataset.entry())) {
+        typedNames.put(program.benchmark(dataset.entry()), program.typedBenchmark(dataset.entry()));
+        if (!dataset.expectsError() && !isExcluded(dataset.tags(), variant)) {
+          cases.add(new Case(program, dataset, variant));
+        }
+      }
+    }
+  }
+
+  private boolean isExcluded(Set<String> tags, Variant variant) {
+    return tags.contains("no_" + variant.backend())
+        || !Collections.disjoint(tags, suite.excludedTags);
+  }
+
+  List<Case> cases() {
+    return cases;
+  }
+
+  /** The programs whose test blocks could not be read. */
+  Map<Series, Outcome.Failed> unreadable() {
+    return unreadable;
+  }
+
+  /** Each benchmark's name with its path as typed, also where all its datasets are excluded. */
+  Map<String, String> typedNames() {
+    return typedNames;
+  }
+
+  boolean isEmpty() {
+    return cases.isEmpty() && unreadable.isEmpty();
+  }
+
+  BenchlineException nothingSelected() {
+    String paths = String.join(", ", suite.paths);
+    if (programCount == 0) {
+      return new BenchlineException("nothing to run: there is no source file in " + paths);
+    }
+    return new BenchlineException(
+        "nothing to run: no dataset in "
+            + paths
+            + " is selected. A benchmark needs a test block, which starts with"
+            + " a comment line such as \"-- ==\"; also check its tags, --entry-point, --ignore-files and --backend");
+  }
+}

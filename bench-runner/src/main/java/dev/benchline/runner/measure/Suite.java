@@ -1,0 +1,147 @@
+package dev.benchline.runner.measure;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.Comparators;
+import dev.benchline.core.result.Machine;
+import dev.benchline.runner.check.Tolerance;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Which benchmarks to take, and how to start and check them. Each setter returns this object. */
+public final class Suite {
+  /** Stands for no limit, while staying far from overflow. */
+  private static final Duration FOREVER = Duration.ofDays(36_500);
+
+  final List<String> paths;
+  Path root = Path.of("").toAbsolutePath();
+  @Nullable String entry;
+  @Nullable Path specFile;
+  final Set<String> excludedTags = new HashSet<>(Set.of("nobench", "disable"));
+  final List<Pattern> ignoredFiles = new ArrayList<>();
+  final List<Tolerance.Rule> tolerances = new ArrayList<>();
+  @Nullable String runner;
+  @Nullable String tuningExtension = "tuning";
+  @Nullable String cacheExtension;
+  @Nullable String referenceCompiler;
+  @Nullable String machineName;
+  boolean skipCompilation;
+  boolean distinctSeeds;
+  int concurrency = Runtime.getRuntime().availableProcessors();
+  Duration timeout = Duration.ofHours(1);
+  Duration compileTimeout = Duration.ofHours(1);
+
+  /** Files, and folders to search. Relative paths start from the working folder. */
+  public Suite(List<String> paths) {
+    this.paths = List.copyOf(paths);
+  }
+
+  /** The folder that benchmark names start from; by default the working folder. */
+  public Suite root(Path folder) {
+    root = folder.toAbsolutePath();
+    return this;
+  }
+
+  public Suite onlyEntry(String name) {
+    entry = name;
+    return this;
+  }
+
+  /** Takes the test block from this file, in place of each program's own. */
+  public Suite specFile(Path file) {
+    specFile = file;
+    return this;
+  }
+
+  public Suite excludeTag(String tag) {
+    excludedTags.add(tag);
+    return this;
+  }
+
+  /** Leaves out the files in whose path the pattern is found. */
+  public Suite ignoreFiles(Pattern pattern) {
+    ignoredFiles.add(pattern);
+    return this;
+  }
+
+  /** Adds a rule. The first that matches a dataset applies. */
+  public Suite tolerance(Tolerance.Rule rule) {
+    tolerances.add(rule);
+    return this;
+  }
+
+  /** Starts each server as an argument of this program. */
+  public Suite runner(String program) {
+    runner = program;
+    return this;
+  }
+
+  /** Servers get {@code PROGRAM.EXTENSION} as their tuning file, if it exists; null for none. */
+  public Suite tuningExtension(@Nullable String extension) {
+    tuningExtension = extension;
+    return this;
+  }
+
+  /** Gives servers a file in the store, with this extension, to cache their kernels in. */
+  public Suite cacheExtension(String extension) {
+    cacheExtension = extension;
+    return this;
+  }
+
+  /** The compiler that makes {@code auto output}; by default the one under test. */
+  public Suite referenceCompiler(String compiler) {
+    referenceCompiler = compiler;
+    return this;
+  }
+
+  /** Replaces the name that is made from the hardware. */
+  public Suite machineName(String name) {
+    machineName = name;
+    return this;
+  }
+
+  /** Uses the executable beside each program. */
+  public Suite skipCompilation(boolean skip) {
+    skipCompilation = skip;
+    return this;
+  }
+
+  /** Gives each argument of a random input its own seed, so that no two hold the same data. */
+  public Suite distinctSeeds(boolean distinct) {
+    distinctSeeds = distinct;
+    return this;
+  }
+
+  /** How many programs are prepared at once. */
+  public Suite concurrency(int programs) {
+    checkArgument(programs > 0);
+    concurrency = programs;
+    return this;
+  }
+
+  /** The limit for all the calls of one dataset; zero or less for none. */
+  public Suite timeout(Duration limit) {
+    timeout = orForever(limit);
+    return this;
+  }
+
+  /** The limit for one step of a build; zero or less for none. */
+  public Suite compileTimeout(Duration limit) {
+    compileTimeout = orForever(limit);
+    return this;
+  }
+
+  Machine machine() {
+    return machineName == null ? Machine.current() : Machine.current().named(machineName);
+  }
+
+  private static Duration orForever(Duration limit) {
+    return limit.isNegative() || limit.isZero() ? FOREVER : Comparators.min(limit, FOREVER);
+  }
+}

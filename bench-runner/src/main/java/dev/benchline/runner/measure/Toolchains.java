@@ -1,0 +1,100 @@
+package dev.benchline.runner.measure;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.result.Machine;
+import dev.benchline.core.result.Toolchain;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Backends;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.CompilerDriver;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.Builder;
+import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.server.Dialect;
+import dev.benchline.runner.server.Launch;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** The builders of one job, one for each variant, with what is found out about them on the way. */
+final class Toolchains {
+  private final Suite suite;
+  private final Backends backends;
+  private final Workbench bench;
+  private final Map<Variant, Builder> builders = new ConcurrentHashMap<>();
+  private final Map<Variant, Dialect> dialects = new ConcurrentHashMap<>();
+  private final Map<Variant, String> devices = new ConcurrentHashMap<>();
+
+  Toolchains(Suite suite, Backends backends, Workbench bench) {
+    this.suite = suite;
+    this.backends = backends;
+    this.bench = bench;
+  }
+
+  Builder builder(Variant variant) {
+    return builders.computeIfAbsent(
+        variant, v -> new Builder(backends.named(v.backend()), v, bench, suite.compileTimeout));
+  }
+
+  Builder referenceBuilder(Variant variant) {
+    Variant reference = builder(variant).compiler().reference();
+    return builder(
+        suite.referenceCompiler == null
+            ? reference
+            : reference.withCompiler(suite.referenceCompiler));
+  }
+
+  Launch launch(Variant variant, Command server) {
+    return new Launch(
+        server, dialects.computeIfAbsent(variant, unused -> new Dialect()), suite.timeout, false);
+  }
+
+  /** Stops the job if no compiler at all is there. One of several fails only its own benchmarks. */
+  void requireAny(Collection<Variant> variants) {
+    List<BenchmarkFailure> missing =
+        variants.stream()
+            .flatMap(variant -> Stream.ofNullable(Attempt.of(builder(variant)::identity).failure()))
+            .toList();
+    if (!suite.skipCompilation && !missing.isEmpty() && missing.size() == variants.size()) {
+      throw new BenchlineException(
+          missing.stream().map(Throwable::getMessage).distinct().collect(joining("\n")));
+    }
+  }
+
+  /** Asks one of the variant's servers which device it runs on. */
+  void findDevice(Variant variant, Command server) {
+    devices.computeIfAbsent(
+        variant,
+        v -> Attempt.of(() -> builder(v).compiler().device(server)).ifSucceeded().orElse(""));
+  }
+
+  String machineName(Machine machine, Variant variant) {
+    return suite.machineName == null
+        ? machine.nameWith(devices.getOrDefault(variant, ""))
+        : machine.name();
+  }
+
+  Toolchain describe(Variant variant) {
+    CompilerDriver.Identity unknown = new CompilerDriver.Identity("", "", List.of(), Map.of());
+    CompilerDriver.Identity identity =
+        suite.skipCompilation
+            ? unknown
+            : Attempt.of(builder(variant)::identity).ifSucceeded().orElse(unknown);
+    Map<String, String> environment = new HashMap<>(variant.environment());
+    environment.putAll(identity.environment());
+    return new Toolchain(
+        variant.backend(),
+        variant.name(),
+        identity.version(),
+        identity.hash(),
+        identity.flags(),
+        variant.serverOptions(),
+        environment,
+        devices.getOrDefault(variant, ""));
+  }
+}

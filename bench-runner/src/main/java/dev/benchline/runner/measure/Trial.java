@@ -1,0 +1,126 @@
+package dev.benchline.runner.measure;
+
+import dev.benchline.core.result.Attachment;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Run;
+import dev.benchline.core.result.Samples;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.result.Unit;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.server.ServerReport;
+import dev.benchline.runner.server.Session;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The measuring of one case, a call at a time, so that several can be interleaved. */
+final class Trial {
+  private final Workload workload;
+  private final Host host;
+  private final Workbench bench;
+  private final Sampler sampler;
+  private final Map<String, String> details;
+  private Attempt<Session> session;
+  private Map<String, Long> peakBytes = Map.of();
+  private @Nullable Attachment profile;
+
+  /** Loads the dataset, and makes the call that is not counted. */
+  Trial(Workload workload, Host host, Workbench bench, RunOptions options) {
+    this.workload = workload;
+    this.host = host;
+    this.bench = bench;
+    this.sampler = new Sampler(options);
+    this.details = workload.details();
+    this.session =
+        Attempt.of(() -> host.load(workload.source().dataset().entry(), workload.input()));
+    advance(Session::call);
+  }
+
+  boolean wantsCall() {
+    return session.failure() == null && !sampler.isDone();
+  }
+
+  Sampler sampler() {
+    return sampler;
+  }
+
+  void call() {
+    advance(
+        loaded -> {
+          long start = System.nanoTime();
+          double nanos = loaded.call();
+          sampler.add(nanos, System.nanoTime() - start, loaded.isShortOfTime());
+        });
+  }
+
+  /** Reads the peak memory and checks the last result. */
+  void finish() {
+    advance(
+        loaded -> {
+          peakBytes = loaded.report().peakBytes();
+          Results.check(loaded, workload, bench);
+        });
+    keepOutput(host);
+    if (session.failure() != null) {
+      host.close();
+    }
+  }
+
+  void profileOn(Host profiling) {
+    advance(
+        unused -> {
+          ServerReport report =
+              profiling.load(workload.source().dataset().entry(), workload.input()).profile();
+          profile = report.json().map(Attachment::of).orElse(null);
+          keepOutput(profiling);
+        });
+  }
+
+  /** Adds the timing, or the failure in its place, and the peak memory. */
+  void addTo(Run.Builder run, String machine) {
+    Series series = workload.source().series();
+    BenchmarkFailure failure = session.failure();
+    if (failure != null) {
+      run.add(new Measurement(series, machine, Unit.NANOSECONDS, failure.outcome(), details));
+      return;
+    }
+    if (profile != null) {
+      run.attach(profile);
+      details.put(Measurement.PROFILE, profile.hash());
+    }
+    details.put(Measurement.SETTLED, Boolean.toString(sampler.hasSettled()));
+    run.add(
+        new Measurement(
+            series, machine, Unit.NANOSECONDS, new Outcome.Measured(sampler.samples()), details));
+    peakBytes.forEach(
+        (metric, bytes) ->
+            run.add(
+                new Measurement(
+                    series.withMetric(metric),
+                    machine,
+                    Unit.BYTES,
+                    new Outcome.Measured(Samples.of(bytes.doubleValue())),
+                    Map.of())));
+  }
+
+  private void keepOutput(Host from) {
+    if (!from.output().isEmpty()) {
+      details.put(Measurement.OUTPUT, from.output());
+    }
+  }
+
+  private interface Action {
+    void apply(Session session) throws BenchmarkFailure;
+  }
+
+  /** Does nothing once the trial has failed. */
+  private void advance(Action action) {
+    session =
+        Attempt.of(
+            () -> {
+              action.apply(session.get());
+              return session.get();
+            });
+  }
+}

@@ -1,0 +1,52 @@
+package dev.benchline.runner.measure;
+
+import dev.benchline.core.Hashes;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.value.StoredValue;
+import dev.benchline.runner.backend.CompilerDriver;
+import dev.benchline.runner.build.Build;
+import dev.benchline.runner.build.Input;
+import dev.benchline.runner.check.Tolerance;
+import dev.benchline.runner.server.Launch;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A case with everything made that measuring it needs.
+ *
+ * @param expected null if nothing is expected of the result
+ * @param fingerprint of all that runs; empty if the backend cannot give one
+ */
+record Workload(
+    Case source,
+    CompilerDriver compiler,
+    Build build,
+    Launch launch,
+    Input input,
+    @Nullable List<StoredValue> expected,
+    Tolerance tolerance,
+    Optional<String> fingerprint) {
+
+  /** Changes when the benchmark is edited. */
+  String hash() {
+    return Hashes.of(build.sourceHash(), source.dataset().entry(), input.hash());
+  }
+
+  Map<String, String> details() {
+    Map<String, String> details = new HashMap<>();
+    details.put(Measurement.WORKLOAD, hash());
+    fingerprint.ifPresent(hash -> details.put(Measurement.FINGERPRINT, hash));
+    return details;
+  }
+
+  Launch profilingLaunch() {
+    return new Launch(
+        launch.command().then(compiler.profilingOptions()),
+        launch.dialect(),
+        launch.timeout(),
+        true);
+  }
+}

@@ -1,0 +1,170 @@
+package dev.benchline.runner.process;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.Progress;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** Starts a job's processes, and kills all that are left when the job is cancelled or over. */
+public final class Children implements AutoCloseable {
+  private static final int OUTPUT_BYTES = 16 << 10;
+
+  private final Progress progress;
+  private final Set<Process> running = ConcurrentHashMap.newKeySet();
+  private final CountDownLatch cancelled = new CountDownLatch(1);
+
+  public Children(Progress progress) {
+    this.progress = progress;
+  }
+
+  /** A process that ran to its end, or was killed at its time limit. */
+  public record Finished(int status, boolean timedOut, String output) {
+    public boolean succeeded() {
+      return status == 0 && !timedOut;
+    }
+  }
+
+  /** Starts a process with pipes for all three streams. The caller must {@link #reap} it. */
+  public Process start(Command command) throws BenchmarkFailure {
+    return start(command, UnaryOperator.identity());
+  }
+
+  private synchronized Process start(Command command, UnaryOperator<ProcessBuilder> streams)
+      throws BenchmarkFailure {
+    throwIfCancelled();
+    progress.detail(command.toString());
+    ProcessBuilder builder =
+        new ProcessBuilder(command.words()).directory(command.folder().toFile());
+    builder.environment().putAll(command.environment());
+    try {
+      Process process = streams.apply(builder).start();
+      running.add(process);
+      return process;
+    } catch (IOException e) {
+      String reason = String.valueOf(Throwables.getRootCause(e).getMessage());
+      throw new BenchmarkFailure(
+          Outcome.Cause.TOOLCHAIN,
+          "cannot start "
+              + command.words().get(0)
+              + ": "
+              + reason.replaceFirst("^error=\\d+, ", ""));
+    }
+  }
+
+  /** Runs a command with no input, and keeps an excerpt of its two output streams together. */
+  public Finished run(Command command, Duration limit) throws BenchmarkFailure {
+    return finish(
+        start(command, builder -> builder.redirectErrorStream(true)),
+        Process::getInputStream,
+        limit);
+  }
+
+  /** As {@link #run}, but all of its standard output goes to a file. */
+  public Finished run(Command command, Duration limit, Path stdout) throws BenchmarkFailure {
+    return finish(
+        start(command, builder -> builder.redirectOutput(stdout.toFile())),
+        Process::getErrorStream,
+        limit);
+  }
+
+  private Finished finish(Process process, Function<Process, InputStream> stream, Duration limit) {
+    Excerpt output = new Excerpt(OUTPUT_BYTES);
+    Thread reader = drain(stream.apply(process), output);
+    closeInput(process);
+    boolean ended = Uninterruptibles.awaitUninterruptibly(endOf(process), limit);
+    int status = reap(process);
+    Uninterruptibles.joinUninterruptibly(reader, Duration.ofSeconds(1));
+    return new Finished(status, !ended, output.toString());
+  }
+
+  /** Copies a child's stream on a thread of its own, until the child closes it or dies. */
+  public static Thread drain(InputStream from, OutputStream to) {
+    Thread thread =
+        new Thread(
+            () -> {
+              try (from) {
+                from.transferTo(to);
+              } catch (IOException closedByKill) {
+                // What arrived until then is all there is.
+              }
+            },
+            "benchline-drain");
+    thread.setDaemon(true);
+    thread.start();
+    return thread;
+  }
+
+  /** Closes a process's input and gives it a moment to end by itself. */
+  public static void askToEnd(Process process, Duration patience) {
+    closeInput(process);
+    var unused = Uninterruptibles.awaitUninterruptibly(endOf(process), patience);
+  }
+
+  /** Kills a process if it is alive, and returns its exit status. */
+  @CanIgnoreReturnValue
+  public int reap(Process process) {
+    kill(process);
+    int status = process.onExit().join().exitValue();
+    running.remove(process);
+    // A terminal signals every process of the job, and a child may die before this one is told.
+    if (Exits.wasAskedToStop(status)) {
+      var unused = Uninterruptibles.awaitUninterruptibly(cancelled, Duration.ofSeconds(1));
+    }
+    throwIfCancelled();
+    return status;
+  }
+
+  public static void kill(Process process) {
+    if (process.isAlive()) {
+      // They cannot be found once their parent is dead.
+      List<ProcessHandle> descendants = process.descendants().toList();
+      process.toHandle().destroyForcibly();
+      descendants.forEach(ProcessHandle::destroyForcibly);
+    }
+  }
+
+  public void throwIfCancelled() {
+    if (cancelled.getCount() == 0) {
+      throw new Cancelled();
+    }
+  }
+
+  /** Kills every child. Whoever waits for one, or starts another, gets {@link Cancelled}. */
+  public synchronized void cancel() {
+    cancelled.countDown();
+    running.forEach(Children::kill);
+  }
+
+  @Override
+  public void close() {
+    cancel();
+  }
+
+  private static CountDownLatch endOf(Process process) {
+    CountDownLatch ended = new CountDownLatch(1);
+    var unused = process.onExit().thenRun(ended::countDown);
+    return ended;
+  }
+
+  private static void closeInput(Process process) {
+    try {
+      process.getOutputStream().close();
+    } catch (IOException alreadyDead) {
+      // Its exit status tells the rest.
+    }
+  }
+}

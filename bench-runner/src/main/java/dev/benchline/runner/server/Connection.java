@@ -1,0 +1,184 @@
+package dev.benchline.runner.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.process.Children;
+import dev.benchline.runner.process.Excerpt;
+import dev.benchline.runner.process.Exits;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** A server's process and pipes. A server that hangs, floods or dies is killed and reported. */
+final class Connection implements AutoCloseable {
+  private static final int FLOOD_MIB = 64;
+  private static final int PROFILE_FLOOD_MIB = 1024;
+  private static final int OUTPUT_BYTES = 8 << 10;
+  private static final ScheduledThreadPoolExecutor WATCHDOG =
+      new ScheduledThreadPoolExecutor(
+          1,
+          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("benchline-watchdog").build());
+
+  private final Workbench bench;
+  private final Process process;
+  private final ReplyReader replies;
+  private final Thread stderrReader;
+  private final ScheduledFuture<?> watch;
+  private final int floodMib;
+  private final Excerpt output = new Excerpt(OUTPUT_BYTES);
+  private final AtomicLong stderrBytes = new AtomicLong();
+  private final AtomicReference<BenchmarkFailure> reasonForKill = new AtomicReference<>();
+  private volatile @Nullable Pending pending;
+
+  private record Pending(long sentNanos, long leftNanos, Allowance allowance) {}
+
+  Connection(Command command, boolean profiling, Workbench bench) throws BenchmarkFailure {
+    this.bench = bench;
+    this.floodMib = profiling ? PROFILE_FLOOD_MIB : FLOOD_MIB;
+    this.process = bench.children().start(command);
+    this.replies = new ReplyReader(process.getInputStream());
+    this.stderrReader = Children.drain(process.getErrorStream(), new StderrSink());
+    // Replies are read on the caller's thread, so that no hand-over delays the next call.
+    this.watch =
+        WATCHDOG.scheduleWithFixedDelay(this::killIfOverdue, 100, 100, TimeUnit.MILLISECONDS);
+  }
+
+  /** What the server printed besides its answers. */
+  Excerpt output() {
+    return output;
+  }
+
+  long pid() {
+    return process.pid();
+  }
+
+  void awaitReady(Allowance allowance) throws BenchmarkFailure {
+    Reply greeting = exchange("", allowance);
+    greeting.lines().forEach(output::writeLine);
+    if (greeting.failure() != null) {
+      throw new BenchmarkFailure(Outcome.Cause.ERROR, greeting.failure());
+    }
+  }
+
+  Reply send(List<String> words, Allowance allowance) throws BenchmarkFailure {
+    StringJoiner line = new StringJoiner(" ");
+    for (String word : words) {
+      line.add(quoted(word));
+    }
+    return exchange(line.toString(), allowance);
+  }
+
+  private Reply exchange(String command, Allowance allowance) throws BenchmarkFailure {
+    long sent = System.nanoTime();
+    stderrBytes.set(0);
+    pending = new Pending(sent, allowance.leftNanos(), allowance);
+    try {
+      if (!command.isEmpty()) {
+        bench.progress().detail("> " + command);
+        process.getOutputStream().write((command + "\n").getBytes(UTF_8));
+        process.getOutputStream().flush();
+      }
+      Reply reply = replies.read((long) floodMib << 20);
+      if (System.nanoTime() - sent > allowance.leftNanos()) {
+        killFor(allowance.exceeded());
+      }
+      if (reasonForKill.get() == null) {
+        return reply;
+      }
+    } catch (ReplyReader.Flood e) {
+      killFor(flooded("stdout"));
+    } catch (IOException pipeClosed) {
+      Children.askToEnd(process, Duration.ofSeconds(2));
+    } finally {
+      pending = null;
+      allowance.spend(System.nanoTime() - sent);
+    }
+    throw death(command);
+  }
+
+  private BenchmarkFailure death(String command) {
+    int status = bench.children().reap(process);
+    Uninterruptibles.joinUninterruptibly(stderrReader, Duration.ofSeconds(1));
+    String during =
+        command.isEmpty()
+            ? "while starting"
+            : "during \"" + Splitter.on(' ').split(command).iterator().next() + '"';
+    return requireNonNullElse(
+        reasonForKill.get(),
+        new BenchmarkFailure(
+            Outcome.Cause.CRASH,
+            "the server " + Exits.describe(status) + " " + during + "\n" + output));
+  }
+
+  private void killIfOverdue() {
+    Pending waiting = pending;
+    if (waiting != null && System.nanoTime() - waiting.sentNanos > waiting.leftNanos) {
+      killFor(waiting.allowance.exceeded());
+    }
+  }
+
+  private void killFor(BenchmarkFailure reason) {
+    if (reasonForKill.compareAndSet(null, reason)) {
+      Children.kill(process);
+    }
+  }
+
+  private BenchmarkFailure flooded(String stream) {
+    return new BenchmarkFailure(
+        Outcome.Cause.FLOOD,
+        "the server flooded " + stream + ": over " + floodMib + " MiB in answer to one command");
+  }
+
+  /** The protocol has quotes but no escapes. */
+  private static String quoted(String word) throws BenchmarkFailure {
+    boolean needsQuotes =
+        CharMatcher.anyOf(" \t\f\013").matchesAnyOf(word) || word.startsWith("\"");
+    if (CharMatcher.anyOf("\n\r").matchesAnyOf(word) || (needsQuotes && word.contains("\""))) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.DATA,
+          "a server cannot be given a path with a line break, or with both a space and a quote: "
+              + word);
+    }
+    return needsQuotes ? '"' + word + '"' : word;
+  }
+
+  @Override
+  public void close() {
+    watch.cancel(false);
+    // A wrapper such as a profiler writes its results only if it is left to end by itself.
+    Children.askToEnd(process, Duration.ofSeconds(10));
+    bench.children().reap(process);
+  }
+
+  private final class StderrSink extends OutputStream {
+    @Override
+    public void write(int b) {
+      write(new byte[] {(byte) b}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) {
+      output.write(bytes, offset, length);
+      if (stderrBytes.addAndGet(length) > (long) floodMib << 20) {
+        killFor(flooded("stderr"));
+      }
+    }
+  }
+}

@@ -1,0 +1,203 @@
+package dev.benchline.runner.server;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Longs;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.process.Excerpt;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** A running server, and the commands of the protocol in both its dialects. */
+public final class Server implements AutoCloseable {
+  private static final String RUNTIME = "runtime: ";
+
+  private final Launch launch;
+  private final Workbench bench;
+  private Connection connection;
+  private int variables;
+
+  /** A value that lives in the server. */
+  record Variable(String name, String type) {}
+
+  /** What a call gave. */
+  record Call(List<Variable> results, double nanos) {}
+
+  public Server(Launch launch, Workbench bench) throws BenchmarkFailure {
+    this.launch = launch;
+    this.bench = bench;
+    this.connection = connect(launch, bench);
+  }
+
+  private static Connection connect(Launch launch, Workbench bench) throws BenchmarkFailure {
+    Connection started = new Connection(launch.command(), launch.profiling(), bench);
+    try {
+      started.awaitReady(launch.forSetUp("starting"));
+      return started;
+    } catch (BenchmarkFailure e) {
+      started.close();
+      throw e;
+    }
+  }
+
+  Launch launch() {
+    return launch;
+  }
+
+  public Excerpt output() {
+    return connection.output();
+  }
+
+  /** Must come before anything is loaded, since finding the dialect may restart the server. */
+  Signature signature(String entry) throws BenchmarkFailure {
+    List<Signature.Parameter> inputs =
+        ask("inputs", entry).stream().map(Signature.Parameter::parse).toList();
+    return new Signature(
+        entry, inputs, outputs(entry).stream().map(Signature::withoutStar).toList());
+  }
+
+  private List<String> outputs(String entry) throws BenchmarkFailure {
+    if (launch.dialect().isSingleResult()) {
+      return ask("output", entry);
+    }
+    try {
+      return ask("outputs", entry);
+    } catch (BenchmarkFailure e) {
+      if (!e.outcome().message().contains("Unknown command")) {
+        throw e;
+      }
+      launch.dialect().useSingleResult();
+      connection.close();
+      connection = connect(launch, bench);
+      return ask("output", entry);
+    }
+  }
+
+  Variable newVariable(String type) {
+    return new Variable("v" + variables++, type);
+  }
+
+  void restore(Path file, List<Variable> into) throws BenchmarkFailure {
+    List<String> words = new ArrayList<>(List.of("restore", file.toString()));
+    into.forEach(variable -> words.addAll(List.of(variable.name, variable.type)));
+    ask(words);
+  }
+
+  void store(Path file, List<Variable> values) throws BenchmarkFailure {
+    ask(withNames(List.of("store", file.toString()), values));
+  }
+
+  void free(List<Variable> values) throws BenchmarkFailure {
+    if (!values.isEmpty()) {
+      ask(withNames(List.of("free"), values));
+    }
+  }
+
+  Call call(Signature signature, List<Variable> arguments, Allowance allowance)
+      throws BenchmarkFailure {
+    List<Variable> results = signature.outputs().stream().map(this::newVariable).toList();
+    List<String> command =
+        withNames(withNames(List.of("call", signature.entry()), results), arguments);
+    List<String> lines = succeeded(connection.send(command, allowance));
+    // The program's own traces come first, and may look like anything.
+    for (int i = lines.size() - 1; i >= 0; i--) {
+      Long micros =
+          lines.get(i).startsWith(RUNTIME)
+              ? Longs.tryParse(lines.get(i).substring(RUNTIME.length()).strip())
+              : null;
+      if (micros != null && micros >= 0) {
+        lines.subList(0, i).forEach(output()::writeLine);
+        return new Call(results, micros * 1000.0);
+      }
+    }
+    throw new BenchmarkFailure(
+        Outcome.Cause.ERROR,
+        "the server's answer to \"call\" has no line \"runtime: MICROSECONDS\"");
+  }
+
+  /** A call's results as separate values, whichever the dialect. */
+  List<Variable> unpacked(List<Variable> results) throws BenchmarkFailure {
+    return launch.dialect().isSingleResult() && results.size() == 1
+        ? tupleParts(results.get(0)).orElse(results)
+        : results;
+  }
+
+  Optional<List<Variable>> tupleParts(Variable value) throws BenchmarkFailure {
+    Map<String, String> fields = fields(value.type).orElse(null);
+    if (fields == null
+        || fields.size() == 1
+        || !fields.keySet().equals(Set.copyOf(positions(fields.size())))) {
+      return Optional.empty();
+    }
+    List<Variable> parts = new ArrayList<>();
+    for (String field : positions(fields.size())) {
+      parts.add(project(value, field, requireNonNull(fields.get(field))));
+    }
+    return Optional.of(parts);
+  }
+
+  static List<String> positions(int count) {
+    return IntStream.range(0, count).mapToObj(Integer::toString).toList();
+  }
+
+  /** A record's field names and types, in the server's order; empty for any other type. */
+  Optional<Map<String, String>> fields(String type) throws BenchmarkFailure {
+    Reply reply = connection.send(List.of("fields", type), launch.forSetUp("\"fields\""));
+    Map<String, String> fields = new LinkedHashMap<>();
+    for (String line : reply.lines()) {
+      int space = line.indexOf(' ');
+      fields.put(line.substring(0, Math.max(space, 0)), line.substring(space + 1));
+    }
+    return reply.failure() == null ? Optional.of(fields) : Optional.empty();
+  }
+
+  Variable project(Variable record, String field, String type) throws BenchmarkFailure {
+    Variable part = newVariable(type);
+    ask("project", part.name, record.name, field);
+    return part;
+  }
+
+  Variable construct(String type, List<Variable> fields) throws BenchmarkFailure {
+    Variable record = newVariable(type);
+    ask(withNames(List.of("new", record.name, type), fields));
+    return record;
+  }
+
+  @CanIgnoreReturnValue
+  List<String> ask(String... words) throws BenchmarkFailure {
+    return ask(List.of(words));
+  }
+
+  @CanIgnoreReturnValue
+  List<String> ask(List<String> words) throws BenchmarkFailure {
+    return succeeded(connection.send(words, launch.forSetUp('"' + words.get(0) + '"')));
+  }
+
+  private static List<String> succeeded(Reply reply) throws BenchmarkFailure {
+    String failure = reply.failure();
+    if (failure != null) {
+      throw new BenchmarkFailure(Outcome.Cause.ERROR, failure);
+    }
+    return reply.lines();
+  }
+
+  private static List<String> withNames(List<String> words, List<Variable> variables) {
+    List<String> all = new ArrayList<>(words);
+    variables.forEach(variable -> all.add(variable.name));
+    return all;
+  }
+
+  @Override
+  public void close() {
+    connection.close();
+  }
+}

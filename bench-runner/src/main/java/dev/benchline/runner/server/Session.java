@@ -1,0 +1,141 @@
+package dev.benchline.runner.server;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.build.DataFiles;
+import dev.benchline.runner.build.Input;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One dataset loaded into a server, ready to be called again and again. */
+public final class Session {
+  private final Server server;
+  private final Signature signature;
+  private final DataFiles data;
+  private final Allowance calls;
+  private final List<Load> loads = new ArrayList<>();
+  private List<Server.Variable> results = List.of();
+  private boolean called;
+
+  /** A file and the arguments that it holds. */
+  private record Load(Input.Part part, List<Server.Variable> variables, boolean consumed) {}
+
+  /** Empties the server, and loads {@code input}. */
+  public Session(Server server, String entry, Input.Stored input, DataFiles data)
+      throws BenchmarkFailure {
+    this.server = server;
+    this.signature = server.signature(entry);
+    this.data = data;
+    this.calls = server.launch().forCalls();
+    assignArguments(input.parts());
+    server.ask("clear");
+    server.ask("pause_profiling");
+    for (Load load : loads) {
+      restore(load);
+    }
+  }
+
+  private void assignArguments(List<Input.Part> parts) throws BenchmarkFailure {
+    List<String> wanted = signature.inputTypes();
+    List<String> given =
+        parts.stream().flatMap(part -> requireNonNullElse(part.types(), wanted).stream()).toList();
+    if (!given.equals(wanted)) {
+      throw mismatch(given);
+    }
+    int next = 0;
+    for (Input.Part part : parts) {
+      List<Signature.Parameter> parameters =
+          signature.inputs().subList(next, next + requireNonNullElse(part.types(), wanted).size());
+      next += parameters.size();
+      if (!parameters.isEmpty()) {
+        loads.add(
+            new Load(
+                part,
+                parameters.stream().map(parameter -> server.newVariable(parameter.type())).toList(),
+                parameters.stream().anyMatch(Signature.Parameter::consumed)));
+      }
+    }
+  }
+
+  private void restore(Load load) throws BenchmarkFailure {
+    try {
+      server.restore(load.part.file(), load.variables);
+    } catch (BenchmarkFailure e) {
+      if (e.outcome().cause() != Outcome.Cause.ERROR || load.part.types() != null) {
+        throw e;
+      }
+      // The server says only "possibly malformed". Reading the file here finds the line or the
+      // type.
+      List<String> given =
+          data.values(Path.of(load.part.origin())).stream()
+              .map(value -> value.type().withoutSizes())
+              .toList();
+      throw (given.equals(signature.inputTypes()) ? e : mismatch(given)).within(load.part.origin());
+    }
+  }
+
+  private BenchmarkFailure mismatch(List<String> given) {
+    return new BenchmarkFailure(
+        Outcome.Cause.DATA,
+        "%s takes (%s), but the input is (%s)"
+            .formatted(
+                signature.entry(),
+                String.join(", ", signature.inputTypes()),
+                String.join(", ", given)));
+  }
+
+  /** Calls the entry point on fresh inputs, and returns the server's own timing in nanoseconds. */
+  @CanIgnoreReturnValue
+  public double call() throws BenchmarkFailure {
+    reset();
+    called = true;
+    Server.Call call =
+        server.call(
+            signature, loads.stream().flatMap(load -> load.variables.stream()).toList(), calls);
+    results = call.results();
+    return call.nanos();
+  }
+
+  /** Frees the last call's results, and reloads what it consumed. */
+  public void reset() throws BenchmarkFailure {
+    server.free(results);
+    results = List.of();
+    for (Load load : loads) {
+      if (called && load.consumed) {
+        server.free(load.variables);
+        restore(load);
+      }
+    }
+    called = false;
+  }
+
+  /** True once calls that are not needed would risk the time-out. */
+  public boolean isShortOfTime() {
+    return calls.isHalfSpent();
+  }
+
+  /** Writes the last call's results as binary values. */
+  public void storeResults(Path file) throws BenchmarkFailure {
+    server.store(file, server.unpacked(results));
+  }
+
+  public ServerReport report() throws BenchmarkFailure {
+    return ServerReport.parse(server.ask("report"));
+  }
+
+  /** Profiles one call, after a warm-up, and leaves out all that happened before it. */
+  public ServerReport profile() throws BenchmarkFailure {
+    call();
+    reset();
+    server.ask("report");
+    server.ask("unpause_profiling");
+    server.output().clear();
+    call();
+    server.ask("pause_profiling");
+    return report();
+  }
+}

@@ -1,0 +1,21 @@
+package dev.benchline.runner.server;
+
+import java.util.List;
+
+/** An entry point's types. A tuple result counts as one value in the later dialect. */
+public record Signature(String entry, List<Parameter> inputs, List<String> outputs) {
+  /** A consumed input may only be freed after a call. */
+  public record Parameter(String type, boolean consumed) {
+    static Parameter parse(String line) {
+      return new Parameter(withoutStar(line), line.startsWith("*"));
+    }
+  }
+
+  static String withoutStar(String type) {
+    return type.startsWith("*") ? type.substring(1) : type;
+  }
+
+  List<String> inputTypes() {
+    return inputs.stream().map(Parameter::type).toList();
+  }
+}
