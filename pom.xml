@@ -141,7 +141,7 @@
             <properties>
               <configurationParameters>
                 jqwik.database =
-                jqwik.reporting.onlyFailures = true
+                jqwik.reporting.onlyfailures = true
                 jqwik.tries.default = 300
               </configurationParameters>
             </properties>

@@ -21,8 +21,15 @@
       <outputDirectory>lib</outputDirectory>
       <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
       <excludes>
-        <exclude>org.duckdb:duckdb_jdbc:jar::*</exclude>
+        <exclude>org.duckdb:duckdb_jdbc</exclude>
       </excludes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>org.duckdb:duckdb_jdbc:jar:nolib:*</include>
+      </includes>
     </dependencySet>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>

@@ -25,8 +25,9 @@ public final class Quantities {
     return (digits(value) + " " + (unit.isExact() ? "" : unit.name())).strip();
   }
 
+  /** A clock that counts microseconds gives 0 for any shorter call. */
   public static String time(double nanos) {
-    return scaled(nanos, 1000, List.of("ns", "µs", "ms", "s"));
+    return nanos == 0 ? "<1 µs" : scaled(nanos, 1000, List.of("ns", "µs", "ms", "s"));
   }
 
   /** A ratio as a signed percentage, or as a factor from ten times up. */

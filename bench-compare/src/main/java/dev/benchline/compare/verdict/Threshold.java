@@ -8,6 +8,7 @@ import java.math.MathContext;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The largest change that is not worth a verdict.
@@ -85,8 +86,16 @@ public record Threshold(double amount, String unit) {
 
   @Override
   public String toString() {
-    String number =
-        new BigDecimal(amount, new MathContext(12)).stripTrailingZeros().toPlainString();
-    return number + (isRelative() ? PERCENT : unit.equals(Unit.COUNT.name()) ? "" : " " + unit);
+    String name =
+        Stream.of("s", "ms", "µs", "ns", "GiB", "MiB", "KiB", "bytes")
+            .filter(larger -> named(larger).unit.equals(unit) && amount % named(larger).amount == 0)
+            .findFirst()
+            .orElse(unit.equals(Unit.COUNT.name()) ? "" : unit);
+    BigDecimal number = new BigDecimal(amount / named(name).amount, new MathContext(12));
+    return (number.stripTrailingZeros().toPlainString() + (isRelative() ? "" : " ") + name).strip();
+  }
+
+  private static Threshold named(String name) {
+    return UNITS.getOrDefault(name.toLowerCase(Locale.ROOT), new Threshold(1, name));
   }
 }

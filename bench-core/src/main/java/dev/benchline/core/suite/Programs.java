@@ -39,7 +39,10 @@ public final class Programs {
         Path realRoot = root.toRealPath();
         for (Path found : sources(start, extensions)) {
           // Links to folders are resolved, so that the name does not depend on the way there.
-          Path file = requireNonNull(found.getParent()).toRealPath().resolve(found.getFileName());
+          Path file =
+              requireNonNull(found.toAbsolutePath().getParent())
+                  .toRealPath()
+                  .resolve(found.getFileName());
 
           String below = start.relativize(found).toString();
           String asTyped =

@@ -1,0 +1,116 @@
+#!/usr/bin/env python3
+"""Measures `benchline run` beside `futhark bench`, and prints markdown tables."""
+
+import json
+import statistics
+import subprocess
+import time
+from pathlib import Path
+
+from harness import BENCHLINE, competing_load, header, row, run, seconds, suite
+
+ROUNDS = 3
+KERNELS = {
+    "dot": ("[500000]f32 [500000]f32", "(a: []f32) (b: []f32) = f32.sum (map2 (*) a b)"),
+    "scan": ("[500000]i32", "(a: []i32) = scan (+) 0 a"),
+    "roots": ("[200000]f64", "(a: []f64) = f64.sum (map f64.sqrt a)"),
+    "rows": ("[700][700]f32", "(a: [][]f32) = map f32.sum a"),
+    "histogram": (
+        "[500000]u8",
+        "(a: []u8) = hist (+) 0i32 256 (map i64.u8 a) (map (const 1) a)",
+    ),
+    "matmul": (
+        "[100][100]f32",
+        "(a: [][]f32) = map (\\r -> map (\\c -> f32.sum (map2 (*) r c)) a) a",
+    ),
+}
+
+
+def program(inputs: str, definition: str) -> str:
+    return f"-- ==\n-- random input {{ {inputs} }} auto output\nentry main {definition}\n"
+
+
+SIX = {f"{name}.fut": program(*kernel) for name, kernel in KERNELS.items()}
+
+
+def wall_times(label: str, *options: str) -> None:
+    rounds = []
+    for _ in range(ROUNDS):
+        with suite(SIX) as theirs, suite(SIX) as ours:
+            peer = ("futhark", "bench", ".", *options)
+            own = (BENCHLINE, "run", ".", *options)
+            rounds.append(
+                [seconds(theirs, *peer), seconds(ours, *own)]
+                + [seconds(theirs, *peer), seconds(ours, *own)]
+            )
+    times = [statistics.median(column) for column in zip(*rounds, strict=True)]
+    for which, (peer_time, own_time) in (("first", times[:2]), ("second", times[2:])):
+        ratio = f"{own_time / peer_time:.2f}"
+        row([f"{label}, {which} run", f"{peer_time:.1f} s", f"{own_time:.1f} s", ratio])
+
+
+def peak_megabytes(folder: Path, *command: str) -> float:
+    """Of the command's own process, without its children."""
+    process = subprocess.Popen(
+        command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    peak = 0
+    while process.poll() is None:
+        for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
+            if line.startswith("VmHWM:"):
+                peak = max(peak, int(line.split()[1]))
+        time.sleep(0.005)
+    if process.returncode != 0:
+        raise SystemExit(f"{command} failed")
+    return peak * 1024 / 1e6
+
+
+def large_result() -> None:
+    with suite({"large.fut": program("[100000000]f32", "(a: []f32) = map (+ 1) a")}) as folder:
+        options = ("large.fut", "--runs=1", "--no-convergence-phase")
+        peer = peak_megabytes(folder, "futhark", "bench", *options)
+        own = peak_megabytes(folder, BENCHLINE, "run", *options)
+    row(["Peak memory on a 400 MB result", f"{peer:.0f} MB", f"{own:.0f} MB", f"{own / peer:.2f}"])
+
+
+def start_up() -> None:
+    peer, own = (
+        statistics.median(seconds(Path(), *command, "--help") for _ in range(15))
+        for command in (("futhark", "bench"), (BENCHLINE,))
+    )
+    row(["`--help`", f"{peer:.2f} s", f"{own:.2f} s", f"{own / peer:.0f}"])
+
+
+def disturbance() -> None:
+    """Both tools take turns on the very same executables."""
+    medians: dict[str, tuple[list[float], list[float]]] = {name: ([], []) for name in SIX}
+    options = ("--skip-compilation", "--no-convergence-phase", "--json=out.json")
+    with suite(SIX) as folder:
+        run(folder, "futhark", "bench", ".", "--no-convergence-phase")
+        for _ in range(9):
+            for name, sides in medians.items():
+                for tool, side in zip(
+                    (("futhark", "bench"), (BENCHLINE, "run")), sides, strict=True
+                ):
+                    run(folder, *tool, name, *options)
+                    datasets = json.loads((folder / "out.json").read_text())[name]["datasets"]
+                    side.extend(statistics.median(one["runtimes"]) for one in datasets.values())
+    for name, (peer, own) in medians.items():
+        ratio = statistics.median(ours / theirs for theirs, ours in zip(peer, own, strict=True))
+        times = [f"{statistics.median(side):.0f} µs" for side in (peer, own)]
+        row([f"Median call of {name}", *times, f"{ratio:.3f}"])
+
+
+def main() -> None:
+    print(run(Path(), BENCHLINE, "--version") + run(Path(), "futhark", "--version").splitlines()[0])
+    header("Work", "`futhark bench`", "Benchline", "Ratio")
+    wall_times("Six programs, `--no-convergence-phase`", "--no-convergence-phase")
+    with competing_load():
+        wall_times("Six programs, defaults, under load")
+    large_result()
+    start_up()
+    disturbance()
+
+
+if __name__ == "__main__":
+    main()

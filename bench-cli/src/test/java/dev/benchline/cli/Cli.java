@@ -1,0 +1,99 @@
+package dev.benchline.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
+import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.Fixtures;
+import dev.benchline.core.Json;
+import dev.benchline.core.ShellWords;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Runs the installed command in a folder, as a user does. */
+final class Cli {
+  private static final Path LAUNCHER =
+      Fixtures.CHECKOUT.resolve("bench-cli/target/benchline/bin/benchline");
+  static final String BRIEFLY = " --runs=3 --min-seconds=0 --no-convergence-phase";
+
+  private final Path folder;
+  private final Map<String, String> environment = new HashMap<>();
+
+  Cli(Path folder) {
+    this.folder = folder;
+  }
+
+  record Result(int exitCode, String stdout, String stderr) {
+    JsonNode json() throws IOException {
+      return Json.MAPPER.readTree(stdout);
+    }
+
+    /** The main timings' records in a list of the JSON. */
+    List<JsonNode> timings(String list) throws IOException {
+      return json()
+          .get(list)
+          .valueStream()
+          .filter(row -> row.get("metric").asText().equals("time"))
+          .toList();
+    }
+  }
+
+  record Started(Process process, Path stdout, Path stderr) {
+    Result finish() throws IOException {
+      Result result =
+          new Result(
+              process.onExit().join().exitValue(),
+              Files.readString(stdout),
+              Files.readString(stderr));
+      Files.delete(stdout);
+      Files.delete(stderr);
+      assertThat(result.stderr).doesNotContain("\tat ");
+      return result;
+    }
+
+    void awaitMessage(String text) throws IOException {
+      while (!Files.readString(stderr).contains(text)) {
+        assertThat(process.isAlive()).as(Files.readString(stderr)).isTrue();
+        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(20));
+      }
+    }
+  }
+
+  Cli with(String variable, String value) {
+    environment.put(variable, value);
+    return this;
+  }
+
+  Started start(String arguments) throws IOException {
+    Path stdout = Files.createTempFile("stdout", "");
+    Path stderr = Files.createTempFile("stderr", "");
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            Lists.asList(LAUNCHER.toString(), ShellWords.split(arguments).toArray(new String[0])));
+    builder.environment().remove("BENCHLINE_STORE");
+    builder.environment().putAll(environment);
+    return new Started(
+        builder
+            .directory(folder.toFile())
+            .redirectOutput(stdout.toFile())
+            .redirectError(stderr.toFile())
+            .start(),
+        stdout,
+        stderr);
+  }
+
+  /** Runs a command line, which must end with the given code. */
+  @CanIgnoreReturnValue
+  Result run(int exitCode, String arguments) throws IOException {
+    Result result = start(arguments).finish();
+    assertThat(result.exitCode).as("%s%s", result.stdout, result.stderr).isEqualTo(exitCode);
+    return result;
+  }
+}

@@ -1,0 +1,163 @@
+package dev.benchline.compare.verdict;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.benchline.core.Fixtures;
+import dev.benchline.core.Glob;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Run;
+import dev.benchline.core.result.Samples;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.result.Unit;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.DoubleRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ComparerTest {
+  private static Comparisons compare(Comparer comparer, Run base, Run head) {
+    return comparer.compare(new Side("base", base), new Side("new", head));
+  }
+
+  @Test
+  void rowsComeWorstFirstAndOnlyExactMetricsAreConfirmed() {
+    Run base =
+        Fixtures.runOf(
+            "base",
+            Fixtures.timing("slower", 100),
+            Fixtures.timing("faster", 100),
+            Fixtures.timing("edge", 100),
+            Fixtures.timing("gone", 1),
+            Fixtures.timing("broken", 1),
+            Fixtures.figure("broken", "size", Unit.BYTES, 1),
+            Fixtures.figure("slower", "size", Unit.BYTES, 100));
+    Run head =
+        Fixtures.runOf(
+            "head",
+            Fixtures.timing("slower", 200),
+            Fixtures.timing("faster", 50),
+            Fixtures.timing("edge", 105),
+            Fixtures.timing("new", 1),
+            Fixtures.failure("broken", "crash"),
+            Fixtures.figure("slower", "size", Unit.BYTES, 106));
+
+    Comparisons comparisons = compare(new Comparer(), base, head);
+
+    assertThat(comparisons.rows())
+        .map(
+            row ->
+                row.series().benchmark()
+                    + " "
+                    + row.series().metric()
+                    + " "
+                    + row.verdict()
+                    + (row.confirmed() ? "!" : ""))
+        .containsExactly(
+            "broken time failed",
+            "slower time regressed",
+            "slower size regressed!",
+            "edge time inconclusive",
+            "faster time improved",
+            "gone time removed",
+            "new time added");
+    assertThat(comparisons.geometricMean().orElseThrow()).isCloseTo(Math.cbrt(1.05), within(1e-12));
+    assertThat(Gate.values())
+        .filteredOn(gate -> gate.isTrippedBy(comparisons))
+        .containsExactly(Gate.REGRESSION, Gate.SUSPECT, Gate.FAILED);
+  }
+
+  @Test
+  void aZeroBaseGivesAVerdictAndNoRatio() {
+    Comparison row = new Comparer().compare(Fixtures.timing("a", 0), Fixtures.timing("a", 3));
+
+    assertThat(row.verdict()).isEqualTo(Verdict.REGRESSED);
+    assertThat(row.change().ratio()).isNaN();
+    assertThat(
+            new Comparer()
+                .compare(Fixtures.timing("a", 0), Fixtures.timing("a", 0))
+                .change()
+                .ratio())
+        .isOne();
+  }
+
+  @Test
+  void aMendedBenchmarkIsNeitherImprovedNorAReasonToFail() {
+    Comparisons comparisons =
+        compare(
+            new Comparer(),
+            Fixtures.runOf("base", Fixtures.failure("a", "no")),
+            Fixtures.runOf("head", Fixtures.timing("a", 1)));
+
+    assertThat(comparisons.rows()).extracting(Comparison::verdict).containsExactly(Verdict.FAILED);
+    assertThat(Gate.FAILED.isTrippedBy(comparisons)).isFalse();
+  }
+
+  @Test
+  void sidesThatDifferInBackendOrByARenameAreMatched() {
+    Measurement old =
+        new Measurement(
+            new Series("old.fut:f", "data", "opencl", "", "time"),
+            "box",
+            Unit.NANOSECONDS,
+            new Outcome.Measured(Samples.of(4)),
+            Map.of());
+    Comparer comparer = new Comparer(Thresholds.DEFAULT, Map.of("old.fut", "new.fut"));
+
+    assertThat(
+            compare(
+                    comparer,
+                    Fixtures.runOf("base", old),
+                    Fixtures.runOf("head", Fixtures.timing("new.fut:f", 8)))
+                .rows())
+        .extracting(row -> row.change().ratio())
+        .containsExactly(2.0);
+  }
+
+  @Test
+  void theFirstMatchingRuleIsNamedAndAnIdleOneIsPointedOut() {
+    Thresholds thresholds =
+        new Thresholds(
+            List.of(
+                new Thresholds.Rule(new Glob("typo*"), Glob.ANY, Glob.ANY, Threshold.parse("1%")),
+                new Thresholds.Rule(new Glob("a*"), Glob.ANY, Glob.ANY, Threshold.parse("2 ms"))));
+
+    Comparisons comparisons =
+        compare(
+            new Comparer(thresholds, Map.of()),
+            Fixtures.runOf("base", Fixtures.timing("ab", 6e6)),
+            Fixtures.runOf("head", Fixtures.timing("ab", 7.5e6)));
+
+    assertThat(comparisons.rows())
+        .extracting(Comparison::verdict, Comparison::rule)
+        .containsExactly(tuple(Verdict.INCONCLUSIVE, "2 ms for * of a*"));
+    assertThat(comparisons.warnings())
+        .singleElement()
+        .asString()
+        .contains("typo*", "matches nothing");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"5%|5%", " 2,5 % |2.5%", "0.5MS|500 µs", "4 KiB|4 KiB", "1500us|1500 µs", "3|3"})
+  void thresholdsAreReadAsPeopleTypeThem(String typed, String meant) {
+    assertThat(Threshold.parse(typed)).hasToString(meant);
+  }
+
+  @Property(seed = "1")
+  void noTimingIsEverConfirmedOrCalledUnchanged(
+      @ForAll @DoubleRange(max = 1e9) double base, @ForAll @DoubleRange(max = 1e9) double head) {
+    Comparison row = new Comparer().compare(Fixtures.timing("a", base), Fixtures.timing("a", head));
+
+    assertThat(row.confirmed()).isFalse();
+    assertThat(row.verdict())
+        .isIn(Verdict.INCONCLUSIVE, head > base ? Verdict.REGRESSED : Verdict.IMPROVED);
+  }
+}

@@ -1,0 +1,198 @@
+package dev.benchline.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.ImmutableList;
+import dev.benchline.compare.verdict.Comparer;
+import dev.benchline.compare.verdict.Side;
+import dev.benchline.core.Fixtures;
+import dev.benchline.core.Progress;
+import dev.benchline.core.result.ResultFiles;
+import dev.benchline.core.result.Run;
+import dev.benchline.core.result.Unit;
+import dev.benchline.report.export.CsvReporter;
+import dev.benchline.report.export.JsonReporter;
+import dev.benchline.report.html.HtmlReporter;
+import dev.benchline.report.markdown.MarkdownReporter;
+import dev.benchline.report.text.BarProgress;
+import dev.benchline.report.text.TextReporter;
+import dev.benchline.report.view.ComparisonView;
+import dev.benchline.report.view.RunView;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Locale;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ReportersTest {
+  private static final ImmutableList<String> HOSTILE =
+      ImmutableList.of(
+          "<script>alert(1)</script>",
+          "a|b\\|c",
+          "`x` ``y",
+          "[link](http://example.com)",
+          "@someone #12",
+          "=1+1",
+          "line\n/merge",
+          "\033[31m www.example.com");
+
+  private static String render(Reporter reporter, Report report) throws IOException {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    reporter.write(report, out);
+    return out.toString(UTF_8);
+  }
+
+  private static Report comparison(Run base, Run head) {
+    return ComparisonView.of(
+        new Comparer().compare(new Side("before", base), new Side("after", head)));
+  }
+
+  private static Report hostile() {
+    Run run =
+        Fixtures.runOf("run").toBuilder()
+            .measurements(HOSTILE.stream().map(name -> Fixtures.timing(name, 1, 2, 3)).toList())
+            .add(Fixtures.failure("broken", "```\n" + String.join("\n", HOSTILE)))
+            .warnings(HOSTILE)
+            .build();
+    return comparison(run, run);
+  }
+
+  @Test
+  void textIsTheSameUnderADecimalComma() throws IOException {
+    Run base =
+        Fixtures.runOf(
+            "before",
+            Fixtures.timing("gemm", 1.5e6),
+            Fixtures.timing("scan", 2000),
+            Fixtures.timing("sort", 3e9),
+            Fixtures.figure("gemm", "size", Unit.BYTES, 2048));
+    Run head =
+        Fixtures.runOf(
+            "after",
+            Fixtures.timing("gemm", 1.8e6),
+            Fixtures.timing("scan", 2020),
+            Fixtures.failure("sort", "it died"),
+            Fixtures.figure("gemm", "size", Unit.BYTES, 4096));
+    Locale usual = Locale.getDefault();
+    Locale.setDefault(Locale.GERMANY);
+    try {
+      assertThat(render(new TextReporter(), comparison(base, head)))
+          .startsWith(
+              """
+              after against before
+
+              Timings: 1 failed, 1 suspected slower, 1 similar. Geometric mean: +10%. Other metrics: 1 regressed.
+
+                Base        before, box
+                New         after, box
+                Thresholds  5% by default for size, time
+
+              Timings
+                Benchmark  Dataset     Base      New  Change  Verdict           Note
+                sort       data      3.00 s   failed          failed            the new side failed
+                gemm       data     1.50 ms  1.80 ms    +20%  suspected slower
+                scan       data     2.00 µs  2.02 µs   +1.0%  similar
+
+              Other metrics
+                Benchmark  Dataset  Metric      Base       New  Change  Verdict
+                gemm       data     size    2.00 KiB  4.00 KiB   +100%  regressed
+
+              Failures
+                new: sort data (crash)
+                  it died
+              """);
+      assertThat(render(new HtmlReporter(), comparison(base, head)))
+          .doesNotContainPattern("=\"[^\"]*\\d,\\d");
+    } finally {
+      Locale.setDefault(usual);
+    }
+  }
+
+  @Test
+  void markdownKeepsEveryNameAsText() throws IOException {
+    byte[] markdown = render(new MarkdownReporter(), hostile()).getBytes(UTF_8);
+
+    String html =
+        new String(
+            Fixtures.run(
+                Fixtures.CHECKOUT,
+                markdown,
+                "cmark-gfm",
+                "--unsafe",
+                "-e",
+                "table",
+                "-e",
+                "autolink"),
+            UTF_8);
+
+    assertThat(html)
+        .doesNotContain("<script", "<a ")
+        .contains("<code>a|b\\|c</code>", "<code>`x` ``y</code>");
+    assertThat(html.split("<tr>", -1)).hasSize(HOSTILE.size() + 3);
+    assertThat(html.replaceAll("(?s)<code.*?</code>", ""))
+        .doesNotContain("@someone", "#12", "\n/merge");
+  }
+
+  @Test
+  void htmlIsSelfContainedAndPlotsEachTiming() throws IOException {
+    String html = render(new HtmlReporter(), hostile());
+
+    assertThat(html).doesNotContain("<script", "src=", "href=\"http").contains("&lt;script&gt;");
+    assertThat(html.split("<svg", -1)).hasSize(HOSTILE.size() + 1);
+  }
+
+  @Test
+  void csvHasNoFormulaAndTextNoControlCode() throws IOException {
+    assertThat(render(new CsvReporter(), hostile()))
+        .startsWith("benchmark,dataset,")
+        .contains("\n'=1+1,data,", "\"line\n/merge\"");
+    assertThat(render(new TextReporter(), hostile())).doesNotContain("\033");
+  }
+
+  @Test
+  void theJsonOfARunIsItselfARunFile(@TempDir Path folder) throws IOException {
+    Run run = Fixtures.runOf("run", Fixtures.timing("a", 1, 2), Fixtures.failure("b", "no"));
+
+    assertThat(
+            new ResultFiles()
+                .read(
+                    Fixtures.write(
+                        folder.resolve("out"), render(new JsonReporter(), RunView.of(run)))))
+        .containsExactly(run);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "0, <1 µs",
+    "12, 12 ns",
+    "0.6835, 0.683 ns",
+    "999.7, 1.00 µs",
+    "1234567, 1.23 ms",
+    "7.2e12, 7200 s"
+  })
+  void timesGetReadableUnits(double nanos, String text) {
+    assertThat(Quantities.time(nanos)).isEqualTo(text);
+  }
+
+  @Test
+  void theBarShowsTimeLeftAndTheInterimFigureWithinTheTerminal() {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    Progress bar =
+        new BarProgress(
+            new PrintStream(out, true, UTF_8), 56, Clock.fixed(Instant.EPOCH, ZoneOffset.UTC));
+    bar.begin("Measuring", 4);
+    bar.finished("a", "", 1);
+    bar.working("a long name", 1500);
+
+    assertThat(out.toString(UTF_8))
+        .endsWith("\r\033[KMeasuring ████░░░░░░░░░░░░ 1/4  0:00 left  1.50 µs  a l");
+  }
+}

@@ -1,0 +1,23 @@
+package dev.benchline.runner.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.benchline.runner.BenchmarkFailure;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ServerReportTest {
+  @Test
+  void bothGenerationsOfTheReportGiveTheSamePeaks() throws BenchmarkFailure {
+    ServerReport text =
+        ServerReport.parse(
+            List.of("Peak memory usage for space 'device': 4044 bytes.", "0 operations"));
+    ServerReport json =
+        ServerReport.parse(List.of("{\"memory\":{\"space 'device'\": 4044},\"events\":[]}"));
+
+    assertThat(text.peakBytes())
+        .isEqualTo(json.peakBytes())
+        .isEqualTo(Map.of("memory.device", 4044L));
+  }
+}
