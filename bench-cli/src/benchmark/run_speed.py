@@ -39,10 +39,8 @@ def wall_times(label: str, *options: str) -> None:
         with suite(SIX) as theirs, suite(SIX) as ours:
             peer = ("futhark", "bench", ".", *options)
             own = (BENCHLINE, "run", ".", *options)
-            rounds.append(
-                [seconds(theirs, *peer), seconds(ours, *own)]
-                + [seconds(theirs, *peer), seconds(ours, *own)]
-            )
+            turns = [(theirs, peer), (ours, own)] * 2
+            rounds.append([seconds(folder, *command) for folder, command in turns])
     times = [statistics.median(column) for column in zip(*rounds, strict=True)]
     for which, (peer_time, own_time) in (("first", times[:2]), ("second", times[2:])):
         ratio = f"{own_time / peer_time:.2f}"

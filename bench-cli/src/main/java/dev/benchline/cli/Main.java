@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Cancelled;
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
 import java.time.Duration;
@@ -34,6 +35,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     versionProvider = Main.Version.class,
     subcommands = {
       RunCommand.class,
+      AbCommand.class,
       ShowCommand.class,
       CompareCommand.class,
       RecordCommand.class,
@@ -90,6 +92,8 @@ public final class Main {
           .println("See \"" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help\".");
     } catch (BenchlineException | InvalidPathException e) {
       outputs.fail(String.valueOf(e.getMessage()));
+    } catch (Cancelled e) {
+      outputs.fail("interrupted");
     } catch (OutOfMemoryError e) {
       outputs.fail("out of memory; allow more, as in BENCHLINE_JAVA_OPTIONS=-Xmx16g");
     } catch (RuntimeException | LinkageError | StackOverflowError e) {

@@ -1,23 +1,30 @@
 package dev.benchline.cli;
 
+import static java.util.Comparator.comparing;
+
 import com.google.common.collect.Comparators;
+import dev.benchline.cli.config.Config;
 import dev.benchline.cli.config.Project;
+import dev.benchline.compare.history.History;
+import dev.benchline.core.BenchlineException;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.RunFile;
 import dev.benchline.report.Report;
 import dev.benchline.report.export.FutharkBenchFile;
 import dev.benchline.report.view.RunView;
-import dev.benchline.runner.backend.Backends;
+import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.measure.RunOptions;
 import dev.benchline.runner.measure.RunResult;
 import dev.benchline.runner.measure.Runner;
+import dev.benchline.runner.measure.Source;
 import dev.benchline.runner.measure.Suite;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -32,6 +39,33 @@ import picocli.CommandLine.Option;
       "  benchline run docs/examples/futhark --backend multicore --save new.json"
     })
 final class RunCommand implements Action {
+  @Option(
+      names = "--backend",
+      split = ",",
+      paramLabel = "NAME",
+      description =
+          "Such as c, multicore, opencl or cuda; several are set side by side. Default: by the file's extension.")
+  List<String> backends = new ArrayList<>();
+
+  @Option(
+      names = "--variant",
+      split = ",",
+      paramLabel = "NAME",
+      description = "A variant of benchline.toml; several are interleaved.")
+  List<String> variants = new ArrayList<>();
+
+  @Option(
+      names = "--baseline",
+      paramLabel = "NAME",
+      description = "The variant or backend that speed-ups are over. Default: the first.")
+  @Nullable String baseline;
+
+  @Option(
+      names = "--rev",
+      paramLabel = "REV|A..B",
+      description = "Build and measure this revision, or each one after A up to B.")
+  @Nullable String rev;
+
   @Mixin SuiteFlags suiteFlags;
 
   @Option(
@@ -83,31 +117,83 @@ final class RunCommand implements Action {
     Suite suite = suiteFlags.suite(project);
     RunOptions options =
         options()
-            .variants(List.of(suiteFlags.variant()))
-            .revision(revisionFlags.over(project.checkedOut(), project));
+            .variants(variants(project.config()))
+            .recordAs(found -> revisionFlags.over(found, project));
     Consumer<Report> printer = reportFlags.printer(context);
+    Runner runner = suiteFlags.runner(context, project);
+    History history = noRecord ? null : context.history(project.store());
+    if (rev != null && rev.contains("..")) {
+      List<String> commits = commits(rev, project);
+      return Interrupts.guard(
+          runner::cancel,
+          () -> report(runner.runEach(suite, options, commits, history), RunView::ofEach, printer));
+    }
+    options.source(new Source(null, rev));
     Optional<OutputFile> futharkFile = OutputFile.ifNamed(json);
     Optional<OutputFile> runFile = OutputFile.ifNamed(save);
-    Runner runner =
-        new Runner(
-            project.store(),
-            context.get(Backends.class),
-            suiteFlags.progress(context),
-            Clock.systemUTC());
     return Interrupts.guard(
         runner::cancel,
         () -> {
           RunResult result =
-              noRecord
-                  ? runner.run(suite, options)
-                  : runner.run(suite, options, context.history(project.store()));
+              history == null ? runner.run(suite, options) : runner.run(suite, options, history);
           Run run = result.run();
           runFile.ifPresent(file -> file.write(out -> RunFile.write(run, out)));
           futharkFile.ifPresent(
               file -> file.write(out -> FutharkBenchFile.write(run, result.typedNames(), out)));
-          printer.accept(RunView.of(run));
-          return run.hasFailures() ? ExitCode.BENCHMARK_FAILED : ExitCode.DONE;
+          return report(List.of(run), runs -> RunView.of(run), printer);
         });
+  }
+
+  private static int report(
+      List<Run> runs, Function<List<Run>, Report> view, Consumer<Report> printer) {
+    printer.accept(view.apply(runs));
+    return runs.stream().anyMatch(Run::hasFailures) ? ExitCode.BENCHMARK_FAILED : ExitCode.DONE;
+  }
+
+  private List<String> commits(String range, Project project) {
+    if (json != null || save != null || revisionFlags.revision != null) {
+      throw new BenchlineException(
+          "--json, --save and --revision are for one run, and --rev " + range + " makes several");
+    }
+    List<String> commits =
+        project
+            .repository()
+            .orElseThrow(
+                () -> new BenchlineException("--rev needs a git repository; name one with --repo"))
+            .commits(range);
+    if (commits.isEmpty()) {
+      throw new BenchlineException(
+          "nothing to run: there is no commit in " + range + "; the older end goes first");
+    }
+    return commits;
+  }
+
+  /** The baseline first. */
+  private List<Variant> variants(Config config) {
+    if (!variants.isEmpty() && backends.size() > 1) {
+      throw new BenchlineException(
+          "give several backends or several variants, not both; a variant can name its backend");
+    }
+    List<String> names = (variants.isEmpty() ? backends : variants).stream().distinct().toList();
+    if (baseline != null && !names.contains(baseline)) {
+      throw new BenchlineException(
+          "--baseline " + baseline + " is not among the variants or backends to run");
+    } else if (json != null && names.size() > 1) {
+      throw new BenchlineException(
+          "the file of --json has no place for several variants or backends; use --save");
+    }
+    String first = baseline == null ? config.baseline() : baseline;
+    Variant common = suiteFlags.variant().withBackend(backends.isEmpty() ? "" : backends.get(0));
+    List<Variant> all =
+        names.stream()
+            .sorted(comparing(name -> !name.equals(first)))
+            .map(
+                name ->
+                    variants.isEmpty()
+                        ? common.withBackend(name)
+                        : common.overlaidWith(config.variant(name)))
+            .toList();
+    return all.isEmpty() ? List.of(common) : all;
   }
 
   private RunOptions options() {

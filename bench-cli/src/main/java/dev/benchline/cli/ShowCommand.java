@@ -1,7 +1,9 @@
 package dev.benchline.cli;
 
 import dev.benchline.cli.config.Project;
+import dev.benchline.compare.ab.AbFile;
 import dev.benchline.report.Report;
+import dev.benchline.report.view.AbView;
 import dev.benchline.report.view.RunView;
 import java.util.List;
 import java.util.function.Consumer;
@@ -11,12 +13,12 @@ import picocli.CommandLine.Parameters;
 
 @CommandLine.Command(
     name = "show",
-    header = "Report one run, or any results file.",
+    header = "Report one run, a saved ab result, or any results file.",
     footer = {"", "Example:", "  benchline show HEAD --output run.html"})
 final class ShowCommand implements Action {
   @Parameters(
       paramLabel = "FILE|REV",
-      description = "A results file, a recorded revision, or a run's id.")
+      description = "A results file, a recorded revision, or the id of a run or an ab result.")
   String name;
 
   @Mixin InputFlags inputFlags;
@@ -28,7 +30,15 @@ final class ShowCommand implements Action {
     Project project = projectFlags.project(List.of());
     Consumer<Report> printer = reportFlags.printer(context);
     printer.accept(
-        RunView.of(inputFlags.finder(context, project).find(name, project.machineName()).run()));
+        AbFile.find(name, project.store())
+            .map(AbView::of)
+            .orElseGet(
+                () ->
+                    RunView.of(
+                        inputFlags
+                            .finder(context, project)
+                            .find(name, project.machineName())
+                            .run())));
     return ExitCode.DONE;
   }
 }

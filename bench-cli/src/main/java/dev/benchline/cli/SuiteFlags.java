@@ -5,10 +5,13 @@ import dev.benchline.cli.config.Project;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Glob;
 import dev.benchline.core.Progress;
+import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.check.Tolerance;
+import dev.benchline.runner.measure.Runner;
 import dev.benchline.runner.measure.Suite;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,12 +30,6 @@ final class SuiteFlags {
       paramLabel = "PATH",
       description = "Source files, and folders to search. Default: \"paths\" of benchline.toml.")
   List<String> paths = new ArrayList<>();
-
-  @Option(
-      names = "--backend",
-      paramLabel = "NAME",
-      description = "Such as c, multicore, opencl or cuda. Default: by the file's extension.")
-  String backend = "";
 
   @Option(
       names = {"--compiler", "--futhark"},
@@ -57,6 +54,12 @@ final class SuiteFlags {
       paramLabel = "NAME",
       description = "Take only this entry point.")
   @Nullable String entry;
+
+  @Option(
+      names = "--dataset",
+      paramLabel = "NAME",
+      description = "Take only this dataset; * stands for any text.")
+  String dataset = "*";
 
   @Option(
       names = "--exclude-case",
@@ -146,9 +149,13 @@ final class SuiteFlags {
     return context.outputs().progress(verbose.length > 0);
   }
 
+  Runner runner(Context context, Project project) {
+    return new Runner(
+        project.store(), context.get(Backends.class), progress(context), Clock.systemUTC());
+  }
+
   Variant variant() {
     return Variant.PLAIN
-        .withBackend(backend)
         .withCompiler(compiler)
         .withFlags(compilerOptions)
         .withServerOptions(serverOptions);
@@ -158,6 +165,7 @@ final class SuiteFlags {
     Suite suite =
         new Suite(paths.isEmpty() ? project.suitePaths() : paths)
             .root(project.root())
+            .onlyDatasets(new Glob(dataset))
             .distinctSeeds(distinctSeeds)
             .skipCompilation(skipCompilation)
             .tuningExtension(noTuning ? null : CharMatcher.is('.').trimLeadingFrom(tuning));
@@ -167,6 +175,8 @@ final class SuiteFlags {
         .ifPresent(
             text -> suite.tolerance(new Tolerance.Rule(Glob.ANY, Glob.ANY, Tolerance.parse(text))));
     project.config().tolerances().forEach(suite::tolerance);
+    project.namedRepository().ifPresent(suite::repository);
+    Optional.ofNullable(project.config().recipe()).ifPresent(suite::compilerRecipe);
     project.chosenMachineName().ifPresent(suite::machineName);
     Optional.ofNullable(entry).ifPresent(suite::onlyEntry);
     Optional.ofNullable(specFile).ifPresent(suite::specFile);

@@ -48,7 +48,7 @@ class UsageIT {
         "run --backnd c|--backend",
         "run|name the files",
         "run absent.fut|no such file",
-        "run empty|no source file",
+        "run empty|nothing to run",
         "run p.fut -e nope|nothing to run",
         "run p.fut --futhark absent|apt install futhark",
         "run p.fut -r 0|at least 1",

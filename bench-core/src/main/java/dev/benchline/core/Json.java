@@ -6,9 +6,11 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /** The one configuration of Jackson, and its errors put into words. */
 @Internal
@@ -31,6 +33,12 @@ public final class Json {
     return (double) whole == value
         ? JsonNodeFactory.instance.numberNode(whole)
         : JsonNodeFactory.instance.numberNode(value);
+  }
+
+  public static ArrayNode numbers(double[] values) {
+    ArrayNode list = JsonNodeFactory.instance.arrayNode(values.length);
+    Arrays.stream(values).forEach(value -> list.add(number(value)));
+    return list;
   }
 
   public static BenchlineException error(Path file, IOException cause) {

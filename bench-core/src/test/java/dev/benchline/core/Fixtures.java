@@ -80,7 +80,7 @@ public final class Fixtures {
   /** Commits all that is in the folder, making it a repository if need be, and gives the commit. */
   @CanIgnoreReturnValue
   public static String commit(Path folder) throws IOException {
-    run(folder, "git", "init", "--quiet", "--initial-branch=main");
+    run(folder, "git", "-c", "init.defaultBranch=main", "init", "--quiet");
     run(folder, "git", "add", "--all");
     run(
         folder,

@@ -1,13 +1,20 @@
 package dev.benchline.cli.config;
 
+import com.google.common.collect.Maps;
 import dev.benchline.compare.verdict.Threshold;
 import dev.benchline.compare.verdict.Thresholds;
+import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Glob;
+import dev.benchline.core.ShellWords;
 import dev.benchline.core.result.Series;
+import dev.benchline.core.result.Unit;
+import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.check.Tolerance;
+import dev.benchline.runner.revision.CompilerRecipe;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code benchline.toml} says. Paths in it start from its own folder. */
@@ -16,19 +23,91 @@ public record Config(
     @Nullable String machine,
     List<Tolerance.Rule> tolerances,
     List<Thresholds.Rule> thresholds,
-    Map<String, String> renames) {
+    Map<String, String> renames,
+    Map<String, Variant> variants,
+    @Nullable String baseline,
+    @Nullable CompilerRecipe recipe,
+    @Nullable Path repository) {
   static final String FILE_NAME = "benchline.toml";
-  static final Config EMPTY = new Config(List.of(), null, List.of(), List.of(), Map.of());
+  static final Config EMPTY =
+      new Config(List.of(), null, List.of(), List.of(), Map.of(), Map.of(), null, null, null);
 
   static Config read(Path file) {
     TomlTable top =
-        TomlTable.read(file).allowing("paths", "machine", "tolerances", "thresholds", "renames");
+        TomlTable.read(file)
+            .allowing(
+                "paths",
+                "machine",
+                "baseline",
+                "tolerances",
+                "thresholds",
+                "renames",
+                "variants",
+                "compiler");
+    TomlTable variants = top.table("variants");
+    TomlTable compiler =
+        top.table("compiler").allowing("build", "executable", "repo", "cache-limit");
+    String baseline = top.text("baseline").orElse(null);
+    if (baseline != null && !variants.has(baseline)) {
+      throw top.error("baseline", "there is no [variants." + baseline + "] to be the baseline");
+    }
     return new Config(
         top.texts("paths", List::of),
         top.text("machine").orElse(null),
         top.tables("tolerances").stream().map(Config::tolerance).toList(),
         top.tables("thresholds").stream().map(Config::threshold).toList(),
-        top.table("renames").textMap());
+        top.table("renames").textMap(),
+        Maps.toMap(variants.keys(), name -> variant(name, variants.table(name), file)),
+        baseline,
+        top.has("compiler") ? recipe(compiler) : null,
+        compiler.text("repo").map(file::resolveSibling).orElse(null));
+  }
+
+  public Variant variant(String name) {
+    Variant variant = variants.get(name);
+    if (variant == null) {
+      String known =
+          variants.isEmpty() ? "" : "; there are " + String.join(", ", variants.keySet());
+      throw new BenchlineException("no [variants." + name + "] in " + FILE_NAME + known);
+    }
+    return variant;
+  }
+
+  private static Variant variant(String name, TomlTable table, Path file) {
+    table.allowing("backend", "compiler", "flags", "server-options", "env");
+    return new Variant(
+        name,
+        table.text("backend").orElse(""),
+        table
+            .text("compiler")
+            .map(
+                program ->
+                    program.contains("/") ? file.resolveSibling(program).toString() : program)
+            .orElse(""),
+        table.texts("flags", ShellWords::split),
+        table.texts("server-options", ShellWords::split),
+        table.table("env").textMap());
+  }
+
+  private static CompilerRecipe recipe(TomlTable table) {
+    return new CompilerRecipe(
+        table.required("build", Function.identity()),
+        table.required("executable", Function.identity()),
+        table.has("cache-limit")
+            ? table.required("cache-limit", Config::bytes)
+            : CompilerRecipe.DEFAULT_CACHE_BYTES);
+  }
+
+  private static long bytes(String text) {
+    try {
+      Threshold size = Threshold.parse(text);
+      if (!size.isRelative() && (size.fits(Unit.BYTES) || size.fits(Unit.COUNT))) {
+        return (long) size.amount();
+      }
+    } catch (BenchlineException notAnAmount) {
+      // It is reported below, as a size and not as a threshold.
+    }
+    throw new BenchlineException('"' + text + "\" is not a size; write it as in 500 MB or 20 GiB");
   }
 
   private static Tolerance.Rule tolerance(TomlTable table) {

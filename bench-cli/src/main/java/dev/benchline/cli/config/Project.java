@@ -22,7 +22,7 @@ public final class Project {
   private final Path root;
   private final Config config;
   private final @Nullable Repository suiteRepository;
-  private final @Nullable Repository repository;
+  private final @Nullable Repository namedRepository;
   private final Store store;
   private final @Nullable String machineName;
 
@@ -40,7 +40,8 @@ public final class Project {
         configured
             .map(folder -> Config.read(folder.resolve(Config.FILE_NAME)))
             .orElse(Config.EMPTY);
-    repository = repositoryFlag == null ? suiteRepository : repositoryAt(repositoryFlag);
+    Path named = repositoryFlag == null ? config.repository() : repositoryFlag;
+    namedRepository = named == null ? null : repositoryAt(named);
     store = new Store(storeFlag == null ? defaultStore() : storeFlag);
     machineName = machineFlag == null ? config.machine() : machineFlag;
   }
@@ -77,10 +78,15 @@ public final class Project {
   }
 
   private static Repository repositoryAt(Path folder) {
-    return Repository.containing(folder)
-        .filter(unused -> Files.isDirectory(folder))
-        .orElseThrow(
-            () -> new BenchlineException(folder + ": not a git checkout; --repo needs one"));
+    try {
+      return Repository.containing(folder.toRealPath())
+          .orElseThrow(
+              () ->
+                  new BenchlineException(
+                      folder + ": the repository under test must be a git checkout"));
+    } catch (IOException e) {
+      throw BenchlineException.about(folder, e);
+    }
   }
 
   private static Path defaultStore() {
@@ -104,21 +110,16 @@ public final class Project {
 
   /** The repository under test. */
   public Optional<Repository> repository() {
-    return Optional.ofNullable(repository);
+    return namedRepository().or(() -> Optional.ofNullable(suiteRepository));
   }
 
-  /** What the repository under test has checked out, and the suite's if that is another. */
+  /** The repository under test, if the user named one. */
+  public Optional<Repository> namedRepository() {
+    return Optional.ofNullable(namedRepository);
+  }
+
   public Revision checkedOut() {
-    if (repository == null) {
-      return Revision.UNKNOWN;
-    }
-    Revision head = repository.head();
-    boolean apart = suiteRepository != null && !suiteRepository.root().equals(repository.root());
-    return new Revision(
-        head.id(),
-        head.branch(),
-        head.dirty(),
-        apart && suiteRepository != null ? suiteRepository.head().id() : "");
+    return repository().map(Repository::head).orElse(Revision.UNKNOWN);
   }
 
   public Optional<String> chosenMachineName() {

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares two runs that were measured apart, by their medians. */
 public final class Comparer {
+  /** The caveat for a benchmark whose two sides do different work. */
+  public static final String EDITED = "the source or input was edited";
+
   private static final double MICROSECOND = 1000;
 
   private final Thresholds thresholds;
@@ -102,7 +105,7 @@ public final class Comparer {
     Verdict verdict = unit.isExact() ? Verdict.UNCHANGED : Verdict.INCONCLUSIVE;
     List<String> caveats = new ArrayList<>();
     if (differ(base, head, Measurement.WORKLOAD)) {
-      caveats.add("the source or input was edited");
+      caveats.add(EDITED);
     }
     if (choice.threshold().isPassed(before, after)) {
       verdict = (after > before) == unit.lowerIsBetter() ? Verdict.REGRESSED : Verdict.IMPROVED;

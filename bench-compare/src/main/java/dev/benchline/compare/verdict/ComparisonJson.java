@@ -1,21 +1,38 @@
 package dev.benchline.compare.verdict;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.RunJson;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A comparison's fields in JSON, which scripts rely on. */
+/** The fields of comparisons in JSON, which scripts rely on. */
 @Internal
 public final class ComparisonJson {
   private ComparisonJson() {}
 
-  public static void write(Comparison row, ObjectNode json) {
+  /** {@code more} may add fields to each row. */
+  public static ObjectNode write(Comparisons comparisons, BiConsumer<Comparison, ObjectNode> more) {
+    ObjectNode json = Json.MAPPER.createObjectNode();
+    json.put("base", comparisons.base().label()).put("new", comparisons.head().label());
+    json.set("geometricMean", Json.number(comparisons.geometricMean().orElse(Double.NaN)));
+    json.put("incomplete", comparisons.incomplete());
+    ArrayNode rows = json.putArray("comparisons");
+    for (Comparison row : comparisons.rows()) {
+      ObjectNode one = rows.addObject();
+      write(row, one);
+      more.accept(row, one);
+    }
+    return json;
+  }
+
+  private static void write(Comparison row, ObjectNode json) {
     RunJson.write(row.series(), json);
     json.put("unit", row.unit().name()).put("lowerIsBetter", row.unit().lowerIsBetter());
     json.put("verdict", row.verdict().toString()).put("confirmed", row.confirmed());

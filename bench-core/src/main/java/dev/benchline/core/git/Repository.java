@@ -1,7 +1,9 @@
 package dev.benchline.core.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
+import dev.benchline.core.BenchlineException;
 import dev.benchline.core.result.Revision;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A git checkout. Nothing here changes it. */
 public final class Repository {
@@ -47,6 +50,49 @@ public final class Repository {
   /** The full id of the commit that {@code name} stands for. */
   public Optional<String> commit(String name) {
     return ask("rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}");
+  }
+
+  /** As {@link #commit}, for a name that the user gave. */
+  public String requireCommit(String name) {
+    return commit(name)
+        .orElseThrow(
+            () -> {
+              boolean shallow =
+                  ask("rev-parse", "--is-shallow-repository").orElse("").equals("true");
+              return new BenchlineException(
+                  name
+                      + ": no such commit in "
+                      + root
+                      + (shallow
+                          ? "; this is a shallow clone, so try \"git fetch --unshallow\""
+                          : ""));
+            });
+  }
+
+  /**
+   * The one commit that a name stands for, or those of {@code A..B} along first parents, oldest
+   * first.
+   */
+  public List<String> commits(String nameOrRange) {
+    int dots = nameOrRange.indexOf("..");
+    if (dots < 0) {
+      return List.of(requireCommit(nameOrRange));
+    }
+    String range =
+        Stream.of(nameOrRange.substring(0, dots), nameOrRange.substring(dots + 2))
+            .map(end -> requireCommit(end.isEmpty() ? "HEAD" : end))
+            .collect(joining(".."));
+    return ask("rev-list", "--first-parent", "--reverse", range).orElse("").lines().toList();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Repository repository && root.equals(repository.root);
+  }
+
+  @Override
+  public int hashCode() {
+    return root.hashCode();
   }
 
   /** What git prints, or nothing if it fails. */

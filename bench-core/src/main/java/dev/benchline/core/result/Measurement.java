@@ -55,6 +55,10 @@ public record Measurement(
     return "false".equals(details.get(SETTLED));
   }
 
+  public Measurement with(Outcome otherOutcome) {
+    return new Measurement(series, machine, unit, otherOutcome, details);
+  }
+
   public Measurement on(String otherMachine) {
     return new Measurement(series, otherMachine, unit, outcome, details);
   }

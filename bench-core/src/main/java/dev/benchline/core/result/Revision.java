@@ -25,6 +25,10 @@ public record Revision(String id, String branch, boolean dirty, String suite) {
     return isCommit() ? id.substring(0, 10) : id;
   }
 
+  public Revision withSuite(String commit) {
+    return new Revision(id, branch, dirty, commit);
+  }
+
   public Revision onBranch(String otherBranch) {
     return new Revision(id, otherBranch, dirty, suite);
   }

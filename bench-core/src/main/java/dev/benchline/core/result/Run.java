@@ -13,14 +13,18 @@ import dev.benchline.core.plugin.InputFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
 
 /**
@@ -44,6 +48,12 @@ public record Run(
     Set<Attachment> attachments,
     List<String> warnings) {
   public static final String OWN_TOOL = "benchline";
+
+  /** The setting that names the variant or backend that the others are measured against. */
+  public static final String BASELINE = "baseline";
+
+  private static final DateTimeFormatter ID_TIME =
+      DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
   private static final Pattern ID = Pattern.compile("[0-9A-Za-z][0-9A-Za-z-]{0,99}");
 
   public Run {
@@ -58,6 +68,12 @@ public record Run(
   /** Starts a run that has nothing in it. */
   public static Builder builder(String id, String tool, Instant started) {
     return new Builder(id, tool, started);
+  }
+
+  /** Starts one of Benchline's own runs, with a new id. */
+  public static Builder startedAt(Instant now) {
+    String id = ID_TIME.format(now) + "-" + UUID.randomUUID().toString().substring(0, 8);
+    return builder(id, OWN_TOOL, now.truncatedTo(ChronoUnit.MILLIS));
   }
 
   /** Starts a run read from another tool's file. Its id follows from the file's content. */

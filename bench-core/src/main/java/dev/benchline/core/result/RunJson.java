@@ -124,11 +124,10 @@ public final class RunJson {
     json.put("lowerIsBetter", measurement.unit().lowerIsBetter());
     json.put("status", measurement.outcome().status());
     json.set("median", Json.number(measurement.median().orElse(Double.NaN)));
-    ArrayNode samples = json.putArray("samples");
+    json.set(
+        "samples", Json.numbers(measurement.samples().map(Samples::toArray).orElse(new double[0])));
     if (measurement.outcome() instanceof Outcome.Measured measured) {
-      for (double sample : measured.samples().toArray()) {
-        samples.add(Json.number(sample));
-      }
+
       measured.samples().processStarts().forEach(json.putArray("processStarts")::add);
     } else if (measurement.outcome() instanceof Outcome.Failed failed) {
       json.put("cause", failed.cause().toString()).put("message", failed.message());

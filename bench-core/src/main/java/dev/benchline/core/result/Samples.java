@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.math.Quantiles;
 import com.google.common.primitives.ImmutableDoubleArray;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,24 @@ public final class Samples {
   /** Samples from several processes, each of which starts at one of the given positions. */
   public static Samples of(double[] values, List<Integer> processStarts) {
     return new Samples(ImmutableDoubleArray.copyOf(values), processStarts);
+  }
+
+  /** The samples of several processes, one process after another. */
+  public static Samples concat(List<Samples> processes) {
+    ImmutableDoubleArray.Builder all = ImmutableDoubleArray.builder();
+    List<Integer> starts = new ArrayList<>();
+    int count = 0;
+    for (Samples process : processes) {
+      starts.add(count);
+      all.addAll(process.values);
+      count += process.count();
+    }
+    return new Samples(all.build(), starts);
+  }
+
+  /** The step of the clock that gave these times: a microsecond if all are whole ones, else 1. */
+  public double tickNanos() {
+    return values.stream().allMatch(nanos -> nanos % 1000 == 0) ? 1000 : 1;
   }
 
   public int count() {

@@ -38,6 +38,11 @@ public record Series(
     return metric.equals(TIME);
   }
 
+  /** The benchmark and the dataset, for people. */
+  public String label() {
+    return (benchmark + " " + dataset).strip();
+  }
+
   /** The variant's name if there is one, else the backend's. */
   public String build() {
     return variant.isEmpty() ? backend : variant;

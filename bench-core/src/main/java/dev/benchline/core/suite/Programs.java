@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /** Finds the source files under the paths that a user gave. */
 public final class Programs {
@@ -27,14 +28,14 @@ public final class Programs {
   /**
    * The files with one of {@code extensions}, each once, by name. Hidden folders are passed over.
    *
-   * @param base the folder that relative paths start from
+   * @param locate gives the place of a path as it was typed
    * @param root the folder that names start from
    */
   public static List<Program> find(
-      List<String> paths, Path base, Path root, Set<String> extensions) {
+      List<String> paths, Function<String, Path> locate, Path root, Set<String> extensions) {
     Map<String, Program> byName = new TreeMap<>();
     for (String typed : paths) {
-      Path start = base.resolve(typed);
+      Path start = locate.apply(typed);
       try {
         Path realRoot = root.toRealPath();
         for (Path found : sources(start, extensions)) {

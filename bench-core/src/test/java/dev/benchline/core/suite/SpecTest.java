@@ -34,7 +34,8 @@ class SpecTest {
   @Test
   void everyNameThatFutharkBenchGaveIsGiven() throws IOException {
     List<String> ours = new ArrayList<>();
-    for (Program program : Programs.find(List.of("."), PROGRAMS, PROGRAMS, Set.of("fut"))) {
+    for (Program program :
+        Programs.find(List.of("."), PROGRAMS::resolve, PROGRAMS, Set.of("fut"))) {
       Spec spec =
           program.name().equals("specfile.fut")
               ? Spec.readSpecFile(PROGRAMS.resolve("specfile.spec"))
@@ -131,7 +132,10 @@ class SpecTest {
 
     assertThat(
             Programs.find(
-                List.of("./suite/", "link", "suite/../suite/p.fut"), root, root, Set.of("fut")))
+                List.of("./suite/", "link", "suite/../suite/p.fut"),
+                root::resolve,
+                root,
+                Set.of("fut")))
         .extracting(Program::name, Program::typed)
         .containsExactly(tuple("suite/p.fut", "./suite/p.fut"));
   }

@@ -3,7 +3,6 @@ package dev.benchline.report.view;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toCollection;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import dev.benchline.compare.verdict.Comparison;
@@ -12,7 +11,6 @@ import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.Side;
 import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.compare.verdict.Verdict;
-import dev.benchline.core.Json;
 import dev.benchline.core.result.Run;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
@@ -58,14 +56,21 @@ public final class ComparisonView {
         .text("Note", Tone.MUTED, ComparisonView::note)
         .titled("Timings")
         .ifPresent(sections::add);
-    sections.addAll(otherMetrics(comparisons));
+    sections.addAll(
+        otherMetrics(
+            comparisons.rows().stream().filter(row -> !row.series().isTime()).toList(),
+            timings.isEmpty()));
     failures(comparisons).ifPresent(sections::add);
     if (timings.stream().anyMatch(row -> Verdicts.word(row).startsWith("suspected"))) {
       sections.add(
           new Section.Paragraph(
-              "Suspected: the sides were measured at different moments, so the machine may be the cause."));
+              "Suspected: the sides were measured at different moments, so the machine may be the cause. \"benchline ab\" settles it."));
     }
-    return new Report(title(comparisons), sections, data(comparisons), comparisons.warnings());
+    return new Report(
+        title(comparisons),
+        sections,
+        data(ComparisonJson.write(comparisons, (row, json) -> {})),
+        comparisons.warnings());
   }
 
   static String title(Comparisons comparisons) {
@@ -101,15 +106,10 @@ public final class ComparisonView {
     return RunFacts.joined(parts.stream().distinct().toList());
   }
 
-  /** Those that did not change are only counted, unless there is nothing else to show. */
-  static List<Section> otherMetrics(Comparisons comparisons) {
-    List<Comparison> others =
-        comparisons.rows().stream().filter(row -> !row.series().isTime()).toList();
-    boolean all = others.size() == comparisons.rows().size();
+  /** Those that did not change are only counted, unless {@code all} are wanted. */
+  static List<Section> otherMetrics(List<Comparison> others, boolean all) {
     List<Comparison> shown =
-        others.stream()
-            .filter(row -> all || Verdicts.tone(row) != Tone.MUTED || row.change().hasInterval())
-            .toList();
+        others.stream().filter(row -> all || Verdicts.tone(row) != Tone.MUTED).toList();
     List<Section> sections = new ArrayList<>();
     withVerdicts(
             new Tables<>(shown)
@@ -173,13 +173,7 @@ public final class ComparisonView {
     return RunFacts.listing("Failures", items);
   }
 
-  static Report.Data data(Comparisons comparisons) {
-    ObjectNode json = Json.MAPPER.createObjectNode();
-    json.put("base", comparisons.base().label()).put("new", comparisons.head().label());
-    json.set("geometricMean", Json.number(comparisons.geometricMean().orElse(Double.NaN)));
-    json.put("incomplete", comparisons.incomplete());
-    ArrayNode rows = json.putArray("comparisons");
-    comparisons.rows().forEach(row -> ComparisonJson.write(row, rows.addObject()));
+  static Report.Data data(ObjectNode json) {
     return new Report.Data(json, "comparisons", COLUMNS);
   }
 }

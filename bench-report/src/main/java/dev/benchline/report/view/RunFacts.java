@@ -6,7 +6,6 @@ import dev.benchline.core.ShellWords;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Revision;
-import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Toolchain;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Section;
@@ -54,10 +53,6 @@ final class RunFacts {
     return parts.stream().filter(part -> !part.isEmpty()).collect(joining(", "));
   }
 
-  static String name(Series series) {
-    return (series.benchmark() + " " + series.dataset()).strip();
-  }
-
   static String median(@Nullable Measurement measurement) {
     if (measurement == null) {
       return "";
@@ -79,7 +74,7 @@ final class RunFacts {
     Map<Outcome.Failed, List<String>> names = new LinkedHashMap<>();
     for (Measurement measurement : measurements) {
       String name =
-          name(measurement.series())
+          measurement.series().label()
               + (severalBuilds ? " [" + measurement.series().build() + "]" : "");
       measurement
           .failure()

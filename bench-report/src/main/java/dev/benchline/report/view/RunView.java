@@ -2,9 +2,11 @@ package dev.benchline.report.view;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import dev.benchline.compare.history.RunSummary;
+import dev.benchline.compare.verdict.Speedups;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.RunJson;
@@ -59,6 +61,8 @@ public final class RunView {
     List<Row> untimed =
         rows.values().stream().filter(row -> !row.metrics.containsKey(Series.TIME)).toList();
     List<Section> sections = new ArrayList<>(List.of(lead(run), facts(run)));
+    Optional<Speedups> speedups = Speedups.of(run);
+    speedups.map(SpeedupView::sections).ifPresent(sections::addAll);
     timings(timed).ifPresent(sections::add);
     withOtherMetrics(new Tables<>(untimed).series(Row::series), untimed)
         .titled("Builds and other figures")
@@ -66,11 +70,42 @@ public final class RunView {
     RunFacts.listing("Failures", RunFacts.failures("", run.measurements()))
         .ifPresent(sections::add);
     ObjectNode json = RunJson.write(run.toBuilder().attachments(List.of()).build());
+    speedups.ifPresent(table -> SpeedupView.write(table, json.putArray("speedups")));
     return new Report(
         "Run " + run.id(),
         sections,
         new Report.Data(json, "measurements", COLUMNS),
         run.warnings());
+  }
+
+  /**
+   * The runs of several revisions: a line for each, and in the data every measurement with its
+   * revision.
+   */
+  public static Report ofEach(List<Run> runs) {
+    Report list =
+        HistoryView.of(
+            "Revisions measured",
+            runs.stream().map(RunSummary::of).toList(),
+            runs.stream().flatMap(run -> run.warnings().stream()).toList());
+    ArrayNode measurements = list.data().json().putArray("measurements");
+    List<Section.Item> failures = new ArrayList<>();
+    for (Run run : runs) {
+      run.measurements()
+          .forEach(
+              measurement ->
+                  RunJson.write(
+                      measurement, measurements.addObject().put("revision", run.revision().id())));
+      failures.addAll(RunFacts.failures(run.revision().shortId() + ": ", run.measurements()));
+    }
+    List<Section> sections = new ArrayList<>(list.sections());
+    RunFacts.listing("Failures", failures).ifPresent(sections::add);
+    List<String> columns = ImmutableList.<String>builder().add("revision").addAll(COLUMNS).build();
+    return new Report(
+        list.title(),
+        sections,
+        new Report.Data(list.data().json(), "measurements", columns),
+        list.warnings());
   }
 
   private static Section lead(Run run) {

@@ -43,7 +43,7 @@ final class SamplePlots {
   /** One set, with a histogram as its text. */
   static Section.Cell of(Measurement measurement) {
     Samples samples = measurement.samples().orElse(null);
-    if (samples == null) {
+    if (samples == null || samples.count() == 1) {
       return Section.Cell.of("");
     }
     SamplePlots axis = new SamplePlots(List.of(samples));

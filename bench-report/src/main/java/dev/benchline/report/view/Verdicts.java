@@ -30,8 +30,7 @@ final class Verdicts {
           row.confirmed() ? "regressed" : "suspected " + (isTiming(row) ? "slower" : "worse");
       case IMPROVED ->
           row.confirmed() ? "improved" : "suspected " + (isTiming(row) ? "faster" : "better");
-      case INCONCLUSIVE ->
-          row.rule().isEmpty() || row.change().hasInterval() ? "inconclusive" : "similar";
+      case INCONCLUSIVE -> row.rule().isEmpty() || row.confirmed() ? "inconclusive" : "similar";
       default -> row.verdict().toString();
     };
   }

@@ -37,8 +37,17 @@ final class FutharkCompiler implements CompilerDriver {
 
   FutharkCompiler(String backend, Variant variant, Tools tools) {
     this.backend = backend;
-    this.variant = variant;
+    this.variant =
+        THROUGH_C.contains(backend) && variant.variable("CFLAGS").isEmpty()
+            ? aligned(backend, variant)
+            : variant;
     this.tools = tools;
+  }
+
+  /** {@code CFLAGS} replaces Futhark's own flags, so they are repeated here. */
+  private static Variant aligned(String backend, Variant variant) {
+    String own = ON_DEVICE.contains(backend) ? "-O -std=c99 " : "-O3 -std=c99 ";
+    return variant.withVariable("CFLAGS", own + String.join(" ", NativeCode.ALIGNMENT));
   }
 
   @Override

@@ -21,6 +21,13 @@ final class NativeCode {
           "COMPILER_PATH",
           "GCC_EXEC_PREFIX");
 
+  /**
+   * Without these, an unrelated edit can move a hot loop across a cache line and change its speed
+   * by a sixth. That difference is real, so no amount of measuring removes it.
+   */
+  static final ImmutableList<String> ALIGNMENT =
+      ImmutableList.of("-falign-functions=64", "-falign-loops=64");
+
   private static final Pattern LIBRARY =
       Pattern.compile("(?m)(?:=> |^\\s+)(/.*) \\(0x\\p{XDigit}+\\)$");
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
 import com.google.common.io.MoreFiles;
+import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
@@ -66,6 +67,23 @@ public final class Builder {
 
   public Build build(Program program) throws BenchmarkFailure {
     return builds.get(program, () -> buildOrFetch(program));
+  }
+
+  /** Compiles afresh, throws the result away, and gives the CPU time in nanoseconds. */
+  public double timeCompile(Program program) throws BenchmarkFailure {
+    Path folder = bench.workspace().newPath("timed");
+    try {
+      compileInto(Files.createDirectory(folder), program, compiler.sources(program.file()));
+      return readFigures(folder).stream()
+          .filter(figure -> figure.metric().equals(Series.COMPILE_TIME))
+          .findAny()
+          .orElseThrow()
+          .value();
+    } catch (IOException e) {
+      throw BenchlineException.about(folder, e);
+    } finally {
+      Workspace.delete(folder);
+    }
   }
 
   /** The executable that the user put beside the program, as {@code futhark bench} would. */

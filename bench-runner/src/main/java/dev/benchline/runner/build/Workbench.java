@@ -1,6 +1,7 @@
 package dev.benchline.runner.build;
 
 import com.google.common.base.Splitter;
+import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Progress;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.store.Store;
@@ -12,9 +13,14 @@ import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.process.Children;
 import dev.benchline.runner.process.Exits;
+import dev.benchline.runner.process.Locks;
+import dev.benchline.runner.process.MachineLock;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -27,6 +33,8 @@ public final class Workbench implements Tools, AutoCloseable {
   private final Cache cache;
   private final FileHashes hashes;
   private final Progress progress;
+  private final Store store;
+  private final List<Locks.Held> held = new ArrayList<>();
 
   public Workbench(Store store, Progress progress) {
     this.workspace = Workspace.create(store);
@@ -34,6 +42,29 @@ public final class Workbench implements Tools, AutoCloseable {
     this.cache = new Cache(store, workspace);
     this.hashes = new FileHashes(cache);
     this.progress = progress;
+    this.store = store;
+  }
+
+  public Store store() {
+    return store;
+  }
+
+  public MachineLock machineLock() {
+    return new MachineLock(children, progress);
+  }
+
+  /** Guards what jobs share in the store. Never wait for one while holding the machine's lock. */
+  public Locks storeLocks() {
+    Path file = store.folder().resolve("locks");
+    try {
+      return new Locks(file);
+    } catch (IOException e) {
+      throw BenchlineException.about(file, e);
+    }
+  }
+
+  public void holdUntilClosed(Locks.Held locks) {
+    held.add(locks);
   }
 
   public Workspace workspace() {
@@ -96,6 +127,7 @@ public final class Workbench implements Tools, AutoCloseable {
   public void close() {
     try (workspace) {
       children.close();
+      held.forEach(Locks.Held::close);
     }
   }
 }

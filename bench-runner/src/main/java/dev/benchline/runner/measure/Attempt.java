@@ -2,6 +2,7 @@ package dev.benchline.runner.measure;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A step for one benchmark, which gave a value or failed. */
 record Attempt<T>(@Nullable T value, @Nullable BenchmarkFailure failure) {
+  @CanIgnoreReturnValue
   static <T> Attempt<T> of(Once.Source<T> step) {
     try {
       return new Attempt<>(step.get(), null);
@@ -22,6 +24,7 @@ record Attempt<T>(@Nullable T value, @Nullable BenchmarkFailure failure) {
     }
   }
 
+  @CanIgnoreReturnValue
   T get() throws BenchmarkFailure {
     if (failure != null) {
       throw failure;

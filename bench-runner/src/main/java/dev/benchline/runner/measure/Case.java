@@ -1,10 +1,16 @@
 package dev.benchline.runner.measure;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.benchline.core.result.Series;
 import dev.benchline.core.suite.Dataset;
 import dev.benchline.core.suite.Program;
 import dev.benchline.runner.backend.Variant;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** One dataset of one program, under a variant whose backend is filled in. */
 record Case(Program program, Dataset dataset, Variant variant) {
@@ -26,7 +32,10 @@ record Case(Program program, Dataset dataset, Variant variant) {
     return List.of(program.benchmark(dataset.entry()), dataset.name());
   }
 
-  String label() {
-    return String.join(" ", datasetKey());
+  /** The cases with equal keys together, in the order of their first. */
+  static Collection<List<Case>> grouped(List<Case> cases, Function<Case, Object> key) {
+    return cases.stream()
+        .collect(groupingBy(key, LinkedHashMap::new, Collectors.toList()))
+        .values();
   }
 }

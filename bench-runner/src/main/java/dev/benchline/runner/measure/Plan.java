@@ -1,5 +1,6 @@
 package dev.benchline.runner.measure;
 
+import com.google.common.collect.Maps;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Series;
@@ -10,6 +11,7 @@ import dev.benchline.core.suite.Spec;
 import dev.benchline.runner.backend.Backend;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,15 +27,18 @@ final class Plan {
   private final Map<Series, Outcome.Failed> unreadable = new LinkedHashMap<>();
   private final Map<String, String> typedNames = new LinkedHashMap<>();
   private final Suite suite;
-  private final int programCount;
 
-  /** {@code folder} is where the suite's paths start, and {@code root} where its names do. */
-  Plan(Suite suite, Path folder, Path root, List<Variant> variants, Backends backends) {
+  /** A path may exist at one revision and not at another, so its absence is not yet an error. */
+  private final Map<String, Path> missing = new LinkedHashMap<>();
+
+  Plan(Suite suite, Checkout checkout, List<Variant> variants, Backends backends) {
     this.suite = suite;
     Spec shared = suite.specFile == null ? null : Spec.readSpecFile(suite.specFile);
-    List<Program> programs = Programs.find(suite.paths, folder, root, backends.extensions());
-    this.programCount = programs.size();
-    for (Program program : programs) {
+    missing.putAll(
+        Maps.filterValues(Maps.toMap(suite.paths, checkout.locate()::apply), Files::notExists));
+    List<String> present = suite.paths.stream().filter(path -> !missing.containsKey(path)).toList();
+    for (Program program :
+        Programs.find(present, checkout.locate(), checkout.root(), backends.extensions())) {
       if (suite.ignoredFiles.stream()
           .noneMatch(ignored -> ignored.matcher(program.typed()).find())) {
         variants.stream()
@@ -63,7 +68,9 @@ final class Plan {
     for (Dataset dataset : spec.datasets()) {
       if (suite.entry == null || suite.entry.equals(dataset.entry())) {
         typedNames.put(program.benchmark(dataset.entry()), program.typedBenchmark(dataset.entry()));
-        if (!dataset.expectsError() && !isExcluded(dataset.tags(), variant)) {
+        if (!dataset.expectsError()
+            && suite.datasets.matches(dataset.name())
+            && !isExcluded(dataset.tags(), variant)) {
           cases.add(new Case(program, dataset, variant));
         }
       }
@@ -93,15 +100,24 @@ final class Plan {
     return cases.isEmpty() && unreadable.isEmpty();
   }
 
-  BenchlineException nothingSelected() {
-    String paths = String.join(", ", suite.paths);
-    if (programCount == 0) {
-      return new BenchlineException("nothing to run: there is no source file in " + paths);
-    }
+  /** Fails if one of the paths is in none of the plans' checkouts. */
+  static void requireFound(List<Plan> plans) {
+    plans
+        .get(plans.size() - 1)
+        .missing
+        .forEach(
+            (typed, path) -> {
+              if (plans.stream().allMatch(plan -> plan.missing.containsKey(typed))) {
+                throw new BenchlineException(path + ": no such file or folder");
+              }
+            });
+  }
+
+  static BenchlineException nothingSelected(Suite suite) {
     return new BenchlineException(
         "nothing to run: no dataset in "
-            + paths
-            + " is selected. A benchmark needs a test block, which starts with"
-            + " a comment line such as \"-- ==\"; also check its tags, --entry-point, --ignore-files and --backend");
+            + String.join(", ", suite.paths)
+            + " is selected. A benchmark is a source file with a test block,"
+            + " which starts with a comment line such as \"-- ==\"; also check its tags, --entry-point, --dataset, --ignore-files and --backend");
   }
 }

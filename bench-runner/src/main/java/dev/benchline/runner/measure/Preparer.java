@@ -1,10 +1,6 @@
 package dev.benchline.runner.measure;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.Uninterruptibles;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.common.collect.Maps;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Series;
@@ -24,79 +20,72 @@ import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.check.Tolerance;
 import dev.benchline.runner.server.Launch;
 import dev.benchline.runner.server.Session;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the executables, inputs and expected outputs of many cases, several at a time. */
+/** Makes the executables, inputs and expected outputs of cases, each once. Thread-safe. */
 final class Preparer {
   private static final String RESULTS = "values";
 
   private final Suite suite;
+  private final Checkout checkout;
   private final Toolchains toolchains;
   private final Workbench bench;
   private final DataFiles data;
   private final Once<Path, Optional<String>> runtimeHashes = new Once<>();
 
-  Preparer(Suite suite, Toolchains toolchains, Workbench bench, DataFiles data) {
+  private final Once<Case, Workload> workloads = new Once<>();
+
+  Preparer(Suite suite, Checkout checkout, Toolchains toolchains, Workbench bench, DataFiles data) {
+    this.checkout = checkout;
     this.suite = suite;
     this.toolchains = toolchains;
     this.bench = bench;
     this.data = data;
   }
 
-  /** The workloads, in the order of the cases. Nothing is still running when this returns. */
-  Map<Case, Attempt<Workload>> prepare(List<Case> cases) {
-    toolchains.requireAny(cases.stream().map(Case::variant).distinct().toList());
-    Map<List<Object>, Step<Build>> builds = new LinkedHashMap<>();
+  /** One step for each executable that the cases need, references included. */
+  List<Steps.Step> buildSteps(List<Case> cases) {
+    Map<List<Object>, Steps.Step> builds = new LinkedHashMap<>();
     for (Case one : cases) {
       Program program = one.program();
       builds.putIfAbsent(
-          List.of(program, one.variant()), new Step<>(program.name(), () -> build(one)));
+          List.of(program, one.variant()), new Steps.Step(program.name(), () -> build(one)));
       if (one.dataset().expected() instanceof Data.Reference) {
         Builder reference = toolchains.referenceBuilder(one.variant());
         builds.putIfAbsent(
             List.of(program, reference.variant()),
-            new Step<>(program.name(), () -> reference.build(program)));
+            new Steps.Step(program.name(), () -> reference.build(program)));
       }
     }
-    inParallel("Compiling", List.copyOf(builds.values()));
-    List<Attempt<Workload>> workloads =
-        inParallel(
-            "Preparing data",
-            cases.stream().map(one -> new Step<>(one.label(), () -> workload(one))).toList());
-    Map<Case, Attempt<Workload>> byCase = new LinkedHashMap<>();
-    for (int i = 0; i < cases.size(); i++) {
-      byCase.put(cases.get(i), workloads.get(i));
-      workloads
-          .get(i)
-          .ifSucceeded()
-          .ifPresent(
-              ready -> toolchains.findDevice(ready.source().variant(), ready.launch().command()));
-    }
-    return byCase;
+    return List.copyOf(builds.values());
+  }
+
+  Workload workload(Case one) throws BenchmarkFailure {
+    return workloads.get(one, () -> Attempt.of(() -> prepare(one)).get());
   }
 
   Build build(Case one) throws BenchmarkFailure {
+    checkout.compiler().get();
     Builder builder = toolchains.builder(one.variant());
     return suite.skipCompilation ? builder.prebuilt(one.program()) : builder.build(one.program());
   }
 
-  private Workload workload(Case one) throws BenchmarkFailure {
+  private Workload prepare(Case one) throws BenchmarkFailure {
     Build build = build(one);
     CompilerDriver compiler = toolchains.builder(one.variant()).compiler();
     Input input;
     List<StoredValue> expected;
     try {
-      input = data.input(one.dataset().input(), one.program().folder());
+      input = data.input(one.dataset().input(), dataFolder(one, one.dataset().input()));
       expected = expected(one, input);
     } catch (BenchmarkFailure e) {
       throw e.within(one.program().name() + ":" + one.dataset().line());
@@ -106,17 +95,60 @@ final class Preparer {
             .get(build.artifact(), () -> compiler.runtimeHash(build.artifact()))
             .map(runtime -> Hashes.of(bench.hash(build.artifact()), runtime));
     Launch launch = toolchains.launch(one.variant(), serverCommand(one, compiler, build));
+    toolchains.findDevice(one.variant(), launch.command());
     return new Workload(
-        one, compiler, build, launch, input, expected, tolerance(one.series()), fingerprint);
+        one,
+        compiler,
+        build,
+        launch,
+        input,
+        expected,
+        tolerance(one.series()),
+        fingerprint,
+        settingsHash(one));
+  }
+
+  /**
+   * A worktree lacks the data that git does not track, which is then taken from the working tree.
+   */
+  private Path dataFolder(Case one, Data wanted) {
+    Path folder = one.program().folder();
+    Stream<String> files =
+        wanted instanceof Data.InFile file
+            ? Stream.of(file.path())
+            : wanted instanceof Data.Scripted scripted
+                ? scripted.script().strings()
+                : Stream.empty();
+    Path usual = checkout.userRoot().resolve(one.program().root().relativize(folder));
+    boolean onlyThere =
+        files.anyMatch(
+            name ->
+                !new File(folder.toFile(), name).isFile()
+                    && new File(usual.toFile(), name).isFile());
+    return onlyThere ? usual : folder;
+  }
+
+  /** Variables that only steer the build are left out: the fingerprint shows what they did. */
+  private String settingsHash(Case one) {
+    Set<String> forBuild = toolchains.describeBuild(one.variant()).environment().keySet();
+    Map<String, String> forServer =
+        Maps.filterKeys(one.variant().environment(), name -> !forBuild.contains(name));
+    return Hashes.of(
+        one.variant().serverOptions(), forServer, tuningFile(one).map(bench::hash).orElse(""));
+  }
+
+  private Optional<Path> tuningFile(Case one) {
+    return Optional.ofNullable(suite.tuningExtension)
+        .map(extension -> Path.of(one.program().file() + "." + extension))
+        .filter(Files::isRegularFile);
   }
 
   private Command serverCommand(Case one, CompilerDriver compiler, Build build)
       throws BenchmarkFailure {
     Command command = compiler.server(build.artifact()).then(one.variant().serverOptions());
-    Path tuning = Path.of(one.program().file() + "." + suite.tuningExtension);
-    if (suite.tuningExtension != null && Files.isRegularFile(tuning)) {
-      command = command.then(List.of("--tuning", tuning.toString()));
-    }
+    command =
+        command.then(
+            tuningFile(one).map(file -> List.of("--tuning", file.toString())).orElse(List.of()));
     if (suite.cacheExtension != null) {
       Path folder = bench.cache().get("kernels", build.key(), empty -> {});
       command =
@@ -131,7 +163,7 @@ final class Preparer {
     if (expected == null) {
       return null;
     } else if (!(expected instanceof Data.Reference)) {
-      return data.values(expected, one.program().folder());
+      return data.values(expected, dataFolder(one, expected));
     }
     try {
       return reference(one, input);
@@ -172,37 +204,5 @@ final class Preparer {
         .map(Tolerance.Rule::tolerance)
         .findFirst()
         .orElse(Tolerance.DEFAULT);
-  }
-
-  private record Step<T>(String label, Once.Source<T> work) {}
-
-  @CanIgnoreReturnValue
-  private <T> List<Attempt<T>> inParallel(String phase, List<Step<T>> steps) {
-    ExecutorService pool = Executors.newFixedThreadPool(suite.concurrency);
-    bench.progress().begin(phase, steps.size());
-    try {
-      return steps.stream()
-          .map(step -> CompletableFuture.supplyAsync(() -> attempt(step), pool))
-          .toList()
-          .stream()
-          .map(CompletableFuture::join)
-          .toList();
-    } catch (CompletionException e) {
-      bench.children().cancel();
-      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-      throw e;
-    } finally {
-      pool.shutdown();
-      Uninterruptibles.awaitTerminationUninterruptibly(pool);
-      bench.progress().end();
-    }
-  }
-
-  private <T> Attempt<T> attempt(Step<T> step) {
-    bench.children().throwIfCancelled();
-    bench.progress().working(step.label, Double.NaN);
-    Attempt<T> attempt = Attempt.of(step.work);
-    bench.progress().finished(step.label, "", Double.NaN);
-    return attempt;
   }
 }

@@ -14,14 +14,17 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** Fetches and checks what a call gave. */
+/** What a call gave, in a file that is deleted on closing. */
 final class Results implements AutoCloseable {
   private final Path file;
 
-  /** Takes the results of the session's last call. */
-  Results(Session session, Workbench bench) throws BenchmarkFailure {
+  Results(Workbench bench) {
     this.file = bench.workspace().newPath("results");
-    session.storeResults(file);
+  }
+
+  /** Where a session should store them. */
+  Path file() {
+    return file;
   }
 
   /**
@@ -32,7 +35,8 @@ final class Results implements AutoCloseable {
     if (expected == null) {
       return;
     }
-    try (Results results = new Results(session, bench)) {
+    try (Results results = new Results(bench)) {
+      session.storeResults(results.file);
       Optional<String> difference =
           ResultCheck.difference(expected, results.values(), workload.tolerance());
       if (difference.isPresent()) {

@@ -3,30 +3,42 @@ package dev.benchline.runner.measure;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.benchline.core.result.Revision;
+import dev.benchline.core.result.Run;
 import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.process.Exits;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What a run builds, and how long it measures. Each setter returns this object. */
 public final class RunOptions {
   List<Variant> variants = List.of(Variant.PLAIN);
-  Revision revision = Revision.UNKNOWN;
+  Source source = Source.WORKING_TREE;
+  UnaryOperator<Revision> naming = UnaryOperator.identity();
   int minCalls = 10;
   Duration minTime = Duration.ofMillis(500);
   @Nullable Duration settlingTime;
   boolean profile;
 
-  /** The variants to measure, whose calls are interleaved. */
+  /** The variants to measure, whose calls are interleaved. The first is the baseline. */
   public RunOptions variants(List<Variant> all) {
     checkArgument(!all.isEmpty());
     variants = List.copyOf(all);
     return this;
   }
 
-  /** What to record the run as. */
-  public RunOptions revision(Revision measured) {
-    revision = measured;
+  public RunOptions source(Source measured) {
+    source = measured;
+    return this;
+  }
+
+  /** Changes what the run is recorded as, such as to {@code found -> Revision.label("nightly")}. */
+  public RunOptions recordAs(UnaryOperator<Revision> change) {
+    naming = change;
     return this;
   }
 
@@ -54,5 +66,19 @@ public final class RunOptions {
   public RunOptions profile(boolean keep) {
     profile = keep;
     return this;
+  }
+
+  /** The run with these options written into it. */
+  Run describe(Run run) {
+    Map<String, String> settings = new HashMap<>(run.settings());
+    settings.put("minCalls", Integer.toString(minCalls));
+    settings.put("minTime", Exits.seconds(minTime));
+    Optional.ofNullable(settlingTime)
+        .ifPresent(time -> settings.put("settlingTime", Exits.seconds(time)));
+    if (variants.size() > 1) {
+      Variant first = variants.get(0);
+      settings.put(Run.BASELINE, first.name().isEmpty() ? first.backend() : first.name());
+    }
+    return run.toBuilder().revision(naming.apply(run.revision())).settings(settings).build();
   }
 }

@@ -1,30 +1,28 @@
 package dev.benchline.runner.measure;
 
+import com.google.common.collect.Sets;
+import dev.benchline.core.Cancelled;
 import dev.benchline.core.Progress;
+import dev.benchline.core.pair.Sides;
+import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.RunKeeper;
 import dev.benchline.core.store.Journal;
 import dev.benchline.core.store.Store;
 import dev.benchline.runner.backend.Backends;
+import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Workbench;
-import dev.benchline.runner.process.Exits;
-import java.nio.file.Path;
+import dev.benchline.runner.process.Locks;
 import java.time.Clock;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoUnit;
-import java.util.HashMap;
-import java.util.Locale;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Builds, measures and checks a suite. */
 public final class Runner {
-  private static final DateTimeFormatter ID_TIME =
-      DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
-
   private final Store store;
   private final Backends backends;
   private final Progress progress;
@@ -50,74 +48,130 @@ public final class Runner {
    * @throws BenchlineException if nothing is selected, or no compiler is there
    */
   public RunResult run(Suite suite, RunOptions options) {
-    Plan plan = plan(suite, options);
-    Run run =
-        jobs.run(
-            store,
-            progress,
-            bench ->
-                new RunJob(
-                        suite, plan, options, backends, bench, header(suite, options), step -> {})
-                    .run());
-    return new RunResult(run, plan.typedNames());
+    return jobs.run(
+        store,
+        progress,
+        bench ->
+            measure(suite, options, options.source, bench, null)
+                .orElseThrow(() -> Plan.nothingSelected(suite)));
   }
 
   /** Measures and records. Should this process die, what it had finished is recovered later. */
   public RunResult run(Suite suite, RunOptions options, RunKeeper keeper) {
-    Plan plan = plan(suite, options);
-    return new RunResult(
-        jobs.run(store, progress, bench -> record(suite, plan, options, bench, keeper)),
-        plan.typedNames());
+    return jobs.run(
+        store,
+        progress,
+        bench ->
+            measure(suite, options, options.source, bench, keeper)
+                .orElseThrow(() -> Plan.nothingSelected(suite)));
   }
 
   /**
-   * Kills this runner's processes, from any thread. A run in progress returns what it had finished,
-   * marked as interrupted, and so does any later one.
+   * Measures each of the commits in turn. One that has none of the suite yet is passed over.
+   *
+   * @param keeper null to record nothing
+   */
+  public List<Run> runEach(
+      Suite suite, RunOptions options, List<String> commits, @Nullable RunKeeper keeper) {
+    List<Run> runs = new ArrayList<>();
+    try {
+      for (String commit : commits) {
+        progress.note(
+            "Revision "
+                + Revision.label(commit).shortId()
+                + " ("
+                + (commits.indexOf(commit) + 1)
+                + " of "
+                + commits.size()
+                + ")");
+        jobs.run(
+                store, progress, bench -> measure(suite, options, Source.at(commit), bench, keeper))
+            .ifPresentOrElse(
+                result -> runs.add(result.run()), () -> progress.note("It has nothing to run"));
+      }
+    } catch (Cancelled e) {
+      return runs;
+    }
+    if (runs.isEmpty() && !commits.isEmpty()) {
+      throw Plan.nothingSelected(suite);
+    }
+    return runs;
+  }
+
+  /**
+   * Builds both sides, and hands them to {@code comparison} while the machine is locked for it, as
+   * in {@code runner.pair(suite, pairing, new AbComparer(options, progress)::compare)}.
+   */
+  public <T> T pair(Suite suite, Pairing pairing, Function<Sides, T> comparison) {
+    return jobs.run(
+        store,
+        progress,
+        bench -> {
+          Checkouts checkouts = new Checkouts(suite, bench);
+          Stage base =
+              stage(
+                  suite, checkouts, pairing.base(), "base", List.of(pairing.baseVariant()), bench);
+          Stage head =
+              stage(suite, checkouts, pairing.head(), "new", List.of(pairing.headVariant()), bench);
+          Plan.requireFound(List.of(base.plan(), head.plan()));
+          if (base.plan().isEmpty() && head.plan().isEmpty()) {
+            throw Plan.nothingSelected(suite);
+          }
+          Stage.prepare(List.of(base, head), suite, bench);
+          try (Locks.Held measuring =
+              bench.machineLock().forMeasuring(Sets.union(base.deviceIds(), head.deviceIds()))) {
+            return comparison.apply(
+                new StagedSides(
+                    base,
+                    head,
+                    pairing.compileTime(),
+                    bench,
+                    clock.instant(),
+                    new SplittableRandom()));
+          }
+        });
+  }
+
+  /**
+   * Kills this runner's processes, from any thread. A job that is measuring returns what it had
+   * finished, marked as interrupted; one that is not, and any later one, throws {@link Cancelled}.
    */
   public void cancel() {
     jobs.cancel();
   }
 
-  private Plan plan(Suite suite, RunOptions options) {
-    Plan plan = new Plan(suite, Path.of(""), suite.root, options.variants, backends);
-    if (plan.isEmpty()) {
-      throw plan.nothingSelected();
-    }
-    return plan;
+  private Stage stage(
+      Suite suite,
+      Checkouts checkouts,
+      Source source,
+      String purpose,
+      List<Variant> variants,
+      Workbench bench) {
+    boolean needsCompiler = variants.stream().anyMatch(variant -> variant.compiler().isEmpty());
+    return new Stage(
+        suite, checkouts.make(source, purpose, needsCompiler), variants, backends, bench);
   }
 
-  private Run record(
-      Suite suite, Plan plan, RunOptions options, Workbench bench, RunKeeper keeper) {
+  private Optional<RunResult> measure(
+      Suite suite, RunOptions options, Source source, Workbench bench, @Nullable RunKeeper keeper) {
+    bench.children().throwIfCancelled();
+    Stage stage =
+        stage(suite, new Checkouts(suite, bench), source, "base", options.variants, bench);
+    if (source.revision() == null) {
+      Plan.requireFound(List.of(stage.plan()));
+    }
+    if (stage.plan().isEmpty()) {
+      return Optional.empty();
+    }
+    Stage.prepare(List.of(stage), suite, bench);
     Journal journal = new Journal(bench.workspace());
     Run run =
-        new RunJob(suite, plan, options, backends, bench, header(suite, options), journal::append)
-            .run();
+        new RunJob(stage, options, bench, keeper == null ? step -> {} : journal::append).run(clock);
     Run.Builder reported = run.toBuilder();
-    if (!run.measurements().isEmpty()) {
+    if (keeper != null && !run.measurements().isEmpty()) {
       keeper.keep(run).forEach(reported::warn);
     }
     journal.discard();
-    return reported.build();
-  }
-
-  private Run header(Suite suite, RunOptions options) {
-    Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
-    Map<String, String> settings = new HashMap<>();
-    settings.put("minCalls", Integer.toString(options.minCalls));
-    settings.put("minTime", Exits.seconds(options.minTime));
-    settings.put("seeds", suite.distinctSeeds ? "distinct" : "equal");
-    Optional.ofNullable(options.settlingTime)
-        .ifPresent(time -> settings.put("settlingTime", Exits.seconds(time)));
-    Optional.ofNullable(suite.runner).ifPresent(runner -> settings.put("runner", runner));
-    Optional.ofNullable(suite.tuningExtension)
-        .ifPresent(extension -> settings.put("tuning", extension));
-    return Run.builder(
-            ID_TIME.format(now) + "-" + UUID.randomUUID().toString().substring(0, 8),
-            Run.OWN_TOOL,
-            now)
-        .revision(options.revision)
-        .machine(suite.machine())
-        .settings(settings)
-        .build();
+    return Optional.of(new RunResult(reported.build(), stage.plan().typedNames()));
   }
 }

@@ -2,6 +2,7 @@ package dev.benchline.runner.measure;
 
 import com.google.common.math.Quantiles;
 import com.google.common.math.Stats;
+import dev.benchline.core.result.Samples;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -12,7 +13,6 @@ import java.util.stream.IntStream;
 final class Settling {
   private static final int BATCHES = 5;
   private static final double RELATIVE_ERROR = 0.01;
-  private static final double MICROSECOND = 1000;
 
   private Settling() {}
 
@@ -30,8 +30,8 @@ final class Settling {
                         Arrays.copyOfRange(
                             nanos, i * nanos.length / batches, (i + 1) * nanos.length / batches))
                 .mapToDouble(Quantiles.median()::computeInPlace));
-    double tick = Arrays.stream(nanos).allMatch(time -> time % MICROSECOND == 0) ? MICROSECOND : 1;
-    return medians.max() - medians.min() <= tick
+
+    return medians.max() - medians.min() <= Samples.of(nanos).tickNanos()
         || medians.sampleStandardDeviation() / Math.sqrt(batches)
             <= RELATIVE_ERROR * medians.mean();
   }

@@ -3,13 +3,19 @@ package dev.benchline.runner.measure;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Comparators;
+import dev.benchline.core.Glob;
+import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Machine;
 import dev.benchline.runner.check.Tolerance;
+import dev.benchline.runner.revision.CompilerRecipe;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +28,9 @@ public final class Suite {
   final List<String> paths;
   Path root = Path.of("").toAbsolutePath();
   @Nullable String entry;
+  Glob datasets = Glob.ANY;
+  @Nullable Repository repository;
+  @Nullable CompilerRecipe recipe;
   @Nullable Path specFile;
   final Set<String> excludedTags = new HashSet<>(Set.of("nobench", "disable"));
   final List<Pattern> ignoredFiles = new ArrayList<>();
@@ -50,6 +59,25 @@ public final class Suite {
 
   public Suite onlyEntry(String name) {
     entry = name;
+    return this;
+  }
+
+  public Suite onlyDatasets(Glob names) {
+    datasets = names;
+    return this;
+  }
+
+  /** The repository whose commits are the revisions; by default the one that holds the root. */
+  public Suite repository(Repository tested) {
+    repository = tested;
+    return this;
+  }
+
+  /**
+   * Makes a revision mean the compiler built from it. The suite is then always the working tree's.
+   */
+  public Suite compilerRecipe(CompilerRecipe howToBuild) {
+    recipe = howToBuild;
     return this;
   }
 
@@ -139,6 +167,14 @@ public final class Suite {
 
   Machine machine() {
     return machineName == null ? Machine.current() : Machine.current().named(machineName);
+  }
+
+  Map<String, String> settings() {
+    Map<String, String> settings = new HashMap<>();
+    settings.put("seeds", distinctSeeds ? "distinct" : "equal");
+    Optional.ofNullable(runner).ifPresent(program -> settings.put("runner", program));
+    Optional.ofNullable(tuningExtension).ifPresent(extension -> settings.put("tuning", extension));
+    return settings;
   }
 
   private static Duration orForever(Duration limit) {

@@ -1,6 +1,7 @@
 package dev.benchline.runner.measure;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.result.Machine;
@@ -12,12 +13,14 @@ import dev.benchline.runner.backend.CompilerDriver;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Builder;
 import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.process.MachineLock;
 import dev.benchline.runner.server.Dialect;
 import dev.benchline.runner.server.Launch;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
@@ -26,6 +29,7 @@ final class Toolchains {
   private final Suite suite;
   private final Backends backends;
   private final Workbench bench;
+  private final Machine machine;
   private final Map<Variant, Builder> builders = new ConcurrentHashMap<>();
   private final Map<Variant, Dialect> dialects = new ConcurrentHashMap<>();
   private final Map<Variant, String> devices = new ConcurrentHashMap<>();
@@ -34,6 +38,18 @@ final class Toolchains {
     this.suite = suite;
     this.backends = backends;
     this.bench = bench;
+    this.machine = suite.machine();
+  }
+
+  Machine machine() {
+    return machine;
+  }
+
+  Set<String> deviceIds() {
+    return devices.entrySet().stream()
+        .filter(used -> !used.getValue().isEmpty())
+        .map(used -> MachineLock.deviceId(used.getValue(), used.getKey()))
+        .collect(toSet());
   }
 
   Builder builder(Variant variant) {
@@ -73,18 +89,22 @@ final class Toolchains {
         v -> Attempt.of(() -> builder(v).compiler().device(server)).ifSucceeded().orElse(""));
   }
 
-  String machineName(Machine machine, Variant variant) {
+  String machineName(Variant variant) {
     return suite.machineName == null
         ? machine.nameWith(devices.getOrDefault(variant, ""))
         : machine.name();
   }
 
-  Toolchain describe(Variant variant) {
+  /** Empty where it is not known how the programs were built. */
+  CompilerDriver.Identity describeBuild(Variant variant) {
     CompilerDriver.Identity unknown = new CompilerDriver.Identity("", "", List.of(), Map.of());
-    CompilerDriver.Identity identity =
-        suite.skipCompilation
-            ? unknown
-            : Attempt.of(builder(variant)::identity).ifSucceeded().orElse(unknown);
+    return suite.skipCompilation
+        ? unknown
+        : Attempt.of(builder(variant)::identity).ifSucceeded().orElse(unknown);
+  }
+
+  Toolchain describe(Variant variant) {
+    CompilerDriver.Identity identity = describeBuild(variant);
     Map<String, String> environment = new HashMap<>(variant.environment());
     environment.putAll(identity.environment());
     return new Toolchain(

@@ -4,9 +4,6 @@ import dev.benchline.core.result.Attachment;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
-import dev.benchline.core.result.Samples;
-import dev.benchline.core.result.Series;
-import dev.benchline.core.result.Unit;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.server.ServerReport;
@@ -67,41 +64,37 @@ final class Trial {
     }
   }
 
-  void profileOn(Host profiling) {
+  /** Profiles in a second server, after stopping the first: both may not fit on the device. */
+  void profile(Stage stage) {
+    host.close();
     advance(
         unused -> {
-          ServerReport report =
-              profiling.load(workload.source().dataset().entry(), workload.input()).profile();
-          profile = report.json().map(Attachment::of).orElse(null);
-          keepOutput(profiling);
+          try (Host profiling = stage.host(workload.profilingLaunch())) {
+            ServerReport report =
+                profiling.load(workload.source().dataset().entry(), workload.input()).profile();
+            profile = report.json().map(Attachment::of).orElse(null);
+            keepOutput(profiling);
+          }
         });
   }
 
   /** Adds the timing, or the failure in its place, and the peak memory. */
-  void addTo(Run.Builder run, String machine) {
-    Series series = workload.source().series();
+  void addTo(Run.Builder run, Stage stage) {
+    Case source = workload.source();
     BenchmarkFailure failure = session.failure();
     if (failure != null) {
-      run.add(new Measurement(series, machine, Unit.NANOSECONDS, failure.outcome(), details));
+      run.add(stage.timing(source, failure.outcome(), details));
       return;
     }
     if (profile != null) {
       run.attach(profile);
       details.put(Measurement.PROFILE, profile.hash());
     }
-    details.put(Measurement.SETTLED, Boolean.toString(sampler.hasSettled()));
-    run.add(
-        new Measurement(
-            series, machine, Unit.NANOSECONDS, new Outcome.Measured(sampler.samples()), details));
-    peakBytes.forEach(
-        (metric, bytes) ->
-            run.add(
-                new Measurement(
-                    series.withMetric(metric),
-                    machine,
-                    Unit.BYTES,
-                    new Outcome.Measured(Samples.of(bytes.doubleValue())),
-                    Map.of())));
+    if (sampler.samples().count() > 1) {
+      details.put(Measurement.SETTLED, Boolean.toString(sampler.hasSettled()));
+    }
+    run.add(stage.timing(source, new Outcome.Measured(sampler.samples()), details));
+    stage.peakMemory(source, peakBytes).forEach(run::add);
   }
 
   private void keepOutput(Host from) {

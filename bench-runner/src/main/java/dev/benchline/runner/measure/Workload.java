@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param expected null if nothing is expected of the result
  * @param fingerprint of all that runs; empty if the backend cannot give one
+ * @param settingsHash of the options, tuning and environment that the server runs with
  */
 record Workload(
     Case source,
@@ -28,7 +29,16 @@ record Workload(
     Input input,
     @Nullable List<StoredValue> expected,
     Tolerance tolerance,
-    Optional<String> fingerprint) {
+    Optional<String> fingerprint,
+    String settingsHash) {
+
+  /** True if no difference in speed is possible. */
+  boolean runsTheSameAs(Workload other) {
+    return fingerprint.isPresent()
+        && fingerprint.equals(other.fingerprint)
+        && input.hash().equals(other.input.hash())
+        && settingsHash.equals(other.settingsHash);
+  }
 
   /** Changes when the benchmark is edited. */
   String hash() {

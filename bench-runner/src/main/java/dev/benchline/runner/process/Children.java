@@ -3,6 +3,7 @@ package dev.benchline.runner.process;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.Cancelled;
 import dev.benchline.core.Progress;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;

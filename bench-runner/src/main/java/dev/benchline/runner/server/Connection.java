@@ -65,10 +65,6 @@ final class Connection implements AutoCloseable {
     return output;
   }
 
-  long pid() {
-    return process.pid();
-  }
-
   void awaitReady(Allowance allowance) throws BenchmarkFailure {
     Reply greeting = exchange("", allowance);
     greeting.lines().forEach(output::writeLine);

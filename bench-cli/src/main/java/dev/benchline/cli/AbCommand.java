@@ -1,0 +1,186 @@
+package dev.benchline.cli;
+
+import com.google.common.collect.ImmutableSet;
+import dev.benchline.cli.config.Project;
+import dev.benchline.compare.ab.AbComparer;
+import dev.benchline.compare.ab.AbFile;
+import dev.benchline.compare.ab.AbOptions;
+import dev.benchline.compare.ab.AbResult;
+import dev.benchline.compare.verdict.Gate;
+import dev.benchline.report.Report;
+import dev.benchline.report.view.AbView;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.measure.Pairing;
+import dev.benchline.runner.measure.Runner;
+import dev.benchline.runner.measure.Suite;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Stack;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+@CommandLine.Command(
+    name = "ab",
+    header = "Compare two builds in alternation, for a verdict that holds on a noisy machine.",
+    description = "With neither --base nor --new, it compares the working tree with HEAD.",
+    footer = {
+      "",
+      "Example:",
+      "  benchline ab benchmarks --base rev=main --fail-on regression,failed"
+    })
+final class AbCommand implements Action {
+  /**
+   * Those that say which benchmarks to take or where the result goes, which a repeat chooses anew.
+   */
+  private static final ImmutableSet<String> NOT_REPEATED =
+      ImmutableSet.of(
+          "--base",
+          "--new",
+          "--entry-point",
+          "--dataset",
+          "--budget",
+          "--save",
+          "--format",
+          "--output",
+          "--fail-on",
+          "--verbose");
+
+  @Option(
+      names = "--base",
+      paramLabel = "KEY=VALUE",
+      parameterConsumer = Words.class,
+      description =
+          "The base, in one or more words. Keys: rev, dir, backend, compiler, flags, env.NAME, variant.")
+  List<String> baseWords = new ArrayList<>();
+
+  @Option(
+      names = "--new",
+      paramLabel = "KEY=VALUE",
+      parameterConsumer = Words.class,
+      description = "The new side, likewise. A side with no keys is the working tree.")
+  List<String> headWords = new ArrayList<>();
+
+  @Option(
+      names = "--budget",
+      paramLabel = "SECONDS",
+      description = "The most time to spend measuring; what is undecided by then is inconclusive.")
+  @Nullable Duration budget;
+
+  @Option(
+      names = "--measure-identical",
+      description = "Also measure where both sides run the very same code.")
+  boolean measureIdentical;
+
+  @Option(
+      names = "--compile-time",
+      description = "Also compare the compilers' CPU time, by compiling many times.")
+  boolean compileTime;
+
+  @Option(
+      names = "--save",
+      paramLabel = "FILE",
+      description = "Also write the result, with all its pairs, for \"show\".")
+  @Nullable Path save;
+
+  @Option(names = "--no-record", description = "Keep the result out of the store.")
+  boolean noRecord;
+
+  @Mixin GateFlags gateFlags;
+
+  @Option(
+      names = "--backend",
+      paramLabel = "NAME",
+      description = "The backend of both sides. Default: by the file's extension.")
+  String backend = "";
+
+  @Mixin SuiteFlags suiteFlags;
+  @Mixin ProjectFlags projectFlags;
+  @Mixin ReportFlags reportFlags;
+  @CommandLine.Spec CommandLine.Model.CommandSpec spec;
+
+  /**
+   * Takes the next word, and then those that look like {@code KEY=VALUE}, so that a path may
+   * follow.
+   */
+  static final class Words implements CommandLine.IParameterConsumer {
+    @Override
+    public void consumeParameters(
+        Stack<String> arguments,
+        CommandLine.Model.ArgSpec option,
+        CommandLine.Model.CommandSpec command) {
+      if (arguments.isEmpty()) {
+        throw new ParameterException(
+            command.commandLine(), "--base and --new need KEY=VALUE after them");
+      }
+      List<String> words = option.getValue();
+      do {
+        words.add(arguments.pop());
+      } while (!arguments.isEmpty() && arguments.peek().matches("(?s)\\w[\\w.]*=.*"));
+    }
+  }
+
+  @Override
+  public int execute(Context context) {
+    Project project = projectFlags.project(suiteFlags.paths);
+    SideWords base =
+        new SideWords(
+            "--base", baseWords.isEmpty() && headWords.isEmpty() ? List.of("rev=HEAD") : baseWords);
+    SideWords head = new SideWords("--new", headWords);
+    Variant common = suiteFlags.variant().withBackend(backend);
+    Pairing pairing =
+        new Pairing(
+            base.source(),
+            base.variant(common, project.config()),
+            head.source(),
+            head.variant(common, project.config()),
+            compileTime);
+    Suite suite = suiteFlags.suite(project);
+    AbComparer comparer =
+        new AbComparer(options(base, head, project), suiteFlags.progress(context));
+    Consumer<Report> printer = reportFlags.printer(context);
+    Optional<OutputFile> savedFile = OutputFile.ifNamed(save);
+    Runner runner = suiteFlags.runner(context, project);
+    return Interrupts.guard(
+        runner::cancel,
+        () -> {
+          AbResult result = runner.pair(suite, pairing, comparer::compare);
+          savedFile.ifPresent(file -> file.write(out -> AbFile.write(result, out)));
+          if (!noRecord) {
+            AbFile.keep(result, project.store());
+            context.outputs().messages().println("To see it again: benchline show " + result.id());
+          }
+          printer.accept(AbView.of(result));
+          int gated = gateFlags.exitCode(result.comparisons(), context.outputs());
+          return Gate.FAILED.isTrippedBy(result.comparisons()) ? ExitCode.BENCHMARK_FAILED : gated;
+        });
+  }
+
+  private AbOptions options(SideWords base, SideWords head, Project project) {
+    List<String> words = new ArrayList<>(base.toRepeat(project));
+    words.addAll(head.toRepeat(project));
+    for (CommandLine.Model.OptionSpec option :
+        spec.commandLine().getParseResult().matchedOptionsSet()) {
+      String name = option.longestName();
+      if (!NOT_REPEATED.contains(name)) {
+        words.addAll(
+            option.arity().max() == 0
+                ? List.of(name)
+                : option.originalStringValues().stream().map(value -> name + "=" + value).toList());
+      }
+    }
+    AbOptions options =
+        new AbOptions()
+            .thresholds(gateFlags.thresholds(project))
+            .measureIdentical(measureIdentical)
+            .labels(base.label(), head.label())
+            .commandOptions(words);
+    return budget == null ? options : options.budget(budget);
+  }
+}

@@ -1,0 +1,46 @@
+package dev.benchline.compare.ab;
+
+import dev.benchline.compare.verdict.Thresholds;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How a paired comparison is judged and bounded. Each setter returns this object. */
+public final class AbOptions {
+  Thresholds thresholds = Thresholds.DEFAULT;
+  @Nullable Duration budget;
+  boolean measureIdentical;
+  String baseLabel = "base";
+  String headLabel = "new";
+  List<String> commandOptions = List.of();
+
+  public AbOptions thresholds(Thresholds rules) {
+    thresholds = rules;
+    return this;
+  }
+
+  /** The wall time for all checking and measuring. Building is not counted. */
+  public AbOptions budget(Duration limit) {
+    budget = limit;
+    return this;
+  }
+
+  /** Also measures where both sides run the very same code. */
+  public AbOptions measureIdentical(boolean measure) {
+    measureIdentical = measure;
+    return this;
+  }
+
+  /** What reports call the sides. */
+  public AbOptions labels(String base, String head) {
+    baseLabel = base;
+    headLabel = head;
+    return this;
+  }
+
+  /** The options that the command to repeat a comparison needs, besides its benchmark. */
+  public AbOptions commandOptions(List<String> words) {
+    commandOptions = List.copyOf(words);
+    return this;
+  }
+}

@@ -1,0 +1,52 @@
+package dev.benchline.core.pair;
+
+import dev.benchline.core.Internal;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Series;
+import java.util.List;
+
+/** One timing on both sides. */
+@Internal
+public interface Matchup {
+  /**
+   * What each side gave when run alone.
+   *
+   * @param base its timing or its failure first, then its other metrics; empty if it lacks the
+   *     benchmark
+   * @param identical true if the same code runs on the same input with the same settings
+   */
+  record Check(
+      List<Measurement> base, List<Measurement> head, boolean identical, List<String> warnings) {}
+
+  /** A side failed in a pair, although it had passed its check. */
+  final class SideFailed extends Exception {
+    private final boolean base;
+    private final Outcome.Failed outcome;
+
+    public SideFailed(boolean base, Outcome.Failed outcome) {
+      super(outcome.message());
+      this.base = base;
+      this.outcome = outcome;
+    }
+
+    public boolean isBase() {
+      return base;
+    }
+
+    public Outcome.Failed outcome() {
+      return outcome;
+    }
+  }
+
+  Series series();
+
+  /** The command-line words that select this timing alone. */
+  List<String> selection();
+
+  /** Runs each side once and checks its result. Called once, before any pair. */
+  Check check();
+
+  /** Measures one more pair. Called only if both sides passed their check. */
+  Pair nextPair() throws SideFailed;
+}

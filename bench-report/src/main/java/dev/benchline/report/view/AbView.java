@@ -1,0 +1,112 @@
+package dev.benchline.report.view;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchline.compare.ab.AbFile;
+import dev.benchline.compare.ab.AbResult;
+import dev.benchline.compare.verdict.Change;
+import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.compare.verdict.Comparisons;
+import dev.benchline.compare.verdict.Verdict;
+import dev.benchline.report.Quantities;
+import dev.benchline.report.Report;
+import dev.benchline.report.Section;
+import dev.benchline.report.Tone;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.DoubleFunction;
+
+/** A paired comparison. Its JSON is the file that {@code show} reads. */
+public final class AbView {
+  private static final int MAX_COMMANDS = 5;
+
+  private AbView() {}
+
+  public static Report of(AbResult result) {
+    Comparisons comparisons = result.comparisons();
+    List<Comparison> timings =
+        comparisons.rows().stream()
+            .filter(row -> result.trails().containsKey(row.series()))
+            .toList();
+    IntervalPlots intervals = new IntervalPlots(timings);
+    List<Section> sections =
+        new ArrayList<>(List.of(Verdicts.lead(comparisons), ComparisonView.facts(comparisons)));
+    new Tables<>(timings)
+        .series(Comparison::series)
+        .name("Metric", row -> row.series().isTime() ? "" : row.series().metric())
+        .number("Base", row -> RunFacts.median(row.base()))
+        .number("New", row -> RunFacts.median(row.head()))
+        .column("Verdict", Section.Column.Kind.TEXT, Verdicts::cell)
+        .text("Change", Tone.PLAIN, row -> inWords(row.change()))
+        .column(
+            "Interval, " + intervals.lowLabel() + " to " + intervals.highLabel(),
+            Section.Column.Kind.SKETCH,
+            row -> intervals.cell(row, inWords(row.change())))
+        .number("Pairs", row -> pairs(trail(result, row)))
+        .column(
+            "Calls, base above new",
+            Section.Column.Kind.PICTURE,
+            row -> trail(result, row).pairs().isEmpty() ? Section.Cell.of("") : SamplePlots.of(row))
+        .text("Note", Tone.MUTED, ComparisonView::note)
+        .titled("Timings")
+        .ifPresent(sections::add);
+    sections.addAll(
+        ComparisonView.otherMetrics(
+            comparisons.rows().stream()
+                .filter(row -> !result.trails().containsKey(row.series()))
+                .toList(),
+            false));
+    ComparisonView.failures(comparisons).ifPresent(sections::add);
+    RunFacts.listing("To measure one again", commands(result, timings)).ifPresent(sections::add);
+    return new Report(
+        ComparisonView.title(comparisons),
+        sections,
+        ComparisonView.data(AbFile.json(result)),
+        comparisons.warnings());
+  }
+
+  /** Such as "4.9% slower, 4.1 to 5.8". The bounds are in the direction of the words. */
+  static String inWords(Change change) {
+    if (!change.hasInterval()) {
+      return "";
+    } else if (change.low() <= 1 && change.high() >= 1) {
+      return change.low() == change.high()
+          ? "none"
+          : "within " + Quantities.change(change.low()) + " to " + Quantities.change(change.high());
+    }
+    boolean slower = change.low() > 1;
+    DoubleFunction<String> size = ratio -> Quantities.percent(Math.abs(ratio - 1));
+    return size.apply(change.ratio())
+        + (slower ? "% slower, " : "% faster, ")
+        + size.apply(slower ? change.low() : change.high())
+        + " to "
+        + size.apply(slower ? change.high() : change.low());
+  }
+
+  /** For what needs attention; failing that, for the worst row. */
+  private static List<Section.Item> commands(AbResult result, List<Comparison> timings) {
+    List<Comparison> open =
+        timings.stream()
+            .filter(
+                row ->
+                    Set.of(
+                            Verdict.FAILED,
+                            Verdict.REGRESSED,
+                            Verdict.INCONCLUSIVE,
+                            Verdict.IMPROVED)
+                        .contains(row.verdict()))
+            .toList();
+    return (open.isEmpty() ? timings.stream().limit(1) : open.stream().limit(MAX_COMMANDS))
+        .map(row -> new Section.Item(row.series().label(), trail(result, row).command()))
+        .toList();
+  }
+
+  private static AbResult.Trail trail(AbResult result, Comparison row) {
+    return requireNonNull(result.trails().get(row.series()));
+  }
+
+  private static String pairs(AbResult.Trail trail) {
+    return trail.pairs().isEmpty() ? "" : Integer.toString(trail.pairs().size());
+  }
+}

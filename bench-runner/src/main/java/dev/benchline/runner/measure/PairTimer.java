@@ -1,0 +1,140 @@
+package dev.benchline.runner.measure;
+
+import com.google.common.primitives.Doubles;
+import dev.benchline.core.pair.Matchup;
+import dev.benchline.core.pair.Pair;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Samples;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.process.Processors;
+import dev.benchline.runner.server.Session;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+
+/** Measures fresh process pairs of one dataset. */
+final class PairTimer {
+  private static final int MAX_CALLS = 10;
+
+  /** Long calls average over noise by themselves, and more pairs are worth more than more calls. */
+  private static final double NANOS_PER_SIDE = 100e6;
+
+  private final Corner base;
+  private final Corner head;
+  private final Workbench bench;
+  private final RandomGenerator random;
+  private final int calls;
+  private final int warmUps;
+  private final boolean pinned;
+  private boolean together = true;
+  private boolean measured;
+
+  /** {@code callNanos} is what the slower side's call took when it was checked. */
+  PairTimer(Corner base, Corner head, double callNanos, Workbench bench, RandomGenerator random) {
+    this.base = base;
+    this.head = head;
+    this.bench = bench;
+    this.random = random;
+    this.calls = (int) Doubles.constrainToRange(NANOS_PER_SIDE / callNanos, 1, MAX_CALLS);
+    this.warmUps = calls == MAX_CALLS ? 2 : 1;
+    this.pinned =
+        Stream.of(base, head)
+                .allMatch(
+                    side ->
+                        side.workload().ifSucceeded().orElseThrow().compiler().isSingleThreaded())
+            && bench.find("taskset", Variant.PLAIN).isPresent();
+  }
+
+  Pair next() throws Matchup.SideFailed {
+    try {
+      Pair pair = measure();
+      measured = true;
+      return pair;
+    } catch (Matchup.SideFailed failure) {
+      // Each side has just run alone. If the very first pair fails, they do not fit together.
+      if (measured || !together || failure.outcome().cause() == Outcome.Cause.TIMEOUT) {
+        throw failure;
+      }
+      together = false;
+      bench
+          .progress()
+          .note(
+              head.source().series().label()
+                  + ": the sides cannot run together, so whole processes take turns ("
+                  + failure.outcome().message().lines().findFirst().orElse("")
+                  + ")");
+      return next();
+    }
+  }
+
+  private Pair measure() throws Matchup.SideFailed {
+    boolean baseFirst = random.nextBoolean();
+    List<Long> processors = Processors.allowed();
+    List<String> pin =
+        pinned
+            ? List.of("taskset", "-c", processors.get(random.nextInt(processors.size())).toString())
+            : List.of();
+    try (Contender first = new Contender(baseFirst ? base : head, pin);
+        Contender second = new Contender(baseFirst ? head : base, pin)) {
+      if (together) {
+        takeTurns(List.of(first, second));
+      } else {
+        takeTurns(List.of(first));
+        first.host.close();
+        takeTurns(List.of(second));
+      }
+      return new Pair(
+          baseFirst,
+          together,
+          Samples.of((baseFirst ? first : second).nanos),
+          Samples.of((baseFirst ? second : first).nanos));
+    }
+  }
+
+  private void takeTurns(List<Contender> contenders) throws Matchup.SideFailed {
+    List<Session> sessions = new ArrayList<>();
+    for (Contender contender : contenders) {
+      sessions.add(contender.load());
+    }
+    for (int call = -warmUps; call < calls; call++) {
+      for (int i = 0; i < sessions.size(); i++) {
+        double nanos = contenders.get(i).call(sessions.get(i));
+        contenders.get(i).nanos[Math.max(call, 0)] = nanos;
+      }
+    }
+  }
+
+  /** One side's process in one pair. */
+  private final class Contender implements AutoCloseable {
+    private final Corner corner;
+    private final Workload workload;
+    private final Host host;
+    private final double[] nanos = new double[calls];
+
+    Contender(Corner corner, List<String> pin) {
+      this.corner = corner;
+      this.workload = corner.workload().ifSucceeded().orElseThrow();
+      this.host = corner.stage().host(workload.launch().with(command -> command.under(pin)));
+    }
+
+    Session load() throws Matchup.SideFailed {
+      return corner.blamed(() -> host.load(corner.source().dataset().entry(), workload.input()));
+    }
+
+    double call(Session session) throws Matchup.SideFailed {
+      return corner.blamed(
+          () -> {
+            double taken = session.call();
+            session.reset();
+            return taken;
+          });
+    }
+
+    @Override
+    public void close() {
+      host.close();
+    }
+  }
+}

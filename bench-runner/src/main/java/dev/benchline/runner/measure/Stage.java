@@ -1,0 +1,158 @@
+package dev.benchline.runner.measure;
+
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Run;
+import dev.benchline.core.result.Samples;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.result.Unit;
+import dev.benchline.runner.backend.Backends;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.Build;
+import dev.benchline.runner.build.Builder;
+import dev.benchline.runner.build.DataFiles;
+import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.process.Locks;
+import dev.benchline.runner.server.Launch;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** One checkout's cases, built and ready to be measured. */
+final class Stage {
+  private final Suite suite;
+  private final Checkout checkout;
+  private final Plan plan;
+  private final Workbench bench;
+  private final DataFiles data;
+  private final Toolchains toolchains;
+  private final Preparer preparer;
+
+  Stage(
+      Suite suite, Checkout checkout, List<Variant> variants, Backends backends, Workbench bench) {
+    this.suite = suite;
+    this.checkout = checkout;
+    this.bench = bench;
+    Variant built = Variant.PLAIN.withCompiler(checkout.compiler().ifSucceeded().orElse(""));
+    this.plan =
+        new Plan(suite, checkout, variants.stream().map(built::overlaidWith).toList(), backends);
+    this.data = new DataFiles(bench, suite.distinctSeeds);
+    this.toolchains = new Toolchains(suite, backends, bench);
+    this.preparer = new Preparer(suite, checkout, toolchains, bench, data);
+  }
+
+  Plan plan() {
+    return plan;
+  }
+
+  /** Makes everything that the stages need, so that nothing is built while they are measured. */
+  static void prepare(List<Stage> stages, Suite suite, Workbench bench) {
+    List<Steps.Step> builds = new ArrayList<>();
+    List<Steps.Step> datasets = new ArrayList<>();
+    try (Locks.Held building = bench.machineLock().forBuilding()) {
+      for (Stage stage : stages) {
+        stage.toolchains.requireAny(stage.variants());
+        builds.addAll(
+            stage.variants().isEmpty() ? List.of() : stage.preparer.buildSteps(stage.plan.cases()));
+        stage
+            .plan
+            .cases()
+            .forEach(
+                one ->
+                    datasets.add(
+                        new Steps.Step(one.series().label(), () -> stage.preparer.workload(one))));
+      }
+      Steps steps = new Steps(suite.concurrency, bench);
+      steps.run("Compiling", builds);
+      steps.run("Preparing data", datasets);
+    }
+  }
+
+  /** None, if the compiler of this revision did not build. */
+  private List<Variant> variants() {
+    return checkout.compiler().failure() != null
+        ? List.of()
+        : plan.cases().stream().map(Case::variant).distinct().toList();
+  }
+
+  Attempt<Workload> workload(Case one) {
+    return Attempt.of(() -> preparer.workload(one));
+  }
+
+  Host host(Launch launch) {
+    return new Host(launch, bench, data);
+  }
+
+  Builder builder(Case one) {
+    return toolchains.builder(one.variant());
+  }
+
+  Set<String> deviceIds() {
+    return toolchains.deviceIds();
+  }
+
+  /** A run with nothing measured in it yet. */
+  Run.Builder header(Instant started) {
+
+    return Run.startedAt(started)
+        .revision(checkout.revision())
+        .machine(toolchains.machine())
+        .toolchains(variants().stream().map(toolchains::describe).toList())
+        .settings(suite.settings());
+  }
+
+  /** The size, compile time and so on of the case's program; nothing if it did not build. */
+  List<Measurement> buildFigures(Case one) {
+    return build(one).map(Build::figures).orElse(List.of()).stream()
+        .map(
+            figure ->
+                measured(one, one.programSeries(figure.metric()), figure.unit(), figure.value()))
+        .toList();
+  }
+
+  Optional<Build> build(Case one) {
+    return Attempt.of(() -> preparer.build(one)).ifSucceeded();
+  }
+
+  Measurement measured(Case one, Series series, Unit unit, double value) {
+    return new Measurement(
+        series, machineName(one), unit, new Outcome.Measured(Samples.of(value)), Map.of());
+  }
+
+  List<Measurement> peakMemory(Case one, Map<String, Long> peakBytes) {
+    return peakBytes.entrySet().stream()
+        .map(
+            peak ->
+                measured(
+                    one,
+                    one.series().withMetric(peak.getKey()),
+                    Unit.BYTES,
+                    peak.getValue().doubleValue()))
+        .toList();
+  }
+
+  Measurement timing(Case one, Outcome outcome, Map<String, String> details) {
+    return new Measurement(one.series(), machineName(one), Unit.NANOSECONDS, outcome, details);
+  }
+
+  /** The failures of the programs whose test blocks could not be read. */
+  List<Measurement> unreadable() {
+    return plan.unreadable().entrySet().stream()
+        .map(
+            failure ->
+                new Measurement(
+                    failure.getKey(),
+                    toolchains.machine().name(),
+                    Unit.NANOSECONDS,
+                    failure.getValue(),
+                    Map.of()))
+        .toList();
+  }
+
+  private String machineName(Case one) {
+    return toolchains.machineName(one.variant());
+  }
+}

@@ -1,8 +1,0 @@
-package dev.benchline.runner.process;
-
-/** The job was told to stop, as by Ctrl-C. */
-public final class Cancelled extends RuntimeException {
-  Cancelled() {
-    super("interrupted");
-  }
-}

@@ -1,0 +1,70 @@
+package dev.benchline.runner.process;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.ImmutableList;
+import dev.benchline.core.Progress;
+import dev.benchline.runner.backend.Variant;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Keeps every Benchline on this machine from building or measuring beside a measurement. There is a
+ * lock for each processor and each device, so jobs that were given different ones run side by side.
+ */
+public final class MachineLock {
+  private static final ImmutableList<String> DEVICE_CHOOSERS =
+      ImmutableList.of(
+          "SLURM_JOB_GPUS", "CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES");
+
+  private final Children children;
+  private final Progress progress;
+
+  public MachineLock(Children children, Progress progress) {
+    this.children = children;
+    this.progress = progress;
+  }
+
+  /**
+   * Tells apart devices of one model, by the first that the variant's environment makes visible.
+   */
+  public static String deviceId(String name, Variant variant) {
+    String visible =
+        DEVICE_CHOOSERS.stream()
+            .flatMap(variable -> variant.variable(variable).stream())
+            .findFirst()
+            .orElse("0");
+    return name + "#" + visible.replaceFirst(",.*", "");
+  }
+
+  /** Builds may run beside each other. */
+  public Locks.Held forBuilding() {
+    return hold(Processors.allowed(), true, "Waiting for another Benchline to finish measuring");
+  }
+
+  public Locks.Held forMeasuring(Collection<String> deviceIds) {
+    Set<Long> numbers = new TreeSet<>(Processors.allowed());
+    deviceIds.forEach(id -> numbers.add(Locks.numberOf(id)));
+    return hold(
+        numbers,
+        false,
+        "Waiting for another Benchline that builds or measures on the same processors or device");
+  }
+
+  private Locks.Held hold(Collection<Long> numbers, boolean shared, String message) {
+    Path file = Path.of(requireNonNullElse(System.getenv("BENCHLINE_LOCK"), "/tmp/benchline.lock"));
+    try {
+      return new Locks(file).hold(numbers, shared, children, () -> progress.note(message));
+    } catch (IOException e) {
+      progress.note(
+          "warning: cannot lock "
+              + file
+              + ", so another Benchline may disturb this one; set BENCHLINE_LOCK to a file that all can write");
+      return new Locks.Held(List.of());
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package dev.benchline.runner.revision;
+
+import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Longs;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Hashes;
+import dev.benchline.core.Internal;
+import dev.benchline.core.git.Repository;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Revision;
+import dev.benchline.core.store.Workspace;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.build.Once;
+import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.process.Children;
+import dev.benchline.runner.process.Exits;
+import dev.benchline.runner.process.Locks;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Builds the compiler of a revision, or takes it from the cache. */
+@Internal
+public final class CompilerBuilds {
+  private static final String WORKTREE = "compiler";
+  private static final Duration LIMIT = Duration.ofHours(24);
+
+  private final CompilerRecipe recipe;
+  private final Worktrees worktrees;
+  private final Workbench bench;
+  private final Once<String, Path> built = new Once<>();
+
+  public CompilerBuilds(CompilerRecipe recipe, Repository repository, Workbench bench) {
+    this.recipe = recipe;
+    this.worktrees = new Worktrees(repository, bench);
+    this.bench = bench;
+  }
+
+  /**
+   * The executable, which stays in the cache until this job ends. A dirty revision is the working
+   * tree.
+   */
+  public Path compilerAt(Revision revision) throws BenchmarkFailure {
+    String commit = revision.dirty() ? worktrees.snapshot() : revision.id();
+    return built.get(commit, () -> installed(commit).resolve(recipe.executable()));
+  }
+
+  private Path installed(String commit) throws BenchmarkFailure {
+    Path install =
+        bench
+            .cache()
+            .location("compilers", Hashes.of(commit, recipe.command(), recipe.executable()));
+    bench.holdUntilClosed(
+        bench.storeLocks().hold(lockOf(install), true, bench.children(), () -> {}));
+    try {
+      if (!Files.exists(marker(install))) {
+        try (Locks.Held claim = worktrees.claim(WORKTREE)) {
+          // Whoever held the worktree may have built this very revision.
+          if (!Files.exists(marker(install))) {
+            build(commit, install);
+          }
+        }
+      }
+      Files.setLastModifiedTime(marker(install), FileTime.from(Instant.now()));
+      evictOldest(requireNonNull(install.getParent()));
+    } catch (IOException e) {
+      throw BenchlineException.about(install, e);
+    }
+    return install;
+  }
+
+  /** Installs in place, since a compiler often has its own folder written into it. */
+  private void build(String commit, Path install) throws BenchmarkFailure, IOException {
+    String name = Revision.label(commit).shortId();
+    bench.progress().note("Building the compiler at " + name);
+    Path source = worktrees.checkOut(WORKTREE, commit);
+    Workspace.delete(install);
+    Map<String, String> variables =
+        Map.of(
+            "BENCHLINE_REVISION", commit,
+            "BENCHLINE_INSTALL", Files.createDirectories(install).toString(),
+            "BENCHLINE_BUILD", Files.createDirectories(worktrees.folder("build")).toString());
+    Command command =
+        new Command(List.of("sh", "-ec", recipe.command()), source, variables)
+            .under(Worktrees.WITHOUT_GIT_VARIABLES);
+    try (Locks.Held building = bench.machineLock().forBuilding()) {
+      Children.Finished finished = bench.children().run(command, LIMIT);
+      if (!finished.succeeded() || !Files.isExecutable(install.resolve(recipe.executable()))) {
+        String how =
+            finished.succeeded()
+                ? "left no executable $BENCHLINE_INSTALL/" + recipe.executable()
+                : Exits.describe(finished.status());
+        throw new BenchmarkFailure(
+            Outcome.Cause.TOOLCHAIN,
+            "the compiler does not build at "
+                + name
+                + ": the command "
+                + how
+                + "\n"
+                + finished.output());
+      }
+      Files.writeString(marker(install), Long.toString(size(install)));
+    } finally {
+      if (!Files.exists(marker(install))) {
+        Workspace.delete(install);
+      }
+    }
+  }
+
+  /** Spares those that a job is using, so the limit may be passed for as long as they do. */
+  private void evictOldest(Path cache) throws IOException {
+    File[] installs = requireNonNull(cache.toFile().listFiles(File::isDirectory));
+    Arrays.sort(
+        installs,
+        comparingLong((File install) -> marker(install.toPath()).toFile().lastModified())
+            .reversed());
+    long total = 0;
+    for (File folder : installs) {
+      Path install = folder.toPath();
+      boolean finished = Files.exists(marker(install));
+      total +=
+          finished ? requireNonNullElse(Longs.tryParse(Files.readString(marker(install))), 0L) : 0;
+      if (total > recipe.cacheBytes() || !finished) {
+        try (Locks.Held unused = bench.storeLocks().tryHold(lockOf(install), false).orElse(null)) {
+          if (unused != null) {
+            Files.deleteIfExists(marker(install));
+            Workspace.delete(install);
+          }
+        }
+      }
+    }
+  }
+
+  private static long size(Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      return files
+          .filter(file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS))
+          .mapToLong(file -> file.toFile().length())
+          .sum();
+    }
+  }
+
+  /** Says that the install is whole, how large it is, and when it was last used. */
+  private static Path marker(Path install) {
+    return install.resolveSibling(install.getFileName() + ".size");
+  }
+
+  private static List<Long> lockOf(Path install) {
+    return List.of(Locks.numberOf(install.toString()));
+  }
+}
