@@ -1,15 +1,20 @@
 #!/usr/bin/env python3
-"""Measures `benchline run` beside `futhark bench`, and prints markdown tables."""
+"""Measures `benchline run` beside `futhark bench`, and prints a markdown table.
+
+With --disturbance, compares the timings that the two report instead.
+"""
 
 import json
 import statistics
 import subprocess
+import sys
 import time
 from pathlib import Path
 
 from harness import BENCHLINE, competing_load, header, row, run, seconds, suite
 
 ROUNDS = 3
+TURNS = 7
 KERNELS = {
     "dot": ("[500000]f32 [500000]f32", "(a: []f32) (b: []f32) = f32.sum (map2 (*) a b)"),
     "scan": ("[500000]i32", "(a: []i32) = scan (+) 0 a"),
@@ -80,34 +85,43 @@ def start_up() -> None:
 
 
 def disturbance() -> None:
-    """Both tools take turns on the very same executables."""
-    medians: dict[str, tuple[list[float], list[float]]] = {name: ([], []) for name in SIX}
+    """The tools take turns on the same executables. A second turn of the peer is the control."""
+    tools = [("futhark", "bench"), (BENCHLINE, "run", "--no-record"), ("futhark", "bench")]
     options = ("--skip-compilation", "--no-convergence-phase", "--json=out.json")
+    header("Median call of", "`futhark bench`", "Benchline", "Ratio", "The peer against itself")
     with suite(SIX) as folder:
         run(folder, "futhark", "bench", ".", "--no-convergence-phase")
-        for _ in range(9):
-            for name, sides in medians.items():
-                for tool, side in zip(
-                    (("futhark", "bench"), (BENCHLINE, "run")), sides, strict=True
-                ):
+        for name in SIX:
+            turns: list[list[float]] = [[] for _ in tools]
+            for _ in range(TURNS):
+                for tool, medians in zip(tools, turns, strict=True):
                     run(folder, *tool, name, *options)
                     datasets = json.loads((folder / "out.json").read_text())[name]["datasets"]
-                    side.extend(statistics.median(one["runtimes"]) for one in datasets.values())
-    for name, (peer, own) in medians.items():
-        ratio = statistics.median(ours / theirs for theirs, ours in zip(peer, own, strict=True))
-        times = [f"{statistics.median(side):.0f} µs" for side in (peer, own)]
-        row([f"Median call of {name}", *times, f"{ratio:.3f}"])
+                    medians.extend(statistics.median(one["runtimes"]) for one in datasets.values())
+            # Neighbours on the host only ever add time, so the lowest median is the quiet one.
+            peer, own, control = map(min, turns)
+            row(
+                [
+                    name,
+                    f"{peer:.0f} µs",
+                    f"{own:.0f} µs",
+                    f"{own / peer:.3f}",
+                    f"{control / peer:.3f}",
+                ]
+            )
 
 
 def main() -> None:
     print(run(Path(), BENCHLINE, "--version") + run(Path(), "futhark", "--version").splitlines()[0])
+    if "--disturbance" in sys.argv:
+        disturbance()
+        return
     header("Work", "`futhark bench`", "Benchline", "Ratio")
     wall_times("Six programs, `--no-convergence-phase`", "--no-convergence-phase")
     with competing_load():
         wall_times("Six programs, defaults, under load")
     large_result()
     start_up()
-    disturbance()
 
 
 if __name__ == "__main__":

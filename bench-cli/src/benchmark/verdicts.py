@@ -28,7 +28,7 @@ KERNELS = {
         "(n: i64) (xs: []i32) = i32.sum (map (* 3) xs[:n])",
     ),
     "gather": (
-        60_000,
+        15_000,
         "[1048576]i32",
         "(n: i64) (xs: []i32) = loop at = 0 for i < n do (i64.i32 xs[at] + i) & 1048575",
     ),

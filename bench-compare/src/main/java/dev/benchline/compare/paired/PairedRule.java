@@ -13,14 +13,18 @@ import java.util.function.DoubleSupplier;
  *
  * @param threshold the smallest change that is reported, as a fraction
  * @param repeats true if a change must show again in fresh pairs before it is reported
+ * @param unchangedAlpha a laxer level at which a small estimate may be called unchanged, or 0. It
+ *     ends tests sooner, and so cannot raise the false-alarm rate
  */
-public record PairedRule(List<Look> looks, double threshold, boolean repeats) {
+public record PairedRule(
+    List<Look> looks, double threshold, boolean repeats, double unchangedAlpha) {
   /** Three looks that share 1% equally, and no repeat. */
   public static final PairedRule BASIC =
       new PairedRule(
           List.of(new Look(10, 0.01 / 3), new Look(20, 0.01 / 3), new Look(40, 0.01 / 3)),
           0.01,
-          false);
+          false,
+          0);
 
   /**
    * The rule of {@code benchline ab}. Its six looks share the same 1%; ten pairs cannot spend less
@@ -36,7 +40,8 @@ public record PairedRule(List<Look> looks, double threshold, boolean repeats) {
               new Look(160, 0.0016),
               new Look(320, 0.0016)),
           0.01,
-          true);
+          true,
+          0.02);
 
   /** An interval shows that nothing changed if it stays within the threshold and this much more. */
   private static final double SLACK = 0.01;
@@ -60,7 +65,7 @@ public record PairedRule(List<Look> looks, double threshold, boolean repeats) {
   }
 
   public PairedRule withThreshold(double fraction) {
-    return new PairedRule(looks, fraction, repeats);
+    return new PairedRule(looks, fraction, repeats, unchangedAlpha);
   }
 
   /** A bound on the chance of reporting a change, in either direction, where there is none. */
@@ -89,6 +94,11 @@ public record PairedRule(List<Look> looks, double threshold, boolean repeats) {
     return interval.low() > -margin && interval.high() < margin
         ? Verdict.UNCHANGED
         : Verdict.INCONCLUSIVE;
+  }
+
+  boolean showsNoChange(Interval interval) {
+    return Math.abs(interval.estimate()) < Math.log1p(threshold)
+        && judge(interval) == Verdict.UNCHANGED;
   }
 
   /** True if the interval leaves no room for a change of the threshold's size in that direction. */

@@ -51,8 +51,18 @@ public final class PairedTest {
       firstPass = new Decision(verdict, interval, pairs, null);
       pass.clear();
       nextLook = 0;
-    } else if (last || verdict != Verdict.INCONCLUSIVE) {
+    } else if (verdict != Verdict.INCONCLUSIVE) {
       decided = new Decision(verdict, interval, pairs, null);
+    } else {
+      Interval laxer =
+          rule.unchangedAlpha() > 0
+              ? Interval.of(Doubles.toArray(pass), rule.unchangedAlpha())
+              : interval;
+      if (rule.showsNoChange(laxer)) {
+        decided = new Decision(Verdict.UNCHANGED, laxer, pairs, null);
+      } else if (last) {
+        decided = new Decision(verdict, interval, pairs, null);
+      }
     }
   }
 

@@ -25,6 +25,7 @@ final class PairTimer {
   private final Corner head;
   private final Workbench bench;
   private final RandomGenerator random;
+  private final List<Long> processors = Processors.allowed();
   private final int calls;
   private final int warmUps;
   private final boolean pinned;
@@ -71,7 +72,7 @@ final class PairTimer {
 
   private Pair measure() throws Matchup.SideFailed {
     boolean baseFirst = random.nextBoolean();
-    List<Long> processors = Processors.allowed();
+
     List<String> pin =
         pinned
             ? List.of("taskset", "-c", processors.get(random.nextInt(processors.size())).toString())
@@ -124,12 +125,7 @@ final class PairTimer {
     }
 
     double call(Session session) throws Matchup.SideFailed {
-      return corner.blamed(
-          () -> {
-            double taken = session.call();
-            session.reset();
-            return taken;
-          });
+      return corner.blamed(session::callAndReset);
     }
 
     @Override

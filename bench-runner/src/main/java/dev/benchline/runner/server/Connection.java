@@ -17,6 +17,7 @@ import dev.benchline.runner.process.Exits;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.ScheduledFuture;
@@ -66,7 +67,7 @@ final class Connection implements AutoCloseable {
   }
 
   void awaitReady(Allowance allowance) throws BenchmarkFailure {
-    Reply greeting = exchange("", allowance);
+    Reply greeting = exchange(List.of(), allowance).get(0);
     greeting.lines().forEach(output::writeLine);
     if (greeting.failure() != null) {
       throw new BenchmarkFailure(Outcome.Cause.ERROR, greeting.failure());
@@ -74,29 +75,43 @@ final class Connection implements AutoCloseable {
   }
 
   Reply send(List<String> words, Allowance allowance) throws BenchmarkFailure {
-    StringJoiner line = new StringJoiner(" ");
-    for (String word : words) {
-      line.add(quoted(word));
-    }
-    return exchange(line.toString(), allowance);
+    return sendTogether(List.of(words), allowance).get(0);
   }
 
-  private Reply exchange(String command, Allowance allowance) throws BenchmarkFailure {
+  /** Sends short commands in one write. On a busy machine each wait for a reply is costly. */
+  List<Reply> sendTogether(List<List<String>> commands, Allowance allowance)
+      throws BenchmarkFailure {
+    List<String> lines = new ArrayList<>();
+    for (List<String> words : commands) {
+      StringJoiner line = new StringJoiner(" ");
+      for (String word : words) {
+        line.add(quoted(word));
+      }
+      lines.add(line.toString());
+    }
+    return exchange(lines, allowance);
+  }
+
+  /** With no commands, reads the greeting. */
+  private List<Reply> exchange(List<String> commands, Allowance allowance) throws BenchmarkFailure {
+    List<Reply> received = new ArrayList<>();
     long sent = System.nanoTime();
     stderrBytes.set(0);
     pending = new Pending(sent, allowance.leftNanos(), allowance);
     try {
-      if (!command.isEmpty()) {
+      for (String command : commands) {
         bench.progress().detail("> " + command);
         process.getOutputStream().write((command + "\n").getBytes(UTF_8));
-        process.getOutputStream().flush();
       }
-      Reply reply = replies.read((long) floodMib << 20);
+      process.getOutputStream().flush();
+      do {
+        received.add(replies.read((long) floodMib << 20));
+      } while (received.size() < commands.size());
       if (System.nanoTime() - sent > allowance.leftNanos()) {
         killFor(allowance.exceeded());
       }
       if (reasonForKill.get() == null) {
-        return reply;
+        return received;
       }
     } catch (ReplyReader.Flood e) {
       killFor(flooded("stdout"));
@@ -106,7 +121,8 @@ final class Connection implements AutoCloseable {
       pending = null;
       allowance.spend(System.nanoTime() - sent);
     }
-    throw death(command);
+    throw death(
+        commands.isEmpty() ? "" : commands.get(Math.min(received.size(), commands.size() - 1)));
   }
 
   private BenchmarkFailure death(String command) {

@@ -1,6 +1,7 @@
 package dev.benchline.runner.server;
 
 import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.build.Once;
 import java.time.Duration;
 import java.util.function.UnaryOperator;
 
@@ -9,10 +10,20 @@ import java.util.function.UnaryOperator;
  *
  * @param timeout for all the calls of one dataset
  * @param profiling true if the server logs, and so may print far more
+ * @param signatures what this program's servers have said of each entry point
  */
-public record Launch(Command command, Dialect dialect, Duration timeout, boolean profiling) {
+public record Launch(
+    Command command,
+    Dialect dialect,
+    Duration timeout,
+    boolean profiling,
+    Once<String, Signature> signatures) {
   /** Starting, which may compile kernels, and loading are not held to a short time-out. */
   private static final Duration GRACE = Duration.ofSeconds(30);
+
+  public Launch(Command command, Dialect dialect, Duration timeout, boolean profiling) {
+    this(command, dialect, timeout, profiling, new Once<>());
+  }
 
   Allowance forCalls() {
     return new Allowance(timeout, "this dataset's calls");
@@ -28,6 +39,6 @@ public record Launch(Command command, Dialect dialect, Duration timeout, boolean
   }
 
   public Launch with(UnaryOperator<Command> change) {
-    return new Launch(change.apply(command), dialect, timeout, profiling);
+    return new Launch(change.apply(command), dialect, timeout, profiling, signatures);
   }
 }

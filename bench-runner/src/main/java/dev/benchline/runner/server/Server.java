@@ -16,10 +16,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A running server, and the commands of the protocol in both its dialects. */
 public final class Server implements AutoCloseable {
   private static final String RUNTIME = "runtime: ";
+  private static final String NANOSECONDS = "nanoseconds: ";
 
   private final Launch launch;
   private final Workbench bench;
@@ -59,6 +61,10 @@ public final class Server implements AutoCloseable {
 
   /** Must come before anything is loaded, since finding the dialect may restart the server. */
   Signature signature(String entry) throws BenchmarkFailure {
+    return launch.signatures().get(entry, () -> askSignature(entry));
+  }
+
+  private Signature askSignature(String entry) throws BenchmarkFailure {
     List<Signature.Parameter> inputs =
         ask("inputs", entry).stream().map(Signature.Parameter::parse).toList();
     return new Signature(
@@ -105,23 +111,59 @@ public final class Server implements AutoCloseable {
   Call call(Signature signature, List<Variable> arguments, Allowance allowance)
       throws BenchmarkFailure {
     List<Variable> results = signature.outputs().stream().map(this::newVariable).toList();
-    List<String> command =
-        withNames(withNames(List.of("call", signature.entry()), results), arguments);
-    List<String> lines = succeeded(connection.send(command, allowance));
+    return new Call(
+        results, timing(connection.send(callCommand(signature, results, arguments), allowance)));
+  }
+
+  /** Makes a call whose results are not wanted, and gives its time in nanoseconds. */
+  double callAndFree(Signature signature, List<Variable> arguments, Allowance allowance)
+      throws BenchmarkFailure {
+    List<Variable> results = signature.outputs().stream().map(this::newVariable).toList();
+    List<String> call = callCommand(signature, results, arguments);
+    List<Reply> replies =
+        connection.sendTogether(
+            results.isEmpty() ? List.of(call) : List.of(call, withNames(List.of("free"), results)),
+            allowance);
+    double nanos = timing(replies.get(0));
+    succeeded(replies.get(replies.size() - 1));
+    return nanos;
+  }
+
+  /** Frees every variable, resets the peak memory, and stops recording events. */
+  void clear() throws BenchmarkFailure {
+    for (Reply reply :
+        connection.sendTogether(
+            List.of(List.of("clear"), List.of("pause_profiling")), launch.forSetUp("\"clear\""))) {
+      succeeded(reply);
+    }
+  }
+
+  private static List<String> callCommand(
+      Signature signature, List<Variable> results, List<Variable> arguments) {
+    return withNames(withNames(List.of("call", signature.entry()), results), arguments);
+  }
+
+  /** A line of nanoseconds, if there is one, stands right before the line of microseconds. */
+  private double timing(Reply reply) throws BenchmarkFailure {
+    List<String> lines = succeeded(reply);
     // The program's own traces come first, and may look like anything.
     for (int i = lines.size() - 1; i >= 0; i--) {
-      Long micros =
-          lines.get(i).startsWith(RUNTIME)
-              ? Longs.tryParse(lines.get(i).substring(RUNTIME.length()).strip())
-              : null;
-      if (micros != null && micros >= 0) {
-        lines.subList(0, i).forEach(output()::writeLine);
-        return new Call(results, micros * 1000.0);
+      Long micros = figure(lines.get(i), RUNTIME);
+      if (micros != null) {
+        Long nanos = i == 0 ? null : figure(lines.get(i - 1), NANOSECONDS);
+        lines.subList(0, nanos == null ? i : i - 1).forEach(output()::writeLine);
+        return nanos == null ? micros * 1000.0 : nanos.doubleValue();
       }
     }
     throw new BenchmarkFailure(
         Outcome.Cause.ERROR,
         "the server's answer to \"call\" has no line \"runtime: MICROSECONDS\"");
+  }
+
+  private static @Nullable Long figure(String line, String label) {
+    Long number =
+        line.startsWith(label) ? Longs.tryParse(line.substring(label.length()).strip()) : null;
+    return number == null || number < 0 ? null : number;
   }
 
   /** A call's results as separate values, whichever the dialect. */
@@ -182,6 +224,7 @@ public final class Server implements AutoCloseable {
     return succeeded(connection.send(words, launch.forSetUp('"' + words.get(0) + '"')));
   }
 
+  @CanIgnoreReturnValue
   private static List<String> succeeded(Reply reply) throws BenchmarkFailure {
     String failure = reply.failure();
     if (failure != null) {

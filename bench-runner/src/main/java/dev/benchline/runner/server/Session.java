@@ -32,8 +32,7 @@ public final class Session {
     this.data = data;
     this.calls = server.launch().forCalls();
     assignArguments(input.parts());
-    server.ask("clear");
-    server.ask("pause_profiling");
+    server.clear();
     for (Load load : loads) {
       restore(load);
     }
@@ -93,15 +92,26 @@ public final class Session {
   public double call() throws BenchmarkFailure {
     reset();
     called = true;
-    Server.Call call =
-        server.call(
-            signature, loads.stream().flatMap(load -> load.variables.stream()).toList(), calls);
+    Server.Call call = server.call(signature, arguments(), calls);
     results = call.results();
     return call.nanos();
   }
 
+  /** As {@link #call}, but the server is idle and ready for the next call when this returns. */
+  public double callAndReset() throws BenchmarkFailure {
+    reset();
+    called = true;
+    double nanos = server.callAndFree(signature, arguments(), calls);
+    reset();
+    return nanos;
+  }
+
+  private List<Server.Variable> arguments() {
+    return loads.stream().flatMap(load -> load.variables.stream()).toList();
+  }
+
   /** Frees the last call's results, and reloads what it consumed. */
-  public void reset() throws BenchmarkFailure {
+  private void reset() throws BenchmarkFailure {
     server.free(results);
     results = List.of();
     for (Load load : loads) {
