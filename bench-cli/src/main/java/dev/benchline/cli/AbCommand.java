@@ -141,7 +141,7 @@ final class AbCommand implements Action {
             head.source(),
             head.variant(common, project.config()),
             compileTime);
-    Suite suite = suiteFlags.suite(project);
+    Suite suite = suiteFlags.suite(context, project);
     AbComparer comparer =
         new AbComparer(options(base, head, project), suiteFlags.progress(context));
     Consumer<Report> printer = reportFlags.printer(context);

@@ -1,16 +1,25 @@
 package dev.benchline.cli;
 
+import com.google.common.collect.Iterables;
+import com.google.inject.CreationException;
 import com.google.inject.Guice;
 import com.google.inject.Injector;
 import com.google.inject.Key;
+import dev.benchline.cli.config.Project;
 import dev.benchline.compare.history.History;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Progress;
+import dev.benchline.core.plugin.Plugins;
 import dev.benchline.core.result.ResultModule;
 import dev.benchline.core.store.Store;
 import dev.benchline.report.ReportModule;
 import dev.benchline.report.Reporter;
 import dev.benchline.runner.backend.BackendModule;
+import dev.benchline.runner.backend.Backends;
+import dev.benchline.runner.measure.Runner;
 import jakarta.inject.Provider;
+import java.time.Clock;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
@@ -23,8 +32,16 @@ final class Context {
 
   Context(Outputs outputs) {
     this.outputs = outputs;
-    this.injector =
-        Guice.createInjector(new ResultModule(), new BackendModule(), new ReportModule());
+    try {
+      this.injector =
+          Guice.createInjector(
+              Iterables.concat(
+                  List.of(new ResultModule(), new BackendModule(), new ReportModule()),
+                  Plugins.modules()));
+    } catch (CreationException e) {
+      throw new BenchlineException(
+          "a plug-in cannot be used: " + e.getErrorMessages().iterator().next().getMessage(), e);
+    }
   }
 
   Outputs outputs() {
@@ -47,6 +64,14 @@ final class Context {
               + String.join(", ", reporters.keySet()));
     }
     return reporter.get();
+  }
+
+  Runner runner(Project project, Progress progress) {
+    return new Runner(
+        project.store(),
+        get(Backends.class).withFirst(project.config().backends()),
+        progress,
+        Clock.systemUTC());
   }
 
   History history(Store store) {

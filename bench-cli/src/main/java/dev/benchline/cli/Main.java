@@ -28,7 +28,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     footer = {
       "",
       "Example:",
-      "  benchline run docs/examples/futhark",
+      "  benchline ab docs/examples/c --base flags=-O1 --new flags=-O3",
       "",
       "\"benchline COMMAND --help\" lists a command's options."
     },
@@ -39,7 +39,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ShowCommand.class,
       CompareCommand.class,
       RecordCommand.class,
-      HistoryCommand.class
+      HistoryCommand.class,
+      DoctorCommand.class
     })
 public final class Main {
   @Option(

@@ -44,7 +44,7 @@ final class RunCommand implements Action {
       split = ",",
       paramLabel = "NAME",
       description =
-          "Such as c, multicore, opencl or cuda; several are set side by side. Default: by the file's extension.")
+          "Such as multicore, clang or jax-gpu, which \"doctor\" lists; several are set side by side. Default: by the file's extension.")
   List<String> backends = new ArrayList<>();
 
   @Option(
@@ -114,7 +114,7 @@ final class RunCommand implements Action {
   @Override
   public int execute(Context context) {
     Project project = projectFlags.project(suiteFlags.paths);
-    Suite suite = suiteFlags.suite(project);
+    Suite suite = suiteFlags.suite(context, project);
     RunOptions options =
         options()
             .variants(variants(project.config()))

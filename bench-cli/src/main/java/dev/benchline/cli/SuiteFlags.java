@@ -5,13 +5,12 @@ import dev.benchline.cli.config.Project;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Glob;
 import dev.benchline.core.Progress;
-import dev.benchline.runner.backend.Backends;
+import dev.benchline.core.result.ResultFiles;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.check.Tolerance;
 import dev.benchline.runner.measure.Runner;
 import dev.benchline.runner.measure.Suite;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +27,8 @@ import picocli.CommandLine.Parameters;
 final class SuiteFlags {
   @Parameters(
       paramLabel = "PATH",
-      description = "Source files, and folders to search. Default: \"paths\" of benchline.toml.")
+      description =
+          "Source files, folders to search, and names of [commands]. Default: all that benchline.toml lists.")
   List<String> paths = new ArrayList<>();
 
   @Option(
@@ -150,8 +150,7 @@ final class SuiteFlags {
   }
 
   Runner runner(Context context, Project project) {
-    return new Runner(
-        project.store(), context.get(Backends.class), progress(context), Clock.systemUTC());
+    return context.runner(project, progress(context));
   }
 
   Variant variant() {
@@ -161,14 +160,17 @@ final class SuiteFlags {
         .withServerOptions(serverOptions);
   }
 
-  Suite suite(Project project) {
+  Suite suite(Context context, Project project) {
     Suite suite =
-        new Suite(paths.isEmpty() ? project.suitePaths() : paths)
+        new Suite(project.suitePaths(paths))
+            .resultFiles(context.get(ResultFiles.class))
             .root(project.root())
             .onlyDatasets(new Glob(dataset))
             .distinctSeeds(distinctSeeds)
             .skipCompilation(skipCompilation)
             .tuningExtension(noTuning ? null : CharMatcher.is('.').trimLeadingFrom(tuning));
+    project.commands(paths).forEach(suite::command);
+    project.config().references().forEach(suite::reference);
     excludedTags.forEach(suite::excludeTag);
     ignoredFiles.forEach(suite::ignoreFiles);
     Optional.ofNullable(tolerance)

@@ -23,7 +23,9 @@ class UsageIT {
         "show -h",
         "compare --help",
         "record --help",
-        "history --help"
+        "history --help",
+        "ab --help",
+        "doctor --help"
       })
   void helpHasAnExample(String arguments) throws IOException {
     Cli.Result result = new Cli(folder).run(0, arguments);

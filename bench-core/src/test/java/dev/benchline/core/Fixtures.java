@@ -43,7 +43,7 @@ public final class Fixtures {
     Optional<Path> found =
         Splitter.on(':')
             .splitToStream(System.getenv("PATH"))
-            .map(folder -> Path.of(folder, program))
+            .map(folder -> Path.of(folder).resolve(program))
             .filter(Files::isExecutable)
             .findFirst();
     require(found.isPresent(), program + " on PATH");

@@ -1,5 +1,8 @@
 package dev.benchline.cli.config;
 
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.Maps;
 import dev.benchline.compare.verdict.Threshold;
 import dev.benchline.compare.verdict.Thresholds;
@@ -8,12 +11,16 @@ import dev.benchline.core.Glob;
 import dev.benchline.core.ShellWords;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
+import dev.benchline.runner.backend.ScriptedBackend;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.check.Tolerance;
+import dev.benchline.runner.measure.ExternalCommand;
+import dev.benchline.runner.measure.ReferenceRule;
 import dev.benchline.runner.revision.CompilerRecipe;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -27,10 +34,15 @@ public record Config(
     Map<String, Variant> variants,
     @Nullable String baseline,
     @Nullable CompilerRecipe recipe,
-    @Nullable Path repository) {
+    @Nullable Path repository,
+    List<ReferenceRule> references,
+    Map<String, ScriptedBackend> backends,
+    List<ExternalCommand> commands) {
   static final String FILE_NAME = "benchline.toml";
   static final Config EMPTY =
-      new Config(List.of(), null, List.of(), List.of(), Map.of(), Map.of(), null, null, null);
+      new Config(
+          List.of(), null, List.of(), List.of(), Map.of(), Map.of(), null, null, null, List.of(),
+          Map.of(), List.of());
 
   static Config read(Path file) {
     TomlTable top =
@@ -43,7 +55,10 @@ public record Config(
                 "thresholds",
                 "renames",
                 "variants",
-                "compiler");
+                "compiler",
+                "references",
+                "backends",
+                "commands");
     TomlTable variants = top.table("variants");
     TomlTable compiler =
         top.table("compiler").allowing("build", "executable", "repo", "cache-limit");
@@ -60,7 +75,50 @@ public record Config(
         Maps.toMap(variants.keys(), name -> variant(name, variants.table(name), file)),
         baseline,
         top.has("compiler") ? recipe(compiler) : null,
-        compiler.text("repo").map(file::resolveSibling).orElse(null));
+        compiler.text("repo").map(file::resolveSibling).orElse(null),
+        top.tables("references").stream().map(Config::reference).toList(),
+        Maps.toMap(
+            top.table("backends").keys(), name -> backend(top.table("backends").table(name))),
+        top.table("commands").keys().stream()
+            .map(name -> command(name, top.table("commands").table(name)))
+            .toList());
+  }
+
+  private static ReferenceRule reference(TomlTable table) {
+    table.allowing("benchmark", "entry", "file");
+    if (!table.has("entry") && !table.has("file")) {
+      throw table.error("benchmark", "[[references]] needs an \"entry\", a \"file\" or both");
+    }
+    return new ReferenceRule(
+        glob(table, "benchmark"), table.text("entry").orElse(""), table.text("file").orElse(""));
+  }
+
+  private static ScriptedBackend backend(TomlTable table) {
+    table.allowing("extensions", "comment", "compile", "server", "version", "depends", "reference");
+    Set<String> extensions =
+        table.texts("extensions", ShellWords::split).stream()
+            .map(CharMatcher.is('.')::trimLeadingFrom)
+            .collect(toSet());
+    if (extensions.isEmpty()) {
+      throw table.error("extensions", "a backend needs \"extensions\", such as [\"js\"]");
+    }
+    return new ScriptedBackend(
+        extensions,
+        table.required("comment", String::strip),
+        table.text("compile").orElse(""),
+        table.required("server", Function.identity()),
+        table.text("version").orElse(""),
+        table.texts("depends", List::of).stream().map(Glob::new).toList(),
+        table.text("reference").orElse(""));
+  }
+
+  private static ExternalCommand command(String name, TomlTable table) {
+    table.allowing("build", "run", "results");
+    return new ExternalCommand(
+        name,
+        table.text("build").orElse(""),
+        table.required("run", Function.identity()),
+        table.text("results").orElse(""));
   }
 
   public Variant variant(String name) {

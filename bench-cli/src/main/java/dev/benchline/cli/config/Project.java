@@ -1,6 +1,7 @@
 package dev.benchline.cli.config;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Strings;
 import dev.benchline.core.BenchlineException;
@@ -8,11 +9,13 @@ import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Machine;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.store.Store;
+import dev.benchline.runner.measure.ExternalCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The folder that names start from, with its settings, its repository and its store. */
@@ -130,9 +133,31 @@ public final class Project {
     return chosenMachineName().orElseGet(() -> Machine.current().name());
   }
 
-  /** The configured paths, from the working folder. */
-  public List<String> suitePaths() {
-    if (config.paths().isEmpty()) {
+  /** The commands that are named; all of them if nothing is, or if the project's own folder is. */
+  public List<ExternalCommand> commands(List<String> typed) {
+    boolean all = typed.isEmpty() || typed.stream().anyMatch(this::isWholeProject);
+    return config.commands().stream()
+        .filter(command -> all || typed.contains(command.name()))
+        .toList();
+  }
+
+  private boolean isWholeProject(String typed) {
+    try {
+      return Files.isSameFile(Path.of(typed), root);
+    } catch (IOException absent) {
+      return false;
+    }
+  }
+
+  /**
+   * The typed paths that are no command's name; failing any, the configured ones, from the working
+   * folder.
+   */
+  public List<String> suitePaths(List<String> typed) {
+    if (!typed.isEmpty()) {
+      Set<String> names = config.commands().stream().map(ExternalCommand::name).collect(toSet());
+      return typed.stream().filter(path -> !names.contains(path)).toList();
+    } else if (config.paths().isEmpty() && config.commands().isEmpty()) {
       throw new BenchlineException(
           "name the files or folders to run, or list them as \"paths\" in " + Config.FILE_NAME);
     }

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Fixtures;
+import dev.benchline.runner.revision.CompilerRecipe;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,6 +19,17 @@ class ConfigTest {
 
   private Config read(String text) throws IOException {
     return Config.read(Fixtures.write(folder.resolve("benchline.toml"), text));
+  }
+
+  @Test
+  void theDocumentedExampleIsValid() throws IOException {
+    String page = Files.readString(Fixtures.CHECKOUT.resolve("docs/configuration.md"));
+
+    Config config = read(page.replaceFirst("(?s).*?```toml\n(.*?)```.*", "$1"));
+
+    assertThat(config.variant("gpu").compiler())
+        .isEqualTo(folder.resolve("tools/futhark").toString());
+    assertThat(config.recipe().cacheBytes()).isEqualTo(CompilerRecipe.DEFAULT_CACHE_BYTES);
   }
 
   @Test

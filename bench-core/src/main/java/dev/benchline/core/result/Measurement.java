@@ -40,7 +40,9 @@ public record Measurement(
 
   /** The figure that stands for this measurement; empty unless its status is ok. */
   public OptionalDouble median() {
-    return samples().stream().mapToDouble(Samples::median).findAny();
+    return outcome instanceof Outcome.Summarised summary
+        ? OptionalDouble.of(summary.median())
+        : samples().stream().mapToDouble(Samples::median).findAny();
   }
 
   public Optional<Outcome.Failed> failure() {

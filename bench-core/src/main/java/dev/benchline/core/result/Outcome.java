@@ -1,6 +1,8 @@
 package dev.benchline.core.result;
 
+import com.google.common.collect.ImmutableSortedMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** How a measurement ended. Later releases may add kinds. */
@@ -9,6 +11,23 @@ public sealed interface Outcome {
   String status();
 
   record Measured(Samples samples) implements Outcome {
+    @Override
+    public String status() {
+      return "ok";
+    }
+  }
+
+  /**
+   * A tool gave statistics and no samples.
+   *
+   * @param median or the mean, where that is all there is
+   * @param statistics all that it gave, such as {@code mean}, {@code stddev} and {@code count}
+   */
+  record Summarised(double median, Map<String, Double> statistics) implements Outcome {
+    public Summarised {
+      statistics = ImmutableSortedMap.copyOf(statistics);
+    }
+
     @Override
     public String status() {
       return "ok";

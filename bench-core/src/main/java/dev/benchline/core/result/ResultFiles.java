@@ -28,7 +28,13 @@ public final class ResultFiles {
   }
 
   static ImmutableMap<String, Format<List<Run>>> builtIn() {
-    return ImmutableMap.of(Run.OWN_TOOL, new RunFile(), FutharkResults.NAME, new FutharkResults());
+    return ImmutableMap.of(
+        Run.OWN_TOOL,
+        new RunFile(),
+        GoogleBenchmarkResults.NAME,
+        new GoogleBenchmarkResults(),
+        FutharkResults.NAME,
+        new FutharkResults());
   }
 
   /** Reads a file in the format that its content shows. */

@@ -3,6 +3,7 @@ package dev.benchline.core.result;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
@@ -129,6 +130,8 @@ public final class RunJson {
     if (measurement.outcome() instanceof Outcome.Measured measured) {
 
       measured.samples().processStarts().forEach(json.putArray("processStarts")::add);
+    } else if (measurement.outcome() instanceof Outcome.Summarised summary) {
+      summary.statistics().forEach(json.putObject("summary")::put);
     } else if (measurement.outcome() instanceof Outcome.Failed failed) {
       json.put("cause", failed.cause().toString()).put("message", failed.message());
     } else if (measurement.outcome() instanceof Outcome.Skipped skipped) {
@@ -156,7 +159,12 @@ public final class RunJson {
 
   private static Outcome outcome(JsonFields json) {
     return switch (json.text("status")) {
-      case "ok" -> new Outcome.Measured(samples(json));
+      case "ok" ->
+          json.has("summary")
+              ? new Outcome.Summarised(
+                  json.number("median"),
+                  Maps.toMap(json.object("summary").keys(), json.object("summary")::number))
+              : new Outcome.Measured(samples(json));
       case "failed" ->
           new Outcome.Failed(Outcome.Cause.named(json.text("cause", "")), json.text("message", ""));
       case "skipped" -> new Outcome.Skipped(json.text("message", ""));

@@ -33,9 +33,7 @@ final class BlockParser {
   void parse(Cursor in) {
     in.skipSpace();
     in.expect("==");
-    if (in.at("=")) {
-      throw in.error("a comment that starts with == opens a test block; draw rules another way");
-    }
+
     if (in.takeWord("tags")) {
       in.expect("{");
       while (!in.takeToken("}")) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.MoreFiles;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Program;
 import java.io.IOException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
@@ -26,7 +27,8 @@ public final class Programs {
   private Programs() {}
 
   /**
-   * The files with one of {@code extensions}, each once, by name. Hidden folders are passed over.
+   * The files with one of {@code extensions}, each once, by name. Hidden folders and those of
+   * installed packages are passed over.
    *
    * @param locate gives the place of a path as it was typed
    * @param root the folder that names start from
@@ -75,7 +77,7 @@ public final class Programs {
         new SimpleFileVisitor<>() {
           @Override
           public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-            boolean hidden = !folder.equals(start) && isHidden(folder);
+            boolean hidden = !folder.equals(start) && isForeign(folder);
             return hidden ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
           }
 
@@ -98,7 +100,8 @@ public final class Programs {
     return sources;
   }
 
-  private static boolean isHidden(Path folder) {
-    return String.valueOf(folder.getFileName()).startsWith(".");
+  private static boolean isForeign(Path folder) {
+    String name = String.valueOf(folder.getFileName());
+    return name.startsWith(".") || name.equals("site-packages") || name.equals("node_modules");
   }
 }

@@ -30,13 +30,21 @@ public record Spec(Set<String> tags, List<Dataset> datasets) {
     return parser.spec();
   }
 
+  /** Only Futhark lets a block begin on that same line; elsewhere such a comment is a heading. */
+  private static boolean opensBlock(String line, String marker) {
+    String opening = marker + " ==";
+    return marker.equals("--")
+        ? line.startsWith(opening) && !line.startsWith(opening + "=")
+        : line.stripTrailing().equals(opening);
+  }
+
   static Spec parse(String source, String text, String marker) {
     BlockParser parser = new BlockParser();
     List<String> lines = text.lines().toList();
     String blanked = " ".repeat(marker.length());
     int at = 0;
     while (at < lines.size()) {
-      if (!lines.get(at).startsWith(marker + " ==")) {
+      if (!opensBlock(lines.get(at), marker)) {
         at++;
         continue;
       }

@@ -3,10 +3,12 @@ package dev.benchline.core.result;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.google.common.collect.Iterables;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Fixtures;
+import dev.benchline.core.JsonFields;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -107,6 +109,50 @@ class ResultFilesTest {
     assertThatThrownBy(() -> read(file))
         .hasMessageStartingWith(file.toString())
         .hasMessageContaining(problem);
+  }
+
+  private static Measurement google(String file, String benchmark, String metric) {
+    return read(
+            Fixtures.CHECKOUT.resolve(
+                "bench-core/src/test/fixtures/google-benchmark/" + file + ".json"))
+        .measurements()
+        .stream()
+        .filter(m -> m.series().benchmark().equals(benchmark) && m.series().metric().equals(metric))
+        .findAny()
+        .orElse(null);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "gbench-single|BM_reduce<float,4096>|time|6877.186|1",
+        "gbench-single|BM_launch/manual_time|time|603883.6|1",
+        "gbench-single|BM_saxpy/1024|launches|3|1",
+        "gbench-repetitions|BM_saxpy/1024|time|449.5408|5",
+        "gbench-aggregates-only|BM_saxpy/1024|time|708.5695|0",
+        "gbench-edge|E_row_mean|time|9.627993|2",
+        "gbench-edge|E_nonfinite|time|16.68596|2"
+      })
+  void googleBenchmarkGivesNanosecondsAndNoInventedSamples(
+      String file, String benchmark, String metric, double median, int samples) {
+    Measurement measurement = google(file, benchmark, metric);
+
+    assertThat(measurement.median().orElseThrow()).isCloseTo(median, withinPercentage(1e-4));
+    assertThat(measurement.samples().map(Samples::count).orElse(0)).isEqualTo(samples);
+    assertThat(
+            RunJson.read(new JsonFields(RunJson.write(Fixtures.runOf("run", measurement)), "run"))
+                .measurements())
+        .containsExactly(measurement);
+  }
+
+  @Test
+  void googleBenchmarksErrorsSkipsAndInfinitiesAreNoFigures() {
+    assertThat(google("gbench-edge", "E_error", "time").failure().orElseThrow().message())
+        .isEqualTo("no device \"gpu0\"");
+    assertThat(google("gbench-edge", "E_skip", "time").outcome().status()).isEqualTo("skipped");
+    assertThat(google("gbench-edge", "E_nonfinite", "hi")).isNull();
+    assertThat(google("gbench-edge", "E_scan", "time")).isNull();
   }
 
   @Test

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Fixtures;
+import dev.benchline.core.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,6 +70,12 @@ class SpecTest {
   @Test
   void onlyAMarkerInTheFirstColumnOpensABlock() {
     assertThat(names("--==\n-- input { 1 }\n  -- ==\n-- input { 2 }")).isEmpty();
+  }
+
+  @Test
+  void rulesAndHeadingsInCommentsOpenNoBlock() {
+    assertThat(Spec.parse("p.py", "# =====\n# == Part one ==\n# Words", "#").datasets()).isEmpty();
+    assertThat(names("-- =====\n-- Words")).isEmpty();
   }
 
   @Test

@@ -13,6 +13,11 @@ public interface Backend {
   /** What starts a line comment, and so a line of a test block. */
   String commentMarker();
 
+  /** Other names for it. They count for a file that the backend of that name does not take. */
+  default Set<String> aliases() {
+    return Set.of();
+  }
+
   /** Sets the backend up for one variant. Looks for nothing yet, so it cannot fail. */
   CompilerDriver compiler(Variant variant, Tools tools);
 }

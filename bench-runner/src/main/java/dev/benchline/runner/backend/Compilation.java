@@ -1,5 +1,6 @@
 package dev.benchline.runner.backend;
 
+import dev.benchline.core.Program;
 import dev.benchline.core.result.Unit;
 import dev.benchline.runner.BenchmarkFailure;
 import java.nio.file.Path;
@@ -7,11 +8,7 @@ import java.util.Set;
 
 /** One program that is being built. */
 public interface Compilation {
-  /** The source file, as an absolute path. */
-  Path program();
-
-  /** The folder that benchmark names start from. */
-  Path root();
+  Program program();
 
   /** What {@link CompilerDriver#sources} gave. */
   Set<Path> sources();

@@ -1,5 +1,6 @@
 package dev.benchline.runner.backend;
 
+import dev.benchline.core.Program;
 import dev.benchline.runner.BenchmarkFailure;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -20,30 +21,37 @@ public interface CompilerDriver {
       String version, String hash, List<String> flags, Map<String, String> environment) {}
 
   /**
-   * Finds the toolchain. Called once for each job.
+   * Finds the toolchain.
    *
    * @throws BenchmarkFailure if it is missing, with the remedy
    */
   Identity identify() throws BenchmarkFailure;
 
   /** Every file that the program's build reads, the program included. */
-  default Set<Path> sources(Path program) throws BenchmarkFailure {
-    return Set.of(program);
+  default Set<Path> sources(Program program) throws BenchmarkFailure {
+    return Set.of(program.file());
   }
 
   /** Builds {@link Compilation#artifact}, and writes nothing beside the sources. */
   void compile(Compilation compilation) throws BenchmarkFailure, IOException;
 
   /** The command that starts the server, before the user's options. */
-  Command server(Path artifact) throws BenchmarkFailure;
+  Command server(Path artifact, Program program) throws BenchmarkFailure;
 
   /** The server options that make {@code report} list events. */
   default List<String> profilingOptions() {
     return List.of("--profile");
   }
 
-  /** The variant whose results {@code auto output} stands for. */
-  Variant reference();
+  /** The variant whose results {@code auto output} stands for, if there is one. */
+  default Optional<Variant> reference() {
+    return Optional.empty();
+  }
+
+  /** True if {@code restore} reads text. Other servers only ever get binary values. */
+  default boolean readsText() {
+    return false;
+  }
 
   /**
    * A hash of all that runs besides the artifact, such as its libraries. A backend that cannot know
@@ -58,8 +66,17 @@ public interface CompilerDriver {
     return "";
   }
 
+  /**
+   * For {@code doctor}: the device that this backend would use, found without building a program.
+   *
+   * @throws BenchmarkFailure if the device, or anything else that its programs need, is missing
+   */
+  default String findDevice() throws BenchmarkFailure {
+    return "";
+  }
+
   /** True if a call runs on one core, so that the server may be pinned to it. */
-  default boolean isSingleThreaded() {
+  default boolean isSingleThreaded(Program program) {
     return false;
   }
 }

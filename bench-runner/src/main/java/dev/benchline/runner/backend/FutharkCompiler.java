@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.io.MoreFiles;
 import dev.benchline.core.Hashes;
+import dev.benchline.core.Program;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
 import java.io.IOException;
@@ -30,6 +31,10 @@ final class FutharkCompiler implements CompilerDriver {
           .add("CC", "CFLAGS", "ISPCFLAGS", "EMCFLAGS", "FUTHARK_COMPILER_DEBUGGING")
           .addAll(NativeCode.SEARCH_PATHS)
           .build();
+
+  /** Also matches inside comments. */
+  private static final Pattern IMPORT =
+      Pattern.compile("\\bimport(?:\\s|--.*)*+\"([^\"/\\n\\x00][^\"\\n\\x00]*)\"");
 
   private final String backend;
   private final Variant variant;
@@ -76,28 +81,19 @@ final class FutharkCompiler implements CompilerDriver {
 
   private Path futhark() throws BenchmarkFailure {
     String name = variant.compiler().isEmpty() ? "futhark" : variant.compiler();
-    return tools
-        .find(name, variant)
-        .orElseThrow(
-            () ->
-                new BenchmarkFailure(
-                    Outcome.Cause.TOOLCHAIN,
-                    "the Futhark compiler ("
-                        + name
-                        + ") was not found. Install it (Debian 13: apt install futhark;"
-                        + " others: https://futhark-lang.org/getting.html), or name it with --futhark"));
+    return tools.require(
+        name,
+        variant,
+        "Install the Futhark compiler (Debian 13: apt install futhark; others: https://futhark-lang.org), or name it with --futhark");
   }
 
   private String cCompilerHash() throws BenchmarkFailure {
     String name = variant.variable("CC").orElse("cc");
-    Path cc = tools.find(name, variant).orElse(null);
-    if (cc == null) {
-      throw new BenchmarkFailure(
-          Outcome.Cause.TOOLCHAIN,
-          "Futhark needs a C compiler, and "
-              + name
-              + " was not found. Install one (Debian: apt install gcc), or set CC");
-    }
+    Path cc =
+        tools.require(
+            name,
+            variant,
+            "Futhark needs a C compiler: install one (Debian: apt install gcc), or set CC");
     return Hashes.of(
         tools.hash(cc),
         tools.observe(Command.of(List.of(cc.toString(), "--version"), variant.environment())));
@@ -108,8 +104,14 @@ final class FutharkCompiler implements CompilerDriver {
   }
 
   @Override
-  public Set<Path> sources(Path program) {
-    return FutharkImports.closure(program);
+  public Set<Path> sources(Program program) {
+    return Imports.closure(
+        program.file(),
+        (file, text) ->
+            IMPORT
+                .matcher(text)
+                .results()
+                .map(found -> file.resolveSibling(found.group(1) + ".fut")));
   }
 
   /**
@@ -118,7 +120,7 @@ final class FutharkCompiler implements CompilerDriver {
    */
   @Override
   public void compile(Compilation compilation) throws BenchmarkFailure, IOException {
-    Path top = compilation.root();
+    Path top = compilation.program().root();
     for (Path source : compilation.sources()) {
       while (!source.startsWith(top)) {
         top = requireNonNull(top.getParent());
@@ -130,7 +132,8 @@ final class FutharkCompiler implements CompilerDriver {
       MoreFiles.createParentDirectories(target);
       Files.copy(source, target);
     }
-    String program = top.relativize(compilation.program()).toString().replaceFirst("^-", "./-");
+    String program =
+        top.relativize(compilation.program().file()).toString().replaceFirst("^-", "./-");
     List<String> words =
         List.of(futhark().toString(), backend, program, "-o", "../server", "--server");
     compilation.run(new Command(words, copy, variant.environment()).then(variant.flags()));
@@ -153,7 +156,7 @@ final class FutharkCompiler implements CompilerDriver {
   }
 
   @Override
-  public Command server(Path artifact) {
+  public Command server(Path artifact, Program program) {
     return Command.of(List.of(artifact.toString()), variant.environment());
   }
 
@@ -163,8 +166,31 @@ final class FutharkCompiler implements CompilerDriver {
   }
 
   @Override
-  public Variant reference() {
-    return Variant.PLAIN.withBackend("c").withCompiler(variant.compiler());
+  public Optional<Variant> reference() {
+    return Optional.of(Variant.PLAIN.withBackend("c").withCompiler(variant.compiler()));
+  }
+
+  @Override
+  public boolean readsText() {
+    return true;
+  }
+
+  @Override
+  public String findDevice() throws BenchmarkFailure {
+    switch (backend) {
+      case "hip" -> tools.require("hipconfig", variant, "Install ROCm (Debian: apt install hipcc)");
+      case "ispc" -> tools.require("ispc", variant, "Install it (Debian 13: apt install ispc)");
+      case "wasm", "wasm-multicore" ->
+          tools.require("emcc", variant, "Install it (Debian: apt install emscripten)");
+      case "python" -> new Python("", variant, tools).ask("import numpy", "numpy");
+      case "pyopencl" -> new Python("", variant, tools).ask("import pyopencl", "pyopencl");
+      default -> {}
+    }
+    return switch (backend) {
+      case "opencl", "pyopencl" -> new OpenClCompiler(Variant.PLAIN, tools).findDevice();
+      case "cuda" -> Nvidia.requireName(variant, tools);
+      default -> "";
+    };
   }
 
   @Override
@@ -193,7 +219,7 @@ final class FutharkCompiler implements CompilerDriver {
   }
 
   @Override
-  public boolean isSingleThreaded() {
+  public boolean isSingleThreaded(Program program) {
     return backend.equals("c");
   }
 }

@@ -2,6 +2,7 @@ package dev.benchline.runner.backend;
 
 import com.google.common.collect.ImmutableList;
 import dev.benchline.core.Hashes;
+import dev.benchline.core.Internal;
 import dev.benchline.runner.BenchmarkFailure;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,7 +10,8 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** What the backends that make native executables share. */
-final class NativeCode {
+@Internal
+public final class NativeCode {
   /** The variables through which gcc and clang find headers, libraries and their own parts. */
   static final ImmutableList<String> SEARCH_PATHS =
       ImmutableList.of(
@@ -32,6 +34,26 @@ final class NativeCode {
       Pattern.compile("(?m)(?:=> |^\\s+)(/.*) \\(0x\\p{XDigit}+\\)$");
 
   private NativeCode() {}
+
+  /** Given either of a pair such as gcc-13 and g++-13, gives the one for C++ or the one for C. */
+  public static String compilerFor(boolean cpp, String named) {
+    String forC =
+        named
+            .replaceFirst("clang\\+\\+(?=[^/]*$)", "clang")
+            .replaceFirst("g\\+\\+(?=[^/]*$)", "gcc")
+            .replaceFirst("c\\+\\+(?=[^/]*$)", "cc");
+    return cpp
+        ? forC.replaceFirst("clang(?=[^/]*$)", "clang++")
+            .replaceFirst("gcc(?=[^/]*$)", "g++")
+            .replaceFirst("\\bcc$", "c++")
+        : forC;
+  }
+
+  public static List<String> alignmentUnlessIn(List<String> flags) {
+    return flags.stream().anyMatch(flag -> flag.matches(".*-f(no-)?align-(functions|loops).*"))
+        ? List.of()
+        : ALIGNMENT;
+  }
 
   /**
    * A hash of the shared libraries that an executable is linked with, where {@code ldd} can tell.

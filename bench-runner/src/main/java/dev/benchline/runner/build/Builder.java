@@ -9,13 +9,13 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
+import dev.benchline.core.Program;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Machine;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
 import dev.benchline.core.store.Workspace;
-import dev.benchline.core.suite.Program;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Backend;
 import dev.benchline.runner.backend.CompilerDriver;
@@ -73,7 +73,7 @@ public final class Builder {
   public double timeCompile(Program program) throws BenchmarkFailure {
     Path folder = bench.workspace().newPath("timed");
     try {
-      compileInto(Files.createDirectory(folder), program, compiler.sources(program.file()));
+      compileInto(Files.createDirectory(folder), program, compiler.sources(program));
       return readFigures(folder).stream()
           .filter(figure -> figure.metric().equals(Series.COMPILE_TIME))
           .findAny()
@@ -95,7 +95,7 @@ public final class Builder {
           Outcome.Cause.COMPILE,
           executable + " does not exist; build it in server mode, or drop --skip-compilation");
     }
-    String sourceHash = sourceHash(program, compiler.sources(program.file()));
+    String sourceHash = sourceHash(program, compiler.sources(program));
     Build.Figure size =
         new Build.Figure(Series.SIZE, Unit.BYTES, (double) executable.toFile().length());
     return new Build(executable, bench.hash(executable), sourceHash, List.of(size));
@@ -103,7 +103,7 @@ public final class Builder {
 
   private Build buildOrFetch(Program program) throws BenchmarkFailure {
     CompilerDriver.Identity used = identity();
-    Set<Path> sources = compiler.sources(program.file());
+    Set<Path> sources = compiler.sources(program);
     String sourceHash = sourceHash(program, sources);
     String key =
         Hashes.of(

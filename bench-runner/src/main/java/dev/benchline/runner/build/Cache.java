@@ -5,6 +5,7 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.store.Store;
 import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,22 +22,17 @@ public final class Cache {
     this.workspace = workspace;
   }
 
-  /** Fills an empty folder. */
-  public interface Maker {
-    void make(Path folder) throws BenchmarkFailure, IOException;
-  }
-
   public Path location(String kind, String key) {
     return folder.resolve(kind).resolve(key.substring(0, 32));
   }
 
   /** The entry's folder, made now if it is missing. A failure is remembered for this job only. */
-  public Path get(String kind, String key, Maker maker) throws BenchmarkFailure {
+  public Path get(String kind, String key, Tools.Maker maker) throws BenchmarkFailure {
     Path entry = location(kind, key);
     return entries.get(entry, () -> fetch(entry, maker));
   }
 
-  private Path fetch(Path entry, Maker maker) throws BenchmarkFailure {
+  private Path fetch(Path entry, Tools.Maker maker) throws BenchmarkFailure {
     if (Files.isDirectory(entry)) {
       entry.toFile().setLastModified(System.currentTimeMillis());
       return entry;

@@ -16,6 +16,7 @@ import dev.benchline.core.value.StoredValue;
 import dev.benchline.core.value.Value;
 import dev.benchline.core.value.ValueType;
 import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Tools;
 import java.io.BufferedOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -45,13 +46,15 @@ public final class DataFiles {
     this.distinctSeeds = distinctSeeds;
   }
 
-  public Input input(Data data, Path folder) throws BenchmarkFailure {
+  /** {@code textAllowed} says whether the server reads text, and may be given a file as it is. */
+  public Input input(Data data, Path folder, boolean textAllowed) throws BenchmarkFailure {
     if (data instanceof Data.Literal literal) {
       return stored(List.of(literal(literal.values())));
     } else if (data instanceof Data.Generated generated) {
       return stored(generated(generated.items()));
     } else if (data instanceof Data.InFile file) {
-      return stored(List.of(restorable(resolve(folder, file.path()))));
+      Path path = resolve(folder, file.path());
+      return stored(List.of(textAllowed ? restorable(path) : binary(path)));
     } else if (data instanceof Data.ScriptFile file) {
       return scripted(ScriptParser.read(resolve(folder, file.path())), folder);
     }
@@ -72,7 +75,7 @@ public final class DataFiles {
     if (asItIs.isPresent()) {
       return asItIs.get();
     }
-    Cache.Maker convert =
+    Tools.Maker convert =
         folder -> {
           try (InputStream in = open(file)) {
             BinaryValues.convert(new Cursor(file.toString(), in, 1), folder.resolve(VALUES));
@@ -134,7 +137,7 @@ public final class DataFiles {
 
   private Hashed random(ValueType type, long seed) throws BenchmarkFailure {
     String key = Hashes.of("random", type, seed);
-    Cache.Maker generate =
+    Tools.Maker generate =
         folder -> {
           if (type.bytes() > Files.getFileStore(folder).getUsableSpace()) {
             throw new BenchmarkFailure(
@@ -148,13 +151,21 @@ public final class DataFiles {
         new Input.Part(cached(key, generate), "the test block", List.of(type.withoutSizes())), key);
   }
 
-  /** A server reads text and binary, but neither gzip nor a byte order mark. */
+  private Hashed binary(Path file) throws BenchmarkFailure {
+    List<StoredValue> values = values(file);
+    List<String> types = values.stream().map(value -> value.type().withoutSizes()).toList();
+    return new Hashed(
+        new Input.Part(values.isEmpty() ? file : values.get(0).file(), file.toString(), types),
+        bench.hash(file));
+  }
+
+  /** Futhark's servers read text and binary, but neither gzip nor a byte order mark. */
   private Hashed restorable(Path file) throws BenchmarkFailure {
     String hash = bench.hash(file);
     Path plain = file;
     int mark = startsWithMark(file) ? BYTE_ORDER_MARK.length : 0;
     if (new InputFile(file).isGzip() || mark > 0) {
-      Cache.Maker unpack =
+      Tools.Maker unpack =
           folder -> {
             try (InputStream in = open(file);
                 OutputStream out = Files.newOutputStream(folder.resolve(VALUES))) {
@@ -177,7 +188,7 @@ public final class DataFiles {
     }
   }
 
-  private Path cached(String key, Cache.Maker maker) throws BenchmarkFailure {
+  private Path cached(String key, Tools.Maker maker) throws BenchmarkFailure {
     return bench.cache().get("data", key, maker).resolve(VALUES);
   }
 

@@ -1,9 +1,9 @@
 package dev.benchline.runner.build;
 
+import dev.benchline.core.Program;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
-import dev.benchline.core.suite.Program;
 import dev.benchline.core.suite.SourceText;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
@@ -40,6 +40,7 @@ final class TimedCompilation implements Compilation {
   private final Duration limit;
   private final Map<String, Build.Figure> figures = new LinkedHashMap<>();
   private Duration cpuTime = Duration.ZERO;
+  private boolean compiled;
 
   TimedCompilation(
       Program program,
@@ -57,13 +58,8 @@ final class TimedCompilation implements Compilation {
   }
 
   @Override
-  public Path program() {
-    return program.file();
-  }
-
-  @Override
-  public Path root() {
-    return program.root();
+  public Program program() {
+    return program;
   }
 
   @Override
@@ -83,6 +79,7 @@ final class TimedCompilation implements Compilation {
 
   @Override
   public void run(Command step) throws BenchmarkFailure {
+    compiled = true;
     Path times = scratch.resolve(".times");
     Children.Finished finished =
         children.run(step.under(List.of("bash", "-c", TIMING_SCRIPT, times.toString())), limit);
@@ -111,11 +108,16 @@ final class TimedCompilation implements Compilation {
     figures.put(metric, new Build.Figure(metric, unit, value));
   }
 
-  /** What the backend recorded, with the compile time and the size unless it gave its own. */
+  /**
+   * What the backend recorded, with the compile time and the size if a compiler ran and it gave
+   * none of its own.
+   */
   List<Build.Figure> figures() throws BenchmarkFailure, IOException {
     if (!Files.exists(artifact)) {
       throw new BenchmarkFailure(
           Outcome.Cause.COMPILE, "the compiler succeeded, but wrote no program");
+    } else if (!compiled) {
+      return List.copyOf(figures.values());
     }
     figures.putIfAbsent(
         Series.COMPILE_TIME,

@@ -1,7 +1,9 @@
 package dev.benchline.runner.build;
 
 import com.google.common.base.Splitter;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Hashes;
 import dev.benchline.core.Progress;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.store.Store;
@@ -98,6 +100,7 @@ public final class Workbench implements Tools, AutoCloseable {
   }
 
   @Override
+  @CanIgnoreReturnValue
   public String ask(Command command) throws BenchmarkFailure {
     Path stdout = workspace.newPath("answer");
     try {
@@ -111,6 +114,11 @@ public final class Workbench implements Tools, AutoCloseable {
     } finally {
       Workspace.delete(stdout);
     }
+  }
+
+  @Override
+  public Path cached(String key, Maker maker) throws BenchmarkFailure {
+    return cache.get("tools", Hashes.of(key), maker);
   }
 
   @Override

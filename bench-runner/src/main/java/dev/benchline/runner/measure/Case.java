@@ -2,9 +2,9 @@ package dev.benchline.runner.measure;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.benchline.core.Program;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.suite.Dataset;
-import dev.benchline.core.suite.Program;
 import dev.benchline.runner.backend.Variant;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -47,9 +47,14 @@ final class Checkouts {
           compilers.computeIfAbsent(
               tested.root(), unused -> new CompilerBuilds(recipe, tested, bench));
       return new Checkout(
-          locate, root, root, revision, Attempt.of(() -> builds.compilerAt(revision).toString()));
+          purpose,
+          locate,
+          root,
+          root,
+          revision,
+          Attempt.of(() -> builds.compilerAt(revision).toString()));
     } else if (source.revision() == null) {
-      return new Checkout(locate, root, root, revision, Attempt.of(() -> ""));
+      return new Checkout(purpose, locate, root, root, revision, Attempt.of(() -> ""));
     } else if (recipe != null || ofSuite == null || !ofSuite.equals(tested)) {
       throw new BenchlineException(
           recipe != null
@@ -84,7 +89,7 @@ final class Checkouts {
           return worktree.resolve(repository.root().relativize(real));
         };
     return new Checkout(
-        locate.andThen(moved), moved.apply(root), root, revision, Attempt.of(() -> ""));
+        purpose, locate.andThen(moved), moved.apply(root), root, revision, Attempt.of(() -> ""));
   }
 
   private static Revision revision(

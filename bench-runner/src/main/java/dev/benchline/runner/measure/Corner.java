@@ -5,6 +5,7 @@ import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Samples;
 import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.build.Build;
 import dev.benchline.runner.build.Once;
 import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.server.Session;
@@ -27,7 +28,7 @@ record Corner(boolean isBase, Stage stage, Case source) {
    * Runs this side alone, and checks its result.
    *
    * @param results where to leave the result, if anywhere
-   * @return the timing or the failure, and then the peak memory
+   * @return the timing or the failure, and then the figures that have no noise
    */
   List<Measurement> check(Workbench bench, @Nullable Path results) {
     Attempt<List<Measurement>> checked = Attempt.of(() -> run(workload().get(), bench, results));
@@ -43,7 +44,8 @@ record Corner(boolean isBase, Stage stage, Case source) {
       Session session = host.load(source.dataset().entry(), workload.input());
       double nanos = session.call();
       nanos = nanos < LONG_CALL_NANOS ? session.call() : nanos;
-      Map<String, Long> peakBytes = session.report().peakBytes();
+      List<Build.Figure> exact =
+          session.report().figures().stream().filter(figure -> figure.unit().isExact()).toList();
       Results.check(session, workload, bench);
       if (results != null) {
         session.storeResults(results);
@@ -51,7 +53,7 @@ record Corner(boolean isBase, Stage stage, Case source) {
       List<Measurement> measurements = new ArrayList<>();
       measurements.add(
           stage.timing(source, new Outcome.Measured(Samples.of(nanos)), workload.details()));
-      measurements.addAll(stage.peakMemory(source, peakBytes));
+      measurements.addAll(stage.datasetFigures(source, exact));
       return measurements;
     }
   }

@@ -44,7 +44,11 @@ final class PairTimer {
         Stream.of(base, head)
                 .allMatch(
                     side ->
-                        side.workload().ifSucceeded().orElseThrow().compiler().isSingleThreaded())
+                        side.workload()
+                            .ifSucceeded()
+                            .orElseThrow()
+                            .compiler()
+                            .isSingleThreaded(side.source().program()))
             && bench.find("taskset", Variant.PLAIN).isPresent();
   }
 

@@ -2,10 +2,10 @@ package dev.benchline.runner.measure;
 
 import com.google.common.collect.Maps;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Program;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.suite.Dataset;
-import dev.benchline.core.suite.Program;
 import dev.benchline.core.suite.Programs;
 import dev.benchline.core.suite.Spec;
 import dev.benchline.runner.backend.Backend;

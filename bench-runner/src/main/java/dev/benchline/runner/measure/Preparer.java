@@ -2,17 +2,17 @@ package dev.benchline.runner.measure;
 
 import com.google.common.collect.Maps;
 import dev.benchline.core.Hashes;
+import dev.benchline.core.Program;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.suite.Data;
-import dev.benchline.core.suite.Program;
 import dev.benchline.core.value.StoredValue;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.CompilerDriver;
+import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.build.Build;
 import dev.benchline.runner.build.Builder;
-import dev.benchline.runner.build.Cache;
 import dev.benchline.runner.build.DataFiles;
 import dev.benchline.runner.build.Input;
 import dev.benchline.runner.build.Once;
@@ -60,10 +60,14 @@ final class Preparer {
       builds.putIfAbsent(
           List.of(program, one.variant()), new Steps.Step(program.name(), () -> build(one)));
       if (one.dataset().expected() instanceof Data.Reference) {
-        Builder reference = toolchains.referenceBuilder(one.variant());
-        builds.putIfAbsent(
-            List.of(program, reference.variant()),
-            new Steps.Step(program.name(), () -> reference.build(program)));
+        Reference reference = new Reference(one, suite.references);
+        Attempt.of(() -> reference.builder(toolchains))
+            .ifSucceeded()
+            .ifPresent(
+                builder ->
+                    builds.putIfAbsent(
+                        List.of(reference.program(), builder.variant()),
+                        new Steps.Step(program.name(), () -> builder.build(reference.program()))));
       }
     }
     return List.copyOf(builds.values());
@@ -85,8 +89,8 @@ final class Preparer {
     Input input;
     List<StoredValue> expected;
     try {
-      input = data.input(one.dataset().input(), dataFolder(one, one.dataset().input()));
-      expected = expected(one, input);
+      input = input(one, compiler);
+      expected = expected(one);
     } catch (BenchmarkFailure e) {
       throw e.within(one.program().name() + ":" + one.dataset().line());
     }
@@ -137,6 +141,11 @@ final class Preparer {
         one.variant().serverOptions(), forServer, tuningFile(one).map(bench::hash).orElse(""));
   }
 
+  private Input input(Case one, CompilerDriver reader) throws BenchmarkFailure {
+    return data.input(
+        one.dataset().input(), dataFolder(one, one.dataset().input()), reader.readsText());
+  }
+
   private Optional<Path> tuningFile(Case one) {
     return Optional.ofNullable(suite.tuningExtension)
         .map(extension -> Path.of(one.program().file() + "." + extension))
@@ -145,7 +154,8 @@ final class Preparer {
 
   private Command serverCommand(Case one, CompilerDriver compiler, Build build)
       throws BenchmarkFailure {
-    Command command = compiler.server(build.artifact()).then(one.variant().serverOptions());
+    Command command =
+        compiler.server(build.artifact(), one.program()).then(one.variant().serverOptions());
     command =
         command.then(
             tuningFile(one).map(file -> List.of("--tuning", file.toString())).orElse(List.of()));
@@ -158,7 +168,7 @@ final class Preparer {
     return suite.runner == null ? command : command.under(List.of(suite.runner));
   }
 
-  private @Nullable List<StoredValue> expected(Case one, Input input) throws BenchmarkFailure {
+  private @Nullable List<StoredValue> expected(Case one) throws BenchmarkFailure {
     Data expected = one.dataset().expected();
     if (expected == null) {
       return null;
@@ -166,7 +176,7 @@ final class Preparer {
       return data.values(expected, dataFolder(one, expected));
     }
     try {
-      return reference(one, input);
+      return reference(one);
     } catch (BenchmarkFailure e) {
       throw new BenchmarkFailure(
           Outcome.Cause.REFERENCE,
@@ -174,14 +184,19 @@ final class Preparer {
     }
   }
 
-  private List<StoredValue> reference(Case one, Input input) throws BenchmarkFailure {
-    Builder builder = toolchains.referenceBuilder(one.variant());
-    Build build = builder.build(one.program());
-    String entry = one.dataset().entry();
-    Cache.Maker compute =
+  private List<StoredValue> reference(Case one) throws BenchmarkFailure {
+    Reference reference = new Reference(one, suite.references);
+    Builder builder = reference.builder(toolchains);
+    Build build = builder.build(reference.program());
+    String entry = reference.entry();
+    Input input = input(one, builder.compiler());
+    List<String> options = builder.variant().serverOptions();
+    Tools.Maker compute =
         folder -> {
           Launch launch =
-              toolchains.launch(builder.variant(), builder.compiler().server(build.artifact()));
+              toolchains.launch(
+                  builder.variant(),
+                  builder.compiler().server(build.artifact(), reference.program()).then(options));
           try (Host host = new Host(launch.unhurried(), bench, data)) {
             Session session = host.load(entry, input);
             session.call();
@@ -191,7 +206,7 @@ final class Preparer {
     return data.values(
         bench
             .cache()
-            .get("references", Hashes.of(build.key(), entry, input.hash()), compute)
+            .get("references", Hashes.of(build.key(), options, entry, input.hash()), compute)
             .resolve(RESULTS));
   }
 

@@ -1,6 +1,7 @@
 package dev.benchline.runner.measure;
 
 import static java.util.Comparator.comparingDouble;
+import static java.util.stream.Collectors.groupingBy;
 
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.result.Measurement;
@@ -14,10 +15,12 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** The measuring of one run. */
 final class RunJob {
@@ -58,10 +61,16 @@ final class RunJob {
 
   private void measure(Run header) {
     List<Case> cases = stage.plan().cases();
+    Map<String, List<Executable>> byCommand =
+        stage.executables().stream()
+            .collect(groupingBy(Executable::name, LinkedHashMap::new, Collectors.toList()));
     bench
         .progress()
         .begin(
-            "Measuring", Case.grouped(cases, Case::datasetKey).size() + stage.unreadable().size());
+            "Measuring",
+            Case.grouped(cases, Case::datasetKey).size()
+                + stage.unreadable().size()
+                + byCommand.size());
     try {
       stage
           .unreadable()
@@ -78,6 +87,12 @@ final class RunJob {
         }
         stopServers();
       }
+      byCommand.forEach(
+          (name, variants) ->
+              finish(
+                  name,
+                  header.toBuilder()
+                      .measurements(ProcessSampler.measure(variants, options, bench.progress()))));
     } finally {
       bench.progress().end();
       stopServers();
@@ -142,11 +157,13 @@ final class RunJob {
     String outcome =
         failure
             .map(failed -> "failed: " + failed.cause())
-            .orElse(timings.size() == 1 ? "" : timings.size() + " variants");
+            .orElse(timings.size() == 1 ? "" : timings.size() + " timings");
     bench
         .progress()
         .finished(
-            label, outcome, outcome.isEmpty() ? timings.get(0).median().orElseThrow() : Double.NaN);
+            label,
+            outcome,
+            outcome.isEmpty() ? timings.get(0).median().orElse(Double.NaN) : Double.NaN);
   }
 
   private void stopServers() {

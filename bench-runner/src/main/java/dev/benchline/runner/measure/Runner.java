@@ -48,9 +48,7 @@ public final class Runner {
    * @throws BenchlineException if nothing is selected, or no compiler is there
    */
   public RunResult run(Suite suite, RunOptions options) {
-    return jobs.run(
-        store,
-        progress,
+    return job(
         bench ->
             measure(suite, options, options.source, bench, null)
                 .orElseThrow(() -> Plan.nothingSelected(suite)));
@@ -58,9 +56,7 @@ public final class Runner {
 
   /** Measures and records. Should this process die, what it had finished is recovered later. */
   public RunResult run(Suite suite, RunOptions options, RunKeeper keeper) {
-    return jobs.run(
-        store,
-        progress,
+    return job(
         bench ->
             measure(suite, options, options.source, bench, keeper)
                 .orElseThrow(() -> Plan.nothingSelected(suite)));
@@ -84,8 +80,7 @@ public final class Runner {
                 + " of "
                 + commits.size()
                 + ")");
-        jobs.run(
-                store, progress, bench -> measure(suite, options, Source.at(commit), bench, keeper))
+        job(bench -> measure(suite, options, Source.at(commit), bench, keeper))
             .ifPresentOrElse(
                 result -> runs.add(result.run()), () -> progress.note("It has nothing to run"));
       }
@@ -103,9 +98,7 @@ public final class Runner {
    * in {@code runner.pair(suite, pairing, new AbComparer(options, progress)::compare)}.
    */
   public <T> T pair(Suite suite, Pairing pairing, Function<Sides, T> comparison) {
-    return jobs.run(
-        store,
-        progress,
+    return job(
         bench -> {
           Checkouts checkouts = new Checkouts(suite, bench);
           Stage base =
@@ -114,7 +107,7 @@ public final class Runner {
           Stage head =
               stage(suite, checkouts, pairing.head(), "new", List.of(pairing.headVariant()), bench);
           Plan.requireFound(List.of(base.plan(), head.plan()));
-          if (base.plan().isEmpty() && head.plan().isEmpty()) {
+          if (base.isEmpty() && head.isEmpty()) {
             throw Plan.nothingSelected(suite);
           }
           Stage.prepare(List.of(base, head), suite, bench);
@@ -130,6 +123,15 @@ public final class Runner {
                     new SplittableRandom()));
           }
         });
+  }
+
+  /** Examines this machine and its backends. {@link #cancel} stops it too. */
+  public Doctor doctor() {
+    return new Doctor(this, backends);
+  }
+
+  <T> T job(Function<Workbench, T> work) {
+    return jobs.run(store, progress, work);
   }
 
   /**
@@ -160,7 +162,7 @@ public final class Runner {
     if (source.revision() == null) {
       Plan.requireFound(List.of(stage.plan()));
     }
-    if (stage.plan().isEmpty()) {
+    if (stage.isEmpty()) {
       return Optional.empty();
     }
     Stage.prepare(List.of(stage), suite, bench);

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** One checkout's cases, built and ready to be measured. */
 final class Stage {
@@ -30,6 +31,7 @@ final class Stage {
   private final DataFiles data;
   private final Toolchains toolchains;
   private final Preparer preparer;
+  private final List<Executable> executables = new ArrayList<>();
 
   Stage(
       Suite suite, Checkout checkout, List<Variant> variants, Backends backends, Workbench bench) {
@@ -42,6 +44,25 @@ final class Stage {
     this.data = new DataFiles(bench, suite.distinctSeeds);
     this.toolchains = new Toolchains(suite, backends, bench);
     this.preparer = new Preparer(suite, checkout, toolchains, bench, data);
+    for (ExternalCommand command : suite.commands) {
+      variants.stream()
+          .filter(
+              variant ->
+                  variant.backend().isEmpty() || variant.backend().equals(ExternalCommand.BACKEND))
+          .forEach(
+              variant ->
+                  executables.add(
+                      new Executable(
+                          command, built.overlaidWith(variant), suite, checkout, bench)));
+    }
+  }
+
+  List<Executable> executables() {
+    return executables;
+  }
+
+  boolean isEmpty() {
+    return plan.isEmpty() && executables.isEmpty();
   }
 
   Plan plan() {
@@ -54,7 +75,9 @@ final class Stage {
     List<Steps.Step> datasets = new ArrayList<>();
     try (Locks.Held building = bench.machineLock().forBuilding()) {
       for (Stage stage : stages) {
-        stage.toolchains.requireAny(stage.variants());
+        stage.toolchains.requireAny(stage.executables.isEmpty() ? stage.variants() : List.of());
+        stage.executables.forEach(
+            executable -> builds.add(new Steps.Step(executable.name(), executable::build)));
         builds.addAll(
             stage.variants().isEmpty() ? List.of() : stage.preparer.buildSteps(stage.plan.cases()));
         stage
@@ -100,7 +123,12 @@ final class Stage {
     return Run.startedAt(started)
         .revision(checkout.revision())
         .machine(toolchains.machine())
-        .toolchains(variants().stream().map(toolchains::describe).toList())
+        .toolchains(
+            Stream.concat(
+                    variants().stream().map(toolchains::describe),
+                    executables.stream().map(Executable::toolchain))
+                .distinct()
+                .toList())
         .settings(suite.settings());
   }
 
@@ -122,15 +150,12 @@ final class Stage {
         series, machineName(one), unit, new Outcome.Measured(Samples.of(value)), Map.of());
   }
 
-  List<Measurement> peakMemory(Case one, Map<String, Long> peakBytes) {
-    return peakBytes.entrySet().stream()
+  List<Measurement> datasetFigures(Case one, List<Build.Figure> figures) {
+    return figures.stream()
         .map(
-            peak ->
+            figure ->
                 measured(
-                    one,
-                    one.series().withMetric(peak.getKey()),
-                    Unit.BYTES,
-                    peak.getValue().doubleValue()))
+                    one, one.series().withMetric(figure.metric()), figure.unit(), figure.value()))
         .toList();
   }
 

@@ -59,6 +59,14 @@ final class StagedSides implements Sides {
         matchups.add(new CompileMatchup(before, after, random));
       }
     }
+    Map<String, Executable> baseExecutables =
+        Maps.uniqueIndex(baseStage.executables(), Executable::name);
+    for (Executable executable : headStage.executables()) {
+      Executable before = baseExecutables.get(executable.name());
+      if (before != null) {
+        matchups.addAll(new ProcessPairs(before, executable, random).matchups());
+      }
+    }
   }
 
   /**

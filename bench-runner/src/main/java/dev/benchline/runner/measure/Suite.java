@@ -6,6 +6,7 @@ import com.google.common.collect.Comparators;
 import dev.benchline.core.Glob;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Machine;
+import dev.benchline.core.result.ResultFiles;
 import dev.benchline.runner.check.Tolerance;
 import dev.benchline.runner.revision.CompilerRecipe;
 import java.nio.file.Path;
@@ -35,6 +36,9 @@ public final class Suite {
   final Set<String> excludedTags = new HashSet<>(Set.of("nobench", "disable"));
   final List<Pattern> ignoredFiles = new ArrayList<>();
   final List<Tolerance.Rule> tolerances = new ArrayList<>();
+  final List<ReferenceRule> references = new ArrayList<>();
+  final List<ExternalCommand> commands = new ArrayList<>();
+  ResultFiles resultFiles = new ResultFiles();
   @Nullable String runner;
   @Nullable String tuningExtension = "tuning";
   @Nullable String cacheExtension;
@@ -101,6 +105,24 @@ public final class Suite {
   /** Adds a rule. The first that matches a dataset applies. */
   public Suite tolerance(Tolerance.Rule rule) {
     tolerances.add(rule);
+    return this;
+  }
+
+  /** Adds a rule. The first that matches a benchmark applies. */
+  public Suite reference(ReferenceRule rule) {
+    references.add(rule);
+    return this;
+  }
+
+  /** Adds an existing executable to what the paths select. */
+  public Suite command(ExternalCommand command) {
+    commands.add(command);
+    return this;
+  }
+
+  /** The formats in which such executables may give their results; by default the built-in ones. */
+  public Suite resultFiles(ResultFiles formats) {
+    resultFiles = formats;
     return this;
   }
 

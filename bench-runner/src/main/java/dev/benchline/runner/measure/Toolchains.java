@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Program;
 import dev.benchline.core.result.Machine;
+import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Toolchain;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Backends;
@@ -57,8 +59,28 @@ final class Toolchains {
         variant, v -> new Builder(backends.named(v.backend()), v, bench, suite.compileTimeout));
   }
 
-  Builder referenceBuilder(Variant variant) {
-    Variant reference = builder(variant).compiler().reference();
+  /**
+   * The builder of {@code auto output} for a program of {@code variant}, from the source {@code
+   * from}.
+   */
+  Builder referenceBuilder(Variant variant, Program from, boolean ownEntry)
+      throws BenchmarkFailure {
+    Variant forSource =
+        backends
+            .resolve(variant, from.extension())
+            .or(() -> backends.resolve(Variant.PLAIN, from.extension()))
+            .orElse(null);
+    Variant reference =
+        forSource == null
+            ? null
+            : builder(forSource).compiler().reference().orElse(ownEntry ? forSource : null);
+    if (reference == null) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.REFERENCE,
+          "no backend can make one of "
+              + from.name()
+              + "; name an entry point or a file under [[references]] in benchline.toml");
+    }
     return builder(
         suite.referenceCompiler == null
             ? reference

@@ -5,9 +5,11 @@ import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
 import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.build.Build;
 import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.server.ServerReport;
 import dev.benchline.runner.server.Session;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +21,7 @@ final class Trial {
   private final Sampler sampler;
   private final Map<String, String> details;
   private Attempt<Session> session;
-  private Map<String, Long> peakBytes = Map.of();
+  private List<Build.Figure> figures = List.of();
   private @Nullable Attachment profile;
 
   /** Loads the dataset, and makes the call that is not counted. */
@@ -55,7 +57,7 @@ final class Trial {
   void finish() {
     advance(
         loaded -> {
-          peakBytes = loaded.report().peakBytes();
+          figures = loaded.report().figures();
           Results.check(loaded, workload, bench);
         });
     keepOutput(host);
@@ -94,7 +96,7 @@ final class Trial {
       details.put(Measurement.SETTLED, Boolean.toString(sampler.hasSettled()));
     }
     run.add(stage.timing(source, new Outcome.Measured(sampler.samples()), details));
-    stage.peakMemory(source, peakBytes).forEach(run::add);
+    stage.datasetFigures(source, figures).forEach(run::add);
   }
 
   private void keepOutput(Host from) {

@@ -7,6 +7,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
@@ -29,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A server's process and pipes. A server that hangs, floods or dies is killed and reported. */
 final class Connection implements AutoCloseable {
+  /** A wrapper such as a profiler writes its results only if it is left to end by itself. */
+  static final Duration PATIENCE = Duration.ofSeconds(10);
+
   private static final int FLOOD_MIB = 64;
   private static final int PROFILE_FLOOD_MIB = 1024;
   private static final int OUTPUT_BYTES = 8 << 10;
@@ -171,12 +175,19 @@ final class Connection implements AutoCloseable {
     return needsQuotes ? '"' + word + '"' : word;
   }
 
+  /**
+   * Closes the server's input, kills it if it outlasts {@code patience}, and gives its exit status.
+   */
+  @CanIgnoreReturnValue
+  int end(Duration patience) {
+    watch.cancel(false);
+    Children.askToEnd(process, patience);
+    return bench.children().reap(process);
+  }
+
   @Override
   public void close() {
-    watch.cancel(false);
-    // A wrapper such as a profiler writes its results only if it is left to end by itself.
-    Children.askToEnd(process, Duration.ofSeconds(10));
-    bench.children().reap(process);
+    end(PATIENCE);
   }
 
   private final class StderrSink extends OutputStream {

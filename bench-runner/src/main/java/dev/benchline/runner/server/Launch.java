@@ -9,6 +9,7 @@ import java.util.function.UnaryOperator;
  * How to start a server.
  *
  * @param timeout for all the calls of one dataset
+ * @param grace how much longer than that starting, which may compile kernels, and loading may take
  * @param profiling true if the server logs, and so may print far more
  * @param signatures what this program's servers have said of each entry point
  */
@@ -16,13 +17,14 @@ public record Launch(
     Command command,
     Dialect dialect,
     Duration timeout,
+    Duration grace,
     boolean profiling,
     Once<String, Signature> signatures) {
-  /** Starting, which may compile kernels, and loading are not held to a short time-out. */
+
   private static final Duration GRACE = Duration.ofSeconds(30);
 
   public Launch(Command command, Dialect dialect, Duration timeout, boolean profiling) {
-    this(command, dialect, timeout, profiling, new Once<>());
+    this(command, dialect, timeout, GRACE, profiling, new Once<>());
   }
 
   Allowance forCalls() {
@@ -30,7 +32,7 @@ public record Launch(
   }
 
   Allowance forSetUp(String purpose) {
-    return new Allowance(timeout.plus(GRACE), purpose);
+    return new Allowance(timeout.plus(grace), purpose);
   }
 
   /** For a reference, which is slower than the build that the time-out was chosen for. */
@@ -38,7 +40,12 @@ public record Launch(
     return new Launch(command, dialect, timeout.plus(GRACE), profiling);
   }
 
+  /** For a server that may well never answer. */
+  public Launch impatient() {
+    return new Launch(command, dialect, timeout, Duration.ZERO, profiling, signatures);
+  }
+
   public Launch with(UnaryOperator<Command> change) {
-    return new Launch(change.apply(command), dialect, timeout, profiling, signatures);
+    return new Launch(change.apply(command), dialect, timeout, grace, profiling, signatures);
   }
 }

@@ -82,7 +82,7 @@ final class ScriptArguments {
   }
 
   private Optional<Server.Variable> asType(ScriptValue value, String type) throws BenchmarkFailure {
-    boolean sameType = value.type().equals(type);
+    boolean sameType = Signature.fits(value.type(), type);
     if (value instanceof ScriptValue.InServer held && sameType) {
       return Optional.of(held.variable());
     } else if (value instanceof ScriptValue.InFile stored) {

@@ -2,12 +2,14 @@ package dev.benchline.runner.server;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.process.Excerpt;
+import dev.benchline.runner.process.Exits;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -60,6 +62,7 @@ public final class Server implements AutoCloseable {
   }
 
   /** Must come before anything is loaded, since finding the dialect may restart the server. */
+  @CanIgnoreReturnValue
   Signature signature(String entry) throws BenchmarkFailure {
     return launch.signatures().get(entry, () -> askSignature(entry));
   }
@@ -237,6 +240,15 @@ public final class Server implements AutoCloseable {
     List<String> all = new ArrayList<>(words);
     variables.forEach(variable -> all.add(variable.name));
     return all;
+  }
+
+  void requireCleanExit() throws BenchmarkFailure {
+    int status = connection.end(Comparators.min(launch.timeout(), Connection.PATIENCE));
+    if (status != 0) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.CRASH,
+          status == 137 ? "it went on running" : "it " + Exits.describe(status));
+    }
   }
 
   @Override

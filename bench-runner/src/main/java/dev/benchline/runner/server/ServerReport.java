@@ -1,47 +1,69 @@
 package dev.benchline.runner.server;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
 import dev.benchline.core.Json;
+import dev.benchline.core.JsonFields;
 import dev.benchline.core.result.MemorySpaces;
 import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.result.Unit;
 import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.build.Build;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
  * The answer to {@code report}.
  *
- * @param peakBytes by metric, since the last {@code clear}
+ * @param figures the peak memory since the last {@code clear}, and any figures of the server's own
  * @param json the whole report with its events; empty before Futhark 0.25.6, which printed text
  */
-public record ServerReport(Map<String, Long> peakBytes, Optional<String> json) {
+public record ServerReport(List<Build.Figure> figures, Optional<String> json) {
   private static final Pattern TEXT_PEAK =
       Pattern.compile("Peak memory usage for (.*): (\\d{1,18}) bytes\\.");
 
   static ServerReport parse(List<String> lines) throws BenchmarkFailure {
-    Map<String, Long> peaks = new TreeMap<>();
+    List<Build.Figure> figures = new ArrayList<>();
     int start = Iterables.indexOf(lines, line -> line.startsWith("{"));
     if (start < 0) {
       TEXT_PEAK
           .matcher(String.join("\n", lines))
           .results()
-          .forEach(
-              peak -> peaks.put(MemorySpaces.metric(peak.group(1)), Long.valueOf(peak.group(2))));
-      return new ServerReport(peaks, Optional.empty());
+          .forEach(peak -> figures.add(peak(peak.group(1), Double.parseDouble(peak.group(2)))));
+      return new ServerReport(figures, Optional.empty());
     }
     String json = String.join("\n", lines.subList(start, lines.size()));
     try {
-      JsonNode memory = Json.MAPPER.reader().at("/memory").readTree(json);
-      memory.forEachEntry(
-          (space, bytes) -> peaks.put(MemorySpaces.metric(space), bytes.longValue()));
+      Json.MAPPER
+          .reader()
+          .at("/memory")
+          .readTree(json)
+          .forEachEntry((space, bytes) -> figures.add(peak(space, bytes.doubleValue())));
+      Json.MAPPER
+          .reader()
+          .at("/figures")
+          .readTree(json)
+          .forEachEntry(
+              (metric, figure) ->
+                  figures.add(
+                      own(metric, new JsonFields(figure, "the server's figure " + metric))));
     } catch (IOException e) {
       throw new BenchmarkFailure(Outcome.Cause.ERROR, "the server's report is not valid JSON");
     }
-    return new ServerReport(peaks, Optional.of(json));
+    return new ServerReport(figures, Optional.of(json));
+  }
+
+  private static Build.Figure peak(String space, double bytes) {
+    return new Build.Figure(MemorySpaces.metric(space), Unit.BYTES, bytes);
+  }
+
+  private static Build.Figure own(String metric, JsonFields figure) {
+    if (metric.equals(Series.TIME)) {
+      throw figure.error("that name is the main timing's");
+    }
+    return new Build.Figure(metric, new Unit(figure.text("unit"), true), figure.number("value"));
   }
 }

@@ -2,6 +2,8 @@ package dev.benchline.runner.server;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
@@ -10,6 +12,7 @@ import dev.benchline.runner.build.Input;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** One dataset loaded into a server, ready to be called again and again. */
 public final class Session {
@@ -42,7 +45,9 @@ public final class Session {
     List<String> wanted = signature.inputTypes();
     List<String> given =
         parts.stream().flatMap(part -> requireNonNullElse(part.types(), wanted).stream()).toList();
-    if (!given.equals(wanted)) {
+    if (given.size() != wanted.size()
+        || !IntStream.range(0, given.size())
+            .allMatch(i -> Signature.fits(given.get(i), wanted.get(i)))) {
       throw mismatch(given);
     }
     int next = 0;
@@ -98,12 +103,17 @@ public final class Session {
   }
 
   /** As {@link #call}, but the server is idle and ready for the next call when this returns. */
+  @CanIgnoreReturnValue
   public double callAndReset() throws BenchmarkFailure {
     reset();
     called = true;
     double nanos = server.callAndFree(signature, arguments(), calls);
     reset();
     return nanos;
+  }
+
+  List<Server.Variable> variables() {
+    return ImmutableList.copyOf(Iterables.concat(arguments(), results));
   }
 
   private List<Server.Variable> arguments() {

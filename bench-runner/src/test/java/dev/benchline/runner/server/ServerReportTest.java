@@ -2,9 +2,10 @@ package dev.benchline.runner.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.benchline.core.result.Unit;
 import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.build.Build;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ServerReportTest {
@@ -16,8 +17,8 @@ class ServerReportTest {
     ServerReport json =
         ServerReport.parse(List.of("{\"memory\":{\"space 'device'\": 4044},\"events\":[]}"));
 
-    assertThat(text.peakBytes())
-        .isEqualTo(json.peakBytes())
-        .isEqualTo(Map.of("memory.device", 4044L));
+    assertThat(text.figures())
+        .isEqualTo(json.figures())
+        .containsExactly(new Build.Figure("memory.device", Unit.BYTES, 4044));
   }
 }

@@ -1,8 +1,9 @@
-package dev.benchline.core.suite;
+package dev.benchline.core;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.MoreFiles;
+import dev.benchline.core.suite.Spec;
 import java.nio.file.Path;
 
 /**

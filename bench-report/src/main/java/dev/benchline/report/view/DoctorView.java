@@ -1,0 +1,117 @@
+package dev.benchline.report.view;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
+import dev.benchline.compare.ab.NoiseSurvey;
+import dev.benchline.core.Finding;
+import dev.benchline.core.Json;
+import dev.benchline.report.Quantities;
+import dev.benchline.report.Report;
+import dev.benchline.report.Section;
+import dev.benchline.report.Tone;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What {@code doctor} found. */
+public final class DoctorView {
+  private static final ImmutableList<String> COLUMNS =
+      ImmutableList.of("about", "subject", "ok", "detail");
+
+  private DoctorView() {}
+
+  public static Report ofMachine(
+      String machine, List<Finding> backends, List<NoiseSurvey> noise, List<String> warnings) {
+    ObjectNode json = Json.MAPPER.createObjectNode().put("machine", machine);
+    write("backend", backends, json.putArray("findings"));
+    List<Section> sections = new ArrayList<>();
+    table("Backends", "Backend", backends, "ready", "not ready").ifPresent(sections::add);
+    Tables<NoiseSurvey> table =
+        new Tables<>(noise)
+            .text("Kernel", Tone.PLAIN, NoiseSurvey::kernel)
+            .number("Call", survey -> Quantities.time(survey.callNanos()))
+            .number("Noise of a pair", survey -> "±" + Quantities.percent(survey.spread()) + "%");
+    for (int i = 0; !noise.isEmpty() && i < noise.get(0).sensitivities().size(); i++) {
+      int column = i;
+      table.text(
+          "A slowdown of " + noise.get(0).sensitivities().get(i).percent() + "%",
+          Tone.PLAIN,
+          survey -> inWords(survey.sensitivities().get(column)));
+    }
+    table.titled("Noise, and what ab can see through it").ifPresent(sections::add);
+    ArrayNode surveys = json.putArray("noise");
+    noise.forEach(survey -> write(survey, surveys.addObject()));
+    return new Report(
+        "Machine " + machine, sections, new Report.Data(json, "findings", COLUMNS), warnings);
+  }
+
+  public static Report ofServers(Map<String, List<Finding>> byProgram) {
+    ObjectNode json = Json.MAPPER.createObjectNode();
+    ArrayNode findings = json.putArray("findings");
+    long broken =
+        byProgram.values().stream().flatMap(List::stream).filter(finding -> !finding.ok()).count();
+    List<Section> sections = new ArrayList<>();
+    sections.add(
+        broken == 0
+            ? new Section.Lead("Every rule holds.", Tone.GOOD)
+            : new Section.Lead(Quantities.count(broken, "rule") + " broken.", Tone.BAD));
+    byProgram.forEach(
+        (program, rules) -> {
+          write(program, rules, findings);
+          table("The server of " + program, "Rule", rules, "holds", "broken")
+              .ifPresent(sections::add);
+        });
+    return new Report(
+        "The server protocol", sections, new Report.Data(json, "findings", COLUMNS), List.of());
+  }
+
+  private static Optional<Section> table(
+      String title, String subject, List<Finding> findings, String good, String bad) {
+    return new Tables<>(findings)
+        .text(subject, Tone.PLAIN, Finding::subject)
+        .column(
+            "State",
+            Section.Column.Kind.TEXT,
+            finding ->
+                finding.ok()
+                    ? Section.Cell.of(good, Tone.GOOD)
+                    : Section.Cell.of(bad, Tone.DOUBTFUL))
+        .text("Detail", Tone.PLAIN, Finding::detail)
+        .titled(title);
+  }
+
+  private static String inWords(NoiseSurvey.Sensitivity seen) {
+    return Math.round(seen.found() * 100)
+        + "% found, in "
+        + Quantities.time((double) seen.time().toNanos());
+  }
+
+  private static void write(String about, List<Finding> findings, ArrayNode json) {
+    findings.forEach(
+        finding ->
+            json.addObject()
+                .put("about", about)
+                .put("subject", finding.subject())
+                .put("ok", finding.ok())
+                .put("detail", finding.detail()));
+  }
+
+  private static void write(NoiseSurvey survey, ObjectNode json) {
+    json.put("kernel", survey.kernel())
+        .put("callNanos", survey.callNanos())
+        .put("pairs", survey.pairs())
+        .put("spread", survey.spread());
+    ArrayNode sensitivities = json.putArray("sensitivities");
+    survey
+        .sensitivities()
+        .forEach(
+            seen ->
+                sensitivities
+                    .addObject()
+                    .put("percent", seen.percent())
+                    .put("found", seen.found())
+                    .put("nanos", seen.time().toNanos()));
+  }
+}

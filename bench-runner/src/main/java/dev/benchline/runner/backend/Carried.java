@@ -1,0 +1,54 @@
+package dev.benchline.runner.backend;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
+import com.google.common.io.Resources;
+import dev.benchline.core.Hashes;
+import dev.benchline.runner.BenchmarkFailure;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** The servers' sources, which travel in the jar and are unpacked into the cache. */
+final class Carried {
+  private static final ImmutableList<String> C_FILES =
+      ImmutableList.of("benchline.h", "benchline_cuda.h", "benchline_opencl.h");
+  private static final ImmutableList<String> PYTHON_FILES =
+      ImmutableList.of(
+          "benchline_server.py", "benchline_runtime.py", "benchline_jax.py", "benchline_iree.py");
+
+  private Carried() {}
+
+  /** The folder of {@code benchline.h}. Its name changes with its content. */
+  static Path headers(Tools tools) throws BenchmarkFailure {
+    return unpack(C_FILES, tools);
+  }
+
+  static Path pythonServer(Tools tools) throws BenchmarkFailure {
+    return unpack(PYTHON_FILES, tools).resolve(PYTHON_FILES.get(0));
+  }
+
+  private static Path unpack(List<String> names, Tools tools) throws BenchmarkFailure {
+    Map<String, String> files = Maps.toMap(names, Carried::text);
+    return tools.cached(
+        Hashes.of(files),
+        folder -> {
+          for (Map.Entry<String, String> file : files.entrySet()) {
+            Files.writeString(folder.resolve(file.getKey()), file.getValue());
+          }
+        });
+  }
+
+  private static String text(String name) {
+    try {
+      return Resources.toString(Resources.getResource(Carried.class, name), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package dev.benchline.runner.backend;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import dev.benchline.core.Hashes;
+import dev.benchline.runner.BenchmarkFailure;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.Identity;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** CUDA, with nvcc. It compiles where there is no GPU; its servers then say that there is none. */
+final class CudaCompiler extends NativeCompiler {
+  private final Supplier<Optional<String>> architecture;
+  private @Nullable Identity identity;
+
+  CudaCompiler(Variant variant, Tools tools) {
+    super(variant, tools);
+    this.architecture =
+        Suppliers.memoize(
+            () -> Nvidia.computeCapability(variant, tools).map(number -> "-arch=sm_" + number));
+  }
+
+  @Override
+  public synchronized Identity identify() throws BenchmarkFailure {
+    if (identity == null) {
+      Path nvcc = nvcc();
+      String banner =
+          tools.ask(Command.of(List.of(nvcc.toString(), "--version"), variant.environment()));
+      List<String> parts =
+          new ArrayList<>(
+              List.of(
+                  banner, tools.hash(nvcc), String.valueOf(Carried.headers(tools).getFileName())));
+      Stream.of(nvcc.resolveSibling("ptxas"), nvcc.resolveSibling("../nvvm/bin/cicc"))
+          .filter(Files::isRegularFile)
+          .map(tools::hash)
+          .forEach(parts::add);
+      tools.find("g++", variant).map(tools::hash).ifPresent(parts::add);
+      Map<String, String> environment =
+          variant.variables(
+              ImmutableList.<String>builder()
+                  .add("NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS")
+                  .addAll(NativeCode.SEARCH_PATHS)
+                  .build());
+      identity =
+          new Identity(
+              "nvcc " + banner.replaceFirst("(?s).*release \\S+ V(\\S+).*", "$1"),
+              Hashes.of(parts),
+              flags(),
+              environment);
+    }
+    return identity;
+  }
+
+  private Path nvcc() throws BenchmarkFailure {
+    return tools.require(
+        variant.compiler().isEmpty() ? "nvcc" : variant.compiler(),
+        variant,
+        "Install the CUDA toolkit (micromamba install -c conda-forge cuda-nvcc), or name it with --compiler");
+  }
+
+  /** Warning 161 is of unknown pragmas. */
+  @Override
+  Command compiler(Path program) throws BenchmarkFailure {
+    return Command.of(
+        List.of(nvcc().toString(), "-diag-suppress=161", "-I."), variant.environment());
+  }
+
+  @Override
+  List<String> flags() {
+    boolean hasArchitecture =
+        variant.flags().stream()
+            .anyMatch(
+                flag -> flag.matches("-arch.*|-gencode.*|--gpu-architecture.*|--generate-code.*"));
+    return ImmutableList.<String>builder()
+        .addAll(
+            variant.flags().stream().anyMatch(flag -> flag.startsWith("-O"))
+                ? List.of()
+                : List.of("-O2"))
+        .addAll(forHostCompiler(NativeCode.alignmentUnlessIn(variant.flags())))
+        .addAll(hasArchitecture ? List.of() : architecture.get().stream().toList())
+        .addAll(variant.flags())
+        .build();
+  }
+
+  /** nvcc hands these to a shell, so any that has more than plain characters is left out. */
+  @Override
+  List<String> forHostCompiler(List<String> options) {
+    return options.stream()
+        .filter(option -> option.matches("[\\w=./+-]+"))
+        .map(option -> "-Xcompiler=" + option)
+        .toList();
+  }
+
+  @Override
+  EntryCode.Target target() {
+    return EntryCode.Target.CUDA;
+  }
+
+  @Override
+  public Optional<Variant> reference() {
+    return Optional.of(unoptimised(List.of("-O0", "-G")));
+  }
+
+  @Override
+  public String device(Command server) throws BenchmarkFailure {
+    return tools.ask(server.then(List.of("--describe"))).strip();
+  }
+
+  @Override
+  public String findDevice() throws BenchmarkFailure {
+    return Nvidia.requireName(variant, tools);
+  }
+}

@@ -1,0 +1,200 @@
+package dev.benchline.runner.backend;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import dev.benchline.core.Hashes;
+import dev.benchline.core.Program;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.result.Unit;
+import dev.benchline.core.suite.SourceText;
+import dev.benchline.runner.BenchmarkFailure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.Identity;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** OpenCL kernels: the driver compiles them, and a generated host program launches them. */
+final class OpenClCompiler implements CompilerDriver {
+  private static final Pattern INCLUDE =
+      Pattern.compile("(?m)^\\s*#\\s*include\\s*[\"<]([^\">\\n\\x00]+)[\">]");
+  private static final String LIBRARY =
+      System.getProperty("os.name").startsWith("Mac") ? "-Wl,-framework,OpenCL" : "-lOpenCL";
+
+  private final Variant variant;
+  private final Tools tools;
+
+  OpenClCompiler(Variant variant, Tools tools) {
+    this.variant = variant;
+    this.tools = tools;
+  }
+
+  /** A driver is known only by what it says of itself. */
+  @Override
+  public Identity identify() throws BenchmarkFailure {
+    List<String> facts = describe();
+    return new Identity(
+        facts.get(1) + ", driver " + facts.get(2),
+        Hashes.of(facts, String.valueOf(host().getFileName())),
+        variant.flags(),
+        variant.variables(List.of("POCL_EXTRA_BUILD_FLAGS")));
+  }
+
+  /** The device's name, its OpenCL version and its driver's version. */
+  private List<String> describe() throws BenchmarkFailure {
+    try {
+      return Splitter.on('\n')
+          .splitToList(tools.ask(start(host().resolve("probe")).then(List.of("--describe"))));
+    } catch (BenchmarkFailure e) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.TOOLCHAIN,
+          e.outcome().message().replaceFirst("^.*probe.* exited with status 1\n", ""));
+    }
+  }
+
+  /** A folder with the server's object file, and a server that has no entry points. */
+  private Path host() throws BenchmarkFailure {
+    Command cc = cCompiler();
+    Tools.Maker build =
+        folder -> {
+          Files.writeString(
+              folder.resolve("server.c"), "#define BENCHLINE_SERVER\n#include <benchline.h>\n");
+          Files.writeString(
+              folder.resolve("none.c"), EntryCode.of("none", List.of(), EntryCode.Target.OPENCL));
+          try {
+            tools.ask(cc.in(folder).then(List.of("-c", "server.c")));
+            tools.ask(cc.in(folder).then(List.of("none.c", "server.o", "-o", "probe", LIBRARY)));
+          } catch (BenchmarkFailure e) {
+            throw e.within(
+                "OpenCL's headers and library are needed (Debian: apt install ocl-icd-opencl-dev pocl-opencl-icd)");
+          }
+        };
+    return tools.cached(
+        Hashes.of(
+            String.valueOf(Carried.headers(tools).getFileName()),
+            tools.hash(Path.of(cc.words().get(0)))),
+        build);
+  }
+
+  private Command cCompiler() throws BenchmarkFailure {
+    Path cc =
+        tools.require(
+            variant.variable("CC").orElse("cc"),
+            variant,
+            "Install a C compiler (Debian: apt install gcc), or set CC");
+    return Command.of(
+        List.of(
+            cc.toString(),
+            "-O1",
+            "-DBENCHLINE_OPENCL",
+            "-isystem",
+            Carried.headers(tools).toString()),
+        variant.environment());
+  }
+
+  /** The device is chosen when compiling too, since a binary is for one device. */
+  private Command start(Path server) {
+    return Command.of(List.of(server.toString()), variant.environment())
+        .then(variant.serverOptions());
+  }
+
+  @Override
+  public Set<Path> sources(Program program) {
+    List<Path> folders = new ArrayList<>(List.of(program.folder()));
+    Pattern.compile("(?:^| )-I ?(\\S+)")
+        .matcher(String.join(" ", variant.flags()))
+        .results()
+        .forEach(flag -> folders.add(program.folder().resolve(flag.group(1))));
+    return Imports.closure(
+        program.file(),
+        (file, text) ->
+            INCLUDE
+                .matcher(text)
+                .results()
+                .flatMap(
+                    include ->
+                        Stream.concat(
+                            Stream.of(file.resolveSibling(include.group(1))),
+                            folders.stream().map(folder -> folder.resolve(include.group(1))))));
+  }
+
+  @Override
+  public void compile(Compilation compilation) throws BenchmarkFailure, IOException {
+    Program program = compilation.program();
+    String text = SourceText.read(program.file());
+    Files.writeString(
+        compilation.scratch().resolve("entries.c"),
+        EntryCode.of(
+            program.name(), EntryPoint.parseAll(program.name(), text), EntryCode.Target.OPENCL));
+    Path kernel =
+        Files.writeString(
+            compilation.scratch().resolve("kernel.cl"),
+            "#line 1 \"" + program.name() + "\"\n" + text);
+    try {
+      tools.ask(
+          cCompiler()
+              .in(compilation.scratch())
+              .then(
+                  List.of(
+                      "entries.c",
+                      host().resolve("server.o").toString(),
+                      "-o",
+                      compilation.artifact().toString(),
+                      LIBRARY)));
+    } catch (BenchmarkFailure e) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.COMPILE, e.outcome().message().replaceFirst("^.*\n", ""));
+    }
+    // A driver's own cache would hide the compile time, and may not notice an edited header.
+    compilation.run(
+        start(compilation.artifact())
+            .in(program.folder())
+            .under(
+                List.of("env", "POCL_CACHE_DIR=" + compilation.scratch(), "CUDA_CACHE_DISABLE=1"))
+            .then(
+                List.of(
+                    "--build",
+                    kernel.toString(),
+                    "-cl-kernel-arg-info -I . " + String.join(" ", variant.flags()))));
+    compilation.record(
+        Series.SIZE, Unit.BYTES, (double) Files.size(binary(compilation.artifact())));
+  }
+
+  private static Path binary(Path artifact) {
+    return Path.of(artifact + ".bin");
+  }
+
+  @Override
+  public Command server(Path artifact, Program program) {
+    return Command.of(List.of(artifact.toString()), variant.environment());
+  }
+
+  @Override
+  public Optional<Variant> reference() {
+    List<String> kept =
+        variant.flags().stream().filter(flag -> !flag.matches("-cl-(?!std).*")).toList();
+    return Optional.of(
+        variant.named("").withFlags(Lists.asList("-cl-opt-disable", kept.toArray(new String[0]))));
+  }
+
+  @Override
+  public Optional<String> runtimeHash(Path artifact) throws BenchmarkFailure {
+    return Optional.of(Hashes.of(tools.hash(binary(artifact)), describe()));
+  }
+
+  @Override
+  public String device(Command server) throws BenchmarkFailure {
+    return findDevice();
+  }
+
+  @Override
+  public String findDevice() throws BenchmarkFailure {
+    return describe().get(0);
+  }
+}

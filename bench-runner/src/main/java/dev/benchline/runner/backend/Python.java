@@ -1,0 +1,58 @@
+package dev.benchline.runner.backend;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.runner.BenchmarkFailure;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The interpreter in which JAX or IREE is installed. */
+record Python(String named, Variant variant, Tools tools) {
+  /** Unless one is named: {@code BENCHLINE_PYTHON}, else the {@code python3} on {@code PATH}. */
+  Command command() throws BenchmarkFailure {
+    String name = named.isEmpty() ? variant.variable("BENCHLINE_PYTHON").orElse("python3") : named;
+    Path python =
+        tools.require(
+            name,
+            variant,
+            "Install Python 3.10 or later (Debian: apt install python3), or name it with --compiler");
+    // Without -B, importing a benchmark would write beside it.
+    return Command.of(List.of(python.toString(), "-B"), variant.environment());
+  }
+
+  /** Runs a few lines of Python that need {@code packages}, and gives the lines that they print. */
+  @CanIgnoreReturnValue
+  List<String> ask(String code, String packages) throws BenchmarkFailure {
+    Command python = command();
+    try {
+      return tools.ask(python.then(List.of("-c", code))).lines().toList();
+    } catch (BenchmarkFailure e) {
+      String last = e.outcome().message().lines().reduce("", (earlier, later) -> later);
+      throw new BenchmarkFailure(
+          Outcome.Cause.TOOLCHAIN,
+          python.words().get(0)
+              + " cannot load "
+              + packages
+              + " ("
+              + last
+              + "). Run: python3 -m pip install "
+              + packages
+              + "; or name another Python with --compiler or BENCHLINE_PYTHON");
+    }
+  }
+
+  Command server(String runtime, String device, Path file) throws BenchmarkFailure {
+    return command()
+        .then(List.of(Carried.pythonServer(tools).toString(), runtime, device, file.toString()));
+  }
+
+  /** The name of the device that a server would use. */
+  String describe(Command server) throws BenchmarkFailure {
+    try {
+      return tools.ask(server.then(List.of("--describe"))).strip();
+    } catch (BenchmarkFailure e) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.TOOLCHAIN, e.outcome().message().replaceFirst("^.*\n", ""));
+    }
+  }
+}

@@ -1,0 +1,15 @@
+package dev.benchline.runner.measure;
+
+/**
+ * An executable that knows nothing of Benchline. One process is one sample. Both commands are for
+ * {@code sh -c} in the project's root, with a folder {@code BENCHLINE_BUILD} that is kept between
+ * runs.
+ *
+ * @param build may be empty
+ * @param results the format of what it prints, or writes to {@code BENCHLINE_RESULTS}; {@code auto}
+ *     to recognise it; empty to time the process whole
+ */
+public record ExternalCommand(String name, String build, String run, String results) {
+  /** The backend of its series. */
+  public static final String BACKEND = "command";
+}

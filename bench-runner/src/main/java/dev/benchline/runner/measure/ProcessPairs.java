@@ -1,0 +1,121 @@
+package dev.benchline.runner.measure;
+
+import com.google.common.collect.Sets;
+import dev.benchline.core.pair.Matchup;
+import dev.benchline.core.pair.Pair;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Samples;
+import dev.benchline.core.result.Series;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.random.RandomGenerator;
+
+/**
+ * Alternates the processes of an external command. One process gives all of its timings, so they
+ * share their pairs: each reads from the start, and a new pair is run only for the one furthest on.
+ */
+final class ProcessPairs {
+  private final Executable base;
+  private final Executable head;
+  private final RandomGenerator random;
+  private final List<Round> rounds = new ArrayList<>();
+
+  /** What each side's process gave, by dataset, its main timing first. */
+  private record Round(
+      boolean baseFirst,
+      Map<String, List<Measurement>> base,
+      Map<String, List<Measurement>> head) {}
+
+  ProcessPairs(Executable base, Executable head, RandomGenerator random) {
+    this.base = base;
+    this.head = head;
+    this.random = random;
+  }
+
+  /** Runs each side once, which warms it up and tells what it measures. */
+  List<Matchup> matchups() {
+    Round first = round(0);
+    boolean headFailedWhole = first.head.containsKey("");
+    return Sets.union(first.head.keySet(), headFailedWhole ? Set.of() : first.base.keySet())
+        .stream()
+        .filter(dataset -> !dataset.isEmpty() || headFailedWhole)
+        .<Matchup>map(Timing::new)
+        .toList();
+  }
+
+  private Round round(int index) {
+    if (index == rounds.size()) {
+      boolean baseFirst = random.nextBoolean();
+      Map<String, List<Measurement>> first = byDataset((baseFirst ? base : head).sample());
+      Map<String, List<Measurement>> second = byDataset((baseFirst ? head : base).sample());
+      rounds.add(new Round(baseFirst, baseFirst ? first : second, baseFirst ? second : first));
+    }
+    return rounds.get(index);
+  }
+
+  private static Map<String, List<Measurement>> byDataset(List<Measurement> process) {
+    Map<String, List<Measurement>> datasets = new LinkedHashMap<>();
+    process.stream()
+        .filter(one -> one.series().isTime())
+        .forEach(
+            timing -> datasets.put(timing.series().dataset(), new ArrayList<>(List.of(timing))));
+    process.stream()
+        .filter(one -> one.unit().isExact())
+        .forEach(
+            figure ->
+                datasets.getOrDefault(figure.series().dataset(), new ArrayList<>()).add(figure));
+    return datasets;
+  }
+
+  /** A process that failed whole has one result, with no dataset, which stands for all. */
+  private static List<Measurement> of(Map<String, List<Measurement>> side, String dataset) {
+    return side.getOrDefault(dataset, side.getOrDefault("", List.of()));
+  }
+
+  private final class Timing implements Matchup {
+    private final String dataset;
+    private int next = 1;
+
+    Timing(String dataset) {
+      this.dataset = dataset;
+    }
+
+    @Override
+    public Series series() {
+      return of(round(0).head.containsKey(dataset) ? round(0).head : round(0).base, dataset)
+          .get(0)
+          .series();
+    }
+
+    @Override
+    public List<String> selection() {
+      return dataset.isEmpty() ? List.of(head.name()) : List.of(head.name(), "--dataset", dataset);
+    }
+
+    @Override
+    public Check check() {
+      return new Check(of(round(0).base, dataset), of(round(0).head, dataset), false, List.of());
+    }
+
+    @Override
+    public Pair nextPair() throws SideFailed {
+      Round round = round(next++);
+      return new Pair(round.baseFirst, false, sample(true, round.base), sample(false, round.head));
+    }
+
+    private Samples sample(boolean isBase, Map<String, List<Measurement>> side) throws SideFailed {
+      Optional<Measurement> timing = of(side, dataset).stream().findFirst();
+      Outcome.Failed absent =
+          new Outcome.Failed(Outcome.Cause.ERROR, "a later process gave no such timing");
+      return timing
+          .flatMap(Measurement::samples)
+          .orElseThrow(
+              () -> new SideFailed(isBase, timing.flatMap(Measurement::failure).orElse(absent)));
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.benchline.runner.measure;
+
+import dev.benchline.core.Glob;
+import dev.benchline.core.Program;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.build.Builder;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The entry point and the source that make a case's {@code auto output}. */
+final class Reference {
+  private final Case source;
+  private final ReferenceRule rule;
+
+  Reference(Case source, List<ReferenceRule> rules) {
+    this.source = source;
+    this.rule =
+        rules.stream()
+            .filter(one -> one.benchmark().matches(source.series().benchmark()))
+            .findFirst()
+            .orElse(new ReferenceRule(Glob.ANY, "", ""));
+  }
+
+  String entry() {
+    return rule.entry().isEmpty() ? source.dataset().entry() : rule.entry();
+  }
+
+  Program program() {
+    Path root = source.program().root();
+    return rule.file().isEmpty()
+        ? source.program()
+        : new Program(root.resolve(rule.file()).normalize(), root, rule.file());
+  }
+
+  Builder builder(Toolchains toolchains) throws BenchmarkFailure {
+    boolean otherCode =
+        !entry().equals(source.dataset().entry())
+            || !program().file().equals(source.program().file());
+    return toolchains.referenceBuilder(source.variant(), program(), otherCode);
+  }
+}

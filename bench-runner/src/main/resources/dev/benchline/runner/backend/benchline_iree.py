@@ -1,0 +1,113 @@
+"""Runs the public functions of a module that iree-compile made."""
+
+import re
+import time
+from pathlib import Path
+from typing import Any
+
+import iree.runtime as rt
+import numpy as np
+from benchline_runtime import DTYPES, Failure, Runtime
+
+
+def start(device: str, options: list[str]) -> Runtime:
+    chosen = [
+        option.removeprefix("--device=") for option in options if option.startswith("--device=")
+    ]
+    return Iree(chosen[-1] if chosen else device)
+
+
+def protocol_type(mlir: str) -> str:
+    """Turns tensor<?x4xui8> into [][]u8."""
+    parts = re.fullmatch(r"(?:tensor<((?:(?:\d+|\?)x)*))?(\w+)>?", mlir)
+    if parts is not None:
+        element = {"i1": "bool", "index": "i64"}.get(
+            parts[2], re.sub("^si", "i", re.sub("^ui", "u", parts[2]))
+        )
+        if element in DTYPES:
+            return "[]" * (parts[1] or "").count("x") + element
+    raise Failure(f"a test block cannot give or take the type {mlir}")
+
+
+class Iree(Runtime):
+    def __init__(self, device: str) -> None:
+        super().__init__()
+        self.driver = device.partition("://")[0]
+        try:
+            self.config = rt.Config(device=rt.get_device(device))
+        except (RuntimeError, ValueError) as error:
+            raise Failure(f"IREE has no device {device}; check its driver. {error}") from error
+        self.context = rt.SystemContext(config=self.config)
+        self.functions: dict[str, Any] = {}
+
+    def device_name(self) -> str:
+        if self.driver.startswith("local"):
+            return ""
+        return str(rt.get_driver(self.driver).query_available_devices()[0]["name"])
+
+    def load(self, path: str) -> None:
+        module = rt.VmModule.copy_buffer(self.context.instance, Path(path).read_bytes())
+        self.context.add_vm_module(module)
+        public = [name for name in module.function_names if not name.startswith("__")]
+        self.functions = {name: module.lookup_function(name) for name in public}
+
+    def entry_points(self) -> list[str]:
+        return list(self.functions)
+
+    def mlir_types(self, entry: str) -> list[list[str]]:
+        """Those of the inputs, and those of the results."""
+        if entry not in self.functions:
+            raise Failure(f"Unknown entry point: {entry}. The module has no such public function")
+        halves = self.functions[entry].reflection["iree.abi.declaration"].split(") -> (")
+        return [re.findall(r"%\w+: ([^\s,)]+)", half) for half in halves]
+
+    def inputs(self, entry: str) -> list[str]:
+        return [protocol_type(mlir) for mlir in self.mlir_types(entry)[0]]
+
+    def outputs(self, entry: str) -> list[str]:
+        return [protocol_type(mlir) for mlir in self.mlir_types(entry)[1]]
+
+    def to_device(self, entry: str, arguments: list[Any]) -> list[Any]:
+        return [
+            rt.asdevicearray(self.config.device, argument)
+            if mlir.startswith("tensor")
+            else argument
+            for mlir, argument in zip(self.mlir_types(entry)[0], arguments, strict=True)
+        ]
+
+    def timed_call(self, entry: str, arguments: list[Any]) -> tuple[list[list[Any]], int]:
+        result_types = self.mlir_types(entry)[1]
+        packed, results = rt.VmVariantList(len(arguments)), rt.VmVariantList(len(result_types))
+        for argument in arguments:
+            if isinstance(argument, rt.DeviceArray):
+                packed.push_ref(argument._buffer_view)
+            elif argument.dtype.kind == "f":
+                packed.push_float(float(argument))
+            else:
+                packed.push_int(int(argument))
+        invoke, function = self.context.vm_context.invoke, self.functions[entry]
+        allocated = self.allocated_bytes()
+        began = time.perf_counter_ns()
+        invoke(function, packed, results)
+        nanos = time.perf_counter_ns() - began
+        # The allocator's peak cannot be reset, so this is the inputs and all that one call took.
+        held = sum(int(np.prod(a.shape)) * a.dtype.itemsize for a in arguments)
+        space = "default space" if self.driver.startswith("local") else "space 'device'"
+        self.report = {"memory": {space: held + self.allocated_bytes() - allocated}}
+        return [[self.result(results, i, mlir)] for i, mlir in enumerate(result_types)], nanos
+
+    def allocated_bytes(self) -> int:
+        statistics = self.config.device.allocator.statistics
+        return int(
+            sum(statistics.get(f"{space}_bytes_allocated", 0) for space in ("host", "device"))
+        )
+
+    def result(self, results: Any, index: int, mlir: str) -> Any:
+        dtype = DTYPES[protocol_type(mlir).replace("[]", "")]
+        if not mlir.startswith("tensor"):
+            return np.asarray(results.get_variant(index)).astype(dtype)
+        view = results.get_as_object(index, rt.HalBufferView)
+        return rt.DeviceArray(self.config.device, view, override_dtype=dtype)
+
+    def to_host(self, array: Any) -> Any:
+        return array.to_host() if isinstance(array, rt.DeviceArray) else array
