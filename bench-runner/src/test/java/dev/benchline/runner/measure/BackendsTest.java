@@ -281,7 +281,7 @@ class BackendsTest {
         new Progress() {
           @Override
           public void detail(String command) {
-            if (command.endsWith("/server") || command.endsWith("k.py")) {
+            if (command.matches("/\\S*/server") || command.endsWith("k.py")) {
               servers.add(command);
             }
           }
