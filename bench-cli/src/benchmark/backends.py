@@ -51,11 +51,11 @@ def timings(folder: Path, key: str, *arguments: str) -> list[dict[str, Any]]:
     return [one for one in json.loads(output)[key] if one["metric"] == "time"]
 
 
-def beside(label: str, folder: Path, program: str, *peer: str) -> None:
-    """Neighbours on the host only ever add time, so each tool's lowest median is the quiet one."""
+def beside(label: str, folder: Path, own: list[str], peer: list[str]) -> None:
+    """The tools take turns, and the ratio is the median over the turns."""
     ours, theirs = [], []
     for _ in range(TURNS):
-        ours.append(timings(folder, "measurements", "run", program)[0]["median"])
+        ours.append(timings(folder, "measurements", "run", *own)[0]["median"])
         options = ("--benchmark_format=json", "--benchmark_repetitions=25")
         rows = json.loads(run(folder, *peer, *options))["benchmarks"]
         theirs.append(
@@ -65,8 +65,9 @@ def beside(label: str, folder: Path, program: str, *peer: str) -> None:
                 if one["run_type"] == "iteration"
             )
         )
-    own, other = min(ours), min(theirs)
-    row([label, f"{other / 1e3:.0f} µs", f"{own / 1e3:.0f} µs", f"{own / other:.3f}"])
+    ratios = sorted(one / other for one, other in zip(ours, theirs, strict=True))
+    times = [f"{statistics.median(side) / 1e3:.0f} µs" for side in (theirs, ours)]
+    row([label, *times, f"{statistics.median(ratios):.3f} ({ratios[0]:.2f} to {ratios[-1]:.2f})"])
 
 
 def c_files(size: int) -> dict[str, str]:
@@ -81,26 +82,17 @@ def agreement() -> None:
         nanos = timings(folder, "measurements", "run", "empty.c")[0]["median"]
         row(["An empty C entry point", "", f"{nanos:.0f} ns", ""])
         run(folder, "sh", "-ec", f"B=.; {GOOGLE_BUILD}")
-        beside(
-            "A C kernel, beside Google Benchmark", folder, "k.c", "./g", "--benchmark_min_time=0.02"
-        )
+        google = ["./g", "--benchmark_min_time=0.02"]
+        beside("A C kernel, beside Google Benchmark", folder, ["k.c"], google)
     module = (EXAMPLES / "iree/matmul.mlir").read_text().replace("384", "768")
     with suite({"m.mlir": module}) as folder:
-        run(folder, BENCHLINE, "run", "m.mlir", "--no-record")
-        builds = folder / ".benchline/cache/builds"
-        flags = json.loads(run(folder, BENCHLINE, "run", "m.mlir", "--format=json"))["toolchains"][
-            0
-        ]["flags"]
-        run(folder, "iree-compile", "m.mlir", "-o", str(builds / "m.vmfb"), *flags)
-        call = ("--device=local-task", "--function=main", *["--input=768x768xf32=0.5"] * 2)
-        peer = ("iree-benchmark-module", f"--module={builds}/m.vmfb", *call)
-        beside(
-            "A matrix product, beside `iree-benchmark-module`",
-            folder,
-            "m.mlir",
-            *peer,
-            "--benchmark_min_time=0.02s",
-        )
+        first = json.loads(run(folder, BENCHLINE, "run", "m.mlir", "--format=json"))
+        run(folder, "iree-compile", "m.mlir", "-o", "m.vmfb", *first["toolchains"][0]["flags"])
+        peer = ["iree-benchmark-module", "--module=m.vmfb", "--function=main"]
+        peer += ["--input=768x768xf32=0.5"] * 2 + ["--benchmark_min_time=0.02s"]
+        for device in ("--device=local-sync", "--device=local-task"):
+            label = f"A matrix product, beside `iree-benchmark-module {device}`"
+            beside(label, folder, ["m.mlir", "-p", device], [*peer, device])
 
 
 def planted() -> None:

@@ -1,8 +1,22 @@
 package dev.benchline.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchline.compare.ab.AbComparer;
+import dev.benchline.compare.ab.AbOptions;
+import dev.benchline.compare.ab.AbResult;
 import dev.benchline.core.Fixtures;
+import dev.benchline.core.Progress;
+import dev.benchline.core.store.Store;
+import dev.benchline.report.markdown.MarkdownReporter;
+import dev.benchline.report.view.AbView;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.measure.Pairing;
+import dev.benchline.runner.measure.Runner;
+import dev.benchline.runner.measure.Suite;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -125,6 +139,44 @@ class ExtendingIT {
                         + Cli.BRIEFLY)
                 .stdout())
         .contains("Speed-up over gcc", "clang");
+  }
+
+  @Test
+  void compileTimesArePairedOnRequestAndAnotherCompilerIsNoEdit() throws IOException {
+    Fixtures.installed("clang");
+    Fixtures.write(
+        folder.resolve("k.c"),
+        "// ==\n// input { 1 }\n#include <stdint.h>\n#pragma benchline entry main = f(x: i32) -> i32\nint f(int x) { return x; }");
+
+    JsonNode rows =
+        new Cli(folder)
+            .run(0, "ab k.c --new compiler=clang --compile-time --threshold *=900% --format json")
+            .json()
+            .get("comparisons");
+
+    assertThat(rows)
+        .filteredOn(row -> row.get("metric").asText().equals("compile-time"))
+        .singleElement()
+        .matches(row -> row.get("pairs").size() >= 10);
+    assertThat(rows.toString()).doesNotContain("edited");
+  }
+
+  @Test
+  void theLibrariesWorkWithNoInjector() throws IOException {
+    Fixtures.installed("gcc");
+    Runner runner = new Runner(new Store(folder));
+    Suite suite =
+        new Suite(List.of(Fixtures.CHECKOUT + "/docs/examples/c")).root(Fixtures.CHECKOUT);
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+
+    AbResult result =
+        runner.pair(
+            suite,
+            Pairing.of(Variant.PLAIN, Variant.PLAIN),
+            new AbComparer(new AbOptions(), Progress.SILENT)::compare);
+    new MarkdownReporter().write(AbView.of(result), out);
+
+    assertThat(out.toString(UTF_8)).contains("2 unchanged", "`docs/examples/c/matmul.c`");
   }
 
   @Test

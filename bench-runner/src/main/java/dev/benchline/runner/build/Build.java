@@ -8,7 +8,7 @@ import java.util.List;
  * A compiled program.
  *
  * @param key names it in the cache
- * @param sourceHash of the program and all that it imports
+ * @param sourceHash of the program and what it imports from the project
  */
 public record Build(Path artifact, String key, String sourceHash, List<Figure> figures) {
   /** A figure about the build, such as its size. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Sets;
 import com.google.common.io.MoreFiles;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Hashes;
@@ -116,7 +117,12 @@ public final class Builder {
             variant.environment(),
             PROCESSOR.get());
     Path folder = bench.cache().get("builds", key, empty -> compileInto(empty, program, sources));
-    return new Build(folder.resolve(ARTIFACT), key, sourceHash, readFigures(folder));
+    // Another compiler brings other system headers, which is no edit of the benchmark.
+    Set<Path> own =
+        Sets.filter(
+            sources,
+            source -> source.startsWith(program.root()) || source.startsWith(program.folder()));
+    return new Build(folder.resolve(ARTIFACT), key, sourceHash(program, own), readFigures(folder));
   }
 
   private void compileInto(Path folder, Program program, Set<Path> sources)
@@ -140,7 +146,7 @@ public final class Builder {
     Map<String, String> hashes = new TreeMap<>();
     for (Path source : sources) {
       Path name =
-          source.startsWith(program.root())
+          source.startsWith(program.root()) || source.startsWith(program.folder())
               ? program.folder().relativize(source)
               : source.getFileName();
       hashes.merge(String.valueOf(name), bench.hash(source), String::concat);

@@ -41,12 +41,11 @@ final class Preparer {
   private final Workbench bench;
   private final DataFiles data;
   private final Once<Path, Optional<String>> runtimeHashes = new Once<>();
-
   private final Once<Case, Workload> workloads = new Once<>();
 
   Preparer(Suite suite, Checkout checkout, Toolchains toolchains, Workbench bench, DataFiles data) {
-    this.checkout = checkout;
     this.suite = suite;
+    this.checkout = checkout;
     this.toolchains = toolchains;
     this.bench = bench;
     this.data = data;
