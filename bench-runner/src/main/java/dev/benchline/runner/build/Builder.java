@@ -98,7 +98,7 @@ public final class Builder {
     }
     String sourceHash = sourceHash(program, compiler.sources(program));
     Build.Figure size =
-        new Build.Figure(Series.SIZE, Unit.BYTES, (double) executable.toFile().length());
+        new Build.Figure(Series.SIZE, Unit.BYTES, (double) ArtifactSize.of(executable));
     return new Build(executable, bench.hash(executable), sourceHash, List.of(size));
   }
 

@@ -10,7 +10,6 @@ import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Compilation;
 import dev.benchline.runner.process.Children;
 import dev.benchline.runner.process.Exits;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -112,7 +111,7 @@ final class TimedCompilation implements Compilation {
    * What the backend recorded, with the compile time and the size if a compiler ran and it gave
    * none of its own.
    */
-  List<Build.Figure> figures() throws BenchmarkFailure, IOException {
+  List<Build.Figure> figures() throws BenchmarkFailure {
     if (!Files.exists(artifact)) {
       throw new BenchmarkFailure(
           Outcome.Cause.COMPILE, "the compiler succeeded, but wrote no program");
@@ -123,7 +122,7 @@ final class TimedCompilation implements Compilation {
         Series.COMPILE_TIME,
         new Build.Figure(Series.COMPILE_TIME, Unit.NANOSECONDS, (double) cpuTime.toNanos()));
     figures.putIfAbsent(
-        Series.SIZE, new Build.Figure(Series.SIZE, Unit.BYTES, (double) Files.size(artifact)));
+        Series.SIZE, new Build.Figure(Series.SIZE, Unit.BYTES, (double) ArtifactSize.of(artifact)));
     return List.copyOf(figures.values());
   }
 }
