@@ -22,8 +22,9 @@
       <version>2.3.35</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-csv</artifactId>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel</artifactId>
+      <version>0.20.2</version>
     </dependency>
     <dependency>
       <groupId>dev.benchline</groupId>

@@ -9,11 +9,15 @@ import dev.benchline.cli.config.Project;
 import dev.benchline.compare.history.History;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Progress;
+import dev.benchline.core.graph.GraphModule;
+import dev.benchline.core.pass.PassModule;
 import dev.benchline.core.plugin.Plugins;
+import dev.benchline.core.profile.ProfileModule;
 import dev.benchline.core.result.ResultModule;
 import dev.benchline.core.store.Store;
 import dev.benchline.report.ReportModule;
 import dev.benchline.report.Reporter;
+import dev.benchline.report.publish.PublishModule;
 import dev.benchline.runner.backend.BackendModule;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.measure.Runner;
@@ -36,7 +40,14 @@ final class Context {
       this.injector =
           Guice.createInjector(
               Iterables.concat(
-                  List.of(new ResultModule(), new BackendModule(), new ReportModule()),
+                  List.of(
+                      new ResultModule(),
+                      new ProfileModule(),
+                      new PassModule(),
+                      new GraphModule(),
+                      new BackendModule(),
+                      new ReportModule(),
+                      new PublishModule()),
                   Plugins.modules()));
     } catch (CreationException e) {
       throw new BenchlineException(
@@ -50,6 +61,10 @@ final class Context {
 
   <T> T get(Class<T> type) {
     return injector.getInstance(type);
+  }
+
+  <T> T get(Key<T> key) {
+    return injector.getInstance(key);
   }
 
   Reporter reporter(String name) {

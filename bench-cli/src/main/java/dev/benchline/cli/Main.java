@@ -40,6 +40,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
       CompareCommand.class,
       RecordCommand.class,
       HistoryCommand.class,
+      CommentCommand.class,
+      PostCommand.class,
+      SyncCommand.class,
+      ProfileCommand.class,
+      PassesCommand.class,
+      GraphCommand.class,
       DoctorCommand.class
     })
 public final class Main {
@@ -65,16 +71,7 @@ public final class Main {
 
   static int execute(Outputs outputs, String... args) {
     CommandLine line = new CommandLine(new Main());
-    line.getSubcommands()
-        .values()
-        .forEach(
-            command ->
-                command
-                    .getCommandSpec()
-                    .versionProvider(new Version())
-                    .usageMessage()
-                    .sortOptions(false)
-                    .abbreviateSynopsis(true));
+    line.getSubcommands().values().forEach(Main::shapeHelp);
     line.setOut(new PrintWriter(outputs.results(), true, UTF_8));
     line.setUsageHelpWidth(100).setUsageHelpLongOptionsMaxWidth(26);
     // Values are often options of other programs, or names that start with an at sign.
@@ -103,6 +100,16 @@ public final class Main {
       return ExitCode.FAULT;
     }
     return ExitCode.BAD_INPUT;
+  }
+
+  private static void shapeHelp(CommandLine command) {
+    command
+        .getCommandSpec()
+        .versionProvider(new Version())
+        .usageMessage()
+        .sortOptions(false)
+        .abbreviateSynopsis(true);
+    command.getSubcommands().values().forEach(Main::shapeHelp);
   }
 
   private static int dispatch(ParseResult parsed, Outputs outputs) {

@@ -2,6 +2,7 @@ package dev.benchline.report;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What a command has to say.
@@ -21,5 +22,16 @@ public record Report(String title, List<Section> sections, Data data, List<Strin
   public Report {
     sections = List.copyOf(sections);
     warnings = List.copyOf(warnings);
+  }
+
+  /** The sections for a reporter that cannot draw. */
+  public List<Section> plainSections() {
+    return sections.stream()
+        .flatMap(
+            section ->
+                section instanceof Section.Figure figure
+                    ? figure.plain().stream()
+                    : Stream.of(section))
+        .toList();
   }
 }

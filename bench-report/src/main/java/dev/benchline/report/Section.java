@@ -1,5 +1,6 @@
 package dev.benchline.report;
 
+import dev.benchline.core.Internal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -35,6 +36,15 @@ public interface Section {
       return Arrays.stream(positions).mapToObj(items::get).toList();
     }
   }
+
+  /**
+   * Something that only a page can show.
+   *
+   * @param template a built-in template, which is given {@code model} under that name
+   * @param plain what every other format shows in its place
+   */
+  @Internal
+  record Figure(String template, Object model, List<Section> plain) implements Section {}
 
   record Item(String label, String text) {}
 

@@ -37,12 +37,24 @@ public record Config(
     @Nullable Path repository,
     List<ReferenceRule> references,
     Map<String, ScriptedBackend> backends,
-    List<ExternalCommand> commands) {
+    List<ExternalCommand> commands,
+    CommentConfig comment) {
   static final String FILE_NAME = "benchline.toml";
   static final Config EMPTY =
       new Config(
-          List.of(), null, List.of(), List.of(), Map.of(), Map.of(), null, null, null, List.of(),
-          Map.of(), List.of());
+          List.of(),
+          null,
+          List.of(),
+          List.of(),
+          Map.of(),
+          Map.of(),
+          null,
+          null,
+          null,
+          List.of(),
+          Map.of(),
+          List.of(),
+          CommentConfig.DEFAULT);
 
   static Config read(Path file) {
     TomlTable top =
@@ -58,7 +70,8 @@ public record Config(
                 "compiler",
                 "references",
                 "backends",
-                "commands");
+                "commands",
+                "comment");
     TomlTable variants = top.table("variants");
     TomlTable compiler =
         top.table("compiler").allowing("build", "executable", "repo", "cache-limit");
@@ -81,7 +94,8 @@ public record Config(
             top.table("backends").keys(), name -> backend(top.table("backends").table(name))),
         top.table("commands").keys().stream()
             .map(name -> command(name, top.table("commands").table(name)))
-            .toList());
+            .toList(),
+        CommentConfig.read(top.table("comment"), file));
   }
 
   private static ReferenceRule reference(TomlTable table) {

@@ -1,5 +1,7 @@
 package dev.benchline.core.plugin;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -11,11 +13,16 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BOMInputStream;
 
 /** A file that a user gave, which is unpacked on reading if its name ends in {@code .gz}. */
 public record InputFile(Path path) {
@@ -27,6 +34,22 @@ public record InputFile(Path path) {
     } catch (IOException e) {
       in.close();
       throw e;
+    }
+  }
+
+  /** The file as UTF-8 text, less any byte order mark. The caller closes the reader. */
+  public BufferedReader text() throws IOException {
+    return new BufferedReader(
+        new InputStreamReader(BOMInputStream.builder().setInputStream(open()).get(), UTF_8));
+  }
+
+  /** The first characters of the text, to recognise it by; empty if it cannot be read. */
+  public String beginning(int length) {
+    char[] characters = new char[length];
+    try (Reader text = text()) {
+      return new String(characters, 0, IOUtils.read(text, characters));
+    } catch (IOException e) {
+      return "";
     }
   }
 

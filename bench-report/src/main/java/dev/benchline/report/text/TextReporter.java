@@ -38,7 +38,7 @@ public final class TextReporter implements Reporter {
   @Override
   public void write(Report report, OutputStream out) throws IOException {
     StringBuilder text = new StringBuilder(Terminal.oneLine(report.title())).append('\n');
-    for (Section section : report.sections()) {
+    for (Section section : report.plainSections()) {
       text.append('\n');
       lines(section).forEach(line -> text.append(line.stripTrailing()).append('\n'));
     }

@@ -36,6 +36,11 @@
 </div>
 </#macro>
 
+<#macro Figure section>
+<#local model = section.model>
+<#include "/" + section.template>
+</#macro>
+
 <#function x position><#return 4 + position * 212></#function>
 
 <#macro picture plot>

@@ -34,7 +34,7 @@ ${md.block(item.text)}
 </#list>
 </#macro>
 ## ${md.text(report.title)}
-<#list report.sections as section>
+<#list report.plainSections() as section>
 
 <@.vars[section.class.simpleName] section/>
 </#list>
