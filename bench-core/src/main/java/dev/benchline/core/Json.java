@@ -52,6 +52,10 @@ public final class Json {
     if (problem.startsWith("Unexpected end-of-input")) {
       problem = "the file is cut short; was it still being written?";
     }
+    problem =
+        problem.replaceFirst(
+            "^Duplicate field ('.*') for `ObjectNode`.*",
+            "$1 is there twice; give each entry its own name");
     JsonLocation at = bad.getLocation();
     String position = at == null ? "" : ":" + at.getLineNr() + ":" + at.getColumnNr();
     return new BenchlineException(file + position + ": " + problem, cause);

@@ -3,6 +3,7 @@ package dev.benchline.core;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
+import com.google.common.primitives.Doubles;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.List;
@@ -43,6 +44,16 @@ public record JsonFields(JsonNode node, String where) {
 
   public double number(String key) {
     return field(key, JsonFields::isFinite, "a number").doubleValue();
+  }
+
+  /** A measured figure, which may be written as text and need not be finite. */
+  public double figure(String key) {
+    JsonNode field =
+        field(
+            key,
+            value -> value.isNumber() || Doubles.tryParse(value.asText().strip()) != null,
+            "a number");
+    return field.isNumber() ? field.doubleValue() : Double.parseDouble(field.asText());
   }
 
   public int integer(String key) {

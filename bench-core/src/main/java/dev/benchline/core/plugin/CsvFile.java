@@ -6,6 +6,7 @@ import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import com.google.common.base.CharMatcher;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import java.io.BufferedReader;
@@ -69,6 +70,15 @@ public final class CsvFile {
     return Optional.empty();
   }
 
+  /** The table that has all these columns, or else an error. */
+  public static CsvFile require(InputFile file, List<String> wanted) {
+    return find(file, columns -> columns.containsAll(wanted))
+        .orElseThrow(
+            () ->
+                new BenchlineException(
+                    file.path() + ": no header with the columns " + String.join(", ", wanted)));
+  }
+
   /** The header's cells, in lower case. */
   public List<String> columns() {
     return columns;
@@ -88,7 +98,9 @@ public final class CsvFile {
         });
   }
 
-  private <T> Optional<T> search(Function<Row, Optional<T>> wanted) {
+  /** The first thing that {@code wanted} finds in a row. */
+  @CanIgnoreReturnValue
+  public <T> Optional<T> search(Function<Row, Optional<T>> wanted) {
     int line = headerLine;
     try (BufferedReader text = file.text()) {
       for (int i = 0; i < headerLine; i++) {
@@ -204,8 +216,13 @@ public final class CsvFile {
       return commas ? DecimalMark.COMMA : DecimalMark.POINT;
     }
 
+    /** The file and the line. */
+    public String position() {
+      return file.path() + ":" + line;
+    }
+
     public BenchlineException error(String problem) {
-      return new BenchlineException(file.path() + ":" + line + ": " + problem);
+      return new BenchlineException(position() + ": " + problem);
     }
   }
 }

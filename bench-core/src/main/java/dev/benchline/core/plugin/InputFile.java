@@ -20,6 +20,8 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
@@ -91,10 +93,30 @@ public record InputFile(Path path) {
   /** The whole file as one JSON object. */
   @Internal
   public JsonFields json() {
+    return new JsonFields(tree(), path.toString());
+  }
+
+  /** The whole file as a list of JSON objects. */
+  @Internal
+  public List<JsonFields> jsonList() {
+    JsonNode list = tree();
+    if (!list.isArray()) {
+      throw new BenchlineException(path + ": expected a JSON list");
+    }
+    return IntStream.range(0, list.size())
+        .mapToObj(i -> new JsonFields(list.get(i), path + ", entry " + (i + 1)))
+        .toList();
+  }
+
+  /** The whole file as JSON. A key that is there twice is an error, since one would be lost. */
+  @Internal
+  public JsonNode tree() {
     try (InputStream in = open()) {
-      JsonNode tree =
-          Json.MAPPER.reader().with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS).readTree(in);
-      return new JsonFields(tree, path.toString());
+      return Json.MAPPER
+          .reader()
+          .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .with(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY)
+          .readTree(in);
     } catch (IOException e) {
       throw Json.error(path, e);
     }

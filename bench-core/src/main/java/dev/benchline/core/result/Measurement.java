@@ -1,9 +1,12 @@
 package dev.benchline.core.result;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.DoubleStream;
 
 /**
  * One series' result in one run.
@@ -28,6 +31,15 @@ public record Measurement(
   /** {@code false} if the figure was still moving when the time for it ran out. */
   public static final String SETTLED = "settled";
 
+  /** Another tool's id for the benchmark, which stays when its name changes. */
+  public static final String ID = "id";
+
+  /** The commit of the fixed build that a timing was also paired with. */
+  public static final String ANCHOR = "anchor";
+
+  /** The time divided by that of the {@link #ANCHOR}. */
+  public static final String ANCHOR_RATIO = "anchorRatio";
+
   public Measurement {
     details = ImmutableSortedMap.copyOf(details);
   }
@@ -45,6 +57,19 @@ public record Measurement(
         : samples().stream().mapToDouble(Samples::median).findAny();
   }
 
+  /** The best sample, which noise disturbs least; empty unless its status is ok. */
+  public OptionalDouble best() {
+    if (outcome instanceof Outcome.Summarised summary) {
+      return OptionalDouble.of(
+          summary
+              .statistics()
+              .getOrDefault(unit.lowerIsBetter() ? "min" : "max", summary.median()));
+    }
+    DoubleStream all =
+        samples().stream().flatMapToDouble(samples -> Arrays.stream(samples.toArray()));
+    return unit.lowerIsBetter() ? all.min() : all.max();
+  }
+
   public Optional<Outcome.Failed> failure() {
     return outcome instanceof Outcome.Failed failed ? Optional.of(failed) : Optional.empty();
   }
@@ -59,6 +84,15 @@ public record Measurement(
 
   public Measurement with(Outcome otherOutcome) {
     return new Measurement(series, machine, unit, otherOutcome, details);
+  }
+
+  public Measurement withDetail(String key, String value) {
+    return new Measurement(
+        series,
+        machine,
+        unit,
+        outcome,
+        ImmutableMap.<String, String>builder().putAll(details).put(key, value).buildKeepingLast());
   }
 
   public Measurement on(String otherMachine) {

@@ -2,6 +2,7 @@ package dev.benchline.core.result;
 
 import com.google.common.collect.ImmutableMap;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.importer.Importers;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
 import jakarta.inject.Inject;
@@ -18,7 +19,7 @@ public final class ResultFiles {
 
   /** Knows Benchline's own formats, and no plug-in's. */
   public ResultFiles() {
-    this(builtIn());
+    this(Importers.builtIn());
   }
 
   /** Formats are tried in the map's order. */
@@ -27,14 +28,8 @@ public final class ResultFiles {
     this.formats = ImmutableMap.copyOf(formats);
   }
 
-  static ImmutableMap<String, Format<List<Run>>> builtIn() {
-    return ImmutableMap.of(
-        Run.OWN_TOOL,
-        new RunFile(),
-        GoogleBenchmarkResults.NAME,
-        new GoogleBenchmarkResults(),
-        FutharkResults.NAME,
-        new FutharkResults());
+  boolean recognises(Path path) {
+    return formats.values().stream().anyMatch(format -> format.recognises(new InputFile(path)));
   }
 
   /** Reads a file in the format that its content shows. */
@@ -83,7 +78,7 @@ public final class ResultFiles {
   }
 
   private BenchlineException unrecognised(InputFile file) {
-    if (file.path().toString().contains(".json") && file.json().keys().isEmpty()) {
+    if (file.path().toString().contains(".json") && file.tree().isEmpty()) {
       return noResults(file.path());
     }
     return new BenchlineException(

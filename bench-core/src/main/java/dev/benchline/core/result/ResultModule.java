@@ -3,6 +3,7 @@ package dev.benchline.core.result;
 import com.google.inject.AbstractModule;
 import com.google.inject.TypeLiteral;
 import com.google.inject.multibindings.MapBinder;
+import dev.benchline.core.importer.Importers;
 import dev.benchline.core.plugin.Format;
 import java.util.List;
 
@@ -13,6 +14,6 @@ public final class ResultModule extends AbstractModule {
     MapBinder<String, Format<List<Run>>> formats =
         MapBinder.newMapBinder(
             binder(), TypeLiteral.get(String.class), new TypeLiteral<Format<List<Run>>>() {});
-    ResultFiles.builtIn().forEach((name, format) -> formats.addBinding(name).toInstance(format));
+    Importers.builtIn().forEach((name, format) -> formats.addBinding(name).toInstance(format));
   }
 }

@@ -8,10 +8,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
-import dev.benchline.core.BenchlineException;
 import dev.benchline.core.plugin.InputFile;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -52,6 +49,9 @@ public record Run(
   /** The setting that names the variant or backend that the others are measured against. */
   public static final String BASELINE = "baseline";
 
+  /** The start of an imported run whose file has no date for it. Recording it gives it one. */
+  public static final Instant UNDATED = Instant.EPOCH;
+
   private static final DateTimeFormatter ID_TIME =
       DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
   private static final Pattern ID = Pattern.compile("[0-9A-Za-z][0-9A-Za-z-]{0,99}");
@@ -78,12 +78,7 @@ public record Run(
 
   /** Starts a run read from another tool's file. Its id follows from the file's content. */
   public static Builder importedFrom(InputFile file, String tool) {
-    try {
-      Instant written = Files.getLastModifiedTime(file.path()).toInstant();
-      return builder(file.hash().substring(0, 16), tool, written.truncatedTo(ChronoUnit.MILLIS));
-    } catch (IOException e) {
-      throw BenchlineException.about(file.path(), e);
-    }
+    return builder(file.hash().substring(0, 16), tool, UNDATED);
   }
 
   public Builder toBuilder() {
@@ -111,13 +106,21 @@ public record Run(
     if (sameMachine && otherRevision.equals(revision)) {
       return this;
     }
-    String identity =
-        String.join("\n", id, otherRevision.id(), otherRevision.branch(), machineName);
-    Builder copy = toBuilder().revision(otherRevision).machine(machine.named(machineName));
-    copy.id = Hashing.sha256().hashString(identity, UTF_8).toString().substring(0, 16);
-    return copy.measurements(
+    return derived(String.join("\n", otherRevision.id(), otherRevision.branch(), machineName))
+        .revision(otherRevision)
+        .machine(machine.named(machineName))
+        .measurements(
             sameMachine ? measurements : Lists.transform(measurements, m -> m.on(machineName)))
         .build();
+  }
+
+  /**
+   * A copy under another id, which follows from this run's and from {@code how} it is to differ.
+   */
+  Builder derived(String how) {
+    Builder copy = toBuilder();
+    copy.id = Hashing.sha256().hashString(id + "\n" + how, UTF_8).toString().substring(0, 16);
+    return copy;
   }
 
   /**
@@ -146,7 +149,7 @@ public record Run(
   public static final class Builder {
     private String id;
     private final String tool;
-    private final Instant started;
+    private Instant started;
     private boolean interrupted;
     private Revision revision = Revision.UNKNOWN;
     private Machine machine = Machine.UNKNOWN;
@@ -160,6 +163,11 @@ public record Run(
       this.id = id;
       this.tool = tool;
       this.started = started;
+    }
+
+    public Builder started(Instant value) {
+      started = value;
+      return this;
     }
 
     public Builder interrupted(boolean value) {

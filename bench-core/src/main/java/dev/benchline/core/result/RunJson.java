@@ -1,5 +1,6 @@
 package dev.benchline.core.result;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
@@ -7,6 +8,8 @@ import com.google.common.collect.Maps;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
+import dev.benchline.core.plugin.InputFile;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -47,6 +50,29 @@ public final class RunJson {
     run.attachments().forEach(attachment -> attachments.put(attachment.hash(), base64(attachment)));
     run.warnings().forEach(json.putArray("warnings")::add);
     return json;
+  }
+
+  /**
+   * Reads a file only as far as its measurements, which a run of a large suite has megabytes of.
+   */
+  public static Run readHeader(InputFile file) {
+    ObjectNode header = Json.MAPPER.createObjectNode();
+    try (JsonParser parser = Json.MAPPER.createParser(file.open())) {
+      parser.nextToken();
+      for (String key; (key = parser.nextFieldName()) != null; ) {
+        parser.nextToken();
+        if (!key.equals("measurements")) {
+          header.set(key, Json.MAPPER.readTree(parser));
+        } else if (header.has("started") && header.has("toolchains")) {
+          break;
+        } else {
+          parser.skipChildren();
+        }
+      }
+    } catch (IOException e) {
+      throw Json.error(file.path(), e);
+    }
+    return read(new JsonFields(header, file.path().toString()));
   }
 
   public static Run read(JsonFields json) {

@@ -14,6 +14,12 @@ public record Series(
   /** The metric of the main timing. */
   public static final String TIME = "time";
 
+  /** The metric of an imported main figure that is not a time, such as a rate. */
+  public static final String VALUE = "value";
+
+  /** The CPU time of a call, where another tool gives it. */
+  public static final String CPU_TIME = "cpu-time";
+
   /** The compiler's CPU time. */
   public static final String COMPILE_TIME = "compile-time";
 
@@ -36,6 +42,11 @@ public record Series(
 
   public boolean isTime() {
     return metric.equals(TIME);
+  }
+
+  /** True for the figure that a benchmark is run for, be it a time or not. */
+  public boolean isMain() {
+    return isTime() || metric.equals(VALUE);
   }
 
   /** The benchmark and the dataset, for people. */

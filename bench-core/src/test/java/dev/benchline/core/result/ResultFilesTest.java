@@ -97,7 +97,7 @@ class ResultFilesTest {
       value = {
         "{}|holds no results",
         "''|the file is empty",
-        "[1]|expected a JSON object",
+        "[1]|not a results file",
         "{\"a\": 1}|not a results file",
         "{\"p\": {\"datasets\": {\"d\": {\"runtimes\": []}}}}|:1: p, dataset d: \"runtimes\" is empty",
         "{\"p\": {\"datasets\": {\"d\": {\"runtimes\": [\"1\", null]}}}}|must be a list of numbers",
@@ -114,7 +114,7 @@ class ResultFilesTest {
   private static Measurement google(String file, String benchmark, String metric) {
     return read(
             Fixtures.CHECKOUT.resolve(
-                "bench-core/src/test/fixtures/google-benchmark/" + file + ".json"))
+                "bench-core/src/test/fixtures/results/" + file + ".json"))
         .measurements()
         .stream()
         .filter(m -> m.series().benchmark().equals(benchmark) && m.series().metric().equals(metric))

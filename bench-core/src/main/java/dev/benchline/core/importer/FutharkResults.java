@@ -1,4 +1,4 @@
-package dev.benchline.core.result;
+package dev.benchline.core.importer;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -9,6 +9,14 @@ import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.result.Attachment;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.MemorySpaces;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Run;
+import dev.benchline.core.result.Samples;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.result.Unit;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.nio.file.Path;

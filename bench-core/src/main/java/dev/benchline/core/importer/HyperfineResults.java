@@ -1,0 +1,53 @@
+package dev.benchline.core.importer;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchline.core.JsonFields;
+import dev.benchline.core.plugin.Format;
+import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Run;
+import dev.benchline.core.result.Series;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads what {@code hyperfine --export-json} writes. */
+final class HyperfineResults implements Format<List<Run>> {
+  static final String NAME = "hyperfine";
+
+  @Override
+  public boolean recognises(InputFile file) {
+    return file.hasJsonKey(1, "results") && file.hasJsonKey(3, "command");
+  }
+
+  @Override
+  public List<Run> read(InputFile file) {
+    Figures figures = new Figures(file, NAME);
+    for (JsonFields result : file.json().objects("results")) {
+      Series series =
+          Figures.series(
+              result.text("command"), Figures.dataset(result.textMap("parameters")), Series.TIME);
+      // With --ignore-failure, the times of failed runs stay in the file. A signal gives null.
+      Optional<JsonNode> failure =
+          result
+              .node()
+              .path("exit_codes")
+              .valueStream()
+              .filter(code -> !code.isInt() || code.intValue() != 0)
+              .findFirst();
+      if (failure.isPresent()) {
+        figures.fail(
+            series,
+            Outcome.Cause.CRASH,
+            failure.get().isNull() ? "ended by a signal" : "exit status " + failure.get());
+      } else if (result.has("times")) {
+        figures.samples(series, Scale.SECONDS, result.numbers("times"));
+      } else {
+        figures.summary(
+            series,
+            Scale.SECONDS,
+            Figures.statistics(result, "mean", "median", "stddev", "min", "max"));
+      }
+    }
+    return figures.asOneRun();
+  }
+}

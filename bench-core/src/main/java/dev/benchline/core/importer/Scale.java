@@ -1,0 +1,110 @@
+package dev.benchline.core.importer;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.result.Unit;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** A unit as a file writes it: {@code factor} times the unit that it is stored in. */
+record Scale(Unit unit, double factor) {
+  static final Scale UNKNOWN = new Scale(new Unit("", true), 1);
+  static final Scale NANOSECONDS = new Scale(Unit.NANOSECONDS, 1);
+  static final Scale SECONDS = new Scale(Unit.NANOSECONDS, 1e9);
+  static final Scale BYTES = new Scale(Unit.BYTES, 1);
+  static final Scale COUNT = new Scale(Unit.COUNT, 1);
+
+  private static final String PER_SECOND = "/s";
+  private static final ImmutableSet<String> CALLS =
+      ImmutableSet.of(
+          "op", "ops", "iter", "iters", "iteration", "iterations", "it", "call", "calls");
+  private static final ImmutableMap<String, Scale> SPELLINGS = spellings();
+
+  /** Lower is better, since a unit says nothing of that: a rate may be one of allocation. */
+  static Scale of(String written) {
+    List<String> parts = Splitter.on('/').trimResults().limit(2).splitToList(written);
+    String first = parts.get(0).toLowerCase(Locale.ROOT);
+    Scale top = SPELLINGS.getOrDefault(first, new Scale(new Unit(parts.get(0), true), 1));
+    if (parts.size() == 1) {
+      return top;
+    }
+    String second = parts.get(1).toLowerCase(Locale.ROOT);
+    Scale bottom = SPELLINGS.getOrDefault(second, UNKNOWN);
+    if (top.isTime() && CALLS.contains(second)) {
+      return top;
+    } else if (bottom.isTime() && !top.isTime()) {
+      String counted = CALLS.contains(first) ? "ops" : top.unit.name();
+      return new Scale(
+          new Unit(counted + PER_SECOND, true), top.factor * (SECONDS.factor / bottom.factor));
+    }
+    return new Scale(new Unit(written.strip(), true), 1);
+  }
+
+  boolean isTime() {
+    return unit.name().equals(Unit.NANOSECONDS.name());
+  }
+
+  /** For a tool whose rates are all of work done. */
+  Scale withRatesRising() {
+    return unit.isRate() ? rising() : this;
+  }
+
+  Scale rising() {
+    return new Scale(new Unit(unit.name(), false), factor);
+  }
+
+  /** The metric of a figure that its file gives no name. */
+  String mainMetric() {
+    return isTime() ? Series.TIME : Series.VALUE;
+  }
+
+  /** In decimal, so that 1.7 ms is a whole number of nanoseconds. */
+  double convert(double written) {
+    return factor == 1
+        ? written
+        : BigDecimal.valueOf(written).multiply(BigDecimal.valueOf(factor)).doubleValue();
+  }
+
+  private static ImmutableMap<String, Scale> spellings() {
+    ImmutableMap.Builder<String, Scale> all = ImmutableMap.builder();
+    Map.of(
+            "ps", 1e-3,
+            "ns nsec nsecs nanosecond nanoseconds", 1.0,
+            "us µs μs usec usecs microsecond microseconds", 1e3,
+            "ms msec msecs millis millisecond milliseconds", 1e6,
+            "s sec secs second seconds", 1e9,
+            "m min mins minute minutes", 6e10,
+            "h hr hour hours", 3.6e12)
+        .forEach((names, nanos) -> spell(all, names, new Scale(Unit.NANOSECONDS, nanos)));
+    Map.of(
+            "b byte bytes",
+            1.0,
+            "kb",
+            1e3,
+            "mb",
+            1e6,
+            "gb",
+            1e9,
+            "tb",
+            1e12,
+            "kib",
+            0x1p10,
+            "mib",
+            0x1p20,
+            "gib",
+            0x1p30,
+            "tib",
+            0x1p40)
+        .forEach((names, bytes) -> spell(all, names, new Scale(Unit.BYTES, bytes)));
+    spell(all, "count number", COUNT);
+    return all.buildOrThrow();
+  }
+
+  private static void spell(ImmutableMap.Builder<String, Scale> all, String names, Scale scale) {
+    Splitter.on(' ').split(names).forEach(name -> all.put(name, scale));
+  }
+}

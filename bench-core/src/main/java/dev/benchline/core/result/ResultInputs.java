@@ -1,0 +1,111 @@
+package dev.benchline.core.result;
+
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Glob;
+import dev.benchline.core.plugin.InputPaths;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the results files that a user names: by path, by folder or by wildcard. */
+public final class ResultInputs {
+  /**
+   * In a folder, a file that is named so must be results. Others are read only if they are
+   * recognised.
+   */
+  private static final Pattern DATA_FILE = Pattern.compile("(?i).*\\.(json|csv|tsv)(\\.gz)?");
+
+  private final ResultFiles files;
+  private final @Nullable String format;
+  private final List<Glob> higherIsBetter;
+
+  /**
+   * @param format null to recognise each file's
+   * @param higherIsBetter the benchmarks or metrics of other tools' files in which more is better;
+   *     times are never among them
+   */
+  public ResultInputs(ResultFiles files, @Nullable String format, List<Glob> higherIsBetter) {
+    this.files = files;
+    this.format = format;
+    this.higherIsBetter = List.copyOf(higherIsBetter);
+  }
+
+  /** The runs of all the files, in order. If one cannot be read, none is returned. */
+  public List<Run> read(List<String> typed) {
+    return typed.stream()
+        .flatMap(one -> paths(one).stream())
+        .distinct()
+        .flatMap(file -> read(file).stream())
+        .toList();
+  }
+
+  public List<Run> read(Path file) {
+    return (format == null ? files.read(file) : files.read(file, format))
+        .stream().map(this::directed).toList();
+  }
+
+  /** The files that one word stands for. */
+  public List<Path> paths(String typed) {
+    Path path = Path.of(typed);
+    List<Path> found =
+        Files.isDirectory(path)
+            ? InputPaths.inFolder(path).stream()
+                .filter(
+                    file -> DATA_FILE.matcher(file.toString()).matches() || files.recognises(file))
+                .toList()
+            : InputPaths.isWildcard(typed) ? InputPaths.matching(typed) : List.of(path);
+    if (found.isEmpty()) {
+      throw new BenchlineException(
+          typed
+              + (Files.isDirectory(path)
+                  ? ": a folder with no results file in it"
+                  : ": no file matches"));
+    }
+    return found;
+  }
+
+  private Run directed(Run run) {
+    if (run.tool().equals(Run.OWN_TOOL)) {
+      return run;
+    }
+    List<Measurement> measurements = run.measurements().stream().map(this::directed).toList();
+    Run.Builder directed =
+        measurements.equals(run.measurements())
+            ? run.toBuilder()
+            : run.derived(higherIsBetter.toString()).measurements(measurements);
+    measurements.stream()
+        .filter(one -> one.series().isMain() && one.unit().isRate() && one.unit().lowerIsBetter())
+        .findFirst()
+        .ifPresent(
+            rate ->
+                directed.warn(
+                    "the file gives no direction for \""
+                        + rate.series().label()
+                        + "\" in "
+                        + rate.unit().name()
+                        + ", so lower is better; if not, give --higher-is-better"));
+    return directed.build();
+  }
+
+  private Measurement directed(Measurement read) {
+    Series series = read.series();
+    boolean rises =
+        !read.unit().equals(Unit.NANOSECONDS)
+            && higherIsBetter.stream()
+                .anyMatch(
+                    glob ->
+                        glob.matches(series.benchmark())
+                            || glob.matches(series.metric())
+                            || glob.matches(read.unit().name()));
+    return rises
+        ? new Measurement(
+            series,
+            read.machine(),
+            new Unit(read.unit().name(), false),
+            read.outcome(),
+            read.details())
+        : read;
+  }
+}
