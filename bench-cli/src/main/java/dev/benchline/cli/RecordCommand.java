@@ -5,7 +5,6 @@ import dev.benchline.compare.history.RunSummary;
 import dev.benchline.core.result.Run;
 import dev.benchline.report.Report;
 import dev.benchline.report.view.HistoryView;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import picocli.CommandLine;
@@ -24,8 +23,8 @@ final class RecordCommand implements Action {
   @Parameters(
       arity = "1..*",
       paramLabel = "FILE",
-      description = "If any cannot be read, none is stored.")
-  List<Path> files;
+      description = "Files, folders and wildcards. If any cannot be read, none is stored.")
+  List<String> files;
 
   @Mixin RevisionFlags revisionFlags;
   @Mixin InputFlags inputFlags;
@@ -37,8 +36,7 @@ final class RecordCommand implements Action {
     Project project = projectFlags.project(List.of());
     Consumer<Report> printer = reportFlags.printer(context);
     List<Run> runs =
-        files.stream()
-            .flatMap(file -> inputFlags.read(context, file).stream())
+        inputFlags.readAll(context, project, files).stream()
             .map(run -> attributed(run, project))
             .toList();
     List<String> warnings = context.history(project.store()).keepAll(runs);

@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 public record Config(
     List<String> paths,
     @Nullable String machine,
+    @Nullable String branch,
+    List<String> higherIsBetter,
     List<Tolerance.Rule> tolerances,
     List<Thresholds.Rule> thresholds,
     Map<String, String> renames,
@@ -44,6 +46,8 @@ public record Config(
       new Config(
           List.of(),
           null,
+          null,
+          List.of(),
           List.of(),
           List.of(),
           Map.of(),
@@ -62,6 +66,8 @@ public record Config(
             .allowing(
                 "paths",
                 "machine",
+                "branch",
+                "higher-is-better",
                 "baseline",
                 "tolerances",
                 "thresholds",
@@ -82,6 +88,8 @@ public record Config(
     return new Config(
         top.texts("paths", List::of),
         top.text("machine").orElse(null),
+        top.text("branch").orElse(null),
+        top.texts("higher-is-better", List::of),
         top.tables("tolerances").stream().map(Config::tolerance).toList(),
         top.tables("thresholds").stream().map(Config::threshold).toList(),
         top.table("renames").textMap(),

@@ -3,23 +3,24 @@ package dev.benchline.compare.history;
 import dev.benchline.compare.verdict.Side;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.git.Repository;
+import dev.benchline.core.plugin.InputPaths;
+import dev.benchline.core.result.Repeats;
+import dev.benchline.core.result.ResultInputs;
 import dev.benchline.core.result.Run;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Turns what a user typed, a file or a revision or a run's id, into a run. */
+/** Turns what a user typed, files or a revision or a run's id, into a run. */
 public final class RunFinder {
-  private final Function<Path, List<Run>> files;
+  private final ResultInputs files;
   private final History history;
   private final @Nullable Repository repository;
 
   /** {@code repository} gives meaning to names such as {@code HEAD~1}. */
-  public RunFinder(
-      Function<Path, List<Run>> files, History history, @Nullable Repository repository) {
+  public RunFinder(ResultInputs files, History history, @Nullable Repository repository) {
     this.files = files;
     this.history = history;
     this.repository = repository;
@@ -33,10 +34,18 @@ public final class RunFinder {
    */
   public Side find(String name, String machine) {
     Path path = Path.of(name);
-    if (Files.exists(path) && !Files.isDirectory(path)) {
-      return new Side(name, Run.merge(files.apply(path)));
+    // A folder may well share its name with a branch, which then wins.
+    boolean maybeFiles = Files.isDirectory(path) || InputPaths.isWildcard(name);
+    List<RunSummary> found = Files.exists(path) && !maybeFiles ? List.of() : recorded(name);
+    if (found.isEmpty() && (maybeFiles || Files.exists(path))) {
+      return new Side(name, Repeats.joined(files.read(List.of(name))));
+    } else if (found.isEmpty()) {
+      throw new BenchlineException(
+          name
+              + ": no such file, and no run of such a revision in "
+              + history.folder()
+              + "; \"benchline history\" lists the runs");
     }
-    List<RunSummary> found = recorded(name);
     List<RunSummary> preferred = preferring(found, run -> run.machine().equals(machine));
     String chosen = preferred.get(preferred.size() - 1).machine();
     List<RunSummary> runs =
@@ -59,13 +68,7 @@ public final class RunFinder {
     if (runs.isEmpty() && repository != null) {
       runs = repository.commit(name).map(history::named).orElse(List.of());
     }
-    if (runs.isEmpty()) {
-      throw new BenchlineException(
-          name
-              + ": no such file, and no run of such a revision in "
-              + history.folder()
-              + "; \"benchline history\" lists the runs");
-    } else if (runs.stream().map(run -> run.revision().id()).distinct().count() > 1) {
+    if (runs.stream().map(run -> run.revision().id()).distinct().count() > 1) {
       throw new BenchlineException(name + " is the start of several commits; give more of it");
     }
     return runs;

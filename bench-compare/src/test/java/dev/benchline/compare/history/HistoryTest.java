@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.benchline.core.Fixtures;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Measurement;
-import dev.benchline.core.result.ResultFiles;
+import dev.benchline.core.result.ResultInputs;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.store.Store;
@@ -86,8 +86,7 @@ class HistoryTest {
     history.keep(at("run2", new Revision(commit, "main", false, ""), Fixtures.timing("b", 2)));
     history.keep(at("run3", new Revision(commit, "main", true, ""), Fixtures.timing("b", 3)));
     RunFinder finder =
-        new RunFinder(
-            new ResultFiles()::read, history, Repository.containing(folder).orElseThrow());
+        new RunFinder(new ResultInputs(), history, Repository.containing(folder).orElseThrow());
 
     for (String name : List.of("main", commit, commit.substring(0, 8))) {
       assertThat(finder.find(name, "box").run().measurements())

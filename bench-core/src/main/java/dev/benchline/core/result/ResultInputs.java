@@ -21,6 +21,11 @@ public final class ResultInputs {
   private final @Nullable String format;
   private final List<Glob> higherIsBetter;
 
+  /** Recognises the built-in formats, and takes directions as the files give them. */
+  public ResultInputs() {
+    this(new ResultFiles(), null, List.of());
+  }
+
   /**
    * @param format null to recognise each file's
    * @param higherIsBetter the benchmarks or metrics of other tools' files in which more is better;

@@ -112,9 +112,7 @@ class ResultFilesTest {
   }
 
   private static Measurement google(String file, String benchmark, String metric) {
-    return read(
-            Fixtures.CHECKOUT.resolve(
-                "bench-core/src/test/fixtures/results/" + file + ".json"))
+    return read(Fixtures.CHECKOUT.resolve("bench-core/src/test/fixtures/results/" + file + ".json"))
         .measurements()
         .stream()
         .filter(m -> m.series().benchmark().equals(benchmark) && m.series().metric().equals(metric))
