@@ -1,6 +1,78 @@
 package dev.benchline.cli;
 
-import picocli.CommandLine;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
-@CommandLine.Command(name = "sync", hidden = true)
-final class SyncCommand {}
+import dev.benchline.cli.config.Project;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.git.Repository;
+import dev.benchline.core.sync.Sync;
+import dev.benchline.report.Quantities;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@CommandLine.Command(
+    name = "sync",
+    header = "Pull and push the store's records, for CI machines that keep nothing.",
+    footer = {"", "Example:", "  benchline sync origin --pull"})
+final class SyncCommand implements Action {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "REMOTE",
+      description = "A git remote's name or URL. Default: origin.")
+  @Nullable String remote;
+
+  @Option(
+      names = "--data-branch",
+      paramLabel = "NAME",
+      description = "The branch that holds the records. Default: " + Sync.DEFAULT_BRANCH + ".")
+  @Nullable String branch;
+
+  @Option(names = "--folder", paramLabel = "DIR", description = "Use this folder instead of git.")
+  @Nullable Path folder;
+
+  @Option(names = "--pull", description = "Only pull.")
+  boolean pull;
+
+  @Option(names = "--push", description = "Only push.")
+  boolean push;
+
+  @Mixin ProjectFlags projectFlags;
+
+  @Override
+  public int execute(Context context) {
+    Sync sync = sync(projectFlags.project(List.of()));
+    if (pull || !push) {
+      say(context, "Pulled %s from %s.", sync.pull());
+    }
+    if (push || !pull) {
+      say(context, "Pushed %s to %s.", sync.push());
+    }
+    return ExitCode.DONE;
+  }
+
+  private Sync sync(Project project) {
+    if (folder == null) {
+      return Sync.withBranch(
+          project.store(),
+          requireNonNullElse(remote, "origin"),
+          requireNonNullElse(branch, Sync.DEFAULT_BRANCH),
+          Repository.containing(project.root()).orElse(null));
+    } else if (remote != null || branch != null) {
+      throw new BenchlineException("--folder takes the place of a remote and its --data-branch");
+    }
+    return Sync.withFolder(project.store(), folder);
+  }
+
+  private static void say(Context context, String sentence, Sync.Transfer transfer) {
+    new PrintStream(context.outputs().results(), true, UTF_8)
+        .println(
+            sentence.formatted(Quantities.count(transfer.records(), "record"), transfer.remote()));
+  }
+}
