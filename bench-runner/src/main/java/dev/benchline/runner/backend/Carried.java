@@ -17,7 +17,8 @@ import java.util.Map;
 /** The servers' sources, which travel in the jar and are unpacked into the cache. */
 final class Carried {
   private static final ImmutableList<String> C_FILES =
-      ImmutableList.of("benchline.h", "benchline_cuda.h", "benchline_opencl.h");
+      ImmutableList.of(
+          "benchline.h", "benchline_cuda.h", "benchline_cupti.h", "benchline_opencl.h");
   private static final ImmutableList<String> PYTHON_FILES =
       ImmutableList.of(
           "benchline_server.py", "benchline_runtime.py", "benchline_jax.py", "benchline_iree.py");

@@ -75,6 +75,7 @@ final class Trial {
             ServerReport report =
                 profiling.load(workload.source().dataset().entry(), workload.input()).profile();
             profile = report.json().map(Attachment::of).orElse(null);
+            report.warnings().forEach(warning -> bench.progress().note("warning: " + warning));
             keepOutput(profiling);
           }
         });

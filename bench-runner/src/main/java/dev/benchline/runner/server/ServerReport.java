@@ -20,8 +20,10 @@ import java.util.regex.Pattern;
  *
  * @param figures the peak memory since the last {@code clear}, and any figures of the server's own
  * @param json the whole report with its events; empty before Futhark 0.25.6, which printed text
+ * @param warnings why the events are not all that was asked for
  */
-public record ServerReport(List<Build.Figure> figures, Optional<String> json) {
+public record ServerReport(
+    List<Build.Figure> figures, Optional<String> json, List<String> warnings) {
   private static final Pattern TEXT_PEAK =
       Pattern.compile("Peak memory usage for (.*): (\\d{1,18}) bytes\\.");
 
@@ -33,10 +35,16 @@ public record ServerReport(List<Build.Figure> figures, Optional<String> json) {
           .matcher(String.join("\n", lines))
           .results()
           .forEach(peak -> figures.add(peak(peak.group(1), Double.parseDouble(peak.group(2)))));
-      return new ServerReport(figures, Optional.empty());
+      return new ServerReport(figures, Optional.empty(), List.of());
     }
     String json = String.join("\n", lines.subList(start, lines.size()));
+    List<String> warnings = new ArrayList<>();
     try {
+      Json.MAPPER
+          .reader()
+          .at("/warnings")
+          .readTree(json)
+          .forEach(warning -> warnings.add(warning.asText()));
       Json.MAPPER
           .reader()
           .at("/memory")
@@ -53,7 +61,7 @@ public record ServerReport(List<Build.Figure> figures, Optional<String> json) {
     } catch (IOException e) {
       throw new BenchmarkFailure(Outcome.Cause.ERROR, "the server's report is not valid JSON");
     }
-    return new ServerReport(figures, Optional.of(json));
+    return new ServerReport(figures, Optional.of(json), warnings);
   }
 
   private static Build.Figure peak(String space, double bytes) {

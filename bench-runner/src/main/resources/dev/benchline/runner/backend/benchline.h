@@ -121,6 +121,30 @@ static void *bl_host_allocate(size_t bytes) {
   return block;
 }
 
+/* Profiling. Events wait, as JSON, for the next report. */
+
+static int bl_may_profile;
+static int bl_profiling;
+static const char *bl_profile_warning;
+static FILE *bl_events;
+static char *bl_events_text;
+static size_t bl_events_bytes;
+
+static inline void bl_event(const char *name, uint64_t start_nanos, uint64_t end_nanos) {
+  if (bl_events) {
+    fputc(',', bl_events);
+  } else if (!(bl_events = open_memstream(&bl_events_text, &bl_events_bytes))) {
+    bl_die("out of memory for the profile");
+  }
+  fputs("{\"name\":\"", bl_events);
+  for (const unsigned char *c = (const unsigned char *)name; *c; c++) {
+    fprintf(bl_events, *c < ' ' || *c == '"' || *c == '\\' ? "\\u%04x" : "%c", *c);
+  }
+  uint64_t nanos = end_nanos > start_nanos ? end_nanos - start_nanos : 0;
+  fprintf(bl_events, "\",\"start\":%" PRIu64 ".%03d,\"duration\":%" PRIu64 ".%03d,\"description\":\"\"}",
+          start_nanos / 1000, (int)(start_nanos % 1000), nanos / 1000, (int)(nanos % 1000));
+}
+
 #if defined(BENCHLINE_OPENCL)
 #include "benchline_opencl.h"
 #elif defined(__CUDACC__)
@@ -134,6 +158,8 @@ static void bl_device_write(void *to, const void *from, size_t bytes) { memcpy(t
 static void bl_device_read(void *to, void *from, size_t bytes) { memcpy(to, from, bytes); }
 static void bl_device_zero(void *block, size_t bytes) { memset(block, 0, bytes); }
 static void bl_device_wait(void) {}
+static void bl_device_begin_profile(void) {}
+static void bl_device_end_profile(const char *entry_name) { (void)entry_name; }
 #endif
 
 /* Memory. Freed blocks are reused, so that each call meets the same pages and no page fault. */
@@ -422,10 +448,28 @@ static void bl_report(char **words) {
   if (bl_peak_bytes[1]) {
     fprintf(bl_replies, ",\"space 'device'\":%zu", bl_peak_bytes[1]);
   }
-  fputs("},\"events\":[]}\n", bl_replies);
+  fputs("},\"events\":[", bl_replies);
+  if (bl_events) {
+    fclose(bl_events);
+    bl_events = NULL;
+    fputs(bl_events_text, bl_replies);
+    free(bl_events_text);
+  }
+  if (bl_profile_warning) {
+    fprintf(bl_replies, "],\"warnings\":[\"%s\"", bl_profile_warning);
+  }
+  fputs("]}\n", bl_replies);
 }
 
-static void bl_nothing(char **words) { (void)words; }
+static void bl_pause_profiling(char **words) {
+  (void)words;
+  bl_profiling = 0;
+}
+
+static void bl_unpause_profiling(char **words) {
+  (void)words;
+  bl_profiling = bl_may_profile;
+}
 
 /* Fills in the inputs, moved to where the entry point wants them, and the types of the rest. */
 static int bl_gather(const bl_entry *entry, char **names, bl_value *values) {
@@ -470,6 +514,9 @@ static int64_t bl_timed_call(const bl_entry *entry, bl_value *values) {
     entry->bind(values);
   }
   bl_device_wait();
+  if (bl_profiling) {
+    bl_device_begin_profile();
+  }
   /* The first reading after a sleep misses the cache, and would be charged to the call. */
   clock_gettime(CLOCK_MONOTONIC, &start);
   clock_gettime(CLOCK_MONOTONIC, &start);
@@ -478,6 +525,9 @@ static int64_t bl_timed_call(const bl_entry *entry, bl_value *values) {
   }
   bl_device_wait();
   clock_gettime(CLOCK_MONOTONIC, &end);
+  if (bl_profiling) {
+    bl_device_end_profile(entry->name);
+  }
   fflush(stdout);
   return (int64_t)(end.tv_sec - start.tv_sec) * 1000000000 + (end.tv_nsec - start.tv_nsec);
 }
@@ -533,8 +583,8 @@ static const struct {
     {"output", 1, bl_output},   {"entry_points", 0, bl_entry_points},
     {"types", 0, bl_types},     {"fields", 1, bl_fields},
     {"rename", 2, bl_rename},   {"clear", 0, bl_clear},
-    {"report", 0, bl_report},   {"pause_profiling", 0, bl_nothing},
-    {"unpause_profiling", 0, bl_nothing},
+    {"report", 0, bl_report},   {"pause_profiling", 0, bl_pause_profiling},
+    {"unpause_profiling", 0, bl_unpause_profiling},
 };
 
 static void bl_execute(char *line) {
@@ -566,6 +616,10 @@ int main(int argc, char **argv) {
   if (!commands || !bl_replies || dup2(STDERR_FILENO, STDOUT_FILENO) < 0 || !freopen("/dev/null", "r", stdin)) {
     bl_die("cannot set up the standard streams: %s", strerror(errno));
   }
+  for (int i = 1; i < argc; i++) {
+    bl_may_profile |= strcmp(argv[i], "--profile") == 0;
+  }
+  bl_profiling = bl_may_profile;
   bl_device_start(argc, argv);
   char *line = NULL;
   size_t capacity = 0;

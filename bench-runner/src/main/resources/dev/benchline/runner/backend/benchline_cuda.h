@@ -1,6 +1,8 @@
 /* The CUDA device of the server in benchline.h. Options: --describe prints the device and ends. */
 #include <cuda_runtime.h>
 
+#include "benchline_cupti.h"
+
 /* After most errors the context is unusable, so the server ends and Benchline starts another. */
 static void bl_cuda_check(cudaError_t status) {
   if (status != cudaSuccess) {
@@ -10,6 +12,9 @@ static void bl_cuda_check(cudaError_t status) {
 
 static void bl_device_start(int argc, char **argv) {
   cudaDeviceProp device;
+  if (bl_may_profile) {
+    bl_cupti_load();
+  }
   cudaError_t status = cudaGetDeviceProperties(&device, 0);
   if (status != cudaSuccess) {
     bl_die("no CUDA device (%s). Install NVIDIA's driver, and check nvidia-smi and CUDA_VISIBLE_DEVICES",
@@ -43,4 +48,27 @@ static void bl_device_zero(void *block, size_t bytes) { bl_cuda_check(cudaMemset
 static void bl_device_wait(void) {
   bl_cuda_check(cudaDeviceSynchronize());
   bl_cuda_check(cudaGetLastError());
+}
+
+/* Without CUPTI, the device's own clock still times the call as a whole. */
+static cudaEvent_t bl_cuda_began, bl_cuda_ended;
+
+static void bl_device_begin_profile(void) {
+  if (!bl_cupti_begin()) {
+    bl_cuda_check(cudaEventCreate(&bl_cuda_began));
+    bl_cuda_check(cudaEventCreate(&bl_cuda_ended));
+    bl_cuda_check(cudaEventRecord(bl_cuda_began));
+  }
+}
+
+static void bl_device_end_profile(const char *entry_name) {
+  float millis = 0;
+  if (!bl_cupti_end()) {
+    bl_cuda_check(cudaEventRecord(bl_cuda_ended));
+    bl_cuda_check(cudaEventSynchronize(bl_cuda_ended));
+    bl_cuda_check(cudaEventElapsedTime(&millis, bl_cuda_began, bl_cuda_ended));
+    bl_cuda_check(cudaEventDestroy(bl_cuda_began));
+    bl_cuda_check(cudaEventDestroy(bl_cuda_ended));
+    bl_event(entry_name, 0, (uint64_t)(millis * 1e6));
+  }
 }

@@ -1,13 +1,20 @@
 """Runs the public functions of a module that iree-compile made."""
 
+import json
 import re
+import subprocess
+import tempfile
 import time
 from pathlib import Path
 from typing import Any
 
+import iree._runtime_libs
 import iree.runtime as rt
 import numpy as np
-from benchline_runtime import DTYPES, Failure, Runtime
+from benchline_runtime import DTYPES, Event, Failure, Runtime, event
+
+# The last of them is kept: the first meets cold caches and fresh pages.
+PROFILED_CALLS = 3
 
 
 def start(device: str, options: list[str]) -> Runtime:
@@ -29,9 +36,22 @@ def protocol_type(mlir: str) -> str:
     raise Failure(f"a test block cannot give or take the type {mlir}")
 
 
+def run_tool(name: str, *options: str) -> str:
+    """Runs one of the programs that come with the runtime, and gives its output."""
+    program = Path(iree._runtime_libs.__path__[0], name)
+    if not program.exists():
+        raise Failure(f"this IREE has no {name}, so it gives no kernel times; upgrade it")
+    done = subprocess.run([program, *options], capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        raise Failure(f"IREE gives no kernel times here: {done.stderr.strip()[:300]}")
+    return done.stdout
+
+
 class Iree(Runtime):
     def __init__(self, device: str) -> None:
         super().__init__()
+        self.device = device
+        self.module_path = ""
         self.driver = device.partition("://")[0]
         try:
             self.config = rt.Config(device=rt.get_device(device))
@@ -46,6 +66,7 @@ class Iree(Runtime):
         return str(rt.get_driver(self.driver).query_available_devices()[0]["name"])
 
     def load(self, path: str) -> None:
+        self.module_path = path
         module = rt.VmModule.copy_buffer(self.context.instance, Path(path).read_bytes())
         self.context.add_vm_module(module)
         public = [name for name in module.function_names if not name.startswith("__")]
@@ -95,6 +116,44 @@ class Iree(Runtime):
         space = "default space" if self.driver.startswith("local") else "space 'device'"
         self.report = {"memory": {space: held + self.allocated_bytes() - allocated}}
         return [[self.result(results, i, mlir)] for i, mlir in enumerate(result_types)], nanos
+
+    def profile(self, entry: str, arguments: list[Any]) -> list[Event]:
+        """Python's bindings cannot collect a profile, so IREE's own programs make the call."""
+        family = "host-execution" if self.driver.startswith("local") else "dispatch-events"
+        with tempfile.TemporaryDirectory() as folder:
+            capture = f"{folder}/capture.ireeprof"
+            run_tool(
+                "iree-benchmark-module",
+                f"--module={self.module_path}",
+                f"--device={self.device}",
+                f"--function={entry}",
+                *(
+                    f"--input={self.as_option(argument, mlir, Path(folder, f'{i}.bin'))}"
+                    for i, (mlir, argument) in enumerate(
+                        zip(self.mlir_types(entry)[0], arguments, strict=True)
+                    )
+                ),
+                f"--benchmark_min_time={PROFILED_CALLS}x",
+                f"--device_profiling_mode={family},executable-metadata",
+                f"--device_profiling_output={capture}",
+            )
+            lines = run_tool(
+                "iree-profile", "dispatch", "--format=jsonl", "--dispatch_events", capture
+            )
+        rows = [row for row in map(json.loads, lines.splitlines()) if "duration_ns" in row]
+        rows.sort(key=lambda row: row["submission_id"])
+        return [
+            event(row["key"], row.get("start_host_time_ns", 0), row["duration_ns"])
+            for row in rows[len(rows) - len(rows) // PROFILED_CALLS :]
+        ]
+
+    def as_option(self, argument: Any, mlir: str, file: Path) -> str:
+        array = self.to_host(argument)
+        if not mlir.startswith("tensor"):
+            return str(float(array) if array.dtype.kind == "f" else int(array))
+        np.ascontiguousarray(array).tofile(file)
+        element = re.sub(r"^tensor<((\d+|\?)x)*|>$", "", mlir)
+        return "x".join([*map(str, array.shape), element]) + f"=@{file}"
 
     def allocated_bytes(self) -> int:
         statistics = self.config.device.allocator.statistics

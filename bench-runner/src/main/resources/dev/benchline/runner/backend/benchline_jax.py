@@ -5,13 +5,15 @@ import inspect
 import os
 import re
 import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 import jax
 import numpy as np
-from benchline_runtime import ANY, Failure, Runtime
+from benchline_runtime import ANY, Event, Failure, Runtime, event
 
 # Instructions of a compiled module that launch nothing.
 FREE_OPCODES = {"parameter", "constant", "tuple", "get-tuple-element", "bitcast"}
@@ -25,6 +27,19 @@ def count_kernels(hlo: str) -> int:
     entry = hlo[hlo.rfind("\nENTRY ") :]
     opcodes = re.findall(r"^\s+\S.* = .*?[\]})] ([a-z][\w-]*)\(", entry, re.MULTILINE)
     return sum(opcode not in FREE_OPCODES for opcode in opcodes)
+
+
+def kernels(capture: Path) -> Iterator[Event]:
+    """A GPU's streams, or the processor's operations. A GPU's other lines repeat its streams."""
+    planes = list(jax.profiler.ProfileData.from_file(str(capture)).planes)
+    devices = [plane for plane in planes if plane.name.startswith("/device:GPU")]
+    for plane in devices or planes:
+        for number, line in enumerate(plane.lines):
+            for span in line.events:
+                if devices and line.name.startswith("Stream"):
+                    yield event(span.name, span.start_ns, span.duration_ns)
+                elif not devices and (operation := dict(span.stats).get("hlo_op")):
+                    yield event(operation, span.start_ns, span.duration_ns, f"thread {number}")
 
 
 class Jax(Runtime):
@@ -132,6 +147,19 @@ class Jax(Runtime):
         result = jax.block_until_ready(function(*arguments))
         nanos = time.perf_counter_ns() - began
         return [[jax.numpy.asarray(leaf) for leaf in jax.tree_util.tree_leaves(result)]], nanos
+
+    def profile(self, entry: str, arguments: list[Any]) -> list[Event]:
+        if not hasattr(jax.profiler, "ProfileData"):
+            raise Failure("this JAX cannot read its own profiles; upgrade it")
+        options = jax.profiler.ProfileOptions()
+        options.python_tracer_level = 0
+        with tempfile.TemporaryDirectory() as folder:
+            with jax.profiler.trace(folder, profiler_options=options):
+                self.timed_call(entry, arguments)
+            events = [e for capture in Path(folder).rglob("*.xplane.pb") for e in kernels(capture)]
+        if self.device_name() and all("thread" in e for e in events):
+            raise Failure("JAX's profiler saw no kernel on the GPU; it needs NVIDIA's CUPTI")
+        return events
 
     def to_host(self, array: Any) -> Any:
         return np.asarray(array)

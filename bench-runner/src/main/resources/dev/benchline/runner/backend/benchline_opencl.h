@@ -29,6 +29,9 @@ static cl_kernel bl_cl_current;
 static cl_uint bl_cl_next_argument;
 static const char *bl_cl_next_type;
 
+/* The launch that is being profiled. An entry point makes one. */
+static cl_event bl_cl_launched;
+
 static void bl_cl_check(cl_int status, const char *what) {
   if (status != CL_SUCCESS) {
     bl_die("OpenCL: %s failed with error %d%s", what, status,
@@ -168,7 +171,7 @@ static void bl_device_start(int argc, char **argv) {
     bl_cl_build(argv[0], argv[argc - 2], argv[argc - 1]);
     exit(0);
   }
-  bl_cl_queue = clCreateCommandQueue(bl_cl_context, bl_cl_device, 0, &status);
+  bl_cl_queue = clCreateCommandQueue(bl_cl_context, bl_cl_device, bl_may_profile ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
   bl_cl_check(status, "making a queue");
   bl_cl_signatures = bl_cl_read_file(argv[0], ".args", &bytes);
   const unsigned char *binary = (const unsigned char *)bl_cl_read_file(argv[0], ".bin", &bytes);
@@ -206,6 +209,19 @@ static void bl_device_zero(void *block, size_t bytes) {
 }
 
 static void bl_device_wait(void) { bl_cl_check(clFinish(bl_cl_queue), "waiting for the device"); }
+
+static void bl_device_begin_profile(void) { bl_cl_launched = NULL; }
+
+static void bl_device_end_profile(const char *entry_name) {
+  cl_ulong start = 0, end = 0;
+  (void)entry_name;
+  if (bl_cl_launched) {
+    bl_cl_check(clGetEventProfilingInfo(bl_cl_launched, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL), "profiling");
+    bl_cl_check(clGetEventProfilingInfo(bl_cl_launched, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL), "profiling");
+    clReleaseEvent(bl_cl_launched);
+    bl_event(bl_cl_name, start, end);
+  }
+}
 
 void bl_cl_kernel(const char *name, int argument_count) {
   char key[512];
@@ -276,7 +292,8 @@ void bl_cl_number(int64_t whole, double real) {
 }
 
 void bl_cl_launch(unsigned dimensions, const size_t *global, const size_t *local) {
-  cl_int status = clEnqueueNDRangeKernel(bl_cl_queue, bl_cl_current, dimensions, NULL, global, local, 0, NULL, NULL);
+  cl_int status = clEnqueueNDRangeKernel(bl_cl_queue, bl_cl_current, dimensions, NULL, global, local, 0, NULL,
+                                         bl_profiling ? &bl_cl_launched : NULL);
   if (status != CL_SUCCESS) {
     bl_fail("OpenCL: launching %s failed with error %d%s", bl_cl_name, status,
             status == CL_INVALID_WORK_GROUP_SIZE ? "; each local size must divide its global size, and fit the device" : "");

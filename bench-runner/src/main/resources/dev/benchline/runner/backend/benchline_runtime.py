@@ -26,6 +26,15 @@ class Failure(Exception):
     """A command cannot be carried out, for a reason that needs no traceback."""
 
 
+Event = dict[str, str | float]
+
+
+def event(name: str, start_nanos: float, nanos: float, thread: str = "") -> Event:
+    """One run of a kernel. Those that name the same thread may enclose one another."""
+    times = {"start": start_nanos / 1000, "duration": nanos / 1000}
+    return {"name": name, **times, "description": "", **({"thread": thread} if thread else {})}
+
+
 class Runtime(abc.ABC):
     def __init__(self) -> None:
         # The memory and the figures of the latest call.
@@ -53,6 +62,10 @@ class Runtime(abc.ABC):
     @abc.abstractmethod
     def timed_call(self, entry: str, arguments: list[Any]) -> tuple[list[list[Any]], int]:
         """Gives the arrays of each output, and the nanoseconds until the device had finished."""
+
+    @abc.abstractmethod
+    def profile(self, entry: str, arguments: list[Any]) -> list[Event]:
+        """Makes one more call, and gives its kernels; or a Failure, if there is no way to."""
 
     @abc.abstractmethod
     def to_host(self, array: Any) -> Any: ...

@@ -2,6 +2,7 @@
 
 Usage: benchline_server.py RUNTIME DEVICE FILE [OPTION...]
 RUNTIME is jax or iree. With the option --describe, it prints the device's name and ends.
+With --profile, "report" lists the kernels of the calls.
 """
 
 import importlib
@@ -13,14 +14,18 @@ import traceback
 from collections.abc import Callable, Iterable
 from typing import Any, TextIO
 
-from benchline_runtime import ANY, Failure, Runtime, read_value, type_name, write_value
+from benchline_runtime import ANY, Event, Failure, Runtime, read_value, type_name, write_value
 
 
 class Server:
     """Holds the variables. Each is a list of arrays, so that one can stand for a whole tuple."""
 
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, may_profile: bool) -> None:
         self.runtime = runtime
+        self.may_profile = may_profile
+        self.paused = False
+        self.events: list[Event] = []
+        self.warnings: set[str] = set()
         self.variables: dict[str, list[Any]] = {}
 
     def commands(self) -> dict[str, Callable[..., Iterable[str] | None]]:
@@ -37,9 +42,9 @@ class Server:
             "free": self.free,
             "rename": self.rename,
             "clear": self.clear,
-            "report": lambda: [json.dumps({"events": [], **self.runtime.report})],
-            "pause_profiling": lambda: None,
-            "unpause_profiling": lambda: None,
+            "report": self.report,
+            "pause_profiling": lambda: self.pause(True),
+            "unpause_profiling": lambda: self.pause(False),
         }
 
     def variable(self, name: str) -> list[Any]:
@@ -89,6 +94,11 @@ class Server:
             arrays[0] = argument
         values, nanos = self.runtime.timed_call(entry, arguments)
         self.variables.update(zip(results, values, strict=True))
+        if self.may_profile and not self.paused:
+            try:
+                self.events += self.runtime.profile(entry, arguments)
+            except Failure as reason:
+                self.warnings.add(str(reason))
         return [f"nanoseconds: {nanos}", f"runtime: {nanos // 1000}"]
 
     def free(self, *names: str) -> None:
@@ -100,6 +110,14 @@ class Server:
         self.require_unused(new)
         self.variables[new] = self.variable(old)
         del self.variables[old]
+
+    def pause(self, paused: bool) -> None:
+        self.paused = paused
+
+    def report(self) -> list[str]:
+        events, self.events = self.events, []
+        warnings = {"warnings": sorted(self.warnings)} if self.warnings else {}
+        return [json.dumps({"events": events, **warnings, **self.runtime.report})]
 
     def clear(self) -> None:
         self.variables.clear()
@@ -152,7 +170,7 @@ def main() -> None:
             sys.exit(explain(error))
         print("%%% FAILURE", explain(error), "%%% OK", sep="\n", file=replies, flush=True)
         sys.exit(1)
-    serve(Server(runtime), commands, replies)
+    serve(Server(runtime, "--profile" in options), commands, replies)
     sys.stdout.flush()
     # Tearing the interpreter down takes longer than a whole pair of measurements.
     os._exit(0)

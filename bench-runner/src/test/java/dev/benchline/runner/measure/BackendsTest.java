@@ -3,17 +3,21 @@ package dev.benchline.runner.measure;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchline.core.Finding;
 import dev.benchline.core.Fixtures;
 import dev.benchline.core.Glob;
+import dev.benchline.core.Json;
 import dev.benchline.core.Program;
 import dev.benchline.core.Progress;
+import dev.benchline.core.result.Attachment;
 import dev.benchline.core.store.Store;
 import dev.benchline.core.value.BinaryValues;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -91,6 +95,33 @@ class BackendsTest {
         .singleElement()
         .satisfies(rules -> assertThat(rules).hasSize(13).allMatch(Finding::ok));
     assertThat(EXAMPLES.resolve(examples).resolve("__pycache__")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "opencl/stencil.cl, cl, diffuse",
+    "jax/softmax.py, jax, fusion",
+    "iree/softmax.mlir, iree, _dispatch_0_softmax"
+  })
+  void aProfileHoldsTheKernelsOfOneCall(String example, String backend, String kernel)
+      throws IOException {
+    needs(backend);
+    RunResult result =
+        runner.run(
+            Trials.suite(EXAMPLES, example),
+            Trials.briefly().variants(List.of(Variant.PLAIN.withBackend(backend))).profile(true));
+
+    assertThat(Trials.outcomes(result).values()).containsOnly("ok");
+    assertThat(result.run().attachments()).hasSameSizeAs(Trials.outcomes(result).values());
+    for (Attachment profile : result.run().attachments()) {
+      try (InputStream in = profile.open()) {
+        JsonNode events = Json.MAPPER.readTree(in).get("events");
+        assertThat(events.findValuesAsText("name"))
+            .doesNotHaveDuplicates()
+            .anyMatch(name -> name.contains(kernel));
+        assertThat(events.findValues("duration")).allMatch(micros -> micros.doubleValue() > 0);
+      }
+    }
   }
 
   @Test
