@@ -1,6 +1,147 @@
 package dev.benchline.cli;
 
-import picocli.CommandLine;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
-@CommandLine.Command(name = "comment", hidden = true)
-final class CommentCommand {}
+import com.google.common.base.Suppliers;
+import dev.benchline.cli.config.CommentConfig;
+import dev.benchline.cli.config.Project;
+import dev.benchline.compare.review.PullRequest;
+import dev.benchline.compare.review.Review;
+import dev.benchline.compare.review.ReviewFile;
+import dev.benchline.compare.review.ReviewInputs;
+import dev.benchline.compare.review.Reviewer;
+import dev.benchline.compare.verdict.Comparer;
+import dev.benchline.compare.verdict.Side;
+import dev.benchline.core.result.Repeats;
+import dev.benchline.core.store.AtomicFiles;
+import dev.benchline.report.Report;
+import dev.benchline.report.Reporter;
+import dev.benchline.report.comment.CommentWriter;
+import dev.benchline.report.comment.Links;
+import dev.benchline.report.publish.Job;
+import dev.benchline.report.publish.Publisher;
+import dev.benchline.report.view.ReviewView;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@CommandLine.Command(
+    name = "comment",
+    header = "Write the comment for a pull request, and the data that \"post\" takes.",
+    footer = {
+      "",
+      "Example:",
+      "  benchline comment ab.json --save review.json --report report.html"
+    })
+final class CommentCommand implements Action {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "FILE",
+      description =
+          "Saved ab results, or results files of the new side; also folders and wildcards.")
+  List<String> files = new ArrayList<>();
+
+  @Option(
+      names = "--base",
+      paramLabel = "FILE|REV",
+      description =
+          "The base of the results files; repeat it for several files. Default: found in history.")
+  List<String> bases = new ArrayList<>();
+
+  @Option(
+      names = "--base-branch",
+      paramLabel = "NAME",
+      description = "The branch that the pull request is for. It is found in CI.")
+  String baseBranch = "";
+
+  @Option(
+      names = "--save",
+      paramLabel = "FILE",
+      description = "Also write the verdicts as data, for \"post\".")
+  @Nullable Path save;
+
+  @Option(
+      names = "--report",
+      paramLabel = "FILE",
+      description =
+          "Also write the full report, in the format of the file's extension. It may be repeated.")
+  List<Path> reports = new ArrayList<>();
+
+  @Option(
+      names = "--format",
+      paramLabel = "NAME",
+      description =
+          "markdown gives the comment, and any other the full report. By default it follows the extension of --output, else it is markdown.")
+  @Nullable String format;
+
+  @Option(names = "--output", paramLabel = "FILE", description = "Write here, not to stdout.")
+  @Nullable Path output;
+
+  @Mixin CommentFlags commentFlags;
+  @Mixin GateFlags gateFlags;
+  @Mixin InputFlags inputFlags;
+  @Mixin ProjectFlags projectFlags;
+
+  @Override
+  public int execute(Context context) {
+    Project project = projectFlags.project(List.of());
+    CommentConfig config = project.config().comment();
+    Publisher publisher = commentFlags.publisher(context);
+    Job job = commentFlags.job(publisher, project);
+    CommentWriter writer = commentFlags.writer(project);
+    Optional<OutputFile> savedFile = OutputFile.ifNamed(save);
+
+    Reviewer reviewer =
+        new Reviewer(
+            new Comparer(gateFlags.thresholds(project), project.config().renames()),
+            config.variantTags());
+    Review review =
+        reviewer.review(
+            commentFlags.topic(config.title(), config.key()),
+            new PullRequest(0, "", "", baseBranch).or(job.pullRequest()),
+            ReviewInputs.read(files, inputFlags.inputs(context, project), project.store()),
+            (head, pullRequest) -> base(head, context, project));
+    Links links = job.links(publisher).withFullReport(commentFlags.reportUrl);
+
+    savedFile.ifPresent(file -> file.write(out -> ReviewFile.write(review, out)));
+    Supplier<Report> full = Suppliers.memoize(() -> ReviewView.of(review, links.forReport()));
+    for (Path file : reports) {
+      Reporter reporter = context.reporter(ReportFlags.formatOf(file, "markdown"));
+      new OutputFile(file).write(out -> reporter.write(full.get(), out));
+    }
+    String name =
+        requireNonNullElse(
+            format, output == null ? "markdown" : ReportFlags.formatOf(output, "markdown"));
+    Reporter reporter = context.reporter(name);
+    AtomicFiles.Content content =
+        name.equalsIgnoreCase("markdown")
+            ? out ->
+                out.write(writer.write(review, links, publisher.maxCommentBytes()).getBytes(UTF_8))
+            : out -> reporter.write(full.get(), out);
+    OutputFile.ifNamed(output)
+        .ifPresentOrElse(
+            file -> file.write(content), () -> ReportFlags.print(content, context.outputs()));
+    review.comparisons().warnings().forEach(context.outputs()::warn);
+    return gateFlags.exitCode(review.comparisons(), context.outputs());
+  }
+
+  private Optional<Side> base(Side head, Context context, Project project) {
+    if (bases.size() > 1) {
+      return Optional.of(
+          new Side(
+              String.join(", ", bases),
+              Repeats.joined(inputFlags.readAll(context, project, bases))));
+    }
+    return bases.stream()
+        .findFirst()
+        .map(name -> inputFlags.finder(context, project).find(name, head.run().machine().name()));
+  }
+}

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.io.MoreFiles;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.report.Report;
 import dev.benchline.report.Reporter;
 import dev.benchline.report.text.TextReporter;
@@ -38,11 +39,7 @@ final class ReportFlags {
 
   /** Checks the flags now, and gives what prints the report later. */
   Consumer<Report> printer(Context context) {
-    String implied =
-        output == null
-            ? "text"
-            : BY_EXTENSION.getOrDefault(
-                MoreFiles.getFileExtension(output).toLowerCase(Locale.ROOT), "text");
+    String implied = output == null ? "text" : formatOf(output, "text");
     Reporter named = context.reporter(requireNonNullElse(format, implied));
     Reporter reporter =
         named instanceof TextReporter text && output == null && Outputs.showsColour()
@@ -52,15 +49,20 @@ final class ReportFlags {
     return report -> {
       file.ifPresentOrElse(
           target -> target.write(out -> reporter.write(report, out)),
-          () -> print(reporter, report, context.outputs()));
+          () -> print(out -> reporter.write(report, out), context.outputs()));
       report.warnings().forEach(context.outputs()::warn);
     };
   }
 
-  private static void print(Reporter reporter, Report report, Outputs outputs) {
+  static String formatOf(Path file, String otherwise) {
+    return BY_EXTENSION.getOrDefault(
+        MoreFiles.getFileExtension(file).toLowerCase(Locale.ROOT), otherwise);
+  }
+
+  static void print(AtomicFiles.Content content, Outputs outputs) {
     try {
       OutputStream out = new BufferedOutputStream(outputs.results());
-      reporter.write(report, out);
+      content.writeTo(out);
       out.flush();
     } catch (IOException e) {
       // A reader such as "head" has had enough, which is no error.

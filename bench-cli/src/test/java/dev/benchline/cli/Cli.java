@@ -77,7 +77,11 @@ final class Cli {
     ProcessBuilder builder =
         new ProcessBuilder(
             Lists.asList(LAUNCHER.toString(), ShellWords.split(arguments).toArray(new String[0])));
-    builder.environment().remove("BENCHLINE_STORE");
+    // Where the tests themselves run in a forge's CI, the command must not find that forge.
+    builder
+        .environment()
+        .keySet()
+        .removeIf(name -> name.matches("BENCHLINE_(STORE|GIST_TOKEN)|(GITHUB|GH|GITLAB|CI)_.*"));
     builder.environment().putAll(environment);
     return new Started(
         builder

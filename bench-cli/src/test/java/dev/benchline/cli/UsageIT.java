@@ -25,6 +25,9 @@ class UsageIT {
         "record --help",
         "history --help",
         "ab --help",
+        "comment --help",
+        "post --help",
+        "sync --help",
         "doctor --help"
       })
   void helpHasAnExample(String arguments) throws IOException {

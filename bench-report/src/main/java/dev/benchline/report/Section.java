@@ -21,6 +21,9 @@ public interface Section {
   /** Texts whose line breaks matter, such as error messages and commands. */
   record Listing(String title, List<Item> items) implements Section {}
 
+  /** Each item's text is an http or https address. */
+  record Links(List<Item> items) implements Section {}
+
   record Table(String title, List<Column> columns, List<List<Cell>> rows) implements Section {
     /** This table for a reporter that cannot draw. */
     public Table withoutPictures() {

@@ -3,19 +3,14 @@ package dev.benchline.compare.ab;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
-import dev.benchline.compare.verdict.Change;
-import dev.benchline.compare.verdict.Comparison;
-import dev.benchline.compare.verdict.ComparisonJson;
 import dev.benchline.compare.verdict.Comparisons;
-import dev.benchline.compare.verdict.Side;
-import dev.benchline.compare.verdict.Verdict;
+import dev.benchline.compare.verdict.SavedComparisons;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
-import dev.benchline.core.result.RunJson;
 import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.store.AtomicFiles;
@@ -25,12 +20,9 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /**
@@ -70,24 +62,14 @@ public final class AbFile implements Format<AbResult> {
 
   @Internal
   public static ObjectNode json(AbResult result) {
-    Comparisons comparisons = result.comparisons();
     ObjectNode json =
         Json.MAPPER.createObjectNode().put(FORMAT_KEY, VERSION).put("id", result.id());
-    json.setAll(
-        ComparisonJson.write(
-            comparisons,
-            (row, rowJson) -> {
-              Optional.ofNullable(row.base())
-                  .ifPresent(side -> RunJson.write(side, rowJson.putObject("baseMeasurement")));
-              Optional.ofNullable(row.head())
-                  .ifPresent(side -> RunJson.write(side, rowJson.putObject("newMeasurement")));
-              Optional.ofNullable(result.trails().get(row.series()))
-                  .ifPresent(trail -> writeTrail(trail, rowJson));
-            }));
-    json.set("baseRun", RunJson.write(comparisons.base().run()));
-    json.set("newRun", RunJson.write(comparisons.head().run()));
-    comparisons.warnings().forEach(json.putArray("warnings")::add);
-    return json;
+    return json.setAll(
+        SavedComparisons.write(
+            result.comparisons(),
+            (row, rowJson) ->
+                Optional.ofNullable(result.trails().get(row.series()))
+                    .ifPresent(trail -> writeTrail(trail, rowJson))));
   }
 
   private static void writeTrail(AbResult.Trail trail, ObjectNode json) {
@@ -117,48 +99,21 @@ public final class AbFile implements Format<AbResult> {
     if (json.integer(FORMAT_KEY) > VERSION) {
       throw json.error("written by a newer Benchline; upgrade to read it");
     }
-    List<Comparison> rows = new ArrayList<>();
     Map<Series, AbResult.Trail> trails = new HashMap<>();
-    for (JsonFields row : json.objects("comparisons")) {
-      try {
-        Comparison comparison = comparison(row);
-        rows.add(comparison);
-        if (row.has("command")) {
-          trails.put(
-              comparison.series(),
-              new AbResult.Trail(
-                  Lists.transform(row.objects("pairs"), AbFile::pair),
-                  Duration.ofNanos((long) row.number("spentNanos")),
-                  row.text("command")));
-        }
-      } catch (IllegalArgumentException e) {
-        throw row.error(String.valueOf(e.getMessage()));
-      }
-    }
-    Side base = new Side(json.text("base"), RunJson.read(json.object("baseRun")));
-    Side head = new Side(json.text("new"), RunJson.read(json.object("newRun")));
-    return new AbResult(
-        json.text("id"),
-        new Comparisons(base, head, rows, json.flag("incomplete", false), json.texts("warnings")),
-        trails);
-  }
-
-  private static Comparison comparison(JsonFields json) {
-    ToDoubleFunction<String> figure = key -> json.has(key) ? json.number(key) : Double.NaN;
-    return new Comparison(
-        json.has("baseMeasurement") ? RunJson.measurement(json.object("baseMeasurement")) : null,
-        json.has("newMeasurement") ? RunJson.measurement(json.object("newMeasurement")) : null,
-        Stream.of(Verdict.values())
-            .filter(verdict -> verdict.toString().equals(json.text("verdict")))
-            .findAny()
-            .orElseThrow(() -> json.error("unknown verdict")),
-        json.flag("confirmed", false),
-        new Change(
-            figure.applyAsDouble("ratio"),
-            figure.applyAsDouble("low"),
-            figure.applyAsDouble("high")),
-        json.text("rule"),
-        json.texts("caveats"));
+    Comparisons comparisons =
+        SavedComparisons.read(
+            json,
+            (comparison, row) -> {
+              if (row.has("command")) {
+                trails.put(
+                    comparison.series(),
+                    new AbResult.Trail(
+                        Lists.transform(row.objects("pairs"), AbFile::pair),
+                        Duration.ofNanos((long) row.number("spentNanos")),
+                        row.text("command")));
+              }
+            });
+    return new AbResult(json.text("id"), comparisons, trails);
   }
 
   private static Pair pair(JsonFields json) {

@@ -79,9 +79,13 @@ public record Threshold(double amount, String unit) {
     return isRelative() ? Math.abs(base) * amount / 100 : amount;
   }
 
-  /** A change of exactly the threshold is not past it, whatever the rounding. */
+  /**
+   * A change of exactly the threshold is not past it, whatever the rounding. A fall to less than
+   * half is measured from where it ends, or nothing could ever fall past 100%.
+   */
   public boolean isPassed(double base, double head) {
-    return Math.abs(head - base) > allowedFrom(base) * (1 + 1e-9);
+    double from = Math.abs(head) < Math.abs(base) / 2 ? head : base;
+    return Math.abs(head - base) > allowedFrom(from) * (1 + 1e-9);
   }
 
   @Override

@@ -1,7 +1,11 @@
 package dev.benchline.report.markdown;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.escape.Escaper;
+import com.google.common.net.PercentEscaper;
 import dev.benchline.core.Internal;
+import dev.benchline.report.Section;
+import dev.benchline.report.Tone;
 import java.util.regex.Pattern;
 
 /**
@@ -11,12 +15,25 @@ import java.util.regex.Pattern;
 public final class Markdown {
   private static final Pattern MARKUP =
       Pattern.compile(
-          "[\\\\`*_\\[\\]<>|~&$]|^[/#+=-]|(?<=^\\d{1,9})[.)](?= )|(?<=www)\\.|:(?=\\S)");
+          "[\\\\`*_\\[\\]<>|~&$]|^[/#=]|^[+-](?!\\d)|(?<=^\\d{1,9})[.)](?= )|(?<=www)\\.|:(?=\\S)");
 
-  /** Forges look for these after rendering, so a backslash is no help; a word joiner is. */
-  private static final Pattern REFERENCE = Pattern.compile("[@#!](?=\\w)");
+  /**
+   * The start of a mention, of a reference or of a commit's id. Forges look for these after
+   * rendering, so a backslash is no help; a word joiner is.
+   */
+  private static final Pattern REFERENCE =
+      Pattern.compile(
+          String.join(
+              "|",
+              "[@#!%~$&](?=[\\p{L}\\d\"\\\\])",
+              "(?i:\\bGH)(?=-\\d)",
+              "(?<!\\p{Alnum})(?!\\d+\\b)\\p{XDigit}(?=\\p{XDigit}{6,63}(?!\\p{Alnum}))",
+              "(?<=:)/(?=/)"));
 
-  Markdown() {}
+  private static final Escaper IN_ADDRESS = new PercentEscaper("-._~:/?#@!$&'*+,;=%", false);
+  private static final Pattern BACKTICKS = Pattern.compile("`+");
+
+  public Markdown() {}
 
   public String text(String text) {
     String escaped = MARKUP.matcher(oneLine(text).strip()).replaceAll("\\\\$0");
@@ -37,6 +54,21 @@ public final class Markdown {
     return code(text).replace("|", "\\|");
   }
 
+  /** {@code label} is markdown already. */
+  public String link(String label, String address) {
+    return "[" + label + "](" + IN_ADDRESS.escape(address) + ")";
+  }
+
+  /** A name is a code span, and what is bad is bold. */
+  public String cell(Section.Cell cell, Section.Column column) {
+    if (column.kind() == Section.Column.Kind.NAME || column.kind() == Section.Column.Kind.SKETCH) {
+      return codeInTable(cell.text());
+    }
+    return cell.tone() == Tone.BAD && !cell.text().isBlank()
+        ? "**" + text(cell.text()) + "**"
+        : text(cell.text());
+  }
+
   public String block(String text) {
     String fence = "`".repeat(Math.max(3, longestBackticks(text) + 1));
     return fence + "text\n" + text + "\n" + fence;
@@ -47,11 +79,6 @@ public final class Markdown {
   }
 
   private static int longestBackticks(String text) {
-    return Pattern.compile("`+")
-        .matcher(text)
-        .results()
-        .mapToInt(run -> run.group().length())
-        .max()
-        .orElse(0);
+    return BACKTICKS.matcher(text).results().mapToInt(run -> run.group().length()).max().orElse(0);
   }
 }

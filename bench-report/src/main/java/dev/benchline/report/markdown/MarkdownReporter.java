@@ -1,5 +1,7 @@
 package dev.benchline.report.markdown;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.benchline.report.Report;
 import dev.benchline.report.Reporter;
 import dev.benchline.report.Templates;
@@ -15,6 +17,10 @@ public final class MarkdownReporter implements Reporter {
 
   @Override
   public void write(Report report, OutputStream out) throws IOException {
-    Templates.fill("markdown/report.ftl", Map.of("report", report, "md", new Markdown()), out);
+    out.write(text(report).getBytes(UTF_8));
+  }
+
+  public static String text(Report report) {
+    return Templates.text("markdown/report.ftl", Map.of("report", report, "md", new Markdown()));
   }
 }

@@ -1,6 +1,15 @@
 package dev.benchline.report.publish;
 
 import com.google.inject.AbstractModule;
+import com.google.inject.multibindings.MapBinder;
 
-/** Binds the built-in publishers. */
-public final class PublishModule extends AbstractModule {}
+/** Binds the built-in publishers, as {@code Map<String, Publisher>}. */
+public final class PublishModule extends AbstractModule {
+  @Override
+  protected void configure() {
+    MapBinder<String, Publisher> publishers =
+        MapBinder.newMapBinder(binder(), String.class, Publisher.class);
+    publishers.addBinding("github").to(GitHub.class);
+    publishers.addBinding("gitlab").to(GitLab.class);
+  }
+}

@@ -1,4 +1,7 @@
-/** Posts a comment to a forge. */
+/**
+ * Posts comments to forges. The review comes from a job that ran a stranger's code, so every
+ * address, and the commit that it must be about, comes from the posting job instead.
+ */
 @NullMarked
 package dev.benchline.report.publish;
 

@@ -59,6 +59,8 @@ public final class TextReporter implements Reporter {
                           Section.Cell.of(item.label(), Tone.MUTED), Section.Cell.of(item.text())))
               .toList(),
           column -> false);
+    } else if (section instanceof Section.Links links) {
+      return lines(new Section.Facts(links.items()));
     } else if (section instanceof Section.Listing listing) {
       return listing(listing);
     } else if (section instanceof Section.Table table) {

@@ -22,6 +22,10 @@
 </#list>
 </#macro>
 
+<#macro Links section>
+<p><#list section.items as item><a href="${item.text}">${item.label}</a><#sep> · </#list></p>
+</#macro>
+
 <#macro Table section>
 <h2>${section.title}</h2>
 <div class="scroll" tabindex="0">

@@ -18,11 +18,9 @@ ${md.code(item.label)}
 ${md.block(item.text)}
 </#list>
 </#macro>
-<#function shown cell column>
-  <#if column.kind == "NAME" || column.kind == "SKETCH"><#return md.codeInTable(cell.text)></#if>
-  <#if cell.tone == "bad" && cell.text != ""><#return "**" + md.text(cell.text) + "**"></#if>
-  <#return md.text(cell.text)>
-</#function>
+<#macro Links section>
+<#list section.items as item>${md.link(md.text(item.label), item.text)}<#sep> · </#list>
+</#macro>
 <#macro Table section>
 <#local table = section.withoutPictures()>
 ### ${md.text(table.title)}
@@ -30,7 +28,7 @@ ${md.block(item.text)}
 |<#list table.columns as column> ${md.text(column.title)} |</#list>
 |<#list table.columns as column>${(column.kind == "NUMBER")?then("---:", "---")}|</#list>
 <#list table.rows as row>
-|<#list row as cell> ${shown(cell, table.columns[cell?index])} |</#list>
+|<#list row as cell> ${md.cell(cell, table.columns[cell?index])} |</#list>
 </#list>
 </#macro>
 ## ${md.text(report.title)}

@@ -1,0 +1,53 @@
+package dev.benchline.compare.review;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
+import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.compare.verdict.Comparisons;
+import dev.benchline.compare.verdict.Speedups;
+import dev.benchline.compare.verdict.Verdict;
+import dev.benchline.core.result.Series;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The verdicts on one pull request.
+ *
+ * @param bases the commits or labels that it was compared with; empty if there was nothing
+ */
+public record Review(
+    Topic topic,
+    PullRequest pullRequest,
+    List<String> bases,
+    Comparisons comparisons,
+    Optional<Speedups> speedups) {
+  private static final ImmutableSet<Verdict> CHANGES =
+      Sets.immutableEnumSet(Verdict.FAILED, Verdict.REGRESSED, Verdict.IMPROVED, Verdict.REMOVED);
+
+  public Review {
+    bases = List.copyOf(bases);
+  }
+
+  /** True if anything failed, went away, or got better or worse. */
+  public boolean hasChanges() {
+    return essentials().stream().map(Comparison::verdict).anyMatch(CHANGES::contains);
+  }
+
+  /** All rows but the CPU times of timed benchmarks, which would report each change twice. */
+  public List<Comparison> essentials() {
+    Set<Series> echoes =
+        comparisons.rows().stream()
+            .map(Comparison::series)
+            .filter(Series::isTime)
+            .map(timing -> timing.withMetric(Series.CPU_TIME))
+            .collect(toSet());
+    return comparisons.rows().stream().filter(row -> !echoes.contains(row.series())).toList();
+  }
+
+  public Review about(Topic otherTopic) {
+    return new Review(otherTopic, pullRequest, bases, comparisons, speedups);
+  }
+}

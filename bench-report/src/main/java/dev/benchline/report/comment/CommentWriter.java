@@ -1,0 +1,124 @@
+package dev.benchline.report.comment;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import dev.benchline.compare.review.PullRequest;
+import dev.benchline.compare.review.Review;
+import dev.benchline.compare.verdict.Verdict;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.result.Revision;
+import dev.benchline.report.Section;
+import dev.benchline.report.Templates;
+import dev.benchline.report.markdown.Markdown;
+import dev.benchline.report.view.ReviewDigest;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the short comment. */
+public final class CommentWriter {
+  public static final int DEFAULT_TOP = 3;
+
+  private static final int MAX_BASES = 3;
+  private static final Markdown MARKDOWN = new Markdown();
+
+  private final int top;
+  private final Function<Map<String, Object>, String> template;
+
+  public CommentWriter() {
+    this(DEFAULT_TOP, null);
+  }
+
+  /**
+   * @param top the most rows of each table
+   * @param template a FreeMarker file, or null for the built-in one
+   */
+  public CommentWriter(int top, @Nullable Path template) {
+    if (top < 1) {
+      throw new BenchlineException("a comment shows at least 1 row of each table, not " + top);
+    }
+    this.top = top;
+    this.template =
+        template == null
+            ? model -> Templates.text("comment/comment.ftl", model)
+            : Templates.fromFile(template);
+  }
+
+  /** The comment with its marker, in at most {@code maxBytes} of UTF-8. */
+  public String write(Review review, Links links, int maxBytes) {
+    ReviewDigest digest = ReviewDigest.of(review);
+    List<CommentTable> tables =
+        digest.tables().stream().map(table -> CommentTable.of(table, top, MARKDOWN)).toList();
+    List<CommentTable> variants =
+        Streams.stream(Iterables.filter(digest.variants(), Section.Table.class))
+            .map(table -> CommentTable.of(table, Integer.MAX_VALUE, MARKDOWN))
+            .toList();
+    List<Integer> lengths =
+        Stream.concat(tables.stream(), variants.stream())
+            .map(table -> table.rows().size())
+            .toList();
+    Map<String, Object> model = facts(review, digest, links);
+    return Fit.within(
+            maxBytes,
+            lengths.stream().max(Comparator.naturalOrder()).orElse(0),
+            rows -> {
+              model.put("tables", Lists.transform(tables, table -> table.first(rows)));
+              model.put("variants", Lists.transform(variants, table -> table.first(rows)));
+              model.put(
+                  "dropped", lengths.stream().mapToInt(length -> Math.max(0, length - rows)).sum());
+              return template.apply(model).strip()
+                  + "\n\n"
+                  + new Marker(review.topic().key())
+                  + "\n";
+            })
+        .orElseThrow(
+            () ->
+                new BenchlineException(
+                    "even without rows the comment is over the limit of "
+                        + maxBytes
+                        + " bytes; shorten its template"));
+  }
+
+  private static Map<String, Object> facts(Review review, ReviewDigest digest, Links links) {
+    Map<String, Object> model = new HashMap<>();
+    model.put("title", MARKDOWN.text(review.topic().title()));
+    model.put("mark", CommentTable.mark(digest.verdict().tone()));
+    model.put("verdict", MARKDOWN.text(digest.verdict().text()));
+    model.put("commit", revision(review.pullRequest().commit(), links));
+    List<String> bases = review.bases();
+    model.put(
+        "base",
+        bases.stream().limit(MAX_BASES).map(base -> revision(base, links)).collect(joining(", "))
+            + (bases.size() > MAX_BASES ? " and " + (bases.size() - MAX_BASES) + " more" : ""));
+    model.put("baseBranch", MARKDOWN.code(CommentTable.clipped(review.pullRequest().baseBranch())));
+    model.put(
+        "suspected",
+        review.essentials().stream()
+            .anyMatch(
+                row ->
+                    !row.confirmed()
+                        && (row.verdict() == Verdict.REGRESSED
+                            || row.verdict() == Verdict.IMPROVED)));
+    model.put("warnings", review.comparisons().warnings().size());
+    model.put("build", links.build().isEmpty() ? "" : MARKDOWN.link("Build", links.build()));
+    model.put(
+        "fullReport",
+        links.fullReport().isEmpty() ? "" : MARKDOWN.link("Full report", links.fullReport()));
+    return model;
+  }
+
+  private static String revision(String id, Links links) {
+    String name = MARKDOWN.code(CommentTable.clipped(Revision.label(id).shortId()));
+    return PullRequest.isCommit(id) && !links.commits().isEmpty()
+        ? MARKDOWN.link(name, links.commits() + id)
+        : name;
+  }
+}

@@ -1,0 +1,104 @@
+package dev.benchline.report.view;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.benchline.compare.review.Review;
+import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.compare.verdict.Verdict;
+import dev.benchline.core.Internal;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.report.Quantities;
+import dev.benchline.report.Section;
+import dev.benchline.report.Tone;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * What a reviewer needs of a review.
+ *
+ * @param tables what failed, went, changed or came, most urgent first, each with all its rows
+ * @param variants empty if there are none, or if there is nothing else to report
+ */
+@Internal
+public record ReviewDigest(
+    Section.Lead verdict, List<Section.Table> tables, List<Section> variants) {
+  public static ReviewDigest of(Review review) {
+    List<ReviewGroups.Group> groups =
+        ReviewGroups.of(review.essentials()).stream()
+            .filter(group -> group.kind() != ReviewGroups.Kind.SIMILAR)
+            .toList();
+    boolean builds = ReviewView.hasSeveralBuilds(review);
+    return new ReviewDigest(
+        verdict(review),
+        groups.stream().map(group -> table(group, builds)).toList(),
+        groups.isEmpty()
+            ? List.of()
+            : review.speedups().map(SpeedupView::sections).orElse(List.of()));
+  }
+
+  private static Section.Table table(ReviewGroups.Group group, boolean builds) {
+    Tables<Comparison> table = ReviewView.figures(group, builds);
+    table.name(
+        "Message",
+        row ->
+            failure(row)
+                .map(failed -> failed.message().strip().lines().findFirst().orElse(""))
+                .orElse(""));
+    table.text("Note", Tone.MUTED, row -> String.join("; ", row.caveats()));
+    return (Section.Table) table.titled(group.title()).orElseThrow();
+  }
+
+  private static Optional<Outcome.Failed> failure(Comparison row) {
+    return Optional.ofNullable(row.head()).flatMap(Measurement::failure);
+  }
+
+  static Section.Lead verdict(Review review) {
+    List<Comparison> rows = review.essentials();
+    List<Comparison> news =
+        rows.stream()
+            .filter(row -> ReviewGroups.kind(row) != ReviewGroups.Kind.SIMILAR)
+            .sorted(comparing(ReviewGroups::kind).thenComparing(row -> !row.confirmed()))
+            .toList();
+    List<String> parts = new ArrayList<>();
+    news.stream()
+        .collect(groupingBy(row -> word(row, review), LinkedHashMap::new, Collectors.counting()))
+        .forEach((word, count) -> parts.add(count + " " + word));
+    int similar = rows.size() - news.size();
+    if (!review.hasChanges() && similar > 0) {
+      parts.add(0, "no change in " + Quantities.count(similar, "result"));
+    }
+    if (review.comparisons().incomplete() && !review.bases().isEmpty()) {
+      parts.add("incomplete");
+    }
+    return new Section.Lead(
+        parts.isEmpty() ? "nothing was measured" : String.join(", ", parts), tone(review, news));
+  }
+
+  private static String word(Comparison row, Review review) {
+    if (ReviewGroups.kind(row) != ReviewGroups.Kind.UNCOMPARED) {
+      return Verdicts.word(row);
+    } else if (row.verdict() == Verdict.ADDED && !review.bases().isEmpty()) {
+      return "new";
+    }
+    return row.verdict() == Verdict.INCONCLUSIVE && !row.rule().isEmpty()
+        ? "inconclusive"
+        : "not compared";
+  }
+
+  /** Good only if nothing is in doubt. */
+  private static Tone tone(Review review, List<Comparison> news) {
+    Tone worst = news.stream().map(Verdicts::tone).max(Comparator.naturalOrder()).orElse(Tone.GOOD);
+    boolean open =
+        review.comparisons().incomplete()
+            || review.comparisons().rows().isEmpty()
+            || news.stream()
+                .anyMatch(row -> row.verdict() == Verdict.INCONCLUSIVE && !row.rule().isEmpty());
+    return worst == Tone.BAD || worst == Tone.DOUBTFUL ? worst : open ? Tone.PLAIN : Tone.GOOD;
+  }
+}

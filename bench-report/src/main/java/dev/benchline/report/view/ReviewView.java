@@ -1,0 +1,172 @@
+package dev.benchline.report.view;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import dev.benchline.compare.review.PullRequest;
+import dev.benchline.compare.review.Review;
+import dev.benchline.compare.review.ReviewFile;
+import dev.benchline.compare.review.Spread;
+import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.compare.verdict.Comparisons;
+import dev.benchline.compare.verdict.Verdict;
+import dev.benchline.core.result.Series;
+import dev.benchline.report.Quantities;
+import dev.benchline.report.Report;
+import dev.benchline.report.Section;
+import dev.benchline.report.Tone;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The full report on a pull request, with every row. Its JSON is the file that {@code post} reads.
+ */
+public final class ReviewView {
+  private ReviewView() {}
+
+  /** {@code links} come first, to the pull request and the build. */
+  public static Report of(Review review, List<Section.Item> links) {
+    Comparisons comparisons = review.comparisons();
+    List<Section> sections = new ArrayList<>(List.of(ReviewDigest.verdict(review), facts(review)));
+    if (!links.isEmpty()) {
+      sections.add(new Section.Links(links));
+    }
+    boolean builds = hasSeveralBuilds(review);
+    for (ReviewGroups.Group group : ReviewGroups.of(comparisons.rows())) {
+      boolean inCompilationTable =
+          group.kind() == ReviewGroups.Kind.SIMILAR
+              && ReviewGroups.COMPILATION.containsKey(group.rows().get(0).series().metric());
+      if (!inCompilationTable) {
+        figures(group, builds)
+            .number("New mean", ReviewView::mean)
+            .column("Samples, base above new", Section.Column.Kind.PICTURE, SamplePlots::of)
+            .text("Note", Tone.MUTED, ComparisonView::note)
+            .titled(group.title())
+            .ifPresent(sections::add);
+      }
+    }
+    compilation(comparisons).ifPresent(sections::add);
+    review.speedups().map(SpeedupView::sections).ifPresent(sections::addAll);
+    ComparisonView.failures(comparisons).ifPresent(sections::add);
+    return new Report(
+        review.topic().title(),
+        sections,
+        ComparisonView.data(ReviewFile.json(review)),
+        comparisons.warnings());
+  }
+
+  private static Section facts(Review review) {
+    PullRequest pullRequest = review.pullRequest();
+    return RunFacts.facts(
+        List.of(
+            new Section.Item("Commit", pullRequest.commit()),
+            new Section.Item("Merged as", pullRequest.mergeCommit()),
+            new Section.Item(
+                "Base",
+                review.bases().isEmpty()
+                    ? "nothing to compare with"
+                    : String.join(", ", review.bases())),
+            new Section.Item("Base branch", pullRequest.baseBranch()),
+            new Section.Item("Machine", review.comparisons().head().run().machine().name())));
+  }
+
+  static boolean hasSeveralBuilds(Review review) {
+    return review.comparisons().rows().stream()
+        .map(Comparison::series)
+        .filter(Series::isMain)
+        .collect(groupingBy(Series::label, Collectors.counting()))
+        .values()
+        .stream()
+        .anyMatch(count -> count > 1);
+  }
+
+  /** The columns that the comment and the report share. */
+  static Tables<Comparison> figures(ReviewGroups.Group group, boolean builds) {
+    return new Tables<>(group.rows())
+        .name("Benchmark", row -> row.series().benchmark())
+        .name("Dataset", row -> row.series().dataset())
+        .name(
+            "Build",
+            row ->
+                builds
+                    ? RunFacts.joined(List.of(row.series().backend(), row.series().variant()))
+                    : "")
+        .name(
+            "Metric",
+            row -> ReviewGroups.isMetricImplied(group, row.series()) ? "" : row.series().metric())
+        .number("Base", row -> RunFacts.median(row.base()))
+        .number("New", row -> RunFacts.median(row.head()))
+        .number("Change", ReviewView::change)
+        .number(
+            "Interval",
+            row ->
+                row.change().hasInterval()
+                    ? Quantities.change(row.change().low())
+                        + " to "
+                        + Quantities.change(row.change().high())
+                    : "")
+        .column("Verdict", Section.Column.Kind.TEXT, Verdicts::cell);
+  }
+
+  /** From a base of zero there is no ratio, so the change is an amount. */
+  private static String change(Comparison row) {
+    if (!Double.isNaN(row.change().ratio())) {
+      return Quantities.change(row.change().ratio());
+    }
+    boolean fromZero = row.verdict() == Verdict.REGRESSED || row.verdict() == Verdict.IMPROVED;
+    String amount = fromZero ? RunFacts.median(row.head()) : "";
+    return amount.isEmpty() || amount.startsWith("-") ? amount : "+" + amount;
+  }
+
+  private static String mean(Comparison row) {
+    Map<String, Double> spread = row.head() == null ? Map.of() : Spread.of(row.head());
+    return Stream.of(Spread.MEAN, Spread.DEVIATION)
+        .map(spread::get)
+        .takeWhile(Objects::nonNull)
+        .map(value -> Quantities.of(value, row.unit()))
+        .collect(joining(" ± "));
+  }
+
+  /** One row for each program, and a column for each metric. */
+  private static Optional<Section> compilation(Comparisons comparisons) {
+    Map<Series, Map<String, Comparison>> programs = new TreeMap<>();
+    comparisons.rows().stream()
+        .filter(row -> ReviewGroups.COMPILATION.containsKey(row.series().metric()))
+        .forEach(
+            row ->
+                programs
+                    .computeIfAbsent(row.series().withMetric(""), unused -> new HashMap<>())
+                    .put(row.series().metric(), row));
+    Tables<Map.Entry<Series, Map<String, Comparison>>> table =
+        new Tables<>(List.copyOf(programs.entrySet())).series(Map.Entry::getKey);
+    ReviewGroups.COMPILATION.forEach(
+        (metric, words) ->
+            table.column(
+                Ascii.toUpperCase(words.charAt(0)) + words.substring(1),
+                Section.Column.Kind.NUMBER,
+                program -> compilationCell(program.getValue().get(metric))));
+    return table.titled("All compilation metrics");
+  }
+
+  private static Section.Cell compilationCell(@Nullable Comparison row) {
+    if (row == null || row.head() == null) {
+      return Section.Cell.of(row == null ? "" : "removed");
+    }
+    String versus =
+        change(row).isEmpty()
+            ? ""
+            : " (from " + RunFacts.median(row.base()) + ", " + change(row) + ")";
+    return Section.Cell.of(
+        RunFacts.median(row.head()) + versus,
+        Verdicts.tone(row) == Tone.MUTED ? Tone.PLAIN : Verdicts.tone(row));
+  }
+}

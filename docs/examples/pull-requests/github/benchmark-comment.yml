@@ -1,0 +1,42 @@
+# Runs only the default branch's code, and takes nothing from the pull request but one data file.
+name: Benchmark comment
+on:
+  workflow_run:
+    workflows: [Benchmark]
+    types: [completed]
+permissions:
+  actions: read
+  contents: read
+  pull-requests: write
+concurrency:
+  group: comment-${{ github.event.workflow_run.head_repository.id }}-${{ github.event.workflow_run.head_branch }}
+
+jobs:
+  post:
+    # A regression fails the first workflow, and is the very thing to report.
+    if: >-
+      github.event.workflow_run.event == 'pull_request' &&
+      contains(fromJSON('["success", "failure"]'), github.event.workflow_run.conclusion)
+    runs-on: ubuntu-latest
+    steps:
+      # For benchline.toml and the template.
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - name: Install Benchline
+        env:
+          BENCHLINE_REPOSITORY: ${{ vars.BENCHLINE_REPOSITORY }}
+        run: |
+          git clone --depth 1 "$BENCHLINE_REPOSITORY" "$RUNNER_TEMP/benchline"
+          echo "$RUNNER_TEMP/benchline" >> "$GITHUB_PATH"
+          "$RUNNER_TEMP/benchline/benchline" --version
+      - uses: actions/download-artifact@v4
+        with:
+          name: review-${{ github.event.workflow_run.run_attempt }}
+          path: ${{ runner.temp }}/review
+          run-id: ${{ github.event.workflow_run.id }}
+          github-token: ${{ github.token }}
+      - name: Post
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+        run: benchline post "$RUNNER_TEMP/review/review.json" --key Benchmarks

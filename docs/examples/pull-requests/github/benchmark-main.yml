@@ -1,0 +1,27 @@
+# Records each commit of the main branch, and keeps the history in the branch benchline-data.
+name: Benchmark main
+on:
+  push:
+    branches: [main]
+permissions:
+  contents: write
+
+jobs:
+  record:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - name: Install Benchline
+        env:
+          BENCHLINE_REPOSITORY: ${{ vars.BENCHLINE_REPOSITORY }}
+        run: |
+          git clone --depth 1 "$BENCHLINE_REPOSITORY" "$RUNNER_TEMP/benchline"
+          echo "$RUNNER_TEMP/benchline" >> "$GITHUB_PATH"
+      - name: Measure
+        run: benchline run benchmarks --branch main
+      # A run with failures belongs in the history too.
+      - name: Keep
+        if: ${{ !cancelled() }}
+        run: benchline sync origin --push
