@@ -1,6 +1,7 @@
 package dev.benchline.report.view;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.Internal;
 import dev.benchline.core.result.Series;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
@@ -13,17 +14,18 @@ import java.util.stream.IntStream;
 /**
  * Builds a table from a list, a column at a time. A column whose cells are all empty is left out.
  */
-final class Tables<T> {
+@Internal
+public final class Tables<T> {
   private final List<T> items;
   private final List<Section.Column> columns = new ArrayList<>();
   private final List<List<Section.Cell>> cellsByColumn = new ArrayList<>();
 
-  Tables(List<T> items) {
+  public Tables(List<T> items) {
     this.items = items;
   }
 
   @CanIgnoreReturnValue
-  Tables<T> column(String title, Section.Column.Kind kind, Function<T, Section.Cell> cell) {
+  public Tables<T> column(String title, Section.Column.Kind kind, Function<T, Section.Cell> cell) {
     List<Section.Cell> cells = items.stream().map(cell).toList();
     if (cells.stream().anyMatch(one -> !one.text().isEmpty() || one.plot() != null)) {
       columns.add(new Section.Column(title, kind));
@@ -33,23 +35,23 @@ final class Tables<T> {
   }
 
   @CanIgnoreReturnValue
-  Tables<T> name(String title, Function<T, String> text) {
+  public Tables<T> name(String title, Function<T, String> text) {
     return column(title, Section.Column.Kind.NAME, text.andThen(Section.Cell::of));
   }
 
   @CanIgnoreReturnValue
-  Tables<T> number(String title, Function<T, String> text) {
+  public Tables<T> number(String title, Function<T, String> text) {
     return column(title, Section.Column.Kind.NUMBER, text.andThen(Section.Cell::of));
   }
 
   @CanIgnoreReturnValue
-  Tables<T> text(String title, Tone tone, Function<T, String> text) {
+  public Tables<T> text(String title, Tone tone, Function<T, String> text) {
     return column(title, Section.Column.Kind.TEXT, item -> Section.Cell.of(text.apply(item), tone));
   }
 
   /** The columns that name a series. Its backend and variant are shown only where they vary. */
   @CanIgnoreReturnValue
-  Tables<T> series(Function<T, Series> series) {
+  public Tables<T> series(Function<T, Series> series) {
     name("Benchmark", series.andThen(Series::benchmark));
     name("Dataset", series.andThen(Series::dataset));
     nameIfItVaries("Backend", series.andThen(Series::backend));
@@ -62,7 +64,7 @@ final class Tables<T> {
   }
 
   /** Nothing, if there are no rows. */
-  Optional<Section> titled(String title) {
+  public Optional<Section> titled(String title) {
     List<List<Section.Cell>> rows =
         IntStream.range(0, items.size())
             .mapToObj(row -> cellsByColumn.stream().map(cells -> cells.get(row)).toList())
