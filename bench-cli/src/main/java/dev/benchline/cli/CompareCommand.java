@@ -1,10 +1,12 @@
 package dev.benchline.cli;
 
+import com.google.common.collect.Iterables;
 import dev.benchline.cli.config.Project;
 import dev.benchline.compare.history.RunFinder;
 import dev.benchline.compare.verdict.Comparer;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.Side;
+import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.report.Report;
 import dev.benchline.report.view.ComparisonView;
 import java.util.List;
@@ -15,18 +17,22 @@ import picocli.CommandLine.Parameters;
 
 @CommandLine.Command(
     name = "compare",
-    header = "Compare two results files or recorded revisions.",
-    footer = {"", "Example:", "  benchline compare main HEAD --output report.html"})
+    header = "Compare two results files or recorded revisions, or one with its base in history.",
+    footer = {
+      "",
+      "Examples:",
+      "  benchline compare main HEAD --output report.html",
+      "  benchline compare pull-request.json"
+    })
 final class CompareCommand implements Action {
   @Parameters(
-      index = "0",
-      paramLabel = "BASE",
-      description = "A results file, a recorded revision, or a run's id.")
-  String baseName;
+      arity = "1..2",
+      paramLabel = "[BASE] NEW",
+      hideParamSyntax = true,
+      description = "Each a results file, a recorded revision, or a run's id.")
+  List<String> names;
 
-  @Parameters(index = "1", paramLabel = "NEW", description = "The same.")
-  String headName;
-
+  @Mixin BaseFlags baseFlags;
   @Mixin GateFlags gateFlags;
   @Mixin InputFlags inputFlags;
   @Mixin ProjectFlags projectFlags;
@@ -37,10 +43,13 @@ final class CompareCommand implements Action {
     Project project = projectFlags.project(List.of());
     Consumer<Report> printer = reportFlags.printer(context);
     RunFinder finder = inputFlags.finder(context, project);
-    Side head = finder.find(headName, project.machineName());
-    Side base = finder.find(baseName, head.run().machine().name());
+    Side head = finder.find(Iterables.getLast(names), project.machineName());
+    Thresholds thresholds = gateFlags.thresholds(project);
     Comparisons comparisons =
-        new Comparer(gateFlags.thresholds(project), project.config().renames()).compare(base, head);
+        names.size() == 1
+            ? baseFlags.compareWithHistory(head, context, project, thresholds)
+            : new Comparer(thresholds, project.config().renames())
+                .compare(finder.find(names.get(0), head.run().machine().name()), head);
     printer.accept(ComparisonView.of(comparisons));
     return gateFlags.exitCode(comparisons, context.outputs());
   }

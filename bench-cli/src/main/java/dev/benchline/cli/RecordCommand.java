@@ -1,11 +1,16 @@
 package dev.benchline.cli;
 
 import dev.benchline.cli.config.Project;
+import dev.benchline.compare.history.History;
 import dev.benchline.compare.history.RunSummary;
+import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
 import dev.benchline.report.Report;
 import dev.benchline.report.view.HistoryView;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -31,29 +36,64 @@ final class RecordCommand implements Action {
   @Mixin ProjectFlags projectFlags;
   @Mixin ReportFlags reportFlags;
 
+  private final Map<String, String> commits = new HashMap<>();
+
   @Override
   public int execute(Context context) {
     Project project = projectFlags.project(List.of());
     Consumer<Report> printer = reportFlags.printer(context);
+    Revision checkedOut = project.checkedOut();
     List<Run> runs =
         inputFlags.readAll(context, project, files).stream()
-            .map(run -> attributed(run, project))
+            .map(run -> attributed(run, project, checkedOut))
             .toList();
-    List<String> warnings = context.history(project.store()).keepAll(runs);
+    History history = context.history(project.store());
+    List<String> warnings = new ArrayList<>(history.keepAll(runs));
+    runs.stream()
+        .flatMap(run -> run.warnings().stream())
+        .distinct()
+        .limit(20)
+        .forEach(warnings::add);
     printer.accept(
         HistoryView.of(
             "Recorded in " + project.store().folder(),
-            runs.stream().map(RunSummary::of).distinct().toList(),
+            runs.stream()
+                .map(
+                    run ->
+                        run.toBuilder()
+                            .started(project.store().loadHeader(run.id()).started())
+                            .build())
+                .map(RunSummary::of)
+                .distinct()
+                .toList(),
             warnings));
     return ExitCode.DONE;
   }
 
   /** What another tool's file does not say is taken to be as it is here and now. */
-  private Run attributed(Run run, Project project) {
+  private Run attributed(Run run, Project project, Revision checkedOut) {
     boolean saysRevision = run.tool().equals(Run.OWN_TOOL) || !run.revision().id().isEmpty();
     String own = run.machine().name();
     String machine = projectFlags.machine == null && !own.isEmpty() ? own : project.machineName();
     return run.attributedTo(
-        revisionFlags.over(saysRevision ? run.revision() : project.checkedOut(), project), machine);
+        revisionFlags.over(saysRevision ? inFull(run.revision(), project) : checkedOut, project),
+        machine);
+  }
+
+  /** A file may give a commit by its start, or by a tag. */
+  private Revision inFull(Revision named, Project project) {
+    return named.isCommit() || named.id().isEmpty()
+        ? named
+        : new Revision(
+            commits.computeIfAbsent(
+                named.id(),
+                name ->
+                    project
+                        .repository()
+                        .flatMap(repository -> repository.commit(name))
+                        .orElse(name)),
+            named.branch(),
+            named.dirty(),
+            named.suite());
   }
 }

@@ -66,6 +66,13 @@ final class RunCommand implements Action {
       description = "Build and measure this revision, or each one after A up to B.")
   @Nullable String rev;
 
+  @Option(
+      names = "--anchor",
+      paramLabel = "REV",
+      description =
+          "Also measure each timing in pairs with this fixed revision, so that \"changes\" sees small steps.")
+  @Nullable String anchor;
+
   @Mixin SuiteFlags suiteFlags;
 
   @Option(
@@ -202,6 +209,7 @@ final class RunCommand implements Action {
     Optional.ofNullable(minTime)
         .map(time -> Comparators.max(time, Duration.ZERO))
         .ifPresent(options::minTime);
+    Optional.ofNullable(anchor).ifPresent(options::anchor);
     Optional.ofNullable(noSettling ? Duration.ZERO : settlingTime).ifPresent(options::settlingTime);
     return options;
   }

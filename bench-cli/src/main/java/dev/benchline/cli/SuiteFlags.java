@@ -161,15 +161,19 @@ final class SuiteFlags {
   }
 
   Suite suite(Context context, Project project) {
+    return suite(paths, context, project);
+  }
+
+  Suite suite(List<String> typed, Context context, Project project) {
     Suite suite =
-        new Suite(project.suitePaths(paths))
+        new Suite(project.suitePaths(typed))
             .resultFiles(context.get(ResultFiles.class))
             .root(project.root())
             .onlyDatasets(new Glob(dataset))
             .distinctSeeds(distinctSeeds)
             .skipCompilation(skipCompilation)
             .tuningExtension(noTuning ? null : CharMatcher.is('.').trimLeadingFrom(tuning));
-    project.commands(paths).forEach(suite::command);
+    project.commands(typed).forEach(suite::command);
     project.config().references().forEach(suite::reference);
     excludedTags.forEach(suite::excludeTag);
     ignoredFiles.forEach(suite::ignoreFiles);

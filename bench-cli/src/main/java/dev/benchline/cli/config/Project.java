@@ -125,6 +125,11 @@ public final class Project {
     return repository().map(Repository::head).orElse(Revision.UNKNOWN);
   }
 
+  /** The branch that a flag names, else the configured one; empty for the default branch. */
+  public String branch(@Nullable String flag) {
+    return Strings.nullToEmpty(flag == null ? config.branch() : flag);
+  }
+
   public Optional<String> chosenMachineName() {
     return Optional.ofNullable(machineName);
   }

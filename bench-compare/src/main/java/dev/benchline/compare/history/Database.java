@@ -1,19 +1,9 @@
 package dev.benchline.compare.history;
 
-import com.google.common.base.Stopwatch;
-import com.google.common.collect.ImmutableList;
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.core.result.Measurement;
-import dev.benchline.core.result.Outcome;
-import dev.benchline.core.result.Run;
-import dev.benchline.core.result.Samples;
-import dev.benchline.core.result.Series;
-import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
@@ -23,42 +13,27 @@ import org.duckdb.DuckDBDriver;
 
 /** The open database, at the current schema. */
 final class Database implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
-
-  /** Entry i takes the schema from version i to i + 1. Add to the end; never change an entry. */
-  private static final ImmutableList<String> MIGRATIONS =
-      ImmutableList.of(
-          """
-          CREATE TABLE runs (
-            id TEXT PRIMARY KEY, tool TEXT NOT NULL, started TIMESTAMP NOT NULL,
-            interrupted BOOLEAN NOT NULL, revision TEXT NOT NULL, branch TEXT NOT NULL,
-            dirty BOOLEAN NOT NULL, machine TEXT NOT NULL, compilers TEXT NOT NULL,
-            timings INTEGER NOT NULL, failures INTEGER NOT NULL);
-          CREATE TABLE measurements (
-            run TEXT NOT NULL, benchmark TEXT NOT NULL, dataset TEXT NOT NULL,
-            backend TEXT NOT NULL, variant TEXT NOT NULL, metric TEXT NOT NULL,
-            machine TEXT NOT NULL, unit TEXT NOT NULL, lower_is_better BOOLEAN NOT NULL,
-            status TEXT NOT NULL, message TEXT, workload TEXT, median DOUBLE,
-            samples DOUBLE[] NOT NULL);
-          """);
-
   private final DuckDBConnection connection;
 
   private Database(DuckDBConnection connection) {
     this.connection = connection;
   }
 
-  /** Waits for any other process that has the file open. */
-  static Database open(Path file) throws SQLException {
+  /** {@code location} is a file, or {@code :memory:}. */
+  static Database open(String location) throws SQLException {
     Properties settings = new Properties();
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("autoload_known_extensions", "false");
-    // Attached, because a JDBC URL cannot hold every path.
+    settings.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
     Database database =
         new Database((DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings));
     try {
-      database.attach(file);
-      database.migrate(file);
+      // Attached, because a JDBC URL cannot hold every path.
+      database.execute(
+          "ATTACH " + literal(location) + " AS history (STORAGE_VERSION 'v1.4.0'); USE history");
+      database.execute(
+          "SET temp_directory = " + literal(location.equals(":memory:") ? "" : location + ".tmp"));
+      database.migrate(location);
       return database;
     } catch (SQLException | RuntimeException e) {
       database.close();
@@ -66,104 +41,81 @@ final class Database implements AutoCloseable {
     }
   }
 
-  private void attach(Path file) throws SQLException {
-    Stopwatch waiting = Stopwatch.createStarted();
-    while (true) {
-      try {
-        execute(
-            "ATTACH '"
-                + file.toString().replace("'", "''")
-                + "' AS history (STORAGE_VERSION 'v1.4.0'); USE history");
-        return;
-      } catch (SQLException e) {
-        if (!isLocked(e) || waiting.elapsed().compareTo(PATIENCE) > 0) {
-          throw e;
-        }
-        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
-      }
-    }
+  /** For the few places where DuckDB takes no parameter. */
+  static String literal(String text) {
+    return "'" + text.replace("'", "''") + "'";
   }
 
-  static boolean isLocked(SQLException e) {
-    return String.valueOf(e.getMessage()).contains("Could not set lock on file");
-  }
-
-  private void migrate(Path file) throws SQLException {
+  private void migrate(String location) throws SQLException {
     execute("CREATE TABLE IF NOT EXISTS migrations (version INTEGER NOT NULL)");
-    int version =
-        query("SELECT coalesce(max(version), 0) FROM migrations", row -> row.getInt(1)).get(0);
-    if (version > MIGRATIONS.size()) {
+    int version = number("SELECT coalesce(max(version), 0) FROM migrations");
+    if (version > Schema.MIGRATIONS.size()) {
       throw new BenchlineException(
-          file + ": made by a newer Benchline; upgrade, or name another store with --store");
+          location + ": made by a newer Benchline; upgrade, or name another store with --store");
     }
-    for (; version < MIGRATIONS.size(); version++) {
+    for (; version < Schema.MIGRATIONS.size(); version++) {
       execute(
           "BEGIN;"
-              + MIGRATIONS.get(version)
+              + Schema.MIGRATIONS.get(version)
               + "INSERT INTO migrations VALUES ("
               + (version + 1)
               + "); COMMIT");
     }
   }
 
-  /** Adds a run whole, or not at all. */
-  void add(Run run) throws SQLException {
-    RunSummary summary = RunSummary.of(run);
-    execute("BEGIN");
-    execute(
-        "INSERT INTO runs VALUES (?, ?, epoch_ms(?::BIGINT), ?, ?, ?, ?, ?, ?, ?, ?)",
-        run.id(),
-        run.tool(),
-        run.started().toEpochMilli(),
-        run.interrupted(),
-        run.revision().id(),
-        run.revision().branch(),
-        run.revision().dirty(),
-        summary.machine(),
-        summary.compilers(),
-        summary.timings(),
-        summary.failures());
-    try (DuckDBAppender rows = connection.createAppender("history", "main", "measurements")) {
-      for (Measurement measurement : run.measurements()) {
-        append(rows, run.id(), measurement);
-      }
+  interface Rows {
+    void appendTo(DuckDBAppender table) throws SQLException;
+  }
+
+  void append(String table, Rows rows) throws SQLException {
+    append("history", table, rows);
+  }
+
+  /** Makes a table that lasts until the database is closed. */
+  void temporary(String table, String columns, Rows rows) throws SQLException {
+    execute("CREATE OR REPLACE TEMP TABLE " + table + " (" + columns + ")");
+    append("temp", table, rows);
+  }
+
+  private void append(String catalogue, String table, Rows rows) throws SQLException {
+    try (DuckDBAppender appender = connection.createAppender(catalogue, "main", table)) {
+      rows.appendTo(appender);
       // Closing would swallow any error.
-      rows.flush();
+      appender.flush();
     }
-    execute("COMMIT");
   }
 
-  private static void append(DuckDBAppender rows, String runId, Measurement measurement)
-      throws SQLException {
-    Series series = measurement.series();
-    rows.beginRow().append(runId).append(series.benchmark()).append(series.dataset());
-    rows.append(series.backend()).append(series.variant()).append(series.metric());
-    rows.append(measurement.machine())
-        .append(measurement.unit().name())
-        .append(measurement.unit().lowerIsBetter());
-    rows.append(measurement.outcome().status());
-    rows.append(measurement.failure().map(Outcome.Failed::message).orElse(null));
-    rows.append(measurement.detail(Measurement.WORKLOAD).orElse(null));
-    rows.append(measurement.median().stream().boxed().findAny().orElse(null));
-    rows.append(measurement.samples().map(Samples::toArray).orElse(new double[0])).endRow();
+  interface Reader<T> {
+    T read(ResultSet rows) throws SQLException;
   }
 
-  interface RowReader<T> {
-    T read(ResultSet row) throws SQLException;
-  }
-
-  <T> List<T> query(String sql, RowReader<T> reader, Object... parameters) throws SQLException {
+  /** {@code reader} gets the cursor, before the first row. */
+  <T> T scan(String sql, Reader<T> reader, Object... parameters) throws SQLException {
     try (PreparedStatement statement = prepare(sql, parameters);
         ResultSet rows = statement.executeQuery()) {
-      List<T> results = new ArrayList<>();
-      while (rows.next()) {
-        results.add(reader.read(rows));
-      }
-      return results;
+      return reader.read(rows);
     }
   }
 
-  private void execute(String sql, Object... parameters) throws SQLException {
+  /** {@code reader} gets each row. */
+  <T> List<T> query(String sql, Reader<T> reader, Object... parameters) throws SQLException {
+    return scan(
+        sql,
+        rows -> {
+          List<T> results = new ArrayList<>();
+          while (rows.next()) {
+            results.add(reader.read(rows));
+          }
+          return results;
+        },
+        parameters);
+  }
+
+  int number(String sql) throws SQLException {
+    return query(sql, row -> row.getInt(1)).get(0);
+  }
+
+  void execute(String sql, Object... parameters) throws SQLException {
     try (PreparedStatement statement = prepare(sql, parameters)) {
       statement.execute();
     }

@@ -1,23 +1,32 @@
 package dev.benchline.compare.history;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.compare.verdict.Renames;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
+import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.RunKeeper;
 import dev.benchline.core.store.Store;
 import dev.benchline.core.store.Workspace;
-import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The recorded runs of a store. */
 public final class History implements RunKeeper {
-  /** DuckDB's lock keeps out other processes, but not other threads. */
-  private static final Object IN_THIS_PROCESS = new Object();
+  private static final String OLDEST_FIRST = " ORDER BY started, id";
 
   private final Store store;
   private final Consumer<String> warnings;
@@ -25,7 +34,13 @@ public final class History implements RunKeeper {
   /** {@code warnings} hears of runs that were recovered after a crash, or could not be read. */
   public History(Store store, Consumer<String> warnings) {
     this.store = store;
-    this.warnings = warnings;
+    Set<String> said = ConcurrentHashMap.newKeySet();
+    this.warnings =
+        warning -> {
+          if (said.add(warning)) {
+            warnings.accept(warning);
+          }
+        };
   }
 
   @Override
@@ -33,17 +48,43 @@ public final class History implements RunKeeper {
     return keepAll(List.of(run));
   }
 
-  /** Stores the runs that are new, and returns warnings. */
+  /**
+   * Stores the runs that are new, and returns warnings. Undated runs are dated now, in this order.
+   */
   public List<String> keepAll(List<Run> runs) {
     List<String> notes = new ArrayList<>();
+    Set<String> forgotten = store.exists() ? store.forgotten() : Set.of();
+    Map<String, Run> added = new HashMap<>();
+    List<String> known = new ArrayList<>();
+    Instant next = Instant.ofEpochMilli(System.currentTimeMillis() - runs.size());
     for (Run run : runs) {
-      if (store.holds(run.id())) {
-        notes.add("run " + run.id() + " is in history already");
+      next = next.plusMillis(1);
+      Run dated = run.started().equals(Run.UNDATED) ? run.toBuilder().started(next).build() : run;
+      if (forgotten.contains(run.id())) {
+        notes.add(
+            "run "
+                + run.id()
+                + " is forgotten; \"benchline forget --undo "
+                + run.id()
+                + "\" brings it back");
+      } else if (store.holds(run.id())) {
+        known.add(run.id());
+      } else {
+        added.put(run.id(), dated);
       }
-      store.save(run);
+      store.save(dated);
+    }
+    if (!known.isEmpty()) {
+      notes.add(
+          (known.size() == 1 ? "run " + known.get(0) + " is" : known.size() + " of the runs are")
+              + " in history already");
     }
     try {
-      ask(database -> runs);
+      ask(
+          (database, catalogue) -> {
+            catalogue.load(added::containsKey, id -> requireNonNull(added.get(id)));
+            return added;
+          });
     } catch (BenchlineException e) {
       notes.add("stored, but the database will have to catch up later: " + e.getMessage());
     }
@@ -52,20 +93,41 @@ public final class History implements RunKeeper {
 
   /** The newest runs first; with a {@code machine}, only its own. */
   public List<RunSummary> runs(@Nullable String machine, int limit) {
-    String order = "ORDER BY started DESC, id DESC LIMIT ?";
-    return machine == null
-        ? select(order, limit)
-        : select("WHERE machine = ? " + order, machine, limit);
+    Set<String> ids =
+        Lists.reverse(catalogue()).stream()
+            .filter(run -> machine == null || run.machine().equals(machine))
+            .limit(limit)
+            .map(RunSummary::id)
+            .collect(toSet());
+    return ids.isEmpty()
+        ? List.of()
+        : ask(
+            (database, catalogue) -> {
+              catalogue.load(ids::contains);
+              return Lists.reverse(select(database, "")).stream()
+                  .filter(run -> ids.contains(run.id()))
+                  .toList();
+            });
+  }
+
+  /** Every run, oldest first. It is quick, but its timings and failures may not be counted yet. */
+  @Internal
+  public List<RunSummary> catalogue() {
+    return store.exists() ? ask((database, catalogue) -> select(database, "")) : List.of();
   }
 
   /** The runs with this id or revision, or of a commit that starts so; oldest first. */
-  public List<RunSummary> named(String name) {
-    List<RunSummary> exact =
-        select("WHERE id = ? OR revision = ? ORDER BY started, id", name, name);
-    return !exact.isEmpty() || !name.matches("[0-9a-f]{4,}")
-        ? exact
-        : select(
-            "WHERE starts_with(revision, ?) AND length(revision) >= 40 ORDER BY started, id", name);
+  List<RunSummary> named(String name) {
+    return !store.exists()
+        ? List.of()
+        : ask(
+            (database, catalogue) -> {
+              List<RunSummary> exact = select(database, "WHERE id = ? OR revision = ?", name, name);
+              return !exact.isEmpty() || !name.matches("[0-9a-f]{4,}")
+                  ? exact
+                  : select(
+                      database, "WHERE starts_with(revision, ?) AND length(revision) >= 40", name);
+            });
   }
 
   /** The whole of a run, without its attachments. */
@@ -73,63 +135,50 @@ public final class History implements RunKeeper {
     return store.load(runId);
   }
 
-  public Path folder() {
-    return store.folder();
+  /**
+   * The revisions of a branch that have results.
+   *
+   * @param repository orders commits; without one, revisions are in the order of their first runs
+   * @param branch empty for the default branch
+   */
+  public MainLine mainLine(@Nullable Repository repository, String branch) {
+    return MainLine.of(catalogue(), repository, branch);
   }
 
-  private List<RunSummary> select(String clauses, Object... parameters) {
-    return store.exists()
-        ? ask(
-            database ->
-                database.query(
-                    "SELECT " + RunSummary.COLUMNS + " FROM runs " + clauses,
-                    RunSummary::read,
-                    parameters))
-        : List.of();
+  /** The course of every series over some stops, in the order of their names. */
+  public List<Trend> trends(List<Stop> stops, Map<String, String> renames) {
+    return stops.isEmpty()
+        ? List.of()
+        : ask(
+            (database, catalogue) ->
+                new TrendReader(stops, new Renames(renames)).read(database, catalogue));
   }
 
-  private interface Question<T> {
-    T ask(Database database) throws SQLException;
+  public Store store() {
+    return store;
+  }
+
+  private static List<RunSummary> select(Database database, String where, Object... parameters)
+      throws SQLException {
+    return database.query(
+        "SELECT " + RunSummary.COLUMNS + " FROM stored_runs " + where + OLDEST_FIRST,
+        RunSummary::read,
+        parameters);
+  }
+
+  interface Question<T> {
+    T ask(Database database, Catalogue catalogue) throws SQLException;
   }
 
   @CanIgnoreReturnValue
-  private <T> T ask(Question<T> question) {
-    Path file = store.folder().resolve("history.duckdb");
-    synchronized (IN_THIS_PROCESS) {
-      try (Database database = Database.open(file)) {
-        catchUp(database);
-        return question.ask(database);
-      } catch (SQLException e) {
-        String remedy =
-            Database.isLocked(e)
-                ? "close the program that has it open"
-                : "if it is damaged, delete it: it is rebuilt from the run files";
-        throw new BenchlineException(file + ": " + e.getMessage() + "; " + remedy, e);
-      }
-    }
-  }
-
-  private void catchUp(Database database) throws SQLException {
-    Workspace.recoverAbandoned(store).forEach(warnings);
-    Set<String> known = Set.copyOf(database.query("SELECT id FROM runs", row -> row.getString(1)));
-    for (String id : store.runIds()) {
-      if (!known.contains(id)) {
-        try {
-          Run run = store.load(id);
-          if (run.id().equals(id)) {
-            database.add(run);
-          } else {
-            warnings.accept(
-                "runs/"
-                    + id
-                    + ".json holds the run "
-                    + run.id()
-                    + "; add it with \"benchline record\" instead");
-          }
-        } catch (BenchlineException e) {
-          warnings.accept("left out of history: " + e.getMessage());
-        }
-      }
-    }
+  <T> T ask(Question<T> question) {
+    return new DatabaseFile(store.folder(), warnings)
+        .use(
+            database -> {
+              Workspace.recoverAbandoned(store).forEach(warnings);
+              Catalogue catalogue = new Catalogue(store, database, warnings);
+              catalogue.catchUp(store.forgotten());
+              return question.ask(database, catalogue);
+            });
   }
 }

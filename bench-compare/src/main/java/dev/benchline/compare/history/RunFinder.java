@@ -43,7 +43,7 @@ public final class RunFinder {
       throw new BenchlineException(
           name
               + ": no such file, and no run of such a revision in "
-              + history.folder()
+              + history.store().folder()
               + "; \"benchline history\" lists the runs");
     }
     List<RunSummary> preferred = preferring(found, run -> run.machine().equals(machine));
@@ -63,7 +63,8 @@ public final class RunFinder {
     return new Side(name, merged.build());
   }
 
-  private List<RunSummary> recorded(String name) {
+  /** The runs with this id, or of this revision; oldest first. */
+  public List<RunSummary> recorded(String name) {
     List<RunSummary> runs = history.named(name);
     if (runs.isEmpty() && repository != null) {
       runs = repository.commit(name).map(history::named).orElse(List.of());

@@ -21,12 +21,13 @@ public record RunSummary(
     boolean interrupted,
     Revision revision,
     String machine,
+    String os,
     String compilers,
     int timings,
     int failures) {
 
   static final String COLUMNS =
-      "id, tool, epoch_ms(started), interrupted, revision, branch, dirty, machine, compilers, timings, failures";
+      "id, tool, epoch_ms(started), interrupted, revision, branch, dirty, machine, os, compilers, timings, failures";
 
   public static RunSummary of(Run run) {
     return new RunSummary(
@@ -36,13 +37,14 @@ public record RunSummary(
         run.interrupted(),
         run.revision(),
         run.machine().name(),
+        run.machine().os(),
         run.toolchains().stream()
             .map(used -> (used.version() + " " + used.backend()).strip())
             .distinct()
             .collect(joining(", ")),
         (int)
             run.measurements().stream()
-                .filter(m -> m.series().isTime() && m.median().isPresent())
+                .filter(m -> m.series().isMain() && m.median().isPresent())
                 .count(),
         (int) run.measurements().stream().filter(m -> m.failure().isPresent()).count());
   }
@@ -56,7 +58,8 @@ public record RunSummary(
         new Revision(row.getString(5), row.getString(6), row.getBoolean(7), ""),
         row.getString(8),
         row.getString(9),
-        row.getInt(10),
-        row.getInt(11));
+        row.getString(10),
+        row.getInt(11),
+        row.getInt(12));
   }
 }

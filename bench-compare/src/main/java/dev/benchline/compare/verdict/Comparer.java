@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
 import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Toolchain;
 import dev.benchline.core.result.Unit;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,7 @@ public final class Comparer {
   private static final double MICROSECOND = 1000;
 
   private final Thresholds thresholds;
-  private final Map<String, String> renames;
+  private final Renames renames;
 
   public Comparer() {
     this(Thresholds.DEFAULT, Map.of());
@@ -30,27 +31,27 @@ public final class Comparer {
   /** {@code renames} maps the old names of benchmarks, or of whole programs, to their new ones. */
   public Comparer(Thresholds thresholds, Map<String, String> renames) {
     this.thresholds = thresholds;
-    this.renames = Map.copyOf(renames);
+    this.renames = new Renames(renames);
   }
 
   public Comparisons compare(Side base, Side head) {
     List<Comparison> rows =
-        Matches.of(base.run().measurements(), head.run().measurements(), this::newName).stream()
+        Matches.of(base.run().measurements(), head.run().measurements(), renames).stream()
             .map(match -> compare(match.base(), match.head()))
             .toList();
     Set<String> oneSided = Sets.symmetricDifference(metrics(base), metrics(head));
-    Set<List<String>> timed = datasetsWhere(rows, row -> row.series().isTime());
+    Set<List<String>> timed = datasetsWhere(rows, row -> row.series().isMain());
     Set<String> failedPrograms =
         rows.stream()
             .filter(row -> row.verdict() == Verdict.FAILED)
-            .map(row -> program(row.series().benchmark()))
+            .map(row -> row.series().program())
             .collect(toSet());
     Set<List<String>> notCompared =
-        datasetsWhere(rows, row -> row.series().isTime() && row.rule().isEmpty());
+        datasetsWhere(rows, row -> row.series().isMain() && row.rule().isEmpty());
     // A benchmark that failed, came or went is listed once, and not again for its memory and size.
     Predicate<Comparison> echo =
         row ->
-            !row.series().isTime()
+            !row.series().isMain()
                 && (row.base() == null || row.head() == null)
                 && (notCompared.contains(dataset(row))
                     || (oneSided.contains(row.series().metric()) && !timed.isEmpty())
@@ -126,7 +127,7 @@ public final class Comparer {
     }
     double before = base.median().orElseThrow();
     double after = head.median().orElseThrow();
-    if (head.series().isTime()
+    if (head.series().isMain()
         && Math.abs(after - before) == MICROSECOND
         && after % MICROSECOND == 0) {
       doubts.add("one tick of the clock");
@@ -166,17 +167,24 @@ public final class Comparer {
               + after
               + "), so timings say little");
     }
-    return warnings;
-  }
-
-  private String newName(String benchmark) {
-    String program = program(benchmark);
-    return renames.getOrDefault(
-        benchmark, renames.getOrDefault(program, program) + benchmark.substring(program.length()));
-  }
-
-  private static String program(String benchmark) {
-    return benchmark.contains(":") ? benchmark.substring(0, benchmark.lastIndexOf(':')) : benchmark;
+    String baseOs = base.run().machine().os();
+    String headOs = head.run().machine().os();
+    if (!baseOs.isEmpty() && !headOs.isEmpty() && !baseOs.equals(headOs)) {
+      warnings.add("the operating system changed, from " + baseOs + " to " + headOs);
+    }
+    for (Toolchain old : base.run().toolchains()) {
+      head.run().toolchains().stream()
+          .filter(
+              used ->
+                  used.backend().equals(old.backend())
+                      && used.variant().equals(old.variant())
+                      && !used.version().equals(old.version()))
+          .forEach(
+              used ->
+                  warnings.add(
+                      "the compiler changed, from " + old.version() + " to " + used.version()));
+    }
+    return warnings.stream().distinct().toList();
   }
 
   private static Set<String> metrics(Side side) {

@@ -20,7 +20,7 @@ public record Comparisons(
   public OptionalDouble geometricMean() {
     // Ratios are averaged as logarithms so that 2x slower and 2x faster cancel out.
     return rows.stream()
-        .filter(row -> row.series().isTime() && row.change().ratio() > 0)
+        .filter(row -> row.series().isMain() && row.change().ratio() > 0)
         .mapToDouble(row -> Math.log(row.worsening()))
         .average()
         .stream()

@@ -1,47 +1,57 @@
 package dev.benchline.compare.verdict;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Sets;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Finds each series' counterpart on the other side. */
 final class Matches {
+  private interface Key {
+    List<Object> of(Measurement measurement, Series series);
+  }
+
+  private static final ImmutableList<Key> KEYS =
+      ImmutableList.of(
+          (m, s) ->
+              m.detail(Measurement.ID)
+                  .map(id -> List.<Object>of(id, s.metric()))
+                  .orElse(List.of(s)),
+          (m, s) -> List.of(s),
+          (m, s) -> List.of(s.benchmark(), s.dataset(), s.metric(), s.variant()),
+          (m, s) -> List.of(s.benchmark(), s.dataset(), s.metric(), s.backend()),
+          (m, s) -> List.of(s.benchmark(), s.dataset(), s.metric()),
+          (m, s) -> List.of(s.benchmark(), s.dataset(), s.isMain() ? Series.TIME : s.metric()));
+
   private Matches() {}
 
   record Match(@Nullable Measurement base, @Nullable Measurement head) {}
 
   /**
-   * Equal series match first. Of the rest, two match if they differ only in backend or variant and
-   * there is no other choice.
+   * Another tool's ids match first, then equal series. Of the rest, two match if they differ only
+   * in backend or variant, or in being a time, and there is no other choice.
    */
-  static List<Match> of(
-      List<Measurement> base, List<Measurement> head, UnaryOperator<String> newName) {
+  static List<Match> of(List<Measurement> base, List<Measurement> head, Renames renames) {
     List<Match> matches = new ArrayList<>();
     List<Measurement> leftInBase = base;
     List<Measurement> leftInHead = head;
-    List<Function<Series, List<String>>> builds =
-        List.of(
-            s -> List.of(s.backend(), s.variant()),
-            s -> List.of(s.variant()),
-            s -> List.of(s.backend()),
-            s -> List.of());
-    for (Function<Series, List<String>> build : builds) {
-      Map<List<Object>, List<Measurement>> bases = byKey(leftInBase, build, newName);
+    for (Key key : KEYS) {
+      Map<List<Object>, List<Measurement>> bases =
+          leftInBase.stream().collect(groupingBy(m -> key.of(m, renames.apply(m.series()))));
       Map<List<Object>, List<Measurement>> heads =
-          byKey(leftInHead, build, UnaryOperator.identity());
-      for (List<Object> key : Sets.intersection(bases.keySet(), heads.keySet()).immutableCopy()) {
-        if (requireNonNull(bases.get(key)).size() == 1
-            && requireNonNull(heads.get(key)).size() == 1) {
-          matches.add(new Match(bases.remove(key).get(0), heads.remove(key).get(0)));
+          leftInHead.stream().collect(groupingBy(m -> key.of(m, m.series())));
+      for (List<Object> shared :
+          Sets.intersection(bases.keySet(), heads.keySet()).immutableCopy()) {
+        if (requireNonNull(bases.get(shared)).size() == 1
+            && requireNonNull(heads.get(shared)).size() == 1) {
+          matches.add(new Match(bases.remove(shared).get(0), heads.remove(shared).get(0)));
         }
       }
       leftInBase = bases.values().stream().flatMap(List::stream).toList();
@@ -50,23 +60,5 @@ final class Matches {
     leftInBase.forEach(removed -> matches.add(new Match(removed, null)));
     leftInHead.forEach(added -> matches.add(new Match(null, added)));
     return matches;
-  }
-
-  private static Map<List<Object>, List<Measurement>> byKey(
-      List<Measurement> measurements,
-      Function<Series, List<String>> build,
-      UnaryOperator<String> name) {
-    Map<List<Object>, List<Measurement>> groups = new HashMap<>();
-    for (Measurement measurement : measurements) {
-      Series series = measurement.series();
-      List<Object> key =
-          List.of(
-              name.apply(series.benchmark()),
-              series.dataset(),
-              series.metric(),
-              build.apply(series));
-      groups.computeIfAbsent(key, unused -> new ArrayList<>()).add(measurement);
-    }
-    return groups;
   }
 }

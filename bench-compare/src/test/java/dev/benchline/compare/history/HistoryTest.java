@@ -1,8 +1,11 @@
 package dev.benchline.compare.history;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Iterables;
+import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Fixtures;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Measurement;
@@ -13,12 +16,15 @@ import dev.benchline.core.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HistoryTest {
   @TempDir Path folder;
@@ -37,8 +43,12 @@ class HistoryTest {
     return Fixtures.runOf(id, measurements).toBuilder().revision(revision).build();
   }
 
+  private List<String> select(String sql) {
+    return new Queries(history).select(sql).rows().stream().map(Object::toString).toList();
+  }
+
   @Test
-  void everySampleIsInTheDatabaseOnce() throws SQLException {
+  void everySampleIsInTheDatabaseOnce() {
     Run run =
         Fixtures.runOf(
             "one",
@@ -48,13 +58,14 @@ class HistoryTest {
     assertThat(history.keep(run)).isEmpty();
     assertThat(history.keep(run)).singleElement().asString().contains("already");
 
-    try (Database database = Database.open(store.folder().resolve("history.duckdb"))) {
-      assertThat(
-              database.query(
-                  "SELECT concat_ws('|', benchmark, status, median, samples::TEXT, message) FROM measurements",
-                  row -> row.getString(1)))
-          .containsExactly("a'; DROP TABLE runs; --|ok|2.0|[3.0, 1.0, 2.0]", "b|failed|[]|why");
-    }
+    assertThat(
+            select(
+                "SELECT benchmark, status, median, samples, message FROM measurements ORDER BY 1"))
+        .containsExactly(
+            "[\"a'; DROP TABLE runs; --\", \"ok\", 2, [3,1,2], null]",
+            "[\"b\", \"failed\", null, [], \"why\"]");
+    assertThat(select("SELECT value FROM samples ORDER BY position;"))
+        .containsExactly("[3]", "[1]", "[2]");
   }
 
   @Test
@@ -96,5 +107,80 @@ class HistoryTest {
         .containsExactly(Fixtures.timing("b", 3));
     assertThatThrownBy(() -> finder.find("--all", "box"))
         .hasMessageContaining("no such file, and no run");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "DELETE FROM stored_runs",
+        "SELECT 1; DROP VIEW runs",
+        "COPY runs TO 'stolen.csv'",
+        "FROM read_text('pom.xml')",
+        "SET enable_external_access = true",
+        "SELECT nothing FROM runs",
+        ""
+      })
+  void aQueryCanOnlyReadHistory(String sql) {
+    history.keep(Fixtures.runOf("one", Fixtures.timing("a", 1)));
+    assertThatThrownBy(() -> select(sql))
+        .isInstanceOf(BenchlineException.class)
+        .hasMessageContaining("one SELECT");
+    assertThat(select("SELECT id FROM runs")).containsExactly("[\"one\"]");
+    assertThat(warnings).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 12288})
+  void aDamagedDatabaseIsRebuiltAndForgottenRunsStayOut(int damagedFrom) throws IOException {
+    history.keepAll(
+        List.of(
+            Fixtures.runOf("one", Fixtures.timing("a", 1)),
+            Fixtures.runOf("two", Fixtures.timing("a", 2))));
+    new Housekeeping(history).forget(List.of("two"), "a loud fan");
+    Path file = store.folder().resolve("history.duckdb");
+    byte[] bytes = Files.readAllBytes(file);
+    Arrays.fill(bytes, damagedFrom, bytes.length, (byte) 7);
+    Files.write(file, bytes);
+
+    assertThat(select("SELECT run FROM measurements")).containsExactly("[\"one\"]");
+    assertThat(warnings).singleElement().asString().contains("damaged");
+    new Housekeeping(history).recall(List.of("two"));
+    assertThat(select("SELECT sum(median) FROM measurements")).containsExactly("[3]");
+    assertThat(select("SELECT kind, subject, note FROM decisions ORDER BY made"))
+        .containsExactly("[\"forget\", \"two\", \"a loud fan\"]", "[\"recall\", \"two\", \"\"]");
+  }
+
+  @Test
+  void anExportKeepsNamesFromBecomingFormulas() throws IOException {
+    history.keep(Fixtures.runOf("one", Fixtures.timing("=1+1", 1)));
+    assertThat(new Queries(history).export(folder.resolve("it's.csv"), false)).isOne();
+    assertThat(Files.readString(folder.resolve("it's.csv"))).contains(",'=1+1,");
+    new Queries(history).export(folder.resolve("all.parquet"), true);
+    assertThat(Files.readAllBytes(folder.resolve("all.parquet")))
+        .startsWith("PAR1".getBytes(UTF_8));
+  }
+
+  @Test
+  void theMainLineIsInTheOrderOfGitAndLeavesOutPullRequests() throws IOException {
+    Path checkout = Files.createDirectory(folder.resolve("checkout"));
+    String first = Fixtures.commit(checkout);
+    String second = Fixtures.commit(checkout);
+    Fixtures.run(checkout, "git", "switch", "--quiet", "--create", "topic");
+    String side = Fixtures.commit(checkout);
+    history.keepAll(
+        List.of(
+            at("a", Revision.label(second), Fixtures.timing("new", 2)),
+            at("b", Revision.label(first), Fixtures.timing("old", 1)),
+            at("c", Revision.label(side), Fixtures.timing("new", 9)),
+            at("d", new Revision(second, "main", true, ""), Fixtures.timing("new", 9)),
+            at("e", Revision.label("f".repeat(40)), Fixtures.timing("new", 9)),
+            at("f", Revision.label("v0"), Fixtures.failure("old", "why"))));
+
+    List<Stop> stops = history.mainLine(Repository.containing(checkout).orElseThrow(), "").stops();
+    assertThat(stops).extracting(Stop::revision).containsExactly("v0", first, second);
+    Trend trend = Iterables.getOnlyElement(history.trends(stops, Map.of("old", "new")));
+    assertThat(trend.failure(0)).contains("why");
+    assertThat(Arrays.stream(trend.measured()).mapToDouble(trend::median))
+        .containsExactly(1.0, 2.0);
   }
 }

@@ -19,12 +19,12 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Real process pairs of four kernels with planted extra work, recorded on a busy machine. */
-final class Recordings {
+public final class Recordings {
   static final Path FOLDER = Fixtures.CHECKOUT.resolve("bench-compare/src/test/fixtures/noise");
 
   private Recordings() {}
 
-  static List<List<String>> rows(String name) throws IOException {
+  public static List<List<String>> rows(String name) throws IOException {
     try (InputStream in = new InputFile(FOLDER.resolve(name)).open()) {
       return new String(in.readAllBytes(), UTF_8)
           .lines()

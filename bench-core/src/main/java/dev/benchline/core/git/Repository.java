@@ -3,6 +3,7 @@ package dev.benchline.core.git;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.result.Revision;
 import java.io.IOException;
@@ -10,7 +11,10 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -57,13 +61,11 @@ public final class Repository {
     return commit(name)
         .orElseThrow(
             () -> {
-              boolean shallow =
-                  ask("rev-parse", "--is-shallow-repository").orElse("").equals("true");
               return new BenchlineException(
                   name
                       + ": no such commit in "
                       + root
-                      + (shallow
+                      + (isShallow()
                           ? "; this is a shallow clone, so try \"git fetch --unshallow\""
                           : ""));
             });
@@ -83,6 +85,72 @@ public final class Repository {
             .map(end -> requireCommit(end.isEmpty() ? "HEAD" : end))
             .collect(joining(".."));
     return ask("rev-list", "--first-parent", "--reverse", range).orElse("").lines().toList();
+  }
+
+  public boolean isShallow() {
+    return ask("rev-parse", "--is-shallow-repository").orElse("").equals("true");
+  }
+
+  /** A commit and its first parents, newest first. */
+  public List<String> firstParents(String commit) {
+    return ask("rev-list", "--first-parent", "--end-of-options", commit, "--")
+        .orElse("")
+        .lines()
+        .toList();
+  }
+
+  /** The best common ancestor of {@code commit} and any of {@code others}. */
+  public Optional<String> mergeBase(String commit, List<String> others) {
+    return ask(
+        Stream.concat(Stream.of("merge-base", "--end-of-options", commit), others.stream())
+            .toArray(String[]::new));
+  }
+
+  /**
+   * The commits that a branch is at, here and on {@code origin}, since either may be behind.
+   *
+   * @param branch empty for the default branch
+   */
+  public List<String> tips(String branch) {
+    Stream<String> names =
+        branch.isEmpty()
+            ? Stream.concat(
+                ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
+                    .map(ref -> ref.replace("refs/remotes/origin/", ""))
+                    .stream(),
+                Stream.of("main", "master"))
+            : Stream.of(branch);
+    return names
+        .map(
+            name ->
+                Stream.of("origin/" + name, name)
+                    .flatMap(ref -> commit(ref).stream())
+                    .distinct()
+                    .toList())
+        .filter(tips -> !tips.isEmpty())
+        .findFirst()
+        .orElse(List.of());
+  }
+
+  /** The first line of the message of each of these commits that the repository has. */
+  public Map<String, String> subjects(Collection<String> commits) {
+    Map<String, String> subjects = new HashMap<>();
+    for (List<String> some : Iterables.partition(commits, 1000)) {
+      Stream<String> log =
+          Stream.of(
+              "log",
+              "--no-walk",
+              "--ignore-missing",
+              "--no-show-signature",
+              "--format=%H %s",
+              "--end-of-options");
+      ask(Stream.concat(log, some.stream()).toArray(String[]::new))
+          .orElse("")
+          .lines()
+          .map(line -> (line + " ").split(" ", 2))
+          .forEach(parts -> subjects.put(parts[0], parts[1].strip()));
+    }
+    return subjects;
   }
 
   @Override

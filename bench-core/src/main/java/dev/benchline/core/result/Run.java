@@ -133,7 +133,12 @@ public record Run(
     Set<Attachment> attachments = new LinkedHashSet<>();
     for (Run run : oldestFirst) {
       Set<Series> timed = run.measurements.stream().map(Measurement::series).collect(toSet());
-      latest.keySet().removeIf(series -> timed.contains(series.withMetric(Series.TIME)));
+      latest
+          .keySet()
+          .removeIf(
+              series ->
+                  timed.contains(series.withMetric(Series.TIME))
+                      || timed.contains(series.withMetric(Series.VALUE)));
       run.measurements.forEach(measurement -> latest.put(measurement.series(), measurement));
       run.toolchains.forEach(used -> toolchains.put(List.of(used.backend(), used.variant()), used));
       attachments.addAll(run.attachments);

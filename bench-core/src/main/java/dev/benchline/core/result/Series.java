@@ -49,6 +49,11 @@ public record Series(
     return isTime() || metric.equals(VALUE);
   }
 
+  /** The benchmark without its entry point. */
+  public String program() {
+    return benchmark.contains(":") ? benchmark.substring(0, benchmark.lastIndexOf(':')) : benchmark;
+  }
+
   /** The benchmark and the dataset, for people. */
   public String label() {
     return (benchmark + " " + dataset).strip();

@@ -36,6 +36,10 @@ public final class AtomicFiles {
         file.force(false);
       }
       Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+      // The new name is on the disk only once its folder is.
+      try (FileChannel folder = FileChannel.open(target.toAbsolutePath().getParent())) {
+        folder.force(true);
+      }
     } catch (IOException e) {
       partial.toFile().delete();
       throw new BenchlineException(

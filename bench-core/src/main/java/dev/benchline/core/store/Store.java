@@ -1,8 +1,11 @@
 package dev.benchline.core.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Comparators;
+import com.google.common.hash.Hashing;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import dev.benchline.core.plugin.InputFile;
@@ -13,8 +16,11 @@ import dev.benchline.core.result.RunJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The folder that holds run files, their attachments, the database and the caches. */
@@ -71,14 +77,14 @@ public final class Store {
   /** Writes a run's file and attachments, unless the store has that run already. */
   public void save(Run run) {
     create();
-    run.attachments().forEach(this::save);
+    run.attachments().forEach(this::saveAttachment);
     if (!holds(run.id())) {
       Run bare = run.toBuilder().attachments(List.of()).build();
       AtomicFiles.write(runFile(run.id()), out -> RunFile.write(bare, out));
     }
   }
 
-  private void save(Attachment attachment) {
+  private void saveAttachment(Attachment attachment) {
     Path file = attachmentFile(attachment.hash());
     if (!Files.exists(file)) {
       AtomicFiles.write(file, out -> out.write(attachment.gzip()));
@@ -88,6 +94,54 @@ public final class Store {
   /** Reads a run without its attachments. */
   public Run load(String runId) {
     return RunJson.read(new InputFile(runFile(runId)).json());
+  }
+
+  /** Reads a run without its measurements, which is quick. */
+  @Internal
+  public Run loadHeader(String runId) {
+    return RunJson.readHeader(new InputFile(runFile(runId)));
+  }
+
+  /** Deletes a run's file for good. */
+  @Internal
+  public void delete(String runId) {
+    Workspace.delete(runFile(runId));
+  }
+
+  /** Adds a {@link Ruling}, dated after all others even if the clock says otherwise. */
+  public void decide(String kind, List<String> subjects, String revision, String note) {
+    create();
+    Instant now = Instant.ofEpochMilli(System.currentTimeMillis());
+    Instant made =
+        rulings().stream()
+            .map(earlier -> earlier.made().plusMillis(1))
+            .reduce(now, Comparators::max);
+    Ruling ruling = new Ruling(kind, made, subjects, revision, note);
+    byte[] json = (ruling.toJson() + "\n").getBytes(UTF_8);
+    String name = Hashing.sha256().hashBytes(json).toString().substring(0, 16) + JSON;
+    AtomicFiles.write(folder.resolve("decisions").resolve(name), out -> out.write(json));
+  }
+
+  /** Oldest first. */
+  public List<Ruling> rulings() {
+    Path decisions = folder.resolve("decisions");
+    return namesIn(decisions).stream()
+        .map(name -> Ruling.read(new InputFile(decisions.resolve(name + JSON)).json()))
+        .sorted(comparing(Ruling::made))
+        .toList();
+  }
+
+  /** The ids of the runs that are left out of history. */
+  public Set<String> forgotten() {
+    Set<String> forgotten = new HashSet<>();
+    for (Ruling ruling : rulings()) {
+      if (ruling.kind().equals(Ruling.FORGET)) {
+        forgotten.addAll(ruling.subjects());
+      } else if (ruling.kind().equals(Ruling.RECALL)) {
+        ruling.subjects().forEach(forgotten::remove);
+      }
+    }
+    return forgotten;
   }
 
   public Optional<Attachment> attachment(String hash) {
@@ -103,7 +157,11 @@ public final class Store {
 
   /** The ids of all stored runs, sorted. */
   public List<String> runIds() {
-    String[] names = requireNonNullElse(runs().toFile().list(), new String[0]);
+    return namesIn(runs());
+  }
+
+  private static List<String> namesIn(Path folder) {
+    String[] names = requireNonNullElse(folder.toFile().list(), new String[0]);
     return Stream.of(names)
         .filter(name -> name.endsWith(JSON))
         .map(name -> name.substring(0, name.length() - JSON.length()))

@@ -70,6 +70,14 @@ public final class Workspace implements AutoCloseable {
     return warnings;
   }
 
+  /** Whether a job is in progress. */
+  public static boolean isInUse(Store store) {
+    recoverAbandoned(store);
+    return requireNonNullElse(parent(store).toFile().listFiles(File::isDirectory), new File[0])
+            .length
+        > 0;
+  }
+
   private static Optional<Workspace> claim(Path folder) throws IOException {
     if (!HELD_HERE.add(folder)) {
       return Optional.empty();

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.toCollection;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
+import dev.benchline.compare.baseline.BaseFinder;
+import dev.benchline.compare.baseline.Settling;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.ComparisonJson;
 import dev.benchline.compare.verdict.Comparisons;
@@ -50,7 +52,7 @@ public final class ComparisonView {
     List<Section> sections =
         new ArrayList<>(List.of(Verdicts.lead(comparisons), facts(comparisons)));
     List<Comparison> timings =
-        comparisons.rows().stream().filter(row -> row.series().isTime()).toList();
+        comparisons.rows().stream().filter(row -> row.series().isMain()).toList();
     withVerdicts(new Tables<>(timings).series(Comparison::series))
         .column("Samples, base above new", Section.Column.Kind.PICTURE, SamplePlots::of)
         .text("Note", Tone.MUTED, ComparisonView::note)
@@ -58,13 +60,19 @@ public final class ComparisonView {
         .ifPresent(sections::add);
     sections.addAll(
         otherMetrics(
-            comparisons.rows().stream().filter(row -> !row.series().isTime()).toList(),
+            comparisons.rows().stream().filter(row -> !row.series().isMain()).toList(),
             timings.isEmpty()));
     failures(comparisons).ifPresent(sections::add);
     if (timings.stream().anyMatch(row -> Verdicts.word(row).startsWith("suspected"))) {
       sections.add(
           new Section.Paragraph(
               "Suspected: the sides were measured at different moments, so the machine may be the cause. \"benchline ab\" settles it."));
+      Settling.command(comparisons)
+          .ifPresent(
+              command ->
+                  sections.add(
+                      new Section.Listing(
+                          "To settle it", List.of(new Section.Item("Run", command)))));
     }
     return new Report(
         title(comparisons),
@@ -74,7 +82,12 @@ public final class ComparisonView {
   }
 
   static String title(Comparisons comparisons) {
-    return comparisons.head().label() + " against " + comparisons.base().label();
+    return comparisons.head().label()
+        + (hasNoBase(comparisons) ? ", not compared" : " against " + comparisons.base().label());
+  }
+
+  static boolean hasNoBase(Comparisons comparisons) {
+    return comparisons.base().label().equals(BaseFinder.NO_BASE);
   }
 
   static Section facts(Comparisons comparisons) {
@@ -102,6 +115,9 @@ public final class ComparisonView {
     List<String> parts =
         new ArrayList<>(
             List.of(side.label(), RunFacts.revision(run.revision()), run.machine().name()));
+    if (side.label().startsWith(run.revision().shortId() + " (")) {
+      parts.remove(1);
+    }
     run.toolchains().forEach(used -> parts.add(RunFacts.toolchain(used)));
     return RunFacts.joined(parts.stream().distinct().toList());
   }

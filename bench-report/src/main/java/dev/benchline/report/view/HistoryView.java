@@ -4,11 +4,14 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import dev.benchline.compare.history.RunSummary;
+import dev.benchline.compare.history.Trend;
 import dev.benchline.core.Json;
+import dev.benchline.core.result.RunJson;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A list of runs. */
@@ -27,7 +30,45 @@ public final class HistoryView {
           "failures",
           "interrupted");
 
+  /** How many revisions a sparkline spans. */
+  public static final int TREND_POINTS = 40;
+
   private HistoryView() {}
+
+  /** The runs, and below them the last points of each series on the main line. */
+  public static Report of(
+      String title, List<RunSummary> runs, List<Trend> trends, List<String> warnings) {
+    Report report = of(title, runs, warnings);
+    boolean machines = trends.stream().map(trend -> trend.key().machine()).distinct().count() > 1;
+    List<Section> sections = new ArrayList<>(report.sections());
+    new Tables<>(trends)
+        .series(trend -> trend.key().series())
+        .name("Metric", trend -> trend.key().series().metric())
+        .name("Machine", trend -> machines ? trend.key().machine() : "")
+        .number(
+            "Latest",
+            trend ->
+                Double.isNaN(latest(trend)) ? "" : Quantities.of(latest(trend), trend.key().unit()))
+        .text(
+            "Trend",
+            Tone.PLAIN,
+            trend -> Sparklines.of(trend, trend.size() - TREND_POINTS, trend.size()))
+        .titled(trends.size() + " series")
+        .ifPresent(sections::add);
+    ArrayNode series = report.data().json().putArray("series");
+    for (Trend trend : trends) {
+      ObjectNode json = series.addObject();
+      RunJson.write(trend.key().series(), json);
+      json.put("machine", trend.key().machine())
+          .put("unit", trend.key().unit().name())
+          .set("latest", Json.number(latest(trend)));
+    }
+    return new Report(title, sections, report.data(), warnings);
+  }
+
+  private static double latest(Trend trend) {
+    return trend.median(trend.size() - 1);
+  }
 
   public static Report of(String title, List<RunSummary> runs, List<String> warnings) {
     Section section =

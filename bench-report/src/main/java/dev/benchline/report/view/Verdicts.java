@@ -52,15 +52,18 @@ final class Verdicts {
   /** Counts the main timings by verdict, and then what changed in the other metrics. */
   static Section lead(Comparisons comparisons) {
     List<Comparison> timings =
-        comparisons.rows().stream().filter(row -> row.series().isTime()).toList();
+        comparisons.rows().stream().filter(row -> row.series().isMain()).toList();
     List<Comparison> others =
         comparisons.rows().stream()
             .filter(
                 row ->
-                    !row.series().isTime()
+                    !row.series().isMain()
                         && (timings.isEmpty() || (row.confirmed() && tone(row) != Tone.MUTED)))
             .toList();
     StringJoiner text = new StringJoiner(" ");
+    if (ComparisonView.hasNoBase(comparisons)) {
+      text.add("Not compared: history has no base.");
+    }
     if (!timings.isEmpty()) {
       text.add("Timings: " + tally(timings) + ".");
     }

@@ -2,6 +2,7 @@ package dev.benchline.runner.measure;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
 import dev.benchline.runner.backend.Variant;
@@ -23,6 +24,7 @@ public final class RunOptions {
   Duration minTime = Duration.ofMillis(500);
   @Nullable Duration settlingTime;
   boolean profile;
+  @Nullable String anchor;
 
   /** The variants to measure, whose calls are interleaved. The first is the baseline. */
   public RunOptions variants(List<Variant> all) {
@@ -65,6 +67,14 @@ public final class RunOptions {
    */
   public RunOptions profile(boolean keep) {
     profile = keep;
+    return this;
+  }
+
+  /**
+   * Also measures each timing in pairs with this revision; see {@link Measurement#ANCHOR_RATIO}.
+   */
+  public RunOptions anchor(String revision) {
+    anchor = revision;
     return this;
   }
 

@@ -149,16 +149,22 @@ public final class Runner {
       String purpose,
       List<Variant> variants,
       Workbench bench) {
-    boolean needsCompiler = variants.stream().anyMatch(variant -> variant.compiler().isEmpty());
     return new Stage(
-        suite, checkouts.make(source, purpose, needsCompiler), variants, backends, bench);
+        suite, checkout(checkouts, source, purpose, variants), variants, backends, bench);
+  }
+
+  private static Checkout checkout(
+      Checkouts checkouts, Source source, String purpose, List<Variant> variants) {
+    return checkouts.make(
+        source, purpose, variants.stream().anyMatch(variant -> variant.compiler().isEmpty()));
   }
 
   private Optional<RunResult> measure(
       Suite suite, RunOptions options, Source source, Workbench bench, @Nullable RunKeeper keeper) {
     bench.children().throwIfCancelled();
-    Stage stage =
-        stage(suite, new Checkouts(suite, bench), source, "base", options.variants, bench);
+    Checkouts checkouts = new Checkouts(suite, bench);
+    Checkout checkout = checkout(checkouts, source, "base", options.variants);
+    Stage stage = new Stage(suite, checkout, options.variants, backends, bench);
     if (source.revision() == null) {
       Plan.requireFound(List.of(stage.plan()));
     }
@@ -166,9 +172,30 @@ public final class Runner {
       return Optional.empty();
     }
     Stage.prepare(List.of(stage), suite, bench);
+    Optional<Anchoring> anchoring =
+        Optional.ofNullable(options.anchor)
+            .map(anchor -> checkout(checkouts, Source.at(anchor), "anchor", options.variants))
+            .map(
+                anchor ->
+                    new Anchoring(
+                        options.variants.stream()
+                            .map(List::of)
+                            .map(
+                                one ->
+                                    new Anchoring.Stages(
+                                        new Stage(suite, anchor, one, backends, bench),
+                                        new Stage(suite, checkout, one, backends, bench)))
+                            .toList(),
+                        bench));
+    anchoring.ifPresent(pairs -> Stage.prepare(pairs.stages(), suite, bench));
     Journal journal = new Journal(bench.workspace());
-    Run run =
+    Run plain =
         new RunJob(stage, options, bench, keeper == null ? step -> {} : journal::append).run(clock);
+    Run run =
+        anchoring
+            .filter(pairs -> !plain.interrupted())
+            .map(pairs -> pairs.addTo(plain))
+            .orElse(plain);
     Run.Builder reported = run.toBuilder();
     if (keeper != null && !run.measurements().isEmpty()) {
       keeper.keep(run).forEach(reported::warn);

@@ -1,0 +1,39 @@
+package dev.benchline.cli;
+
+import dev.benchline.compare.history.Queries;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.report.Quantities;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@CommandLine.Command(
+    name = "export",
+    header = "Write all measurements, with their samples, to one Parquet or CSV file.",
+    footer = {"", "Example:", "  benchline export history.parquet"})
+final class ExportCommand implements Action {
+  @Parameters(paramLabel = "FILE", description = "Its name ends in .parquet, .csv or .csv.gz.")
+  Path file;
+
+  @Mixin ProjectFlags projectFlags;
+
+  @Override
+  public int execute(Context context) {
+    String name = file.toString().toLowerCase(Locale.ROOT);
+    if (Stream.of(".parquet", ".csv", ".csv.gz").noneMatch(name::endsWith)) {
+      throw new BenchlineException(file + ": the name must end in .parquet, .csv or .csv.gz");
+    }
+    long rows =
+        new Queries(context.history(projectFlags.project(List.of()).store()))
+            .export(file, name.endsWith(".parquet"));
+    context
+        .outputs()
+        .messages()
+        .println("Wrote " + Quantities.count(rows, "measurement") + " to " + file);
+    return ExitCode.DONE;
+  }
+}

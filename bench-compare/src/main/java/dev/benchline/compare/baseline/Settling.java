@@ -1,0 +1,73 @@
+package dev.benchline.compare.baseline;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.compare.verdict.Comparisons;
+import dev.benchline.compare.verdict.Verdict;
+import dev.benchline.core.Internal;
+import dev.benchline.core.result.Revision;
+import dev.benchline.core.result.Run;
+import dev.benchline.core.result.Series;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Writes the {@code ab} command that would settle what is only suspected. */
+@Internal
+public final class Settling {
+  private static final Pattern PLAIN_WORD = Pattern.compile("[\\w./=@%+:,-]+");
+  private static final int MOST_PROGRAMS = 20;
+
+  private Settling() {}
+
+  /** Empty if nothing is suspected, or if the base is no commit. */
+  public static Optional<String> command(Comparisons comparisons) {
+    List<Series> suspects =
+        comparisons.rows().stream()
+            .filter(
+                row ->
+                    !row.confirmed()
+                        && (row.verdict() == Verdict.REGRESSED
+                            || row.verdict() == Verdict.IMPROVED))
+            .map(Comparison::series)
+            .toList();
+    Revision base = comparisons.base().run().revision();
+    Run head = comparisons.head().run();
+    if (suspects.isEmpty() || !base.isCommit()) {
+      return Optional.empty();
+    }
+    List<String> words = new ArrayList<>(List.of("benchline", "ab"));
+    // Another tool's benchmarks are run by the commands in benchline.toml, which "ab" takes by
+    // default.
+    if (head.tool().equals(Run.OWN_TOOL)) {
+      suspects.stream()
+          .map(Series::program)
+          .distinct()
+          .limit(MOST_PROGRAMS)
+          .map(path -> path.startsWith("-") ? "./" + path : path)
+          .forEach(words::add);
+    }
+    words.addAll(List.of("--base", "rev=" + base.shortId()));
+    if (head.revision().isCommit()
+        && !head.revision().dirty()
+        && !head.revision().id().equals(base.id())) {
+      words.addAll(List.of("--new", "rev=" + head.revision().shortId()));
+    }
+    Series worst = suspects.get(0);
+    if (head.tool().equals(Run.OWN_TOOL) && !worst.variant().isEmpty()) {
+      words.addAll(
+          List.of("--base", "variant=" + worst.variant(), "--new", "variant=" + worst.variant()));
+    } else if (worst.program().endsWith(".fut")
+        && !worst.backend().isEmpty()
+        && !worst.backend().equals("c")) {
+      words.add("--backend=" + worst.backend());
+    }
+    return Optional.of(words.stream().map(Settling::quoted).collect(joining(" ")));
+  }
+
+  private static String quoted(String word) {
+    return PLAIN_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
+}

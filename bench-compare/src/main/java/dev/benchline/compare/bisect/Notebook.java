@@ -1,0 +1,64 @@
+package dev.benchline.compare.bisect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.benchline.compare.ab.AbFile;
+import dev.benchline.compare.ab.AbResult;
+import dev.benchline.core.Internal;
+import dev.benchline.core.result.Revision;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.store.AtomicFiles;
+import dev.benchline.core.store.Store;
+import dev.benchline.core.store.Workspace;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a search's trials in the store until it ends, so that it resumes after an interruption. */
+@Internal
+public final class Notebook implements Bisector.Judge {
+  private final Store store;
+  private final Path folder;
+  private final Bisector.Judge judge;
+  private final Consumer<String> notes;
+
+  /** {@code search} is all that makes this search differ from another. */
+  public Notebook(Store store, List<String> search, Bisector.Judge judge, Consumer<String> notes) {
+    this.store = store;
+    this.folder =
+        store
+            .folder()
+            .resolve("bisections")
+            .resolve(
+                Hashing.sha256()
+                    .hashString(String.join("\0", search), UTF_8)
+                    .toString()
+                    .substring(0, 16));
+    this.judge = judge;
+    this.notes = notes;
+  }
+
+  @Override
+  public AbResult compare(String base, String commit, @Nullable Series only) {
+    Path page = folder.resolve(base + "-" + commit + ".json");
+    Optional<AbResult> earlier = AbFile.find(page.toString(), store);
+    notes.accept(
+        Revision.label(commit).shortId()
+            + " against "
+            + Revision.label(base).shortId()
+            + (earlier.isPresent() ? ": as measured before the interruption" : ""));
+    return earlier.orElseGet(
+        () -> {
+          AbResult result = judge.compare(base, commit, only);
+          AtomicFiles.write(page, out -> AbFile.write(result, out));
+          return result;
+        });
+  }
+
+  public void discard() {
+    Workspace.delete(folder);
+  }
+}

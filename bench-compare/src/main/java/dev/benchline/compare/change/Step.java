@@ -1,0 +1,49 @@
+package dev.benchline.compare.change;
+
+import dev.benchline.compare.history.SeriesKey;
+import java.util.Locale;
+
+/**
+ * A series' move to a new level.
+ *
+ * @param from the last stop at the old level at which the series has a figure
+ * @param to the first at the new level
+ * @param before the median of the old level as it was measured, machine and all
+ * @param ratio new level over old, without the machine where the method can tell it apart
+ * @param edited true if the benchmark's source or input changed there
+ */
+public record Step(
+    SeriesKey key,
+    int from,
+    int to,
+    double before,
+    double after,
+    double ratio,
+    Method method,
+    boolean edited) {
+  /** What a step was found in. {@code toString} gives the name that JSON uses. */
+  public enum Method {
+    /** A metric with no noise. */
+    EXACT,
+    /** The ratios to a fixed build. */
+    ANCHORED,
+    /** The series less what its peers did. */
+    PEERS,
+    /** The series as measured. */
+    RAW;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** The ratio, inverted where higher is better, so that above 1 is always worse. */
+  public double worsening() {
+    return key.unit().lowerIsBetter() ? ratio : 1 / ratio;
+  }
+
+  public boolean isWorse() {
+    return (ratio > 1) == key.unit().lowerIsBetter();
+  }
+}

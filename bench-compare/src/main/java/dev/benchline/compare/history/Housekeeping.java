@@ -1,0 +1,99 @@
+package dev.benchline.compare.history;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.git.Repository;
+import dev.benchline.core.store.Ruling;
+import dev.benchline.core.store.Store;
+import dev.benchline.core.store.Workspace;
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes runs out of history. */
+public final class Housekeeping {
+  private final History history;
+  private final Store store;
+
+  public Housekeeping(History history) {
+    this.history = history;
+    this.store = history.store();
+  }
+
+  /** Their files stay, so that {@link #recall} can undo it. */
+  public void forget(List<String> runIds, String note) {
+    store.decide(Ruling.FORGET, runIds, "", note);
+  }
+
+  public void recall(List<String> runIds) {
+    Set<String> forgotten = store.forgotten();
+    for (String id : runIds) {
+      if (!forgotten.contains(id)) {
+        throw new BenchlineException(
+            id
+                + " is not the id of a forgotten run; \"benchline query 'FROM decisions'\" lists them");
+      } else if (!store.holds(id)) {
+        throw new BenchlineException("run " + id + " was pruned, and its file is gone");
+      }
+    }
+    store.decide(Ruling.RECALL, runIds, "", "");
+  }
+
+  /**
+   * The runs before {@code cutoff} that are surely no part of the main line: those of uncommitted
+   * changes, and those that name another branch and are not on it.
+   */
+  public List<RunSummary> sideRuns(
+      @Nullable Repository repository, MainLine mainLine, Instant cutoff) {
+    if (repository != null && repository.isShallow()) {
+      throw new BenchlineException(MainLine.shallow(repository));
+    }
+    if (mainLine.stops().isEmpty()) {
+      // The branch is most likely misnamed, and every run would pass for a pull request's.
+      return List.of();
+    }
+    List<RunSummary> main =
+        mainLine.stops().stream().flatMap(stop -> stop.runs().stream()).toList();
+    Set<String> mainIds = main.stream().map(RunSummary::id).collect(toSet());
+    Set<String> mainBranches =
+        ImmutableSet.of(
+            "", "main", "master", mainLine.branch(), Iterables.getLast(main).revision().branch());
+    return history.catalogue().stream()
+        .filter(run -> run.started().isBefore(cutoff) && !mainIds.contains(run.id()))
+        .filter(run -> run.revision().dirty() || !mainBranches.contains(run.revision().branch()))
+        .toList();
+  }
+
+  /** The cached builds and inputs that no job has used since {@code cutoff}. */
+  public List<Path> unusedCaches(Instant cutoff) {
+    return children(store.folder().resolve("cache").toFile())
+        .flatMap(Housekeeping::children)
+        .filter(entry -> entry.isDirectory() && entry.lastModified() < cutoff.toEpochMilli())
+        .map(File::toPath)
+        .toList();
+  }
+
+  private static Stream<File> children(File folder) {
+    return Stream.ofNullable(folder.listFiles()).flatMap(Stream::of);
+  }
+
+  /** Deletes for good. The runs are also forgotten, or the next sync would bring them back. */
+  public void prune(List<String> runIds, List<Path> caches) {
+    if (!caches.isEmpty() && Workspace.isInUse(store)) {
+      throw new BenchlineException(
+          store.folder() + " is in use by another job; prune when that has ended");
+    }
+    if (!runIds.isEmpty()) {
+      forget(runIds, "pruned");
+    }
+    runIds.forEach(store::delete);
+    caches.forEach(Workspace::delete);
+  }
+}

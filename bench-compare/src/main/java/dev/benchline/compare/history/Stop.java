@@ -1,0 +1,29 @@
+package dev.benchline.compare.history;
+
+import dev.benchline.core.result.Revision;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * A revision on the main line, with its runs, oldest first.
+ *
+ * @param revision a commit or a label; for a run that has neither, the run's id
+ */
+public record Stop(String revision, List<RunSummary> runs) {
+  public Stop {
+    runs = List.copyOf(runs);
+  }
+
+  public String shortName() {
+    return Revision.label(revision).shortId();
+  }
+
+  public boolean isCommit() {
+    return Revision.label(revision).isCommit();
+  }
+
+  /** When it was first measured. */
+  public Instant started() {
+    return runs.get(0).started();
+  }
+}

@@ -1,0 +1,143 @@
+package dev.benchline.compare.history;
+
+import com.google.common.primitives.ImmutableDoubleArray;
+import com.google.common.primitives.ImmutableIntArray;
+import dev.benchline.core.Internal;
+import dev.benchline.core.result.Measurement;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One series along the main line: a point for each stop that has it, from the stop's latest run.
+ * Points are numbered from 0, oldest first. A figure that does not exist is NaN.
+ */
+public final class Trend {
+  private final SeriesKey key;
+  private final int[] stops;
+  private final int[] runs;
+  private final double[] medians;
+  private final double[] bests;
+  private final Map<Integer, String> failures;
+  private final NavigableMap<Integer, String> workloads;
+  private final NavigableMap<Integer, String> anchors;
+  private final double[] anchorRatios;
+
+  private Trend(Builder points) {
+    key = points.key;
+    stops = points.stops.build().toArray();
+    runs = points.runs.build().toArray();
+    medians = points.medians.build().toArray();
+    bests = points.bests.build().toArray();
+    failures = points.failures;
+    workloads = points.workloads;
+    anchors = points.anchors;
+    anchorRatios = anchors.isEmpty() ? new double[0] : points.anchorRatios.build().toArray();
+  }
+
+  public SeriesKey key() {
+    return key;
+  }
+
+  public int size() {
+    return stops.length;
+  }
+
+  /** The point's position among the stops. */
+  public int stop(int point) {
+    return stops[point];
+  }
+
+  /** The position of the point's run among those of its stop. */
+  public int run(int point) {
+    return runs[point];
+  }
+
+  public double median(int point) {
+    return medians[point];
+  }
+
+  /** See {@link Measurement#best}. */
+  public double best(int point) {
+    return bests[point];
+  }
+
+  /** The message, if the benchmark failed there. */
+  public Optional<String> failure(int point) {
+    return Optional.ofNullable(failures.get(point));
+  }
+
+  /** See {@link Measurement#WORKLOAD}. Empty if unknown. */
+  public String workload(int point) {
+    return latest(workloads, point);
+  }
+
+  /** The commit that {@link #anchorRatio} is relative to. */
+  public String anchor(int point) {
+    return latest(anchors, point);
+  }
+
+  public double anchorRatio(int point) {
+    return anchors.isEmpty() ? Double.NaN : anchorRatios[point];
+  }
+
+  /** The points that have a figure. */
+  public int[] measured() {
+    return IntStream.range(0, size()).filter(point -> !Double.isNaN(medians[point])).toArray();
+  }
+
+  private static String latest(NavigableMap<Integer, String> changes, int point) {
+    Map.Entry<Integer, String> change = changes.floorEntry(point);
+    return change == null ? "" : change.getValue();
+  }
+
+  /** Takes points in the order of their stops. Texts are kept only where they change. */
+  @Internal
+  public static final class Builder {
+    private final SeriesKey key;
+    private final ImmutableIntArray.Builder stops = ImmutableIntArray.builder();
+    private final ImmutableIntArray.Builder runs = ImmutableIntArray.builder();
+    private final ImmutableDoubleArray.Builder medians = ImmutableDoubleArray.builder();
+    private final ImmutableDoubleArray.Builder bests = ImmutableDoubleArray.builder();
+    private final ImmutableDoubleArray.Builder anchorRatios = ImmutableDoubleArray.builder();
+    private final Map<Integer, String> failures = new HashMap<>();
+    private final NavigableMap<Integer, String> workloads = new TreeMap<>();
+    private final NavigableMap<Integer, String> anchors = new TreeMap<>();
+    private int last = -1;
+
+    public Builder(SeriesKey key) {
+      this.key = key;
+    }
+
+    public void add(int stop, int run, double median, double best, double anchorRatio) {
+      stops.add(stop);
+      runs.add(run);
+      medians.add(median);
+      bests.add(best);
+      anchorRatios.add(anchorRatio);
+      last++;
+    }
+
+    /** Adds to the last point. Null stands for what does not apply, or has not changed. */
+    public void describe(
+        @Nullable String failure, @Nullable String workload, @Nullable String anchor) {
+      if (failure != null) {
+        failures.put(last, failure);
+      }
+      if (workload != null && !workload.equals(latest(workloads, last))) {
+        workloads.put(last, workload);
+      }
+      if (anchor != null && !anchor.equals(latest(anchors, last))) {
+        anchors.put(last, anchor);
+      }
+    }
+
+    public Trend build() {
+      return new Trend(this);
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package dev.benchline.compare.history;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toMap;
+
+import com.google.common.collect.Maps;
+import dev.benchline.compare.verdict.Renames;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Reads trends from the database a series at a time, so that only their figures take up memory. */
+final class TrendReader {
+  private static final String POINTS =
+      """
+      SELECT trend, stop, nth, coalesce(median, 'NaN'), coalesce(best, 'NaN'),
+        coalesce(anchor_ratio, 'NaN'), hash(message, workload, anchor)::HUGEINT::DOUBLE,
+        message, workload, anchor
+      FROM stored_points p
+      JOIN (SELECT number, stop, nth FROM stored_runs JOIN wanted USING (id)) r ON r.number = p.run
+      JOIN trends USING (series)
+      ORDER BY trend, stop, nth DESC""";
+
+  private final List<Stop> stops;
+  private final Renames renames;
+
+  TrendReader(List<Stop> stops, Renames renames) {
+    this.stops = stops;
+    this.renames = renames;
+  }
+
+  List<Trend> read(Database database, Catalogue catalogue) throws SQLException {
+    Set<String> runIds = new HashSet<>();
+    database.temporary(
+        "wanted",
+        "id TEXT, stop INTEGER, nth INTEGER",
+        table -> {
+          for (int stop = 0; stop < stops.size(); stop++) {
+            List<RunSummary> runs = stops.get(stop).runs();
+            for (int nth = 0; nth < runs.size(); nth++) {
+              table.beginRow().append(runs.get(nth).id()).append(stop).append(nth).endRow();
+              runIds.add(runs.get(nth).id());
+            }
+          }
+        });
+    catalogue.load(runIds::contains);
+    Map<Integer, SeriesKey> stored =
+        Map.copyOf(Maps.transformValues(SeriesKey.readAll(database), key -> key.renamed(renames)));
+    List<SeriesKey> keys =
+        stored.values().stream()
+            .distinct()
+            .sorted(
+                comparing(SeriesKey::series)
+                    .thenComparing(SeriesKey::machine)
+                    .thenComparing(key -> key.unit().toString()))
+            .toList();
+    Map<SeriesKey, Integer> positions =
+        IntStream.range(0, keys.size()).boxed().collect(toMap(keys::get, position -> position));
+    database.temporary(
+        "trends",
+        "series INTEGER, trend INTEGER",
+        table -> {
+          for (Map.Entry<Integer, SeriesKey> series : stored.entrySet()) {
+            table
+                .beginRow()
+                .append(series.getKey())
+                .append(positions.get(series.getValue()))
+                .endRow();
+          }
+        });
+    return database.scan(POINTS, rows -> read(rows, keys));
+  }
+
+  private static List<Trend> read(ResultSet rows, List<SeriesKey> keys) throws SQLException {
+    List<Trend> trends = new ArrayList<>();
+    for (boolean more = rows.next(); more; ) {
+      int trend = rows.getInt(1);
+      Trend.Builder points = new Trend.Builder(keys.get(trend));
+      int stop = -1;
+      double texts = Double.NaN;
+      for (; more && rows.getInt(1) == trend; more = rows.next()) {
+        if (rows.getInt(2) != stop) {
+          stop = rows.getInt(2);
+          double median = rows.getDouble(4);
+          points.add(stop, rows.getInt(3), median, rows.getDouble(5), rows.getDouble(6));
+          if (rows.getDouble(7) != texts || Double.isNaN(median)) {
+            texts = rows.getDouble(7);
+            points.describe(rows.getString(8), rows.getString(9), rows.getString(10));
+          }
+        }
+      }
+      trends.add(points.build());
+    }
+    return trends;
+  }
+}

@@ -1,0 +1,30 @@
+package dev.benchline.core.pair;
+
+import dev.benchline.core.Internal;
+import dev.benchline.core.result.Run;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Two sides with only some of their matchups. */
+@Internal
+public record SomeSides(Sides all, Predicate<Matchup> wanted) implements Sides {
+  @Override
+  public Run base() {
+    return all.base();
+  }
+
+  @Override
+  public Run head() {
+    return all.head();
+  }
+
+  @Override
+  public List<Matchup> matchups() {
+    return all.matchups().stream().filter(wanted).toList();
+  }
+
+  @Override
+  public void abort() {
+    all.abort();
+  }
+}

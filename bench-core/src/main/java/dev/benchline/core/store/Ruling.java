@@ -1,0 +1,62 @@
+package dev.benchline.core.store;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchline.core.Json;
+import dev.benchline.core.JsonFields;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * Something that a person decided about history. Like a run, it is a file that never changes; a
+ * later ruling on the same subject overrides it.
+ *
+ * @param kind one of the constants here, or a kind that a later release added
+ * @param subjects run ids; for a step, the ids of its series
+ * @param revision the step's; otherwise empty
+ */
+public record Ruling(
+    String kind, Instant made, List<String> subjects, String revision, String note) {
+  /** Runs are left out of history. */
+  public static final String FORGET = "forget";
+
+  /** Forgotten runs count again. */
+  public static final String RECALL = "recall";
+
+  /** A step is known, and is no longer raised. */
+  public static final String ACCEPT = "accept";
+
+  /** An accepted step is raised again. */
+  public static final String REOPEN = "reopen";
+
+  private static final String FORMAT_KEY = "benchlineDecision";
+  private static final int VERSION = 1;
+
+  public Ruling {
+    subjects = List.copyOf(subjects);
+  }
+
+  ObjectNode toJson() {
+    ObjectNode json =
+        Json.MAPPER
+            .createObjectNode()
+            .put(FORMAT_KEY, VERSION)
+            .put("kind", kind)
+            .put("made", made.toString())
+            .put("revision", revision)
+            .put("note", note);
+    subjects.forEach(json.putArray("subjects")::add);
+    return json;
+  }
+
+  static Ruling read(JsonFields json) {
+    if (json.integer(FORMAT_KEY) > VERSION) {
+      throw json.error("written by a newer Benchline; upgrade to read it");
+    }
+    return new Ruling(
+        json.text("kind"),
+        json.instant("made"),
+        json.texts("subjects"),
+        json.text("revision", ""),
+        json.text("note", ""));
+  }
+}

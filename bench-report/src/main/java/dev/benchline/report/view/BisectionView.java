@@ -1,0 +1,118 @@
+package dev.benchline.report.view;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
+import dev.benchline.compare.bisect.Bisection;
+import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.core.Json;
+import dev.benchline.core.result.Revision;
+import dev.benchline.core.result.RunJson;
+import dev.benchline.core.result.Series;
+import dev.benchline.report.Quantities;
+import dev.benchline.report.Report;
+import dev.benchline.report.Section;
+import dev.benchline.report.Tone;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** A search for the commit behind a regression. */
+public final class BisectionView {
+  private BisectionView() {}
+
+  /** {@code subjects} has the first lines of the commits' messages. */
+  public static Report of(Bisection bisection, Map<String, String> subjects) {
+    List<Section> sections = new ArrayList<>(List.of(lead(bisection, subjects)));
+    if (bisection.culprit() == null) {
+      new Tables<>(bisection.candidates())
+          .name("Commit", BisectionView::brief)
+          .name("Subject", commit -> subjects.getOrDefault(commit, ""))
+          .titled("Candidates")
+          .ifPresent(sections::add);
+    }
+    new Tables<>(bisection.trials())
+        .name("Commit", trial -> brief(trial.commit()))
+        .name("Against", trial -> brief(trial.base()))
+        .number(
+            "Change", trial -> Double.isNaN(ratio(trial)) ? "" : Quantities.change(ratio(trial)))
+        .text("Finding", Tone.PLAIN, trial -> trial.finding().toString())
+        .name("Subject", trial -> subjects.getOrDefault(trial.commit(), ""))
+        .text("Note", Tone.MUTED, BisectionView::note)
+        .titled("Trials")
+        .ifPresent(sections::add);
+    if (bisection.trials().isEmpty()) {
+      sections.addAll(AbView.of(bisection.last()).sections());
+    }
+
+    ObjectNode json =
+        Json.MAPPER
+            .createObjectNode()
+            .put("culprit", bisection.culprit())
+            .put("reason", bisection.reason())
+            .put("comparison", bisection.last().id());
+    bisection.candidates().forEach(json.putArray("candidates")::add);
+    followed(bisection).ifPresent(row -> RunJson.write(row.series(), json));
+    ArrayNode trials = json.putArray("trials");
+    bisection
+        .trials()
+        .forEach(
+            trial ->
+                trials
+                    .addObject()
+                    .put("commit", trial.commit())
+                    .put("base", trial.base())
+                    .put("finding", trial.finding().toString())
+                    .set("ratio", Json.number(ratio(trial))));
+    return new Report(
+        "Bisection",
+        sections,
+        new Report.Data(json, "trials", List.of("commit", "base", "finding", "ratio")),
+        bisection.last().comparisons().warnings());
+  }
+
+  private static Section lead(Bisection bisection, Map<String, String> subjects) {
+    String culprit = bisection.culprit();
+    if (culprit == null) {
+      return new Section.Lead("No culprit: " + bisection.reason() + ".", Tone.DOUBTFUL);
+    }
+    Series series = followed(bisection).orElseThrow().series();
+    double own = ratio(Iterables.getLast(bisection.trials()));
+    return new Section.Lead(
+        String.format(
+            Locale.ROOT,
+            "%s (%s) is the culprit: the %s of %s is %s against its parent, and %s between the two ends.",
+            brief(culprit),
+            subjects.getOrDefault(culprit, ""),
+            series.metric(),
+            series.label(),
+            Quantities.change(own),
+            Quantities.change(ratio(bisection.trials().get(0)))),
+        Tone.BAD);
+  }
+
+  private static Optional<Comparison> followed(Bisection bisection) {
+    return bisection.trials().stream().findFirst().map(Bisection.Trial::comparison);
+  }
+
+  private static double ratio(Bisection.Trial trial) {
+    return trial.comparison() == null ? Double.NaN : trial.comparison().change().ratio();
+  }
+
+  private static String note(Bisection.Trial trial) {
+    Comparison row = trial.comparison();
+    if (row == null || row.head() == null) {
+      return "does not build, or lacks the benchmark";
+    }
+    return row.head()
+        .failure()
+        .flatMap(failure -> failure.message().lines().findFirst())
+        .orElse(String.join("; ", row.caveats()));
+  }
+
+  private static String brief(String commit) {
+    return Revision.label(commit).shortId();
+  }
+}
