@@ -8,6 +8,7 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.report.Report;
 import dev.benchline.report.Reporter;
+import dev.benchline.report.export.XlsxReporter;
 import dev.benchline.report.text.TextReporter;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -22,13 +23,14 @@ import picocli.CommandLine.Option;
 /** The flags of every command that reports. */
 final class ReportFlags {
   private static final ImmutableMap<String, String> BY_EXTENSION =
-      ImmutableMap.of("md", "markdown", "html", "html", "json", "json", "csv", "csv");
+      ImmutableMap.of(
+          "md", "markdown", "html", "html", "json", "json", "csv", "csv", "xlsx", "xlsx");
 
   @Option(
       names = "--format",
       paramLabel = "NAME",
       description =
-          "text, markdown, html, json or csv. By default it follows the extension of --output, else it is text.")
+          "text, markdown, html, json, csv or xlsx. By default it follows the extension of --output, else it is text.")
   @Nullable String format;
 
   @Option(
@@ -45,6 +47,12 @@ final class ReportFlags {
         named instanceof TextReporter text && output == null && Outputs.showsColour()
             ? text.inColour()
             : named;
+    if (named instanceof XlsxReporter
+        && output == null
+        && Boolean.getBoolean("benchline.terminal")) {
+      throw new BenchlineException(
+          "a workbook cannot be shown in a terminal; give --output FILE.xlsx");
+    }
     Optional<OutputFile> file = OutputFile.ifNamed(output);
     return report -> {
       file.ifPresentOrElse(

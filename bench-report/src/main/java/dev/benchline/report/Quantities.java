@@ -1,16 +1,21 @@
 package dev.benchline.report;
 
+import com.google.common.collect.ImmutableSet;
 import dev.benchline.core.Internal;
 import dev.benchline.core.result.Unit;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Figures in units that people can read, to three significant digits. */
 @Internal
 public final class Quantities {
   private static final MathContext THREE_DIGITS = new MathContext(3);
+
+  private static final ImmutableSet<String> BYTE_RATES = ImmutableSet.of("bytes/s", "B/s");
+  private static final Pattern PREFIXED = Pattern.compile("[kKMGT]i?[A-Z]");
 
   private Quantities() {}
 
@@ -19,6 +24,14 @@ public final class Quantities {
       return time(value);
     } else if (unit.name().equals(Unit.BYTES.name())) {
       return scaled(value, 1024, List.of("B", "KiB", "MiB", "GiB", "TiB"));
+    } else if (BYTE_RATES.contains(unit.name())) {
+      return scaled(value, 1000, List.of("B/s", "kB/s", "MB/s", "GB/s", "TB/s"));
+    } else if (unit.isRate()
+        && Math.abs(value) >= 999.5
+        && !PREFIXED.matcher(unit.name()).lookingAt()) {
+      return scaled(value, 1000, List.of("", "k", "M", "G", "T")).replace(" ", "")
+          + " "
+          + unit.name();
     } else if (unit.isExact() && value == Math.rint(value)) {
       return Long.toString((long) value);
     }

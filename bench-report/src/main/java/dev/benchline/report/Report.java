@@ -16,8 +16,13 @@ public record Report(String title, List<Section> sections, Data data, List<Strin
    *
    * @param records the field that holds its main list, which is also the table for spreadsheets
    * @param columns the fields of each record that the table has
+   * @param sheetField the field that names a record's sheet in a workbook; empty for one sheet
    */
-  public record Data(ObjectNode json, String records, List<String> columns) {}
+  public record Data(ObjectNode json, String records, List<String> columns, String sheetField) {
+    public Data(ObjectNode json, String records, List<String> columns) {
+      this(json, records, columns, "");
+    }
+  }
 
   public Report {
     sections = List.copyOf(sections);

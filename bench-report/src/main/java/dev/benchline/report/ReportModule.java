@@ -4,6 +4,7 @@ import com.google.inject.AbstractModule;
 import com.google.inject.multibindings.MapBinder;
 import dev.benchline.report.export.CsvReporter;
 import dev.benchline.report.export.JsonReporter;
+import dev.benchline.report.export.XlsxReporter;
 import dev.benchline.report.html.HtmlReporter;
 import dev.benchline.report.markdown.MarkdownReporter;
 import dev.benchline.report.text.TextReporter;
@@ -20,5 +21,6 @@ public final class ReportModule extends AbstractModule {
     reporters.addBinding("html").to(HtmlReporter.class);
     reporters.addBinding("json").to(JsonReporter.class);
     reporters.addBinding("csv").to(CsvReporter.class);
+    reporters.addBinding("xlsx").to(XlsxReporter.class);
   }
 }

@@ -182,6 +182,17 @@ class ReportersTest {
     assertThat(Quantities.time(nanos)).isEqualTo(text);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "1.234e10, bytes/s, 12.3 GB/s",
+    "2500000, items/s, 2.50M items/s",
+    "12.5, ops/s, 12.5 ops/s",
+    "2500, MB/s, 2500 MB/s"
+  })
+  void ratesGetReadableUnits(double rate, String unit, String text) {
+    assertThat(Quantities.of(rate, new Unit(unit, false))).isEqualTo(text);
+  }
+
   @Test
   void theBarShowsTimeLeftAndTheInterimFigureWithinTheTerminal() {
     ByteArrayOutputStream out = new ByteArrayOutputStream();

@@ -170,6 +170,11 @@ public final class CsvFile {
       return position < 0 || position >= cells.size() ? "" : cells.get(position);
     }
 
+    /** How many cells the row has, empty ones included. */
+    public int cellCount() {
+      return cells.size();
+    }
+
     /** How many cells the row has, up to the last that holds anything. */
     public int width() {
       int width = cells.size();

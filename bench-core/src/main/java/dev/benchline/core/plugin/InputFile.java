@@ -13,6 +13,7 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
+import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,18 +22,27 @@ import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
 
-/** A file that a user gave, which is unpacked on reading if its name ends in {@code .gz}. */
+/** A file that a user gave, which is unpacked on reading if it is compressed with gzip. */
 public record InputFile(Path path) {
   /** The caller closes the stream. */
   public InputStream open() throws IOException {
-    InputStream in = Files.newInputStream(path);
+    return unpacked(Files.newInputStream(path));
+  }
+
+  private static InputStream unpacked(InputStream stored) throws IOException {
+    BufferedInputStream in = new BufferedInputStream(stored);
     try {
-      return isGzip() ? new GZIPInputStream(in, 1 << 16) : in;
+      in.mark(2);
+      boolean packed = (in.read() | in.read() << 8) == GZIPInputStream.GZIP_MAGIC;
+      in.reset();
+      return packed ? new GZIPInputStream(in, 1 << 16) : in;
     } catch (IOException e) {
       in.close();
       throw e;
@@ -41,8 +51,22 @@ public record InputFile(Path path) {
 
   /** The file as UTF-8 text, less any byte order mark. The caller closes the reader. */
   public BufferedReader text() throws IOException {
+    return text(bytes -> {});
+  }
+
+  /** The same, with word of each piece of the file that is read, by its size in bytes. */
+  @Internal
+  public BufferedReader text(IntConsumer afterRead) throws IOException {
+    InputStream stored =
+        new ProxyInputStream(Files.newInputStream(path)) {
+          @Override
+          protected void afterRead(int bytes) {
+            afterRead.accept(Math.max(0, bytes));
+          }
+        };
     return new BufferedReader(
-        new InputStreamReader(BOMInputStream.builder().setInputStream(open()).get(), UTF_8));
+        new InputStreamReader(
+            BOMInputStream.builder().setInputStream(unpacked(stored)).get(), UTF_8));
   }
 
   /** The first characters of the text, to recognise it by; empty if it cannot be read. */
@@ -55,6 +79,7 @@ public record InputFile(Path path) {
     }
   }
 
+  /** True if its name says that it is compressed. */
   public boolean isGzip() {
     return path.toString().endsWith(".gz");
   }

@@ -1,0 +1,306 @@
+package dev.benchline.compare.profile;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.profile.Capture;
+import dev.benchline.core.profile.Numbers;
+import dev.benchline.core.profile.View;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/** Chooses the ranks and steps that the user left open, and summarises or compares them. */
+public final class ProfileStudy {
+  private final ProfileComparer comparer;
+  private final ImmutableSet<View> views;
+  private final Selection selection;
+
+  /** Of several views, one that no side has is left out. */
+  public ProfileStudy(ProfileComparer comparer, Set<View> views, Selection selection) {
+    this.comparer = comparer;
+    this.views = Sets.immutableEnumSet(views);
+    this.selection = selection;
+  }
+
+  /** A summary; or a comparison, of the parts that were selected or of a cluster's extremes. */
+  public ProfileResult of(Capture capture) {
+    Findings found = new Findings(List.of(capture));
+    if (selection.baseRank().isPresent() || selection.baseStep().isPresent()) {
+      int rank = rankOf(capture, selection.rank(), selection.baseRank());
+      int baseRank = selection.baseRank().orElse(rank);
+      Slice base = Slice.of(capture, baseRank, selection.stepOfBase());
+      if (rank == baseRank && selection.stepOfBase().equals(selection.stepOfHead())) {
+        throw new BenchlineException(
+            "both sides are "
+                + base.fullName()
+                + "; choose the new side with --rank or --step, or give a second profile");
+      }
+      Slice head = Slice.of(capture, rank, selection.stepOfHead());
+      views.forEach(view -> found.compare(view, base, head));
+    } else if (capture.isCluster() && selection.rank().isEmpty()) {
+      compareExtremes(capture, found);
+    } else {
+      Slice slice =
+          Slice.of(
+              capture, rankOf(capture, selection.rank(), OptionalInt.empty()), selection.step());
+      views.forEach(view -> found.summarise(view, slice));
+    }
+    return found.result();
+  }
+
+  /** Of two clusters, the rank that changed most is compared, unless one was selected. */
+  public ProfileResult of(Capture base, Capture head) {
+    Findings found = new Findings(List.of(base, head));
+    if (base.isCluster()
+        && head.isCluster()
+        && selection.rank().isEmpty()
+        && selection.baseRank().isEmpty()) {
+      compareMostChanged(base, head, found);
+    } else {
+      Slice before =
+          Slice.of(
+              base,
+              rankOf(base, selection.baseRank(), rankOrOnly(head, selection.rank())),
+              selection.stepOfBase());
+      Slice after =
+          Slice.of(head, rankOf(head, selection.rank(), before.rank()), selection.stepOfHead());
+      views.forEach(view -> found.compare(view, before, after));
+    }
+    return found.result();
+  }
+
+  private static OptionalInt rankOrOnly(Capture capture, OptionalInt selected) {
+    return selected.isPresent()
+        ? selected
+        : capture.ranks().keySet().stream()
+            .mapToInt(rank -> rank)
+            .filter(rank -> !capture.isCluster() && rank != Capture.NO_RANK)
+            .findAny();
+  }
+
+  private static int rankOf(Capture capture, OptionalInt selected, OptionalInt ofOtherSide) {
+    if (selected.isPresent() || !capture.isCluster()) {
+      return selected.orElse(capture.ranks().firstKey());
+    }
+    return ofOtherSide.orElseThrow(
+        () ->
+            new BenchlineException(
+                capture.name()
+                    + " has the ranks "
+                    + Numbers.listed(capture.ranks().keySet())
+                    + "; choose with --rank and --base-rank"));
+  }
+
+  private void compareExtremes(Capture capture, Findings found) {
+    Cluster cluster = new Cluster(capture, selection.step(), found.warnings::add);
+    Map<View, RankFinding> chosen = new EnumMap<>(View.class);
+    for (View view : views) {
+      cluster
+          .straggler(view, cluster.ranks())
+          .ifPresent(
+              finding -> {
+                found.add(finding, cluster.heatMap(view));
+                if (finding.kind() == RankFinding.Kind.STRAGGLER) {
+                  comparable(
+                          finding,
+                          cluster.ranksWith(view),
+                          among ->
+                              cluster
+                                  .straggler(view, among)
+                                  .filter(other -> other.kind() == finding.kind()),
+                          found)
+                      .ifPresent(pair -> chosen.put(view, pair));
+                }
+              });
+    }
+    if (found.findings.isEmpty()) {
+      throw new BenchlineException(
+          capture.name()
+              + ": no two ranks have times for the same step; choose with --rank and --base-rank");
+    }
+    forEachView(
+        chosen,
+        (view, pair) ->
+            found.compare(
+                view,
+                inStep(capture, pair.baseRank(), pair.step()),
+                inStep(capture, pair.rank(), pair.step())));
+  }
+
+  /** A rank's step times may name steps that its kernel statistics do not. */
+  private Slice inStep(Capture capture, int rank, OptionalInt step) {
+    boolean stepless = selection.step().isEmpty() && capture.rank(rank).profile().steps().isEmpty();
+    return Slice.of(capture, rank, stepless ? OptionalInt.empty() : step);
+  }
+
+  private void compareMostChanged(Capture base, Capture head, Findings found) {
+    Cluster before = new Cluster(base, selection.stepOfBase(), found.warnings::add);
+    Cluster after = new Cluster(head, selection.stepOfHead(), found.warnings::add);
+    Set<Integer> unmatched = Sets.symmetricDifference(before.ranks(), after.ranks());
+    if (!unmatched.isEmpty()) {
+      found.warnings.add(
+          "ranks that only one side has are left out: " + Numbers.listed(new TreeSet<>(unmatched)));
+    }
+    Map<View, RankFinding> chosen = new EnumMap<>(View.class);
+    for (View view : views) {
+      after
+          .changeSince(before, view, Sets.intersection(before.ranks(), after.ranks()))
+          .filter(unused -> after.measures(view))
+          .ifPresent(
+              finding -> {
+                found.add(finding, after.heatMapSince(before, view));
+                comparable(
+                        finding,
+                        Sets.intersection(before.ranksWith(view), after.ranksWith(view)),
+                        among -> after.changeSince(before, view, among),
+                        found)
+                    .ifPresent(pair -> chosen.put(view, pair));
+              });
+    }
+    if (found.findings.isEmpty()) {
+      throw new BenchlineException(
+          "no rank has times in both "
+              + base.name()
+              + " and "
+              + head.name()
+              + "; choose with --rank and --base-rank");
+    }
+    if (chosen.values().stream()
+        .anyMatch(finding -> finding.kind() != RankFinding.Kind.UNCHANGED)) {
+      chosen.values().removeIf(finding -> finding.kind() == RankFinding.Kind.UNCHANGED);
+    }
+    forEachView(
+        chosen,
+        (view, pair) ->
+            found.compare(
+                view,
+                Slice.of(base, pair.rank(), selection.stepOfBase()),
+                Slice.of(head, pair.rank(), selection.stepOfHead())));
+  }
+
+  /** A view in which no rank stands out shows the ranks that the other chose. */
+  private void forEachView(Map<View, RankFinding> chosen, BiConsumer<View, RankFinding> action) {
+    chosen.values().stream()
+        .findFirst()
+        .ifPresent(
+            other -> views.forEach(view -> action.accept(view, chosen.getOrDefault(view, other))));
+  }
+
+  /** A cluster is often copied with the step times of all ranks and the events of a few. */
+  private static Optional<RankFinding> comparable(
+      RankFinding finding,
+      Set<Integer> withEvents,
+      Function<Set<Integer>, Optional<RankFinding>> chooseAmong,
+      Findings found) {
+    Set<Integer> lacking =
+        Sets.difference(ImmutableSortedSet.of(finding.rank(), finding.baseRank()), withEvents);
+    if (lacking.isEmpty()) {
+      return Optional.of(finding);
+    }
+    Optional<RankFinding> instead = chooseAmong.apply(withEvents);
+    found.warnings.add(
+        "there are no "
+            + (finding.view() == View.DEVICE ? "kernel files or device events" : "host events")
+            + " for "
+            + (lacking.size() == 1 ? "rank " : "ranks ")
+            + Numbers.listed(lacking)
+            + (instead.isPresent()
+                ? ", so the comparison is chosen among the ranks that have them: "
+                    + Numbers.listed(withEvents)
+                : ""));
+    return instead;
+  }
+
+  private final class Findings {
+    private final List<Capture> captures;
+    private final List<RankFinding> findings = new ArrayList<>();
+    private final List<HeatMap> heatMaps = new ArrayList<>();
+    private final List<ProfileSummary> summaries = new ArrayList<>();
+    private final List<ProfileComparison> comparisons = new ArrayList<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
+
+    Findings(List<Capture> captures) {
+      this.captures = captures;
+      captures.forEach(
+          capture ->
+              capture.warnings().forEach(warning -> warnings.add(capture.name() + ": " + warning)));
+    }
+
+    void add(RankFinding finding, HeatMap heatMap) {
+      findings.add(finding);
+      heatMaps.add(heatMap);
+    }
+
+    void summarise(View view, Slice slice) {
+      if (isShown(view, List.of(slice))) {
+        ProfileSummary summary = comparer.summarise(view, slice);
+        summaries.add(summary);
+        comparer.caveat(view, List.of(slice)).ifPresent(warnings::add);
+        if (summary.rows().isEmpty()) {
+          warnings.add(slice.lack(view));
+        }
+      }
+    }
+
+    void compare(View view, Slice base, Slice head) {
+      if (isShown(view, List.of(base, head))) {
+        ProfileComparison comparison = comparer.compare(view, base, head);
+        comparisons.add(comparison);
+        comparer.caveat(view, List.of(base, head)).ifPresent(warnings::add);
+        comparison
+            .obstacle()
+            .ifPresent(obstacle -> warnings.add(obstacle + ", so no difference is given"));
+        if (base.stepCount() != head.stepCount()) {
+          warnings.add(
+              "the sides have different numbers of steps, "
+                  + base.stepCount()
+                  + " in base and "
+                  + head.stepCount()
+                  + " in new"
+                  + (comparison.differsInSteps()
+                      ? "; choose one with --step and --base-step"
+                      : ""));
+        }
+      }
+    }
+
+    /** A trace without kernels is worth a word, but a table of kernels has no host to miss. */
+    private boolean isShown(View view, List<Slice> sides) {
+      sides.forEach(
+          side ->
+              side.profile()
+                  .warnings()
+                  .forEach(
+                      warning ->
+                          warnings.add(
+                              (captures.stream().anyMatch(Capture::isCluster)
+                                      ? Slice.whole(side.name(), side.profile()).fullName()
+                                      : side.name())
+                                  + ": "
+                                  + warning)));
+      return views.size() == 1
+          || view == View.DEVICE
+          || sides.stream().anyMatch(side -> !side.profile().operations(view).isEmpty());
+    }
+
+    ProfileResult result() {
+      String subject =
+          Lists.reverse(captures).stream().map(Capture::name).collect(joining(" against "));
+      return new ProfileResult(
+          subject, findings, heatMaps, summaries, comparisons, List.copyOf(warnings));
+    }
+  }
+}

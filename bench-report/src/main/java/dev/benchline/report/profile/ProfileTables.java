@@ -1,0 +1,229 @@
+package dev.benchline.report.profile;
+
+import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import dev.benchline.compare.profile.ProfileComparison;
+import dev.benchline.compare.profile.ProfileSummary;
+import dev.benchline.compare.profile.Row;
+import dev.benchline.compare.profile.RowKey;
+import dev.benchline.compare.profile.RowOrder;
+import dev.benchline.core.profile.Times;
+import dev.benchline.core.profile.View;
+import dev.benchline.report.Plot;
+import dev.benchline.report.Quantities;
+import dev.benchline.report.Section;
+import dev.benchline.report.Tone;
+import dev.benchline.report.view.Tables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+
+/**
+ * The top rows of a view. A page also has the columns and the whole names that text has no room
+ * for.
+ */
+final class ProfileTables {
+  private static final String TEMPLATE = "html/profile-table.ftlh";
+  private static final int BAR_WIDTH = 8;
+
+  private ProfileTables() {}
+
+  static List<Section> of(ProfileSummary summary, int top) {
+    List<Section> sections = new ArrayList<>();
+    for (boolean communication : List.of(false, true)) {
+      List<Map.Entry<RowKey, Times>> rows =
+          summary.rows().entrySet().stream()
+              .filter(row -> row.getKey().communication() == communication)
+              .toList();
+      List<Map.Entry<RowKey, Times>> shown = rows.stream().limit(top).toList();
+      double total = (double) Math.max(1, summary.totalNanos(communication));
+      Tables<Map.Entry<RowKey, Times>> table =
+          named(shown, Map.Entry::getKey, summary.view())
+              .number("Calls", row -> Long.toString(row.getValue().calls()))
+              .number(
+                  summary.view() == View.HOST ? "Self" : "Total",
+                  row -> time((double) row.getValue().total()))
+              .number(
+                  "Share",
+                  row -> Quantities.percent((double) row.getValue().total() / total) + "%");
+      if (summary.view() == View.HOST) {
+        table.number("Inclusive", row -> time((double) row.getValue().inclusive()));
+      }
+      perCall()
+          .forEach(
+              (title, figure) -> table.number(title, row -> time(figure.apply(row.getValue()))));
+      table
+          .titled(title(summary.view(), communication, shown.size(), rows.size()))
+          .ifPresent(
+              whole ->
+                  sections.add(figure(whole, whole, Lists.transform(shown, Map.Entry::getKey))));
+    }
+    return sections;
+  }
+
+  static List<Section> of(ProfileComparison comparison, int top) {
+    List<Section> sections = new ArrayList<>();
+    for (boolean communication : List.of(false, true)) {
+      List<Row> rows = communication ? comparison.communication() : comparison.work();
+      List<Row> shown = topRows(rows, comparison, top);
+      String title = title(comparison.view(), communication, shown.size(), rows.size());
+      if (!shown.isEmpty()) {
+        sections.add(
+            figure(
+                table(comparison, shown, true).titled(title).orElseThrow(),
+                table(comparison, shown, false).titled(title).orElseThrow(),
+                Lists.transform(shown, Row::key)));
+      }
+    }
+    return sections;
+  }
+
+  /** In the order of time gained, both ends are shown: the rows that moved most, either way. */
+  private static List<Row> topRows(List<Row> rows, ProfileComparison comparison, int top) {
+    if (comparison.order() != RowOrder.TIME || comparison.obstacle().isPresent()) {
+      return rows.stream().limit(top).toList();
+    }
+    Set<Row> moved =
+        rows.stream()
+            .sorted(comparingLong(row -> -Math.abs(row.deltaNanos())))
+            .limit(top)
+            .collect(toSet());
+    return rows.stream().filter(moved::contains).toList();
+  }
+
+  private static Tables<Row> table(ProfileComparison comparison, List<Row> rows, boolean wide) {
+    boolean host = comparison.view() == View.HOST;
+    Tables<Row> table =
+        named(rows, Row::key, comparison.view())
+            .number(
+                "Calls",
+                row ->
+                    row.base().calls() == row.head().calls()
+                        ? Long.toString(row.head().calls())
+                        : row.base().calls() + " → " + row.head().calls())
+            .number(
+                host ? "Self" : "Total",
+                row -> both(row, times -> OptionalDouble.of((double) times.total())));
+    if (comparison.obstacle().isEmpty()) {
+      Function<Row, Tone> tone =
+          row ->
+              !comparison.isLikeForLike() || row.key().communication() || row.deltaNanos() == 0
+                  ? Tone.PLAIN
+                  : row.deltaNanos() > 0 ? Tone.BAD : Tone.GOOD;
+      LongSummaryStatistics range =
+          LongStream.concat(LongStream.of(0), rows.stream().mapToLong(Row::deltaNanos))
+              .summaryStatistics();
+      table
+          .column(
+              "Change",
+              Section.Column.Kind.NUMBER,
+              row -> Section.Cell.of(signed(row.deltaNanos()), tone.apply(row)))
+          .column(
+              "", Section.Column.Kind.SKETCH, row -> bar(row.deltaNanos(), range, tone.apply(row)))
+          .number(
+              "Ratio",
+              row -> row.isAdded() ? "added" : row.isRemoved() ? "removed" : factor(row.ratio()))
+          .number("Per call", row -> factor(row.meanRatio()));
+    }
+    if (host) {
+      table.number(
+          "Inclusive", row -> both(row, times -> OptionalDouble.of((double) times.inclusive())));
+    }
+    Maps.filterKeys(
+            perCall(), title -> wide || title.equals("Median") || (title.equals("Max") && !host))
+        .forEach((title, figure) -> table.number(title, row -> both(row, figure)));
+    return table;
+  }
+
+  private static Map<String, Function<Times, OptionalDouble>> perCall() {
+    return ImmutableMap.of(
+        "Mean", Times::mean, "Median", Times::median, "Min", Times::min, "Max", Times::max);
+  }
+
+  private static <T> Tables<T> named(List<T> rows, Function<T, RowKey> key, View view) {
+    Map<RowKey, String> names = ShortNames.of(rows.stream().map(key).toList());
+    return new Tables<>(rows)
+        .name("In", row -> key.apply(row).scope())
+        .name(
+            view == View.DEVICE ? "Kernel" : "Call",
+            row -> requireNonNull(names.get(key.apply(row))));
+  }
+
+  private static Section figure(Section page, Section plain, List<RowKey> keys) {
+    List<Section.Item> wholeNames =
+        ShortNames.of(keys).entrySet().stream()
+            .filter(name -> !name.getValue().equals(name.getKey().label()))
+            .map(name -> new Section.Item(name.getValue(), name.getKey().label()))
+            .toList();
+    return new Section.Figure(TEMPLATE, Map.of("table", page, "names", wholeNames), List.of(plain));
+  }
+
+  private static String title(View view, boolean communication, int shown, int all) {
+    String subject =
+        communication
+            ? "Communication, which includes waiting for other ranks"
+            : view == View.DEVICE ? "Kernels" : "API calls, by self time";
+    return subject + (shown < all ? " (top " + shown + " of " + all + ")" : "");
+  }
+
+  private static Section.Cell bar(long delta, LongSummaryStatistics range, Tone tone) {
+    if (delta == 0) {
+      return Section.Cell.of("");
+    }
+    double width = (double) (range.getMax() - range.getMin());
+    double zero = (double) -range.getMin() / width;
+    double end = zero + (double) delta / width;
+    long length =
+        Math.max(
+            1,
+            Math.round(
+                BAR_WIDTH
+                    * (double) Math.abs(delta)
+                    / (double) Math.max(range.getMax(), -range.getMin())));
+    Plot.Strip strip =
+        new Plot.Strip(tone, Math.min(zero, end), end, Math.max(zero, end), List.of());
+    return new Section.Cell(
+        (delta > 0 ? "+" : "-").repeat((int) length),
+        tone,
+        new Plot(List.of(strip), "", "", zero, signed(delta)));
+  }
+
+  /** As in "844 → 859 µs"; a side without the key has a dash. */
+  private static String both(Row row, Function<Times, OptionalDouble> figure) {
+    String base = row.isAdded() ? "" : time(figure.apply(row.base()));
+    String head = row.isRemoved() ? "" : time(figure.apply(row.head()));
+    if (base.isEmpty() || head.isEmpty()) {
+      return base.isEmpty() && head.isEmpty() ? "" : base.isEmpty() ? "– → " + head : base + " → –";
+    }
+    String unit = head.substring(head.indexOf(' '));
+    return (base.endsWith(unit) ? base.substring(0, base.length() - unit.length()) : base)
+        + " → "
+        + head;
+  }
+
+  private static String signed(long nanos) {
+    return (nanos > 0 ? "+" : nanos < 0 ? "-" : "") + time((double) Math.abs(nanos));
+  }
+
+  private static String factor(OptionalDouble ratio) {
+    return ratio.isPresent() ? Quantities.factor(ratio.getAsDouble()) : "";
+  }
+
+  private static String time(OptionalDouble nanos) {
+    return nanos.isPresent() ? time(nanos.getAsDouble()) : "";
+  }
+
+  static String time(double nanos) {
+    return nanos == 0 ? "0 ns" : Quantities.time(nanos);
+  }
+}
