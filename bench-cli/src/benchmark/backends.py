@@ -67,7 +67,13 @@ def beside(label: str, folder: Path, own: list[str], peer: list[str]) -> None:
         )
     ratios = sorted(one / other for one, other in zip(ours, theirs, strict=True))
     times = [f"{statistics.median(side) / 1e3:.0f} µs" for side in (theirs, ours)]
-    row([label, *times, f"{statistics.median(ratios):.3f} ({ratios[0]:.2f} to {ratios[-1]:.2f})"])
+    row(
+        [
+            label,
+            *times,
+            f"{statistics.median(ratios):.3f} ({ratios[0]:.2f} to {ratios[-1]:.2f})",
+        ]
+    )
 
 
 def c_files(size: int) -> dict[str, str]:
@@ -87,7 +93,14 @@ def agreement() -> None:
     module = (EXAMPLES / "iree/matmul.mlir").read_text().replace("384", "768")
     with suite({"m.mlir": module}) as folder:
         first = json.loads(run(folder, BENCHLINE, "run", "m.mlir", "--format=json"))
-        run(folder, "iree-compile", "m.mlir", "-o", "m.vmfb", *first["toolchains"][0]["flags"])
+        run(
+            folder,
+            "iree-compile",
+            "m.mlir",
+            "-o",
+            "m.vmfb",
+            *first["toolchains"][0]["flags"],
+        )
         peer = ["iree-benchmark-module", "--module=m.vmfb", "--function=main"]
         peer += ["--input=768x768xf32=0.5"] * 2 + ["--benchmark_min_time=0.02s"]
         for device in ("--device=local-sync", "--device=local-task"):
@@ -114,11 +127,22 @@ def planted() -> None:
     ):
         cells = [label]
         for percent in (0, 5):
-            with suite(files(size)) as base, suite(files(size * (100 + percent) // 100)) as new:
-                sides = ("--base", f"dir={base}", "--new", f"dir={new}", "--measure-identical")
+            with (
+                suite(files(size)) as base,
+                suite(files(size * (100 + percent) // 100)) as new,
+            ):
+                sides = (
+                    "--base",
+                    f"dir={base}",
+                    "--new",
+                    f"dir={new}",
+                    "--measure-identical",
+                )
                 one = timings(base, "comparisons", "ab", path, *sides)[0]
             change = (one["ratio"] - 1) * 100
-            cells.append(f"{one['verdict']}, {change:+.1f}%, in {one['spentNanos'] / 1e9:.1f} s")
+            cells.append(
+                f"{one['verdict']}, {change:+.1f}%, in {one['spentNanos'] / 1e9:.1f} s"
+            )
         row(cells)
 
 

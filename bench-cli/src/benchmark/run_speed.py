@@ -16,7 +16,10 @@ from harness import BENCHLINE, competing_load, header, row, run, seconds, suite
 ROUNDS = 3
 TURNS = 7
 KERNELS = {
-    "dot": ("[500000]f32 [500000]f32", "(a: []f32) (b: []f32) = f32.sum (map2 (*) a b)"),
+    "dot": (
+        "[500000]f32 [500000]f32",
+        "(a: []f32) (b: []f32) = f32.sum (map2 (*) a b)",
+    ),
     "scan": ("[500000]i32", "(a: []i32) = scan (+) 0 a"),
     "roots": ("[200000]f64", "(a: []f64) = f64.sum (map f64.sqrt a)"),
     "rows": ("[700][700]f32", "(a: [][]f32) = map f32.sum a"),
@@ -32,7 +35,9 @@ KERNELS = {
 
 
 def program(inputs: str, definition: str) -> str:
-    return f"-- ==\n-- random input {{ {inputs} }} auto output\nentry main {definition}\n"
+    return (
+        f"-- ==\n-- random input {{ {inputs} }} auto output\nentry main {definition}\n"
+    )
 
 
 SIX = {f"{name}.fut": program(*kernel) for name, kernel in KERNELS.items()}
@@ -69,11 +74,20 @@ def peak_megabytes(folder: Path, *command: str) -> float:
 
 
 def large_result() -> None:
-    with suite({"large.fut": program("[100000000]f32", "(a: []f32) = map (+ 1) a")}) as folder:
+    with suite(
+        {"large.fut": program("[100000000]f32", "(a: []f32) = map (+ 1) a")}
+    ) as folder:
         options = ("large.fut", "--runs=1", "--no-convergence-phase")
         peer = peak_megabytes(folder, "futhark", "bench", *options)
         own = peak_megabytes(folder, BENCHLINE, "run", *options)
-    row(["Peak memory on a 400 MB result", f"{peer:.0f} MB", f"{own:.0f} MB", f"{own / peer:.2f}"])
+    row(
+        [
+            "Peak memory on a 400 MB result",
+            f"{peer:.0f} MB",
+            f"{own:.0f} MB",
+            f"{own / peer:.2f}",
+        ]
+    )
 
 
 def start_up() -> None:
@@ -86,9 +100,19 @@ def start_up() -> None:
 
 def disturbance() -> None:
     """The tools take turns on the same executables. A second turn of the peer is the control."""
-    tools = [("futhark", "bench"), (BENCHLINE, "run", "--no-record"), ("futhark", "bench")]
+    tools = [
+        ("futhark", "bench"),
+        (BENCHLINE, "run", "--no-record"),
+        ("futhark", "bench"),
+    ]
     options = ("--skip-compilation", "--no-convergence-phase", "--json=out.json")
-    header("Median call of", "`futhark bench`", "Benchline", "Ratio", "The peer against itself")
+    header(
+        "Median call of",
+        "`futhark bench`",
+        "Benchline",
+        "Ratio",
+        "The peer against itself",
+    )
     with suite(SIX) as folder:
         run(folder, "futhark", "bench", ".", "--no-convergence-phase")
         for name in SIX:
@@ -96,8 +120,12 @@ def disturbance() -> None:
             for _ in range(TURNS):
                 for tool, medians in zip(tools, turns, strict=True):
                     run(folder, *tool, name, *options)
-                    datasets = json.loads((folder / "out.json").read_text())[name]["datasets"]
-                    medians.extend(statistics.median(one["runtimes"]) for one in datasets.values())
+                    datasets = json.loads((folder / "out.json").read_text())[name][
+                        "datasets"
+                    ]
+                    medians.extend(
+                        statistics.median(one["runtimes"]) for one in datasets.values()
+                    )
             # Neighbours on the host only ever add time, so the lowest median is the quiet one.
             peer, own, control = map(min, turns)
             row(
@@ -112,7 +140,10 @@ def disturbance() -> None:
 
 
 def main() -> None:
-    print(run(Path(), BENCHLINE, "--version") + run(Path(), "futhark", "--version").splitlines()[0])
+    print(
+        run(Path(), BENCHLINE, "--version")
+        + run(Path(), "futhark", "--version").splitlines()[0]
+    )
     if "--disturbance" in sys.argv:
         disturbance()
         return

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
 import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Toolchain;
 import dev.benchline.core.result.Unit;
 import java.util.ArrayList;
@@ -189,7 +190,8 @@ public final class Comparer {
 
   private static Set<String> metrics(Side side) {
     return side.run().measurements().stream()
-        .map(measurement -> measurement.series().metric())
+        .map(Measurement::series)
+        .map(series -> series.isMain() ? Series.TIME : series.metric())
         .collect(toSet());
   }
 

@@ -1,6 +1,7 @@
 package dev.benchline.report.view;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,10 +9,12 @@ import com.google.common.collect.ImmutableList;
 import dev.benchline.compare.history.RunSummary;
 import dev.benchline.compare.verdict.Speedups;
 import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.RunJson;
 import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Series;
+import dev.benchline.core.result.Unit;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
@@ -22,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** One run. Its JSON is a run file, less the attachments. */
 public final class RunView {
@@ -43,7 +47,11 @@ public final class RunView {
   /** All the metrics of one dataset, or of one program. */
   private record Row(Series series, Map<String, Measurement> metrics) {
     Measurement timing() {
-      return requireNonNull(metrics.get(Series.TIME));
+      return requireNonNull(metrics.getOrDefault(Series.TIME, metrics.get(Series.VALUE)));
+    }
+
+    boolean isTimed() {
+      return metrics.values().stream().anyMatch(measurement -> measurement.series().isMain());
     }
   }
 
@@ -56,10 +64,8 @@ public final class RunView {
           .metrics
           .put(measurement.series().metric(), measurement);
     }
-    List<Row> timed =
-        rows.values().stream().filter(row -> row.metrics.containsKey(Series.TIME)).toList();
-    List<Row> untimed =
-        rows.values().stream().filter(row -> !row.metrics.containsKey(Series.TIME)).toList();
+    List<Row> timed = rows.values().stream().filter(Row::isTimed).toList();
+    List<Row> untimed = rows.values().stream().filter(row -> !row.isTimed()).toList();
     List<Section> sections = new ArrayList<>(List.of(lead(run), facts(run)));
     Optional<Speedups> speedups = Speedups.of(run);
     speedups.map(SpeedupView::sections).ifPresent(sections::addAll);
@@ -153,6 +159,7 @@ public final class RunView {
                         .samples()
                         .map(samples -> Integer.toString(samples.count()))
                         .orElse(""))
+            .text("Summary", Tone.MUTED, row -> summary(row.timing()))
             .column(
                 "Distribution", Section.Column.Kind.SKETCH, row -> SamplePlots.of(row.timing()));
     return withOtherMetrics(table, rows)
@@ -163,11 +170,28 @@ public final class RunView {
   private static Tables<Row> withOtherMetrics(Tables<Row> table, List<Row> rows) {
     rows.stream()
         .flatMap(row -> row.metrics.keySet().stream())
-        .filter(metric -> !metric.equals(Series.TIME))
+        .filter(metric -> !metric.equals(Series.TIME) && !metric.equals(Series.VALUE))
         .distinct()
         .sorted()
         .forEach(metric -> table.number(metric, row -> RunFacts.median(row.metrics.get(metric))));
     return table;
+  }
+
+  /** What a tool gave in place of samples. */
+  private static String summary(Measurement timing) {
+    if (!(timing.outcome() instanceof Outcome.Summarised summary)) {
+      return "";
+    }
+    return Stream.of("mean", "stddev", "count")
+        .filter(summary.statistics()::containsKey)
+        .map(
+            name ->
+                name
+                    + " "
+                    + Quantities.of(
+                        requireNonNull(summary.statistics().get(name)),
+                        name.equals("count") ? Unit.COUNT : timing.unit()))
+        .collect(joining(", "));
   }
 
   /** Half the distance between the quartiles, against the median. */
