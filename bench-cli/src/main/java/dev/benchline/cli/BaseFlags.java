@@ -25,6 +25,13 @@ final class BaseFlags {
       description = "How many first parents to try for each series. Default: ${DEFAULT-VALUE}.")
   int depth = BaseFinder.DEFAULT_DEPTH;
 
+  /** Takes the branch from CI, unless the flag names one. */
+  void defaultTo(String foundBranch) {
+    if (branch == null && !foundBranch.isEmpty()) {
+      branch = foundBranch;
+    }
+  }
+
   /**
    * A file that does not say where and of what it was measured is taken to be of the checkout,
    * here.

@@ -3,6 +3,7 @@ package dev.benchline.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
 import dev.benchline.cli.config.CommentConfig;
 import dev.benchline.cli.config.Project;
@@ -12,7 +13,10 @@ import dev.benchline.compare.review.ReviewFile;
 import dev.benchline.compare.review.ReviewInputs;
 import dev.benchline.compare.review.Reviewer;
 import dev.benchline.compare.verdict.Comparer;
+import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.Side;
+import dev.benchline.compare.verdict.Thresholds;
+import dev.benchline.core.BenchlineException;
 import dev.benchline.core.result.Repeats;
 import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.report.Report;
@@ -25,7 +29,6 @@ import dev.benchline.report.view.ReviewView;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -42,6 +45,8 @@ import picocli.CommandLine.Parameters;
       "  benchline comment ab.json --save review.json --report report.html"
     })
 final class CommentCommand implements Action {
+  private static final String MARKDOWN = "markdown";
+
   @Parameters(
       arity = "1..*",
       paramLabel = "FILE",
@@ -56,11 +61,7 @@ final class CommentCommand implements Action {
           "The base of the results files; repeat it for several files. Default: found in history.")
   List<String> bases = new ArrayList<>();
 
-  @Option(
-      names = "--base-branch",
-      paramLabel = "NAME",
-      description = "The branch that the pull request is for. It is found in CI.")
-  String baseBranch = "";
+  @Mixin BaseFlags baseFlags;
 
   @Option(
       names = "--save",
@@ -93,36 +94,26 @@ final class CommentCommand implements Action {
   @Override
   public int execute(Context context) {
     Project project = projectFlags.project(List.of());
-    CommentConfig config = project.config().comment();
     Publisher publisher = commentFlags.publisher(context);
     Job job = commentFlags.job(publisher, project);
-    CommentWriter writer = commentFlags.writer(project);
-    Optional<OutputFile> savedFile = OutputFile.ifNamed(save);
-
-    Reviewer reviewer =
-        new Reviewer(
-            new Comparer(gateFlags.thresholds(project), project.config().renames()),
-            config.variantTags());
-    Review review =
-        reviewer.review(
-            commentFlags.topic(config.title(), config.key()),
-            new PullRequest(0, "", "", baseBranch).or(job.pullRequest()),
-            ReviewInputs.read(files, inputFlags.inputs(context, project), project.store()),
-            (head, pullRequest) -> base(head, context, project));
     Links links = job.links(publisher).withFullReport(commentFlags.reportUrl);
+    CommentWriter writer = commentFlags.writer(project);
+    String formatName =
+        requireNonNullElse(
+            format, output == null ? MARKDOWN : ReportFlags.formatOf(output, MARKDOWN));
+    Reporter reporter = context.reporter(formatName);
 
-    savedFile.ifPresent(file -> file.write(out -> ReviewFile.write(review, out)));
+    Review review = review(job.pullRequest(), context, project);
+
+    OutputFile.ifNamed(save).ifPresent(file -> file.write(out -> ReviewFile.write(review, out)));
     Supplier<Report> full = Suppliers.memoize(() -> ReviewView.of(review, links.forReport()));
     for (Path file : reports) {
-      Reporter reporter = context.reporter(ReportFlags.formatOf(file, "markdown"));
-      new OutputFile(file).write(out -> reporter.write(full.get(), out));
+      new OutputFile(file)
+          .write(
+              out -> context.reporter(ReportFlags.formatOf(file, MARKDOWN)).write(full.get(), out));
     }
-    String name =
-        requireNonNullElse(
-            format, output == null ? "markdown" : ReportFlags.formatOf(output, "markdown"));
-    Reporter reporter = context.reporter(name);
     AtomicFiles.Content content =
-        name.equalsIgnoreCase("markdown")
+        formatName.equalsIgnoreCase(MARKDOWN)
             ? out ->
                 out.write(writer.write(review, links, publisher.maxCommentBytes()).getBytes(UTF_8))
             : out -> reporter.write(full.get(), out);
@@ -133,15 +124,34 @@ final class CommentCommand implements Action {
     return gateFlags.exitCode(review.comparisons(), context.outputs());
   }
 
-  private Optional<Side> base(Side head, Context context, Project project) {
-    if (bases.size() > 1) {
-      return Optional.of(
-          new Side(
-              String.join(", ", bases),
-              Repeats.joined(inputFlags.readAll(context, project, bases))));
+  private Review review(PullRequest found, Context context, Project project) {
+    ReviewInputs inputs =
+        ReviewInputs.read(files, inputFlags.inputs(context, project), project.store());
+    if (inputs.runs().isEmpty()
+        && !(bases.isEmpty() && gateFlags.thresholdFlags.limits.isEmpty())) {
+      throw new BenchlineException(
+          "an ab result has its own base and verdicts; give --base and --threshold to \"benchline ab\"");
     }
-    return bases.stream()
-        .findFirst()
-        .map(name -> inputFlags.finder(context, project).find(name, head.run().machine().name()));
+    baseFlags.defaultTo(found.baseBranch());
+    CommentConfig config = project.config().comment();
+    return new Reviewer(head -> compare(head, context, project), config.variantTags())
+        .review(
+            commentFlags.topic(config.title(), config.key()),
+            new PullRequest(0, "", "", Strings.nullToEmpty(baseFlags.branch)).or(found),
+            inputs);
+  }
+
+  private Comparisons compare(Side head, Context context, Project project) {
+    Thresholds thresholds = gateFlags.thresholds(project);
+    if (bases.isEmpty()) {
+      return baseFlags.compareWithHistory(head, context, project, thresholds);
+    }
+    Side base =
+        bases.size() == 1
+            ? inputFlags.finder(context, project).find(bases.get(0), head.run().machine().name())
+            : new Side(
+                String.join(", ", bases),
+                Repeats.joined(inputFlags.readAll(context, project, bases)));
+    return new Comparer(thresholds, project.config().renames()).compare(base, head);
   }
 }

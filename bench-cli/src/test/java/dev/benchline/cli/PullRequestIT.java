@@ -67,9 +67,11 @@ class PullRequestIT {
           .contains("Regressed timings")
           .doesNotContain(StandInForge.TOKEN);
 
-      job.run(0, "sync --pull");
       job.run(0, "run loop.fut --no-record --save ../run.json" + Cli.BRIEFLY);
-      assertThat(job.run(0, "comment ../run.json --base main").stdout())
+      assertThat(job.run(3, "comment ../run.json --fail-on incomplete").stdout())
+          .contains("nothing to compare with on `main`");
+      job.run(0, "sync --pull");
+      assertThat(job.run(0, "comment ../run.json").stdout())
           .contains("suspected slower", "/commit/" + main);
 
       Cli slowPoster = poster(forge);

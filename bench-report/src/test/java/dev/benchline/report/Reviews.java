@@ -13,7 +13,6 @@ import dev.benchline.core.Fixtures;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Run;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Reviews for tests. */
@@ -32,13 +31,9 @@ public final class Reviews {
             List.of(
                 new ReviewInputs.Named<>(
                     "new.json", Fixtures.runOf(HEAD, head.toArray(Measurement[]::new)))));
-    return new Reviewer(new Comparer(), VariantTags.NONE)
-        .review(
-            new Topic("Kernels", "linux"),
-            new PullRequest(7, HEAD, "", "main"),
-            inputs,
-            (side, pullRequest) ->
-                base.isEmpty() ? Optional.empty() : Optional.of(new Side("base", before)));
+    return new Reviewer(
+            side -> new Comparer().compare(new Side("base", before), side), VariantTags.NONE)
+        .review(new Topic("Kernels", "linux"), new PullRequest(7, HEAD, "", "main"), inputs);
   }
 
   /** Each benchmark's time is multiplied by {@code factor}. */

@@ -1,12 +1,16 @@
 package dev.benchline.compare.review;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.Lists;
 import dev.benchline.compare.verdict.Comparer;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.Side;
 import dev.benchline.compare.verdict.Speedups;
+import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Repeats;
+import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
 import java.util.ArrayList;
@@ -16,60 +20,87 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Puts paired results and plain runs together into one review. */
 public final class Reviewer {
-  private final Comparer comparer;
+  private final Judge judge;
   private final VariantTags tags;
 
-  public Reviewer(Comparer comparer, VariantTags tags) {
-    this.comparer = comparer;
+  public Reviewer(Judge judge, VariantTags tags) {
+    this.judge = judge;
     this.tags = tags;
   }
 
-  /** Finds what the plain runs are compared with. Paired results bring their own base. */
-  public interface Bases {
-    Optional<Side> of(Side head, PullRequest pullRequest);
+  /**
+   * Compares the plain runs, seen as one, with a base of its choice. Paired results bring their
+   * own.
+   */
+  public interface Judge {
+    /** Where there is no base, the base side has no measurements. */
+    Comparisons compare(Side head);
   }
 
   /** Where a series has both a paired verdict and a plain run, the paired one stands. */
-  public Review review(Topic topic, PullRequest given, ReviewInputs inputs, Bases bases) {
+  public Review review(Topic topic, PullRequest given, ReviewInputs inputs) {
     PullRequest pullRequest = inputs.checkedAgainst(given);
     inputs.requireNoRivals();
     List<Comparisons> parts =
         new ArrayList<>(Lists.transform(inputs.paired(), file -> file.content().comparisons()));
+    List<Side> bases = new ArrayList<>(Lists.transform(parts, Comparisons::base));
     Optional<Speedups> speedups = Optional.empty();
     if (!inputs.runs().isEmpty()) {
-      Side head =
-          new Side(
-              "new", Repeats.joined(Lists.transform(inputs.runs(), ReviewInputs.Named::content)));
-      parts.add(
-          bases
-              .of(head, pullRequest)
-              .map(base -> comparer.compare(base, head))
-              .orElseGet(() -> withoutBase(head)));
-      speedups = tags.speedups(head.run().measurements()).or(() -> Speedups.of(head.run()));
+      Run head =
+          attributed(
+              Repeats.joined(Lists.transform(inputs.runs(), ReviewInputs.Named::content)),
+              pullRequest);
+      Comparisons unpaired = judge.compare(new Side("new", head));
+      parts.add(withEveryMetric(unpaired));
+      if (!unpaired.base().run().measurements().isEmpty()) {
+        bases.add(unpaired.base());
+      }
+      speedups = tags.speedups(head.measurements()).or(() -> Speedups.of(head));
     }
-    List<String> baseNames =
-        parts.stream()
-            .map(part -> baseName(part.base(), pullRequest))
-            .filter(name -> !name.isEmpty())
-            .distinct()
-            .toList();
-    return new Review(topic, pullRequest, baseNames, joined(parts, inputs), speedups);
+    return new Review(
+        topic,
+        pullRequest,
+        bases.stream().map(base -> name(base, pullRequest)).distinct().toList(),
+        joined(parts, inputs),
+        speedups);
   }
 
-  private Comparisons withoutBase(Side head) {
-    List<Comparison> rows =
-        head.run().measurements().stream()
-            .map(measurement -> comparer.compare(null, measurement))
-            .toList();
-    Side nothing = new Side("", Run.builder("none", Run.OWN_TOOL, Run.UNDATED).build());
-    return new Comparisons(nothing, head, rows, true, head.run().warnings());
+  /** A file that names no commit is of what CI checked out. */
+  private static Run attributed(Run run, PullRequest pullRequest) {
+    String tested =
+        pullRequest.mergeCommit().isEmpty() ? pullRequest.commit() : pullRequest.mergeCommit();
+    return run.revision().id().isEmpty()
+        ? run.toBuilder().revision(Revision.label(tested)).build()
+        : run;
+  }
+
+  /** A metric that the base lacks would otherwise be missing, and so pass for unchanged. */
+  private static Comparisons withEveryMetric(Comparisons plain) {
+    Set<String> known =
+        Stream.concat(
+                plain.rows().stream().map(Comparison::series),
+                plain.base().run().measurements().stream().map(Measurement::series))
+            .map(Series::metric)
+            .collect(toSet());
+    Comparer comparer = new Comparer();
+    Stream<Comparison> uncompared =
+        plain.head().run().measurements().stream()
+            .filter(one -> !known.contains(one.series().metric()) && one.median().isPresent())
+            .map(one -> comparer.compare(null, one));
+    return new Comparisons(
+        plain.base(),
+        plain.head(),
+        Stream.concat(plain.rows().stream(), uncompared).toList(),
+        plain.incomplete(),
+        plain.warnings());
   }
 
   /** Two builds of one commit are told apart only by their labels. */
-  private static String baseName(Side base, PullRequest pullRequest) {
+  private static String name(Side base, PullRequest pullRequest) {
     String id = base.run().revision().id();
     return id.isEmpty() || pullRequest.isAt(id) ? base.label() : id;
   }

@@ -15,11 +15,11 @@ import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Fixtures;
 import dev.benchline.core.result.Run;
+import dev.benchline.core.result.Unit;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,12 +37,24 @@ class ReviewerTest {
         new ReviewInputs(
             Lists.transform(paired, result -> new ReviewInputs.Named<>(result.id(), result)),
             Stream.of(runs).map(run -> new ReviewInputs.Named<>("run.json", run)).toList());
-    return new Reviewer(new Comparer(), new VariantTags(List.of("O2", "O3")))
-        .review(
-            new Topic("T", "k"),
-            pullRequest,
-            inputs,
-            (head, change) -> Optional.of(new Side("base", BASE)));
+    return new Reviewer(
+            head -> new Comparer().compare(new Side("base", BASE), head),
+            new VariantTags(List.of("O2", "O3")))
+        .review(new Topic("T", "k"), pullRequest, inputs);
+  }
+
+  @Test
+  void aMetricThatTheBaseLacksIsListed() {
+    Review review =
+        review(
+            PullRequest.UNKNOWN,
+            List.of(),
+            BASE.toBuilder().add(Fixtures.figure("a", "size", Unit.BYTES, 9)).build());
+
+    assertThat(review.essentials())
+        .last()
+        .returns(Verdict.ADDED, Comparison::verdict)
+        .returns(Unit.BYTES, Comparison::unit);
   }
 
   private static AbResult paired(String id, String benchmark) {

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 /** Sorts a review's rows into the tables that both the comment and the full report have. */
 final class ReviewGroups {
   private static final String TIMINGS = "timings";
+  private static final String RESULTS = "results";
   private static final String MEMORY = "memory";
   private static final String OTHERS = "other metrics";
 
@@ -33,7 +34,7 @@ final class ReviewGroups {
 
   private static final ImmutableList<String> SUBJECTS =
       ImmutableList.<String>builder()
-          .add(TIMINGS)
+          .add(TIMINGS, RESULTS)
           .addAll(COMPILATION.values())
           .add(MEMORY, OTHERS)
           .build();
@@ -102,7 +103,7 @@ final class ReviewGroups {
     };
   }
 
-  /** True if the title of its group, or of any, leaves no doubt about the metric. */
+  /** True for a main figure, and where the group's title names the metric. */
   static boolean isMetricImplied(Group group, Series series) {
     boolean oneSubject =
         group.kind == Kind.REGRESSED || group.kind == Kind.IMPROVED || group.kind == Kind.SIMILAR;
@@ -114,10 +115,11 @@ final class ReviewGroups {
   }
 
   private static String subject(Series series) {
-    return series.isTime()
-        ? TIMINGS
-        : series.metric().startsWith(Series.MEMORY)
-            ? MEMORY
-            : COMPILATION.getOrDefault(series.metric(), OTHERS);
+    if (series.isMain()) {
+      return series.isTime() ? TIMINGS : RESULTS;
+    }
+    return series.metric().startsWith(Series.MEMORY)
+        ? MEMORY
+        : COMPILATION.getOrDefault(series.metric(), OTHERS);
   }
 }
