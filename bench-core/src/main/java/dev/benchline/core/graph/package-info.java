@@ -1,4 +1,4 @@
-/** Graphs of operations in fusion groups, and readers for them. */
+/** Graphs of ops in fusion groups: the model, readers for compilers' files, and diagrams. No code here recurses along a graph's edges. */
 @NullMarked
 package dev.benchline.core.graph;
 

@@ -1,0 +1,93 @@
+package dev.benchline.core.capture;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableSortedMap;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
+import dev.benchline.core.Json;
+import dev.benchline.core.JsonFields;
+import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.plugin.InputPaths;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A folder with what one compiler did to one program. Each part is a subfolder, and a backend may lack any.
+ *
+ * @param benchmark the program's name in history
+ * @param facts the compiler's version, its flags and whatever else may tell two sides apart
+ * @param warnings why a part is missing
+ */
+public record Capture(Path folder, String benchmark, String backend, String variant, Map<String, String> facts, List<String> warnings) {
+  private static final String MANIFEST = "capture.json";
+
+  /** What can be captured. */
+  public enum Part {
+    /** Logs of pass timings, one for each repeat of the compile. */
+    TIMINGS,
+    /** The IR after each pass. */
+    IR,
+    /** The fusion groups, kernels or dispatches. */
+    GRAPH,
+    /** The final code, as text. */
+    CODE;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  public Capture {
+    facts = ImmutableSortedMap.copyOf(facts);
+    warnings = List.copyOf(warnings);
+  }
+
+  /** Empty if {@code folder} is anything but a capture. */
+  public static Optional<Capture> at(Path folder) {
+    if (!Files.isRegularFile(folder.resolve(MANIFEST))) {
+      return Optional.empty();
+    }
+    JsonFields json = new InputFile(folder.resolve(MANIFEST)).json();
+    return Optional.of(new Capture(folder, json.text("benchmark"), json.text("backend"), json.text("variant", ""), json.textMap("facts"), json.texts("warnings")));
+  }
+
+  /** Makes the folder a capture, once its parts are in place. */
+  @Internal
+  public void writeManifest() throws IOException {
+    ObjectNode json = Json.MAPPER.createObjectNode().put("benchmark", benchmark).put("backend", backend).put("variant", variant);
+    facts.forEach(json.putObject("facts")::put);
+    warnings.forEach(json.putArray("warnings")::add);
+    Files.writeString(folder.resolve(MANIFEST), json.toPrettyString() + "\n");
+  }
+
+  public Path folderOf(Part part) {
+    return folder.resolve(part.toString());
+  }
+
+  /** The files of a part, in order; none if it was not captured. */
+  public List<Path> files(Part part) {
+    return Files.isDirectory(folderOf(part)) ? InputPaths.inFolder(folderOf(part)) : List.of();
+  }
+
+  public boolean has(Part part) {
+    return !files(part).isEmpty();
+  }
+
+  /** The part's one file, or its folder if it has several. Fails if it was not captured. */
+  public Path require(Part part) {
+    List<Path> files = files(part);
+    if (files.isEmpty()) {
+      throw new BenchlineException(Stream.concat(Stream.of(folder + ": this capture by " + backend + " has no " + part), warnings.stream()).collect(joining("\n")));
+    }
+    return files.size() == 1 ? files.get(0) : folderOf(part);
+  }
+}

@@ -1,0 +1,27 @@
+package dev.benchline.core.pass;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** What makes no difference in one kind of IR: debug information, and the names of values. */
+public interface IrSyntax {
+  /** The line without debug information and comments; blank if that is all it has. */
+  String withoutNoise(String line);
+
+  /** The line with each name of a value or a block put through {@code rename}. */
+  String renamed(String line, UnaryOperator<String> rename);
+
+  /** The lines of a function that say something, without their noise. */
+  default List<String> significant(List<String> lines) {
+    return lines.stream().map(this::withoutNoise).filter(line -> !line.isBlank()).toList();
+  }
+
+  /** Significant lines with their names numbered by first appearance, and without indentation. */
+  default List<String> numbered(List<String> significant) {
+    Map<String, String> numbers = new HashMap<>();
+    UnaryOperator<String> number = name -> numbers.computeIfAbsent(name, unused -> "%" + numbers.size());
+    return significant.stream().map(line -> renamed(line.strip(), number)).toList();
+  }
+}

@@ -1,0 +1,88 @@
+package dev.benchline.core.pass;
+import com.fasterxml.jackson.core.filter.TokenFilter;
+import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
+import com.fasterxml.jackson.core.filter.FilteringParserDelegate;
+
+import static java.util.Comparator.comparing;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import dev.benchline.core.Json;
+import dev.benchline.core.plugin.InputFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A complete event of a Chrome trace, and its place among those of its thread. */
+final class TraceSpan {
+  private static final ImmutableList<String> ARGUMENTS = ImmutableList.of("detail", "count", "module");
+
+  final String name;
+  final long nanos;
+  long selfNanos;
+  @Nullable TraceSpan parent;
+
+  private final String thread;
+  private final long start;
+  private final Map<String, String> arguments;
+
+  private TraceSpan(JsonNode event) {
+    name = event.path("name").asText().intern();
+    thread = (event.path("pid").asText() + "/" + event.path("tid").asText()).intern();
+    start = Math.round(event.path("ts").asDouble() * 1e3);
+    nanos = Math.round(event.path("dur").asDouble() * 1e3);
+    selfNanos = nanos;
+    arguments = Maps.toMap(Iterables.filter(ARGUMENTS, event.path("args")::has), key -> event.path("args").path(key).asText());
+  }
+
+  String argument(String key) {
+    return arguments.getOrDefault(key, "");
+  }
+
+  /** The spans of a trace, each parent before its children. */
+  static List<TraceSpan> read(InputFile file) {
+    List<TraceSpan> spans = new ArrayList<>();
+    try (JsonParser parser = new FilteringParserDelegate(Json.MAPPER.createParser(file.open()), new JsonPointerBasedFilter("/traceEvents"), TokenFilter.Inclusion.ONLY_INCLUDE_ALL, false)) {
+      parser.nextToken();
+      while (parser.nextToken() == JsonToken.START_OBJECT) {
+        JsonNode event = Json.MAPPER.readTree(parser);
+        if (event.path("ph").asText().equals("X")) {
+          spans.add(new TraceSpan(event));
+        }
+      }
+    } catch (IOException e) {
+      throw Json.error(file.path(), e);
+    }
+    // A span is written when it ends, so of two that coincide the later is the parent.
+    Collections.reverse(spans);
+    spans.sort(Comparator.<TraceSpan, String>comparing(span -> span.thread).thenComparingLong(span -> span.start).thenComparingLong(span -> -span.nanos));
+    nest(spans);
+    return spans;
+  }
+
+  private static void nest(List<TraceSpan> sorted) {
+    TraceSpan open = null;
+    for (TraceSpan span : sorted) {
+      while (open != null && !open.holds(span)) {
+        open = open.parent;
+      }
+      span.parent = open;
+      if (open != null) {
+        open.selfNanos -= span.nanos;
+      }
+      open = span;
+    }
+  }
+
+  private boolean holds(TraceSpan later) {
+    return thread.equals(later.thread) && later.start < start + nanos;
+  }
+}

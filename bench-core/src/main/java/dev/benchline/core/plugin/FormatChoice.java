@@ -1,0 +1,57 @@
+package dev.benchline.core.plugin;
+
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses among the formats of one kind of compiler output, and says how to get it where there is none.
+ *
+ * @param what the kind, in the plural
+ * @param advice the flags that make compilers write it
+ */
+@Internal
+public record FormatChoice<T>(Map<String, Format<T>> formats, String what, String advice) {
+  /** Reads a file or folder in the named format, or else in the first that recognises it. */
+  public T read(Path path, @Nullable String name) {
+    return find(path, name).orElseThrow(() -> nothingIn(path.toString()));
+  }
+
+  /** Empty if no format is named and none recognises it. */
+  public Optional<T> find(Path path, @Nullable String name) {
+    if (name != null && !formats.containsKey(name)) {
+      throw new BenchlineException("unknown format \"" + name + "\"; " + what + " are read from " + String.join(", ", formats.keySet()));
+    }
+    InputFile file = readable(path);
+    Optional<Format<T>> format = name == null ? formats.values().stream().filter(one -> one.recognises(file)).findFirst() : Optional.ofNullable(formats.get(name));
+    try {
+      return format.map(one -> one.read(file));
+    } catch (BenchlineException e) {
+      throw new BenchlineException(what + " found but unreadable: " + e.getMessage() + "\n" + advice, e);
+    }
+  }
+
+  public BenchlineException nothingIn(String place) {
+    return new BenchlineException(place + ": no " + what + " found\n" + advice);
+  }
+
+  private static InputFile readable(Path path) {
+    InputFile file = new InputFile(path);
+    if (Files.isDirectory(path)) {
+      return file;
+    } else if (Files.exists(path) && !Files.isRegularFile(path)) {
+      throw new BenchlineException(path + ": a pipe or a device, which cannot be read twice; save it to a file first");
+    }
+    try (InputStream opened = file.open()) {
+      return file;
+    } catch (IOException e) {
+      throw BenchlineException.about(path, e);
+    }
+  }
+}
