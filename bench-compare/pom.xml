@@ -22,6 +22,11 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>io.github.java-diff-utils</groupId>
+      <artifactId>java-diff-utils</artifactId>
+      <version>4.18</version>
+    </dependency>
+    <dependency>
       <groupId>dev.benchline</groupId>
       <artifactId>bench-core</artifactId>
       <type>test-jar</type>

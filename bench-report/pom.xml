@@ -27,6 +27,18 @@
       <version>0.20.2</version>
     </dependency>
     <dependency>
+      <groupId>org.eclipse.elk</groupId>
+      <artifactId>org.eclipse.elk.alg.layered</artifactId>
+      <version>0.12.1</version>
+    </dependency>
+    <!-- ELK needs this and does not declare it. Later versions need Java 21. -->
+    <dependency>
+      <groupId>org.eclipse.xtext</groupId>
+      <artifactId>org.eclipse.xtext.xbase.lib</artifactId>
+      <version>2.42.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.benchline</groupId>
       <artifactId>bench-core</artifactId>
       <type>test-jar</type>

@@ -1,6 +1,92 @@
 package dev.benchline.cli;
 
+import com.google.common.base.Ascii;
+import com.google.common.io.MoreFiles;
+import dev.benchline.compare.graph.FusionChanges;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.graph.Graph;
+import dev.benchline.core.graph.GraphFiles;
+import dev.benchline.report.Report;
+import dev.benchline.report.graph.FusionView;
+import dev.benchline.report.graph.GraphView;
+import dev.benchline.report.graph.Pictures;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-@CommandLine.Command(name = "graph", hidden = true)
-final class GraphCommand {}
+@CommandLine.Command(name = "graph", header = "Show fusion groups, or the fusions that were lost.",
+    footer = {"", "For one graph, --format also takes svg and dot.", "", "Example:", "  benchline graph base.hlo.txt new.hlo.txt --output fusions.html"})
+final class GraphCommand implements Action {
+  @Parameters(index = "0", paramLabel = "FILE", description = "A graph, a folder of dumps, or a capture.")
+  Path base;
+
+  @Parameters(index = "1", arity = "0..1", paramLabel = "NEW", description = "The same of the new side.")
+  @Nullable Path head;
+
+  @Option(names = "--from", paramLabel = "NAME", description = "Read files as this format, instead of recognising it.")
+  @Nullable String format;
+
+  @Option(names = "--group", paramLabel = "NAME", description = "As svg or dot, draw only this group.")
+  @Nullable String groupName;
+
+  @Mixin ReportFlags reportFlags;
+
+  @Override
+  public int execute(Context context) {
+    Optional<Pictures.Kind> kind = pictureKind();
+    if (kind.isPresent()) {
+      draw(context, kind.get());
+    } else if (groupName != null) {
+      throw new BenchlineException("--group is for a picture; add --format svg or --format dot");
+    } else {
+      reportFlags.printer(context).accept(report(context));
+    }
+    return ExitCode.DONE;
+  }
+
+  private Optional<Pictures.Kind> pictureKind() {
+    String name = reportFlags.format != null ? reportFlags.format : reportFlags.output == null ? "" : MoreFiles.getFileExtension(reportFlags.output);
+    return Stream.of(Pictures.Kind.values()).filter(kind -> Ascii.equalsIgnoreCase(kind.name(), name)).findAny();
+  }
+
+  private Report report(Context context) {
+    Graph before = read(context, base);
+    return head == null ? GraphView.of(base.toString(), new Pictures(before)) : FusionView.of(base.toString(), head.toString(), FusionChanges.of(before, read(context, head)));
+  }
+
+  private void draw(Context context, Pictures.Kind kind) {
+    if (head != null) {
+      throw new BenchlineException("svg and dot show one graph; --format html draws each lost fusion before and after");
+    }
+    Graph graph = read(context, base);
+    Pictures pictures = new Pictures(graph);
+    ByteArrayOutputStream picture = new ByteArrayOutputStream();
+    try {
+      if (groupName == null) {
+        pictures.write(kind, picture);
+      } else {
+        pictures.write(kind, graph.groups().stream().filter(group -> group.name().equals(groupName)).findAny()
+            .orElseThrow(() -> new BenchlineException(base + ": no group is named " + groupName + "; \"benchline graph FILE\" lists them")), picture);
+      }
+      if (reportFlags.output == null) {
+        picture.writeTo(context.outputs().results());
+      } else {
+        new OutputFile(reportFlags.output).write(picture::writeTo);
+      }
+    } catch (IOException e) {
+      throw new BenchlineException("cannot write the picture: " + BenchlineException.describe(e), e);
+    }
+    graph.warnings().forEach(context.outputs()::warn);
+  }
+
+  private Graph read(Context context, Path path) {
+    return context.get(GraphFiles.class).read(path, format);
+  }
+}

@@ -1,0 +1,25 @@
+package dev.benchline.cli;
+
+import dev.benchline.core.Glob;
+import dev.benchline.core.pass.IrDump;
+import dev.benchline.core.pass.IrDumps;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags of the commands that read the IR after each pass. */
+final class DumpFlags {
+  @Option(names = "--from", paramLabel = "NAME", description = "Read files as this format, instead of recognising it.")
+  @Nullable String format;
+
+  @Option(names = "--function", paramLabel = "NAME", description = "Take only this function; * stands for any text.")
+  @Nullable String function;
+
+  @Option(names = "--strict", description = "Count differences in names, attributes and debug information too.")
+  boolean strict;
+
+  IrDump read(Context context, Path path) {
+    IrDump dump = context.get(IrDumps.class).read(path, format);
+    return function == null ? dump : dump.only(new Glob(function));
+  }
+}

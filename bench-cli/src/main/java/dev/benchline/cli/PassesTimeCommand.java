@@ -1,0 +1,84 @@
+package dev.benchline.cli;
+
+import dev.benchline.cli.config.Project;
+import dev.benchline.compare.pass.PassChanges;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.capture.Capture;
+import dev.benchline.core.pass.PassLog;
+import dev.benchline.core.pass.PassLogs;
+import dev.benchline.core.pass.PassSeries;
+import dev.benchline.core.result.Machine;
+import dev.benchline.core.result.Run;
+import dev.benchline.core.result.Series;
+import dev.benchline.report.Report;
+import dev.benchline.report.pass.PassTimeView;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@CommandLine.Command(name = "time", header = "Rank passes by time, or find those that got slower.", footer = {"", "Example:", "  benchline passes time 'base-*.txt' 'new-*.txt'"})
+final class PassesTimeCommand implements Action {
+  @Parameters(index = "0", paramLabel = "LOG", description = "A log, a capture, or a folder or quoted wildcard of logs that repeat one compile.")
+  String base;
+
+  @Parameters(index = "1", arity = "0..1", paramLabel = "NEW", description = "The same of the new side.")
+  @Nullable String head;
+
+  @Option(names = "--from", paramLabel = "NAME", description = "Read files as this format, instead of recognising it.")
+  @Nullable String format;
+
+  @Option(names = "--sum", description = "Add a side's logs up, as the files of one build.")
+  boolean sum;
+
+  @Option(names = "--all", description = "Show every pass, not only the first " + PassTimeView.USUAL_ROWS + ".")
+  boolean all;
+
+  @Option(names = "--record", description = "Put the times of LOG into history, as metrics named pass.NAME.")
+  boolean record;
+
+  @Option(names = "--benchmark", paramLabel = "NAME", description = "What to record them under. Default: a capture's program.")
+  @Nullable String benchmark;
+
+  @Mixin RevisionFlags revisionFlags;
+  @Mixin ProjectFlags projectFlags;
+  @Mixin ReportFlags reportFlags;
+
+  @Override
+  public int execute(Context context) {
+    if (record && head != null) {
+      throw new BenchlineException("--record takes one side; record each with its own --revision");
+    }
+    Consumer<Report> printer = reportFlags.printer(context);
+    int maxRows = all ? Integer.MAX_VALUE : PassTimeView.USUAL_ROWS;
+    List<PassLog> logs = read(context, base);
+    if (record) {
+      record(context, logs);
+    }
+    printer.accept(head == null ? PassTimeView.of(base, logs, maxRows) : PassTimeView.of(base, head, PassChanges.of(logs, read(context, head)), maxRows));
+    return ExitCode.DONE;
+  }
+
+  private List<PassLog> read(Context context, String typed) {
+    List<PassLog> logs = context.get(PassLogs.class).read(typed, format);
+    return sum ? List.of(PassLog.sum(logs)) : logs;
+  }
+
+  private void record(Context context, List<PassLog> logs) {
+    Optional<Capture> capture = Capture.at(Path.of(base));
+    String name = Optional.ofNullable(benchmark).or(() -> capture.map(Capture::benchmark))
+        .orElseThrow(() -> new BenchlineException("a log does not say what was compiled; name it with --benchmark"));
+    Series program = new Series(name, "", capture.map(Capture::backend).orElse(""), capture.map(Capture::variant).orElse(""), "");
+    Project project = projectFlags.project(List.of());
+    Run run = Run.startedAt(Instant.now()).revision(revisionFlags.over(project.checkedOut(), project)).machine(Machine.current().named(project.machineName()))
+        .measurements(PassSeries.of(logs, program, project.machineName())).build();
+    context.history(project.store()).keepAll(List.of(run)).forEach(context.outputs()::warn);
+    context.outputs().messages().println("Recorded " + run.measurements().size() + " passes in " + project.store().folder());
+  }
+}

@@ -1,0 +1,5 @@
+/** Reports on fusion groups, and their pictures. */
+@NullMarked
+package dev.benchline.report.graph;
+
+import org.jspecify.annotations.NullMarked;

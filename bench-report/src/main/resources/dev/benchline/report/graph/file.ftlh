@@ -1,0 +1,2 @@
+<#import "picture.ftlh" as pictures>
+<@pictures.draw picture legend/>
