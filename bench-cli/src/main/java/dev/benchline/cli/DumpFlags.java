@@ -9,13 +9,21 @@ import picocli.CommandLine.Option;
 
 /** The flags of the commands that read the IR after each pass. */
 final class DumpFlags {
-  @Option(names = "--from", paramLabel = "NAME", description = "Read files as this format, instead of recognising it.")
+  @Option(
+      names = "--from",
+      paramLabel = "NAME",
+      description = "Read files as this format, instead of recognising it.")
   @Nullable String format;
 
-  @Option(names = "--function", paramLabel = "NAME", description = "Take only this function; * stands for any text.")
+  @Option(
+      names = "--function",
+      paramLabel = "NAME",
+      description = "Take only this function; * stands for any text.")
   @Nullable String function;
 
-  @Option(names = "--strict", description = "Count differences in names, attributes and debug information too.")
+  @Option(
+      names = "--strict",
+      description = "Count differences in names, attributes and debug information too.")
   boolean strict;
 
   IrDump read(Context context, Path path) {

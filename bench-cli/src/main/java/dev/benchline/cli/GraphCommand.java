@@ -3,9 +3,12 @@ package dev.benchline.cli;
 import com.google.common.base.Ascii;
 import com.google.common.io.MoreFiles;
 import dev.benchline.compare.graph.FusionChanges;
+import dev.benchline.compare.graph.GroupTimes;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.graph.Graph;
 import dev.benchline.core.graph.GraphFiles;
+import dev.benchline.core.profile.Capture;
+import dev.benchline.core.profile.View;
 import dev.benchline.report.Report;
 import dev.benchline.report.graph.FusionView;
 import dev.benchline.report.graph.GraphView;
@@ -13,7 +16,11 @@ import dev.benchline.report.graph.Pictures;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -21,25 +28,57 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@CommandLine.Command(name = "graph", header = "Show fusion groups, or the fusions that were lost.",
-    footer = {"", "For one graph, --format also takes svg and dot.", "", "Example:", "  benchline graph base.hlo.txt new.hlo.txt --output fusions.html"})
+@CommandLine.Command(
+    name = "graph",
+    header = "Show fusion groups, or the fusions that were lost.",
+    footer = {
+      "",
+      "For one graph, --format also takes svg and dot.",
+      "",
+      "Example:",
+      "  benchline graph base.hlo.txt new.hlo.txt --output fusions.html"
+    })
 final class GraphCommand implements Action {
-  @Parameters(index = "0", paramLabel = "FILE", description = "A graph, a folder of dumps, or a capture.")
+  @Parameters(
+      index = "0",
+      paramLabel = "FILE",
+      description = "A graph, a folder of dumps, or a capture.")
   Path base;
 
-  @Parameters(index = "1", arity = "0..1", paramLabel = "NEW", description = "The same of the new side.")
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "NEW",
+      description = "The same of the new side.")
   @Nullable Path head;
 
-  @Option(names = "--from", paramLabel = "NAME", description = "Read files as this format, instead of recognising it.")
+  @Option(
+      names = "--from",
+      paramLabel = "NAME",
+      description = "Read files as this format, instead of recognising it.")
   @Nullable String format;
 
-  @Option(names = "--group", paramLabel = "NAME", description = "As svg or dot, draw only this group.")
+  @Option(
+      names = "--group",
+      paramLabel = "NAME",
+      description = "As svg or dot, draw only this group.")
   @Nullable String groupName;
 
+  @Option(
+      names = "--profile",
+      paramLabel = "PROFILE",
+      description =
+          "Colour groups by their kernels' time in this profile or run. Give one for each graph.")
+  List<String> profiles = new ArrayList<>();
+
+  @Mixin ProjectFlags projectFlags;
   @Mixin ReportFlags reportFlags;
 
   @Override
   public int execute(Context context) {
+    if (!profiles.isEmpty() && profiles.size() != (head == null ? 1 : 2)) {
+      throw new BenchlineException("give --profile once for each graph, the base's first");
+    }
     Optional<Pictures.Kind> kind = pictureKind();
     if (kind.isPresent()) {
       draw(context, kind.get());
@@ -52,28 +91,77 @@ final class GraphCommand implements Action {
   }
 
   private Optional<Pictures.Kind> pictureKind() {
-    String name = reportFlags.format != null ? reportFlags.format : reportFlags.output == null ? "" : MoreFiles.getFileExtension(reportFlags.output);
-    return Stream.of(Pictures.Kind.values()).filter(kind -> Ascii.equalsIgnoreCase(kind.name(), name)).findAny();
+    String name =
+        reportFlags.format != null
+            ? reportFlags.format
+            : reportFlags.output == null ? "" : MoreFiles.getFileExtension(reportFlags.output);
+    return Stream.of(Pictures.Kind.values())
+        .filter(kind -> Ascii.equalsIgnoreCase(kind.name(), name))
+        .findAny();
   }
 
   private Report report(Context context) {
     Graph before = read(context, base);
-    return head == null ? GraphView.of(base.toString(), new Pictures(before)) : FusionView.of(base.toString(), head.toString(), FusionChanges.of(before, read(context, head)));
+    if (head == null) {
+      return GraphView.of(base.toString(), pictures(context, before, 0));
+    }
+    Graph after = read(context, head);
+    return FusionView.of(
+        base.toString(),
+        head.toString(),
+        FusionChanges.of(before, after),
+        pictures(context, before, 0),
+        pictures(context, after, 1));
+  }
+
+  private Pictures pictures(Context context, Graph graph, int side) {
+    if (profiles.isEmpty()) {
+      return new Pictures(graph);
+    }
+    String name = profiles.get(side);
+    Capture capture =
+        ProfileCommand.finder(context, null, projectFlags)
+            .find(
+                List.of(name),
+                Set.of(View.DEVICE),
+                benchmark -> true,
+                context.outputs().progress(false))
+            .get(0);
+    Map<String, Double> nanos =
+        GroupTimes.of(graph, capture.rank(capture.ranks().firstKey()).profile());
+    if (nanos.isEmpty()) {
+      context
+          .outputs()
+          .warn(name + " has no kernel that is named like a group; is it a profile of this build?");
+    }
+    return new Pictures(graph, nanos);
   }
 
   private void draw(Context context, Pictures.Kind kind) {
     if (head != null) {
-      throw new BenchlineException("svg and dot show one graph; --format html draws each lost fusion before and after");
+      throw new BenchlineException(
+          "svg and dot show one graph; --format html draws each lost fusion before and after");
     }
     Graph graph = read(context, base);
-    Pictures pictures = new Pictures(graph);
+    Pictures pictures = pictures(context, graph, 0);
     ByteArrayOutputStream picture = new ByteArrayOutputStream();
     try {
       if (groupName == null) {
         pictures.write(kind, picture);
       } else {
-        pictures.write(kind, graph.groups().stream().filter(group -> group.name().equals(groupName)).findAny()
-            .orElseThrow(() -> new BenchlineException(base + ": no group is named " + groupName + "; \"benchline graph FILE\" lists them")), picture);
+        pictures.write(
+            kind,
+            graph.groups().stream()
+                .filter(group -> group.name().equals(groupName))
+                .findAny()
+                .orElseThrow(
+                    () ->
+                        new BenchlineException(
+                            base
+                                + ": no group is named "
+                                + groupName
+                                + "; \"benchline graph FILE\" lists them")),
+            picture);
       }
       if (reportFlags.output == null) {
         picture.writeTo(context.outputs().results());
@@ -81,7 +169,8 @@ final class GraphCommand implements Action {
         new OutputFile(reportFlags.output).write(picture::writeTo);
       }
     } catch (IOException e) {
-      throw new BenchlineException("cannot write the picture: " + BenchlineException.describe(e), e);
+      throw new BenchlineException(
+          "cannot write the picture: " + BenchlineException.describe(e), e);
     }
     graph.warnings().forEach(context.outputs()::warn);
   }

@@ -8,10 +8,19 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@CommandLine.Command(name = "show", header = "List the passes of a compile, with what each changed.",
-    footer = {"", "Example:", "  clang -O2 -c kern.c -mllvm -print-changed 2> kern.log", "  benchline passes show kern.log --output passes.html"})
+@CommandLine.Command(
+    name = "show",
+    header = "List the passes of a compile, with what each changed.",
+    footer = {
+      "",
+      "Example:",
+      "  clang -O2 -c kern.c -mllvm -print-changed 2> kern.log",
+      "  benchline passes show kern.log --output passes.html"
+    })
 final class PassesShowCommand implements Action {
-  @Parameters(paramLabel = "DUMP", description = "A log or folder with the IR after each pass, or a capture.")
+  @Parameters(
+      paramLabel = "DUMP",
+      description = "A log or folder with the IR after each pass, or a capture.")
   Path dump;
 
   @Option(names = "--all", description = "Also list the passes that changed nothing.")
@@ -22,7 +31,11 @@ final class PassesShowCommand implements Action {
 
   @Override
   public int execute(Context context) {
-    reportFlags.printer(context).accept(PassEffectsView.of(PassEffects.of(dumpFlags.read(context, dump), dumpFlags.strict), all));
+    reportFlags
+        .printer(context)
+        .accept(
+            PassEffectsView.of(
+                PassEffects.of(dumpFlags.read(context, dump), dumpFlags.strict), all));
     return ExitCode.DONE;
   }
 }

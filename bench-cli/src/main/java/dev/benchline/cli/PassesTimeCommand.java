@@ -3,7 +3,7 @@ package dev.benchline.cli;
 import dev.benchline.cli.config.Project;
 import dev.benchline.compare.pass.PassChanges;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.core.capture.Capture;
+import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.pass.PassLog;
 import dev.benchline.core.pass.PassLogs;
 import dev.benchline.core.pass.PassSeries;
@@ -23,27 +23,48 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@CommandLine.Command(name = "time", header = "Rank passes by time, or find those that got slower.", footer = {"", "Example:", "  benchline passes time 'base-*.txt' 'new-*.txt'"})
+@CommandLine.Command(
+    name = "time",
+    header = "Rank passes by time, or find those that got slower.",
+    footer = {"", "Example:", "  benchline passes time 'base-*.txt' 'new-*.txt'"})
 final class PassesTimeCommand implements Action {
-  @Parameters(index = "0", paramLabel = "LOG", description = "A log, a capture, or a folder or quoted wildcard of logs that repeat one compile.")
+  @Parameters(
+      index = "0",
+      paramLabel = "LOG",
+      description =
+          "A log, a capture, or a folder or quoted wildcard of logs that repeat one compile.")
   String base;
 
-  @Parameters(index = "1", arity = "0..1", paramLabel = "NEW", description = "The same of the new side.")
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "NEW",
+      description = "The same of the new side.")
   @Nullable String head;
 
-  @Option(names = "--from", paramLabel = "NAME", description = "Read files as this format, instead of recognising it.")
+  @Option(
+      names = "--from",
+      paramLabel = "NAME",
+      description = "Read files as this format, instead of recognising it.")
   @Nullable String format;
 
   @Option(names = "--sum", description = "Add a side's logs up, as the files of one build.")
   boolean sum;
 
-  @Option(names = "--all", description = "Show every pass, not only the first " + PassTimeView.USUAL_ROWS + ".")
+  @Option(
+      names = "--all",
+      description = "Show every pass, not only the first " + PassTimeView.USUAL_ROWS + ".")
   boolean all;
 
-  @Option(names = "--record", description = "Put the times of LOG into history, as metrics named pass.NAME.")
+  @Option(
+      names = "--record",
+      description = "Put the times of LOG into history, as metrics named pass.NAME.")
   boolean record;
 
-  @Option(names = "--benchmark", paramLabel = "NAME", description = "What to record them under. Default: a capture's program.")
+  @Option(
+      names = "--benchmark",
+      paramLabel = "NAME",
+      description = "What to record them under. Default: a capture's program.")
   @Nullable String benchmark;
 
   @Mixin RevisionFlags revisionFlags;
@@ -61,7 +82,10 @@ final class PassesTimeCommand implements Action {
     if (record) {
       record(context, logs);
     }
-    printer.accept(head == null ? PassTimeView.of(base, logs, maxRows) : PassTimeView.of(base, head, PassChanges.of(logs, read(context, head)), maxRows));
+    printer.accept(
+        head == null
+            ? PassTimeView.of(base, logs, maxRows)
+            : PassTimeView.of(base, head, PassChanges.of(logs, read(context, head)), maxRows));
     return ExitCode.DONE;
   }
 
@@ -71,14 +95,33 @@ final class PassesTimeCommand implements Action {
   }
 
   private void record(Context context, List<PassLog> logs) {
-    Optional<Capture> capture = Capture.at(Path.of(base));
-    String name = Optional.ofNullable(benchmark).or(() -> capture.map(Capture::benchmark))
-        .orElseThrow(() -> new BenchlineException("a log does not say what was compiled; name it with --benchmark"));
-    Series program = new Series(name, "", capture.map(Capture::backend).orElse(""), capture.map(Capture::variant).orElse(""), "");
+    Optional<CompilerCapture> capture = CompilerCapture.at(Path.of(base));
+    String name =
+        Optional.ofNullable(benchmark)
+            .or(() -> capture.map(CompilerCapture::benchmark))
+            .orElseThrow(
+                () ->
+                    new BenchlineException(
+                        "a log does not say what was compiled; name it with --benchmark"));
+    Series program =
+        new Series(
+            name,
+            "",
+            capture.map(CompilerCapture::backend).orElse(""),
+            capture.map(CompilerCapture::variant).orElse(""),
+            "");
     Project project = projectFlags.project(List.of());
-    Run run = Run.startedAt(Instant.now()).revision(revisionFlags.over(project.checkedOut(), project)).machine(Machine.current().named(project.machineName()))
-        .measurements(PassSeries.of(logs, program, project.machineName())).build();
+    Run run =
+        Run.startedAt(Instant.now())
+            .revision(revisionFlags.over(project.checkedOut(), project))
+            .machine(Machine.current().named(project.machineName()))
+            .measurements(PassSeries.of(logs, program, project.machineName()))
+            .build();
     context.history(project.store()).keepAll(List.of(run)).forEach(context.outputs()::warn);
-    context.outputs().messages().println("Recorded " + run.measurements().size() + " passes in " + project.store().folder());
+    context
+        .outputs()
+        .messages()
+        .println(
+            "Recorded " + run.measurements().size() + " passes in " + project.store().folder());
   }
 }

@@ -132,7 +132,7 @@ final class ProfileCommand implements Action {
     }
     Consumer<Report> printer = reportFlags.printer(context);
     Set<View> views = view == null ? EnumSet.allOf(View.class) : EnumSet.of(view);
-    ProfileFinder finder = finder(context);
+    ProfileFinder finder = finder(context, format, projectFlags);
     if (trace != null) {
       RunProfiles run = finder.run(baseName);
       new OutputFile(trace).write(run::writeTrace);
@@ -158,7 +158,7 @@ final class ProfileCommand implements Action {
     return ExitCode.DONE;
   }
 
-  private ProfileFinder finder(Context context) {
+  static ProfileFinder finder(Context context, @Nullable String format, ProjectFlags projectFlags) {
     ProfileFiles files = context.get(ProfileFiles.class);
     return new ProfileFinder(
         format == null ? files : files.as(format),

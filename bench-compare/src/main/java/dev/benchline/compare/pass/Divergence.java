@@ -10,7 +10,13 @@ import org.jspecify.annotations.Nullable;
  * @param lasting false if they meet again
  * @param base the base's text at that point
  */
-public record Divergence(String function, @Nullable String pass, Cause cause, boolean lasting, IrText base, IrText head) {
+public record Divergence(
+    String function,
+    @Nullable String pass,
+    Cause cause,
+    boolean lasting,
+    IrText base,
+    IrText head) {
   /** What happened there. {@code toString} says it in words. */
   public enum Cause {
     INPUT("the inputs differ"),

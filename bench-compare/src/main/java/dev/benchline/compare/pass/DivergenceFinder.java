@@ -9,7 +9,10 @@ import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;
 
-/** Walks the changes of two builds together. Pairing their dumps by position would fail, since a flag also changes which passes run. */
+/**
+ * Walks the changes of two builds together. Pairing their dumps by position would fail, since a
+ * flag also changes which passes run.
+ */
 final class DivergenceFinder {
   private final IrDump base;
   private final IrDump head;
@@ -29,16 +32,22 @@ final class DivergenceFinder {
     this.headIsCut = isCut(head, base);
   }
 
-  /** A dump that was cut between two passes looks whole, but stops while the other goes on. If only one pass follows, that one was switched off. */
+  /**
+   * A dump that was cut between two passes looks whole, but stops while the other goes on. If only
+   * one pass follows, that one was switched off.
+   */
   static boolean isCut(IrDump dump, IrDump other) {
     int length = dump.passes().size();
     return dump.ending() == IrDump.Ending.CUT
-        || (dump.ending() == IrDump.Ending.UNKNOWN && length < other.passes().size() && other.passes().subList(0, length).equals(dump.passes())
+        || (dump.ending() == IrDump.Ending.UNKNOWN
+            && length < other.passes().size()
+            && other.passes().subList(0, length).equals(dump.passes())
             && Set.copyOf(other.passes().subList(length, other.passes().size())).size() > 1);
   }
 
   Optional<Divergence> find(String baseName, String headName) {
-    if ((baseIsCut && !base.functions().containsKey(baseName)) || (headIsCut && !head.functions().containsKey(headName))) {
+    if ((baseIsCut && !base.functions().containsKey(baseName))
+        || (headIsCut && !head.functions().containsKey(headName))) {
       return Optional.empty();
     }
     Timeline before = new Timeline(base, baseName, exact);
@@ -50,24 +59,53 @@ final class DivergenceFinder {
     if ((before.isOver() && (after.isOver() || baseIsCut)) || (after.isOver() && headIsCut)) {
       return Optional.empty();
     }
-    boolean meetAgain = before.finalDigest() == after.finalDigest() || (baseIsCut && after.reaches(before.finalDigest())) || (headIsCut && before.reaches(after.finalDigest()));
+    boolean meetAgain =
+        before.finalDigest() == after.finalDigest()
+            || (baseIsCut && after.reaches(before.finalDigest()))
+            || (headIsCut && before.reaches(after.finalDigest()));
     Divergence.Cause cause = cause(before, after);
-    return Optional.of(switch (cause) {
-      case INPUT, FIRST_DUMP -> new Divergence(headName, null, cause, !meetAgain, before.text(), after.text());
-      case BOTH -> new Divergence(headName, before.step().pass(), cause, !meetAgain, comparable(before, after), comparable(after, before));
-      case BASE_ONLY -> new Divergence(headName, before.step().pass(), cause, !meetAgain, before.text(), after.isAtStart() ? after.text() : after.commonText());
-      case NEW_ONLY -> new Divergence(headName, after.step().pass(), cause, !meetAgain, before.isAtStart() ? before.text() : before.commonText(), after.text());
-    });
+    return Optional.of(
+        switch (cause) {
+          case INPUT, FIRST_DUMP ->
+              new Divergence(headName, null, cause, !meetAgain, before.text(), after.text());
+          case BOTH ->
+              new Divergence(
+                  headName,
+                  before.step().pass(),
+                  cause,
+                  !meetAgain,
+                  comparable(before, after),
+                  comparable(after, before));
+          case BASE_ONLY ->
+              new Divergence(
+                  headName,
+                  before.step().pass(),
+                  cause,
+                  !meetAgain,
+                  before.text(),
+                  after.isAtStart() ? after.text() : after.commonText());
+          case NEW_ONLY ->
+              new Divergence(
+                  headName,
+                  after.step().pass(),
+                  cause,
+                  !meetAgain,
+                  before.isAtStart() ? before.text() : before.commonText(),
+                  after.text());
+        });
   }
 
   private static IrText comparable(Timeline side, Timeline other) {
-    return side.step().kind() == IrStep.Kind.LOOP && other.step().kind() == IrStep.Kind.LOOP ? requireNonNull(side.step().text()) : side.text();
+    return side.step().kind() == IrStep.Kind.LOOP && other.step().kind() == IrStep.Kind.LOOP
+        ? requireNonNull(side.step().text())
+        : side.text();
   }
 
   private Divergence.Cause cause(Timeline before, Timeline after) {
     if (before.isOver() || after.isOver()) {
       return after.isOver() ? Divergence.Cause.BASE_ONLY : Divergence.Cause.NEW_ONLY;
-    } else if (before.step().kind() == IrStep.Kind.INPUT || after.step().kind() == IrStep.Kind.INPUT) {
+    } else if (before.step().kind() == IrStep.Kind.INPUT
+        || after.step().kind() == IrStep.Kind.INPUT) {
       return Divergence.Cause.INPUT;
     } else if (before.step().pass().equals(after.step().pass())) {
       return before.isAtStart() ? Divergence.Cause.FIRST_DUMP : Divergence.Cause.BOTH;
@@ -75,13 +113,20 @@ final class DivergenceFinder {
     return baseWentFirst(before, after) ? Divergence.Cause.BASE_ONLY : Divergence.Cause.NEW_ONLY;
   }
 
-  /** Each side has a change by a different pass, and the one that comes first in the pipeline is to blame. */
+  /**
+   * Each side has a change by a different pass, and the one that comes first in the pipeline is to
+   * blame.
+   */
   private boolean baseWentFirst(Timeline before, Timeline after) {
     String basePass = before.step().pass();
     String headPass = after.step().pass();
     // An earlier idle run on both sides says nothing of this one.
-    boolean idleOnHead = Collections.frequency(after.idlePasses(), basePass) > Collections.frequency(before.idlePasses(), basePass);
-    boolean idleOnBase = Collections.frequency(before.idlePasses(), headPass) > Collections.frequency(after.idlePasses(), headPass);
+    boolean idleOnHead =
+        Collections.frequency(after.idlePasses(), basePass)
+            > Collections.frequency(before.idlePasses(), basePass);
+    boolean idleOnBase =
+        Collections.frequency(before.idlePasses(), headPass)
+            > Collections.frequency(after.idlePasses(), headPass);
     if (idleOnHead != idleOnBase) {
       return idleOnHead;
     } else if (headPasses.contains(basePass) != basePasses.contains(headPass)) {

@@ -17,12 +17,14 @@ import java.util.stream.Stream;
 /**
  * The pass timings of two sides. Each side's time for a pass is its least over the repeats.
  *
- * <p>A pass is marked when it takes twice the time and 5 ms more, or the reverse. On CPU time with five repeats a side, that rule gave no false alarm in 252
- * comparisons of identical compiles on an overloaded machine; on wall time or on single logs it gives many, and is only a hint.
+ * <p>A pass is marked when it takes twice the time and 5 ms more, or the reverse. On CPU time with
+ * five repeats a side, that rule gave no false alarm in 252 comparisons of identical compiles on an
+ * overloaded machine; on wall time or on single logs it gives many, and is only a hint.
  *
  * @param changes by the time gained, most first
  */
-public record PassChanges(PassLog base, PassLog head, int baseRepeats, int headRepeats, List<Change> changes) {
+public record PassChanges(
+    PassLog base, PassLog head, int baseRepeats, int headRepeats, List<Change> changes) {
   public static final int REPEATS_TO_CONFIRM = 5;
 
   private static final double FACTOR = 2;
@@ -38,8 +40,17 @@ public record PassChanges(PassLog base, PassLog head, int baseRepeats, int headR
     NONE
   }
 
-  /** One pass. The times are self times on the clock that {@link #isCpuTime} names, and 0 on a side that does not list it. */
-  public record Change(String name, double baseNanos, double headNanos, OptionalLong baseRuns, OptionalLong headRuns, Mark mark) {
+  /**
+   * One pass. The times are self times on the clock that {@link #isCpuTime} names, and 0 on a side
+   * that does not list it.
+   */
+  public record Change(
+      String name,
+      double baseNanos,
+      double headNanos,
+      OptionalLong baseRuns,
+      OptionalLong headRuns,
+      Mark mark) {
     public double gainedNanos() {
       return headNanos - baseNanos;
     }
@@ -50,9 +61,15 @@ public record PassChanges(PassLog base, PassLog head, int baseRepeats, int headR
     PassLog base = PassLog.least(baseRepeats);
     PassLog head = PassLog.least(headRepeats);
     if (!base.tool().equals(head.tool())) {
-      throw new BenchlineException("the base has timings of " + base.tool() + " and the new side of " + head.tool() + ", whose passes cannot be compared");
+      throw new BenchlineException(
+          "the base has timings of "
+              + base.tool()
+              + " and the new side of "
+              + head.tool()
+              + ", whose passes cannot be compared");
     }
-    ToDoubleFunction<PassTime> clock = base.hasCpuTime() && head.hasCpuTime() ? PassTime::steadiestNanos : PassTime::selfNanos;
+    ToDoubleFunction<PassTime> clock =
+        base.hasCpuTime() && head.hasCpuTime() ? PassTime::steadiestNanos : PassTime::selfNanos;
     double least = base.tool().equals("gcc") ? LEAST_NANOS_OF_GCC : LEAST_NANOS;
     Map<String, PassTime> before = Maps.uniqueIndex(base.passes(), PassTime::name);
     Map<String, PassTime> after = Maps.uniqueIndex(head.passes(), PassTime::name);
@@ -62,16 +79,27 @@ public record PassChanges(PassLog base, PassLog head, int baseRepeats, int headR
       PassTime is = after.getOrDefault(name, notRun(head));
       double baseNanos = clock.applyAsDouble(was);
       double headNanos = clock.applyAsDouble(is);
-      Mark mark = exceeds(headNanos, baseNanos, least) ? Mark.SLOWER : exceeds(baseNanos, headNanos, least) ? Mark.FASTER : Mark.NONE;
+      Mark mark =
+          exceeds(headNanos, baseNanos, least)
+              ? Mark.SLOWER
+              : exceeds(baseNanos, headNanos, least) ? Mark.FASTER : Mark.NONE;
       changes.add(new Change(name, baseNanos, headNanos, was.runs(), is.runs(), mark));
     }
-    changes.sort(Comparator.comparingDouble(Change::gainedNanos).reversed().thenComparing(Change::name));
-    return new PassChanges(base, head, baseRepeats.size(), headRepeats.size(), List.copyOf(changes));
+    changes.sort(
+        Comparator.comparingDouble(Change::gainedNanos).reversed().thenComparing(Change::name));
+    return new PassChanges(
+        base, head, baseRepeats.size(), headRepeats.size(), List.copyOf(changes));
   }
 
   private static PassTime notRun(PassLog log) {
     boolean countsRuns = log.passes().get(0).runs().isPresent();
-    return new PassTime("", PassTime.Kind.PASS, countsRuns ? OptionalLong.of(0) : OptionalLong.empty(), 0, 0, OptionalDouble.of(0));
+    return new PassTime(
+        "",
+        PassTime.Kind.PASS,
+        countsRuns ? OptionalLong.of(0) : OptionalLong.empty(),
+        0,
+        0,
+        OptionalDouble.of(0));
   }
 
   private static boolean exceeds(double nanos, double other, double least) {

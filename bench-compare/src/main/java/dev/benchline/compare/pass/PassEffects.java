@@ -24,10 +24,17 @@ public record PassEffects(IrDump dump, Map<String, List<Step>> functions, List<S
   /**
    * One run of a pass on a function.
    *
-   * @param diff against the text before it, less noise; null if the pass was idle or printed nothing
+   * @param diff against the text before it, less noise; null if the pass was idle or printed
+   *     nothing
    * @param exactDiff the same, of the texts as they were printed
    */
-  public record Step(String pass, IrStep.Kind kind, boolean changed, boolean isFirstText, @Nullable TextDiff diff, @Nullable TextDiff exactDiff) {}
+  public record Step(
+      String pass,
+      IrStep.Kind kind,
+      boolean changed,
+      boolean isFirstText,
+      @Nullable TextDiff diff,
+      @Nullable TextDiff exactDiff) {}
 
   /** With {@code exact}, a change of names or debug information counts as one. */
   public static PassEffects of(IrDump dump, boolean exact) {
@@ -40,16 +47,33 @@ public record PassEffects(IrDump dump, Map<String, List<Step>> functions, List<S
         shown.put(function, effects);
       }
     }
-    Map<IrText, List<String>> lines = IrText.load(shown.values().stream().flatMap(PassEffects::changedTexts).toList());
+    Map<IrText, List<String>> lines =
+        IrText.load(shown.values().stream().flatMap(PassEffects::changedTexts).toList());
     List<String> warnings = new ArrayList<>(dump.warnings());
     if (shown.size() < dump.functions().size()) {
-      warnings.add("only the first " + shown.size() + " of " + dump.functions().size() + " functions are shown; choose others with --function");
+      warnings.add(
+          "only the first "
+              + shown.size()
+              + " of "
+              + dump.functions().size()
+              + " functions are shown; choose others with --function");
     }
-    return new PassEffects(dump, ImmutableMap.copyOf(Maps.transformValues(shown, effects -> effects.stream().map(effect -> step(effect, lines, exact)).toList())), warnings);
+    return new PassEffects(
+        dump,
+        ImmutableMap.copyOf(
+            Maps.transformValues(
+                shown,
+                effects -> effects.stream().map(effect -> step(effect, lines, exact)).toList())),
+        warnings);
   }
 
   private static Stream<IrText> changedTexts(List<IrDump.Effect> effects) {
-    return effects.stream().filter(IrDump.Effect::changed).flatMap(effect -> Stream.concat(Stream.ofNullable(effect.before()), Stream.ofNullable(effect.step().text())));
+    return effects.stream()
+        .filter(IrDump.Effect::changed)
+        .flatMap(
+            effect ->
+                Stream.concat(
+                    Stream.ofNullable(effect.before()), Stream.ofNullable(effect.step().text())));
   }
 
   private static Step step(IrDump.Effect effect, Map<IrText, List<String>> lines, boolean exact) {
@@ -59,6 +83,12 @@ public record PassEffects(IrDump dump, Map<String, List<Step>> functions, List<S
       return new Step(step.pass(), step.kind(), effect.changed(), false, null, null);
     }
     IrText before = Objects.requireNonNullElse(effect.before(), text);
-    return new Step(step.pass(), step.kind(), true, effect.before() == null, TextDiff.of(before, text, lines, exact), TextDiff.of(before, text, lines, true));
+    return new Step(
+        step.pass(),
+        step.kind(),
+        true,
+        effect.before() == null,
+        TextDiff.of(before, text, lines, exact),
+        TextDiff.of(before, text, lines, true));
   }
 }

@@ -1,35 +1,43 @@
 package dev.benchline.compare.pass;
-import com.google.common.collect.TreeRangeSet;
-import com.google.common.collect.RangeSet;
-import com.google.common.collect.Range;
-import com.google.common.collect.Multisets;
-import com.github.difflib.patch.DeltaType;
-import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
-import com.github.difflib.algorithm.Change;
 
 import static java.util.Objects.requireNonNull;
 
+import com.github.difflib.algorithm.Change;
+import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
+import com.github.difflib.patch.DeltaType;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multisets;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
 import dev.benchline.core.pass.IrSyntax;
 import dev.benchline.core.pass.IrText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Two texts, line beside line. */
 public record TextDiff(List<Row> rows) {
-  /** The time to compare grows with the square of what differs, so past this many lines a text counts as replaced. */
+  /**
+   * The time to compare grows with the square of what differs, so past this many lines a text
+   * counts as replaced.
+   */
   private static final int MAX_DIFFERENT_LINES = 20_000;
 
-  /** A line of each text, or of one alone. Two lines that are the same may still differ in their names. */
+  /**
+   * A line of each text, or of one alone. Two lines that are the same may still differ in their
+   * names.
+   */
   public record Row(@Nullable String base, @Nullable String head, boolean same) {}
 
-  public static TextDiff of(List<String> base, List<String> head) {
-    return align(base, head, Lists.transform(base, String::strip), Lists.transform(head, String::strip));
+  /** Two lines are the same if {@code key} makes them so. */
+  public static TextDiff of(List<String> base, List<String> head, UnaryOperator<String> key) {
+    return align(base, head, Lists.transform(base, key::apply), Lists.transform(head, key::apply));
   }
 
   /**
@@ -38,22 +46,27 @@ public record TextDiff(List<Row> rows) {
    * @param lines what {@link IrText#load} gave
    * @param exact true to compare them as they were printed
    */
-  public static TextDiff of(IrText base, IrText head, Map<IrText, List<String>> lines, boolean exact) {
+  public static TextDiff of(
+      IrText base, IrText head, Map<IrText, List<String>> lines, boolean exact) {
     if (exact) {
-      return of(requireNonNull(lines.get(base)), requireNonNull(lines.get(head)));
+      return of(requireNonNull(lines.get(base)), requireNonNull(lines.get(head)), String::strip);
     }
     List<String> before = base.syntax().significant(requireNonNull(lines.get(base)));
     List<String> after = head.syntax().significant(requireNonNull(lines.get(head)));
     // One new value renumbers all that follow, so names are compared only if nothing else differs.
-    TextDiff nameless = align(before, after, nameless(before, base.syntax()), nameless(after, head.syntax()));
-    return nameless.isEmpty() && base.digest() != head.digest() ? align(before, after, base.syntax().numbered(before), head.syntax().numbered(after)) : nameless;
+    TextDiff nameless =
+        align(before, after, nameless(before, base.syntax()), nameless(after, head.syntax()));
+    return nameless.isEmpty() && base.digest() != head.digest()
+        ? align(before, after, base.syntax().numbered(before), head.syntax().numbered(after))
+        : nameless;
   }
 
   private static List<String> nameless(List<String> lines, IrSyntax syntax) {
     return lines.stream().map(line -> syntax.renamed(line.strip(), name -> "%")).toList();
   }
 
-  private static TextDiff align(List<String> base, List<String> head, List<String> baseKeys, List<String> headKeys) {
+  private static TextDiff align(
+      List<String> base, List<String> head, List<String> baseKeys, List<String> headKeys) {
     List<Row> rows = new ArrayList<>();
     int left = 0;
     int right = 0;
@@ -62,7 +75,11 @@ public record TextDiff(List<Row> rows) {
         rows.add(new Row(base.get(left++), head.get(right++), true));
       }
       while (left < change.endOriginal || right < change.endRevised) {
-        rows.add(new Row(left < change.endOriginal ? base.get(left++) : null, right < change.endRevised ? head.get(right++) : null, false));
+        rows.add(
+            new Row(
+                left < change.endOriginal ? base.get(left++) : null,
+                right < change.endRevised ? head.get(right++) : null,
+                false));
       }
     }
     while (left < base.size()) {
@@ -73,14 +90,24 @@ public record TextDiff(List<Row> rows) {
 
   /** In order, with those that touch joined. */
   private static List<Change> changes(List<String> base, List<String> head) {
-    int inBoth = Multisets.intersection(HashMultiset.create(base), HashMultiset.create(head)).size();
+    int inBoth =
+        Multisets.intersection(HashMultiset.create(base), HashMultiset.create(head)).size();
     if (base.size() + head.size() - 2 * inBoth > MAX_DIFFERENT_LINES) {
       return List.of(new Change(DeltaType.CHANGE, 0, base.size(), 0, head.size()));
     }
     List<Change> joined = new ArrayList<>();
     for (Change change : new MyersDiffWithLinearSpace<String>().computeDiff(base, head, null)) {
-      Change first = !joined.isEmpty() && Iterables.getLast(joined).endOriginal == change.startOriginal ? joined.remove(joined.size() - 1) : change;
-      joined.add(new Change(DeltaType.CHANGE, first.startOriginal, change.endOriginal, first.startRevised, change.endRevised));
+      Change first =
+          !joined.isEmpty() && Iterables.getLast(joined).endOriginal == change.startOriginal
+              ? joined.remove(joined.size() - 1)
+              : change;
+      joined.add(
+          new Change(
+              DeltaType.CHANGE,
+              first.startOriginal,
+              change.endOriginal,
+              first.startRevised,
+              change.endRevised));
     }
     return joined;
   }
@@ -100,11 +127,22 @@ public record TextDiff(List<Row> rows) {
   /** The runs of rows that differ, each with up to {@code context} rows around it. */
   public List<List<Row>> hunks(int context) {
     RangeSet<Integer> shown = TreeRangeSet.create();
-    IntStream.range(0, rows.size()).filter(i -> !rows.get(i).same).forEach(i -> shown.add(Range.closedOpen(Math.max(0, i - context), Math.min(rows.size(), i + context + 1))));
-    return shown.asRanges().stream().map(range -> rows.subList(range.lowerEndpoint(), range.upperEndpoint())).toList();
+    IntStream.range(0, rows.size())
+        .filter(i -> !rows.get(i).same)
+        .forEach(
+            i ->
+                shown.add(
+                    Range.closedOpen(
+                        Math.max(0, i - context), Math.min(rows.size(), i + context + 1))));
+    return shown.asRanges().stream()
+        .map(range -> rows.subList(range.lowerEndpoint(), range.upperEndpoint()))
+        .toList();
   }
 
-  /** With {@code -} before the base's lines and {@code +} before the new side's, cut to about {@code maxLines}. */
+  /**
+   * With {@code -} before the base's lines and {@code +} before the new side's, cut to about {@code
+   * maxLines}.
+   */
   public String unified(int maxLines) {
     List<String> lines = new ArrayList<>();
     for (List<Row> hunk : hunks(2)) {
@@ -123,6 +161,7 @@ public record TextDiff(List<Row> rows) {
       }
       lines.addAll(added);
     }
-    return String.join("\n", Iterables.limit(lines, maxLines)) + (lines.size() > maxLines ? "\n  … and " + (lines.size() - maxLines) + " more lines" : "");
+    return String.join("\n", Iterables.limit(lines, maxLines))
+        + (lines.size() > maxLines ? "\n  … and " + (lines.size() - maxLines) + " more lines" : "");
   }
 }

@@ -17,7 +17,8 @@ final class Timeline {
   /** A function that the dump lacks is absent from the start. */
   Timeline(IrDump dump, String function, boolean exact) {
     List<IrDump.Effect> all = dump.effects(function, exact);
-    this.effects = all.isEmpty() ? List.of(new IrDump.Effect(IrStep.input(IrText.ABSENT), true, null)) : all;
+    this.effects =
+        all.isEmpty() ? List.of(new IrDump.Effect(IrStep.input(IrText.ABSENT), true, null)) : all;
     this.exact = exact;
     advance();
   }
@@ -48,28 +49,43 @@ final class Timeline {
 
   /** The passes that ran idly between the last common change and the cursor. */
   List<String> idlePasses() {
-    return effects.subList(lastCommon + 1, cursor).stream().map(effect -> effect.step().pass()).toList();
+    return effects.subList(lastCommon + 1, cursor).stream()
+        .map(effect -> effect.step().pass())
+        .toList();
   }
 
-  /** The whole function as it was at the last common change, or as near before it as was printed. */
+  /**
+   * The whole function as it was at the last common change, or as near before it as was printed.
+   */
   IrText commonText() {
     return wholeTexts(Lists.reverse(effects.subList(0, cursor))).findFirst().orElse(IrText.ABSENT);
   }
 
   /** The whole function at the cursor, or as soon after it as was printed. */
   IrText text() {
-    return wholeTexts(effects.subList(cursor, effects.size())).findFirst().orElseGet(this::commonText);
+    return wholeTexts(effects.subList(cursor, effects.size()))
+        .findFirst()
+        .orElseGet(this::commonText);
   }
 
   long finalDigest() {
-    return Lists.reverse(effects).stream().filter(effect -> effect.changed() || effect.step().text() != null).findFirst().orElseThrow().step().digest(exact);
+    return Lists.reverse(effects).stream()
+        .filter(effect -> effect.changed() || effect.step().text() != null)
+        .findFirst()
+        .orElseThrow()
+        .step()
+        .digest(exact);
   }
 
   boolean reaches(long digest) {
-    return effects.subList(cursor, effects.size()).stream().anyMatch(effect -> effect.step().digest(exact) == digest);
+    return effects.subList(cursor, effects.size()).stream()
+        .anyMatch(effect -> effect.step().digest(exact) == digest);
   }
 
   private static Stream<IrText> wholeTexts(List<IrDump.Effect> effects) {
-    return effects.stream().map(IrDump.Effect::step).filter(step -> step.kind() != IrStep.Kind.LOOP).flatMap(step -> Stream.ofNullable(step.text()));
+    return effects.stream()
+        .map(IrDump.Effect::step)
+        .filter(step -> step.kind() != IrStep.Kind.LOOP)
+        .flatMap(step -> Stream.ofNullable(step.text()));
   }
 }

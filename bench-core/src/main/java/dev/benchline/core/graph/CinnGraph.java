@@ -24,7 +24,8 @@ import java.util.regex.Pattern;
 /** A graph as builder calls, as CINN prints it. Of a folder, the last one is read. */
 final class CinnGraph implements Format<Graph> {
   private static final Pattern OPENING = Pattern.compile("(Graph|Group (\\d+)) \\{");
-  private static final Pattern CALL = Pattern.compile("\\s*(.*?) ?= builder\\.([^(\\s]+)\\((.*)\\)");
+  private static final Pattern CALL =
+      Pattern.compile("\\s*(.*?) ?= builder\\.([^(\\s]+)\\((.*)\\)");
   private static final Pattern ATTRIBUTE = Pattern.compile("(\\w+)=(.*)");
   private static final Pattern FETCHES = Pattern.compile("\\s*(graph_)?fetch_list ?= ?\\[(.*)\\]");
 
@@ -37,13 +38,19 @@ final class CinnGraph implements Format<Graph> {
     if (!Files.isDirectory(input.path())) {
       return Optional.of(input);
     }
-    return Streams.findLast(InputPaths.inFolder(input.path()).stream().filter(file -> file.toString().matches("(.*/)?pass_\\d+_.*_after\\.txt")).map(InputFile::new)
-        .filter(file -> TextLines.any(file, OPENING.asMatchPredicate())));
+    return Streams.findLast(
+        InputPaths.inFolder(input.path()).stream()
+            .filter(file -> file.toString().matches("(.*/)?pass_\\d+_.*_after\\.txt"))
+            .map(InputFile::new)
+            .filter(file -> TextLines.any(file, OPENING.asMatchPredicate())));
   }
 
   @Override
   public Graph read(InputFile input) {
-    InputFile file = last(input).orElseThrow(() -> new BenchlineException(input.path() + ": has no pass_N_NAME_after.txt"));
+    InputFile file =
+        last(input)
+            .orElseThrow(
+                () -> new BenchlineException(input.path() + ": has no pass_N_NAME_after.txt"));
     List<String> lines = TextLines.all(file);
     Reading reading = new Reading();
     lines.forEach(reading::add);
@@ -51,10 +58,30 @@ final class CinnGraph implements Format<Graph> {
       throw new BenchlineException(file.path() + ": the graph is cut short");
     }
     List<List<Op>> groups = reading.groups.stream().filter(ops -> !ops.isEmpty()).toList();
-    Graph graph = reading.grouped ? Graph.grouped(groups, reading.tensors.values(), reading.fetched)
-        : Graph.unfused(groups.stream().flatMap(List::stream).toList(), reading.tensors.values(), reading.fetched);
-    long graphs = Files.isDirectory(input.path()) ? InputPaths.inFolder(input.path()).stream().filter(one -> one.toString().endsWith("_after.txt")).map(Path::getParent).distinct().count() : 1;
-    return graphs == 1 ? graph : new Graph(graph.groups(), graph.tensors(), graph.fetched(), graph.copies(), List.of(input.path() + " holds " + graphs + " graphs; this is the last, " + file.path()));
+    Graph graph =
+        reading.grouped
+            ? Graph.grouped(groups, reading.tensors.values(), reading.fetched)
+            : Graph.unfused(
+                groups.stream().flatMap(List::stream).toList(),
+                reading.tensors.values(),
+                reading.fetched);
+    long graphs =
+        Files.isDirectory(input.path())
+            ? InputPaths.inFolder(input.path()).stream()
+                .filter(one -> one.toString().endsWith("_after.txt"))
+                .map(Path::getParent)
+                .distinct()
+                .count()
+            : 1;
+    return graphs == 1
+        ? graph
+        : new Graph(
+            graph.groups(),
+            graph.tensors(),
+            graph.fetched(),
+            graph.copies(),
+            List.of(
+                input.path() + " holds " + graphs + " graphs; this is the last, " + file.path()));
   }
 
   private static final class Reading {
@@ -94,10 +121,25 @@ final class CinnGraph implements Format<Graph> {
         }
       }
       if (type.equals("create_input")) {
-        List<Long> shape = Tensor.shapeOf(Brackets.split(CharMatcher.anyOf("[]").trimFrom(attributes.getOrDefault("shape", "-1").toString())));
-        outputs.forEach(id -> tensors.put(id, new Tensor(id, attributes.getOrDefault("type", "").toString(), shape, id)));
+        List<Long> shape =
+            Tensor.shapeOf(
+                Brackets.split(
+                    CharMatcher.anyOf("[]")
+                        .trimFrom(attributes.getOrDefault("shape", "-1").toString())));
+        outputs.forEach(
+            id ->
+                tensors.put(
+                    id, new Tensor(id, attributes.getOrDefault("type", "").toString(), shape, id)));
       } else {
-        Iterables.getLast(groups).add(new Op(type + "_" + numbers.computeIfAbsent(outputs, unused -> numbers.size()), type, inputs, outputs, attributes, false));
+        Iterables.getLast(groups)
+            .add(
+                new Op(
+                    type + "_" + numbers.computeIfAbsent(outputs, unused -> numbers.size()),
+                    type,
+                    inputs,
+                    outputs,
+                    attributes,
+                    false));
       }
     }
   }

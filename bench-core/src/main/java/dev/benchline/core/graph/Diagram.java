@@ -10,7 +10,9 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** What to draw of a graph, before any layout. An edge refers to nodes by their place in the list. */
+/**
+ * What to draw of a graph, before any layout. An edge refers to nodes by their place in the list.
+ */
 @Internal
 public record Diagram(List<Cluster> clusters, List<Node> nodes, List<Edge> edges) {
   /** What a node stands for. The colours are CINN's. */
@@ -48,26 +50,57 @@ public record Diagram(List<Cluster> clusters, List<Node> nodes, List<Edge> edges
   /** In Graphviz's language. */
   public String dot() {
     StringBuilder dot = new StringBuilder("digraph G {\n");
-    Map<Integer, List<Integer>> byCluster = IntStream.range(0, nodes.size()).boxed().collect(groupingBy(node -> nodes.get(node).cluster));
+    Map<Integer, List<Integer>> byCluster =
+        IntStream.range(0, nodes.size())
+            .boxed()
+            .collect(groupingBy(node -> nodes.get(node).cluster));
     for (int i = 0; i < clusters.size(); i++) {
-      dot.append("   subgraph cluster_").append(i).append(" {\n      label=\"").append(escaped(clusters.get(i).label, "\"\\"))
-          .append("\"\n      color=\"grey\"\n      style=\"filled\"\n      fillcolor=\"").append(clusters.get(i).colour).append("\"\n");
+      dot.append("   subgraph cluster_")
+          .append(i)
+          .append(" {\n      label=\"")
+          .append(escaped(clusters.get(i).label, "\"\\"))
+          .append("\"\n      color=\"grey\"\n      style=\"filled\"\n      fillcolor=\"")
+          .append(clusters.get(i).colour)
+          .append("\"\n");
       byCluster.getOrDefault(i, List.of()).forEach(node -> dot.append("      ").append(node(node)));
       dot.append("   }\n");
     }
     byCluster.getOrDefault(-1, List.of()).forEach(node -> dot.append("   ").append(node(node)));
-    edges.forEach(edge -> dot.append("   node_").append(edge.from).append("->node_").append(edge.to).append('\n'));
+    edges.forEach(
+        edge ->
+            dot.append("   node_")
+                .append(edge.from)
+                .append("->node_")
+                .append(edge.to)
+                .append('\n'));
     return dot.append("} // end G\n").toString();
   }
 
   private String node(int index) {
     Node node = nodes.get(index);
-    String label = node.lines.stream().map(line -> escaped(line, node.role.isValue() ? "\"\\" : "\"\\{}<>|")).collect(joining("\\n"));
-    String shape = node.role == Role.VALUE ? "" : node.role == Role.FETCHED_VALUE ? " peripheries=\"2\"" : " shape=\"Mrecord\"";
-    return "node_" + index + "[label=\"" + label + '"' + shape + " color=\"" + node.colour + "\" style=\"filled\"]\n";
+    String label =
+        node.lines.stream()
+            .map(line -> escaped(line, node.role.isValue() ? "\"\\" : "\"\\{}<>|"))
+            .collect(joining("\\n"));
+    String shape =
+        node.role == Role.VALUE
+            ? ""
+            : node.role == Role.FETCHED_VALUE ? " peripheries=\"2\"" : " shape=\"Mrecord\"";
+    return "node_"
+        + index
+        + "[label=\""
+        + label
+        + '"'
+        + shape
+        + " color=\""
+        + node.colour
+        + "\" style=\"filled\"]\n";
   }
 
   private static String escaped(String text, String special) {
-    return CharMatcher.javaIsoControl().replaceFrom(text, ' ').replaceAll("[" + Pattern.quote(special) + "]", "\\\\$0").replace("&", "&amp;");
+    return CharMatcher.javaIsoControl()
+        .replaceFrom(text, ' ')
+        .replaceAll("[" + Pattern.quote(special) + "]", "\\\\$0")
+        .replace("&", "&amp;");
   }
 }

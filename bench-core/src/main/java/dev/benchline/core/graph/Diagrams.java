@@ -52,7 +52,9 @@ public final class Diagrams {
       }
     }
     for (Graph.Recomputed op : graph.recomputed()) {
-      IntStream.range(0, op.copies().size()).forEach(i -> copyNumbers.put(new Place(op.groups().get(i), op.copies().get(i)).key(), i));
+      IntStream.range(0, op.copies().size())
+          .forEach(
+              i -> copyNumbers.put(new Place(op.groups().get(i), op.copies().get(i)).key(), i));
     }
   }
 
@@ -62,7 +64,8 @@ public final class Diagrams {
 
   /** From white for no time, to red for as long as the longest group. */
   public static String colourOfShare(double share) {
-    return String.format(Locale.ROOT, "#FF%02X%02X", Math.round(255 - 135 * share), Math.round(255 - 155 * share));
+    return String.format(
+        Locale.ROOT, "#FF%02X%02X", Math.round(255 - 135 * share), Math.round(255 - 155 * share));
   }
 
   /** Every op and value. */
@@ -84,19 +87,41 @@ public final class Diagrams {
     Set<Diagram.Edge> edges = new LinkedHashSet<>();
     List<Diagram.Node> nodes = new ArrayList<>();
     for (Group group : graph.groups()) {
-      group.feeds().forEach(feed -> producers.get(feed).stream().limit(1).forEach(source -> edges.add(new Diagram.Edge(requireNonNull(places.get(source.group.name())), nodes.size()))));
-      nodes.add(new Diagram.Node(List.of(label(group), Ascii.truncate(group.contents(), 40, "…")), Diagram.Role.GROUP, colour(group), -1));
+      group
+          .feeds()
+          .forEach(
+              feed ->
+                  producers.get(feed).stream()
+                      .limit(1)
+                      .forEach(
+                          source ->
+                              edges.add(
+                                  new Diagram.Edge(
+                                      requireNonNull(places.get(source.group.name())),
+                                      nodes.size()))));
+      nodes.add(
+          new Diagram.Node(
+              List.of(label(group), Ascii.truncate(group.contents(), 40, "…")),
+              Diagram.Role.GROUP,
+              colour(group),
+              -1));
     }
     return new Diagram(List.of(), nodes, List.copyOf(edges));
   }
 
   private String label(Group group) {
     Double time = nanos.get(group.name());
-    return group.name() + "(size=" + group.size() + ")" + (time == null ? "" : String.format(Locale.ROOT, " %.1f µs", time / 1e3));
+    return group.name()
+        + "(size="
+        + group.size()
+        + ")"
+        + (time == null ? "" : String.format(Locale.ROOT, " %.1f µs", time / 1e3));
   }
 
   private String colour(Group group) {
-    return longest > 0 ? colourOfShare(nanos.getOrDefault(group.name(), 0.0) / longest) : colourOfSize(group.size());
+    return longest > 0
+        ? colourOfShare(nanos.getOrDefault(group.name(), 0.0) / longest)
+        : colourOfSize(group.size());
   }
 
   private final class Drawing {
@@ -111,14 +136,35 @@ public final class Diagrams {
 
     Drawing(List<Group> groups) {
       Map<String, Place> firstDrawn = new HashMap<>();
-      groups.forEach(group -> group.ops().forEach(op -> op.outputs().forEach(output -> firstDrawn.putIfAbsent(output, new Place(group, op)))));
+      groups.forEach(
+          group ->
+              group
+                  .ops()
+                  .forEach(
+                      op ->
+                          op.outputs()
+                              .forEach(
+                                  output -> firstDrawn.putIfAbsent(output, new Place(group, op)))));
       for (Group group : groups) {
         Map<String, Place> own = new HashMap<>();
-        group.ops().forEach(op -> op.outputs().forEach(output -> own.put(output, new Place(group, op))));
+        group
+            .ops()
+            .forEach(op -> op.outputs().forEach(output -> own.put(output, new Place(group, op))));
         for (Op op : group.ops()) {
           Place place = new Place(group, op);
-          int node = add(List.of(opLabel(place)), copyNumbers.containsKey(place.key()) ? Diagram.Role.RECOMPUTED_OP : Diagram.Role.OP, clusters.size());
-          op.inputs().forEach(input -> edges.add(new Diagram.Edge(value(input, own.getOrDefault(input, firstDrawn.get(input))), node)));
+          int node =
+              add(
+                  List.of(opLabel(place)),
+                  copyNumbers.containsKey(place.key())
+                      ? Diagram.Role.RECOMPUTED_OP
+                      : Diagram.Role.OP,
+                  clusters.size());
+          op.inputs()
+              .forEach(
+                  input ->
+                      edges.add(
+                          new Diagram.Edge(
+                              value(input, own.getOrDefault(input, firstDrawn.get(input))), node)));
           op.outputs().forEach(output -> edges.add(new Diagram.Edge(node, value(output, place))));
         }
         clusters.add(new Diagram.Cluster(label(group), colour(group)));
@@ -127,7 +173,8 @@ public final class Diagrams {
 
     /** An id need not tell the type, as HLO's do not. */
     private String opLabel(Place place) {
-      return (place.op.id().contains(place.op.type()) ? place.op.id() : place.op.type()) + copy(place);
+      return (place.op.id().contains(place.op.type()) ? place.op.id() : place.op.type())
+          + copy(place);
     }
 
     private String copy(@Nullable Place place) {
@@ -136,11 +183,17 @@ public final class Diagrams {
     }
 
     private int value(String id, @Nullable Place producer) {
-      return values.computeIfAbsent(new Drawn(id, copy(producer)), drawn -> {
-        Tensor tensor = graph.tensor(id);
-        return add(Stream.of(id + drawn.copy, tensor.dimensions(), tensor.type()).filter(line -> !line.isEmpty()).toList(),
-            graph.fetched().contains(id) ? Diagram.Role.FETCHED_VALUE : Diagram.Role.VALUE, clusters.size());
-      });
+      return values.computeIfAbsent(
+          new Drawn(id, copy(producer)),
+          drawn -> {
+            Tensor tensor = graph.tensor(id);
+            return add(
+                Stream.of(id + drawn.copy, tensor.dimensions(), tensor.type())
+                    .filter(line -> !line.isEmpty())
+                    .toList(),
+                graph.fetched().contains(id) ? Diagram.Role.FETCHED_VALUE : Diagram.Role.VALUE,
+                clusters.size());
+          });
     }
 
     private int add(List<String> lines, Diagram.Role role, int cluster) {
@@ -151,16 +204,28 @@ public final class Diagrams {
     void addNeighbours(Set<String> drawnGroups) {
       Set<Integer> computed = edges.stream().map(Diagram.Edge::to).collect(toSet());
       Map<List<String>, Integer> neighbours = new HashMap<>();
-      ToIntFunction<Place> neighbour = place -> neighbours.computeIfAbsent(place.key(), unused -> add(List.of(opLabel(place)), Diagram.Role.NEIGHBOUR, -1));
-      values.forEach((value, node) -> {
-        if (!computed.contains(node)) {
-          producers.get(value.id).stream().limit(1).forEach(place -> edges.add(new Diagram.Edge(neighbour.applyAsInt(place), node)));
-          return;
-        }
-        Set<String> computing = producers.get(value.id).stream().map(place -> place.group.name()).collect(toSet());
-        consumers.get(value.id).stream().filter(place -> !place.op.isCheck() && !drawnGroups.contains(place.group.name()) && !computing.contains(place.group.name()))
-            .forEach(place -> edges.add(new Diagram.Edge(node, neighbour.applyAsInt(place))));
-      });
+      ToIntFunction<Place> neighbour =
+          place ->
+              neighbours.computeIfAbsent(
+                  place.key(), unused -> add(List.of(opLabel(place)), Diagram.Role.NEIGHBOUR, -1));
+      values.forEach(
+          (value, node) -> {
+            if (!computed.contains(node)) {
+              producers.get(value.id).stream()
+                  .limit(1)
+                  .forEach(place -> edges.add(new Diagram.Edge(neighbour.applyAsInt(place), node)));
+              return;
+            }
+            Set<String> computing =
+                producers.get(value.id).stream().map(place -> place.group.name()).collect(toSet());
+            consumers.get(value.id).stream()
+                .filter(
+                    place ->
+                        !place.op.isCheck()
+                            && !drawnGroups.contains(place.group.name())
+                            && !computing.contains(place.group.name()))
+                .forEach(place -> edges.add(new Diagram.Edge(node, neighbour.applyAsInt(place))));
+          });
     }
 
     Diagram diagram() {

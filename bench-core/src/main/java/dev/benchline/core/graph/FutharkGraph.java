@@ -20,33 +20,51 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The output of {@code futhark dev}. Each outermost kernel or array combinator is a group, and its ops are the scalar operations in it.
- * An element stands for its array, so that an op has the same inputs whether or not it is fused with their producer.
+ * The output of {@code futhark dev}. Each outermost kernel or array combinator is a group, and its
+ * ops are the scalar operations in it. An element stands for its array, so that an op has the same
+ * inputs whether or not it is fused with their producer.
  */
 final class FutharkGraph implements Format<Graph> {
-  private static final Pattern STATEMENT = Pattern.compile("let \\{(.*?)\\} = (?:#\\[[^\\]]*\\] ?)*(?:apply (?:<\\w+> )?)?([^\\s(\\[]*)(.*)");
-  private static final Pattern KERNEL = Pattern.compile("seg(map|red|scan|hist)|(redo|scano)?map|screma|hist|scatter|stream\\w*|gpu");
-  private static final Pattern PASSES_ON = Pattern.compile("opaque|copy|manifest|reshape|coerce|rearrange|.*_\\d+");
+  private static final Pattern STATEMENT =
+      Pattern.compile(
+          "let \\{(.*?)\\} = (?:#\\[[^\\]]*\\] ?)*(?:apply (?:<\\w+> )?)?([^\\s(\\[]*)(.*)");
+  private static final Pattern KERNEL =
+      Pattern.compile("seg(map|red|scan|hist)|(redo|scano)?map|screma|hist|scatter|stream\\w*|gpu");
+  private static final Pattern PASSES_ON =
+      Pattern.compile("opaque|copy|manifest|reshape|coerce|rearrange|.*_\\d+");
   private static final Pattern NAME = Pattern.compile("[^\\s,:;(){}\\[\\]\"#~@]+_\\d+\\b");
   private static final Pattern LITERAL = Pattern.compile("(?<![\\w.])-?\\d[\\d.e-]*[fiu]\\d+");
   private static final Pattern LAMBDA = Pattern.compile("\\\\ \\{([^}]*)\\}");
   private static final Pattern RESULT = Pattern.compile("\\b(?:in|return) \\{([^}]*)\\}");
+  private static final Pattern THREAD = Pattern.compile("\\(~\\w+(_\\d+)\\)");
   private static final Pattern SIZE = Pattern.compile("\\[([^\\]]*)\\]");
 
   @Override
   public boolean recognises(InputFile input) {
-    return last(input).filter(file -> TextLines.any(file, line -> line.startsWith("entry(\""))).isPresent();
+    return last(input)
+        .filter(file -> TextLines.any(file, line -> line.startsWith("entry(\"")))
+        .isPresent();
   }
 
   private static Optional<InputFile> last(InputFile input) {
     return Files.isDirectory(input.path())
-        ? Streams.findLast(InputPaths.inFolder(input.path()).stream().filter(file -> file.toString().endsWith(".fut_soacs"))).map(InputFile::new) : Optional.of(input);
+        ? Streams.findLast(
+                InputPaths.inFolder(input.path()).stream()
+                    .filter(file -> file.toString().endsWith(".fut_soacs")))
+            .map(InputFile::new)
+        : Optional.of(input);
   }
 
   @Override
   public Graph read(InputFile input) {
     Walk walk = new Walk();
-    for (Outline function : Outline.of(last(input).orElse(input), line -> line.startsWith("let {") || line.startsWith("entry(\"") || line.startsWith("fun "))) {
+    for (Outline function :
+        Outline.of(
+            last(input).orElse(input),
+            line ->
+                line.startsWith("let {")
+                    || line.startsWith("entry(\"")
+                    || line.startsWith("fun "))) {
       walk.addFunction(function);
     }
     return walk.graph.build(Graph.Copies.SAME_ID);
@@ -60,7 +78,8 @@ final class FutharkGraph implements Format<Graph> {
     void addFunction(Outline outline) {
       function = outline.text().toString().replaceFirst("^(?:entry\\(\"|fun )([^\" ]*).*", "$1");
       ids.clear();
-      for (String parameter : groups(Pattern.compile("([^\\s(,]+_\\d+ : [^,)]*)"), outline.text())) {
+      for (String parameter :
+          groups(Pattern.compile("([^\\s(,]+_\\d+ : [^,)]*)"), outline.text())) {
         declare(parameter);
       }
       outline.children().forEach(statement -> add(statement, null));
@@ -81,32 +100,63 @@ final class FutharkGraph implements Format<Graph> {
         List<Op> ops = kernel == null ? new ArrayList<>() : kernel;
         addKernel(outline, head, bound, statement.group(3), ops);
         if (kernel == null) {
-          graph.group(head + " " + name(bound.isEmpty() ? function : bound.get(0)), ops);
+          // A kernel is named for the tag of its thread's index.
+          graph.group(
+              head
+                  + Iterables.getFirst(
+                      groups(THREAD, statement.group(3)),
+                      " " + name(Iterables.getFirst(bound, function))),
+              ops);
         }
-      } else if (PASSES_ON.matcher(head).matches() && bound.size() == 1 && !statement.group(3).startsWith("(") == NAME.matcher(head).matches() && !statement.group(3).contains(" with ")) {
-        values(head + statement.group(3)).stream().findFirst().ifPresent(source -> ids.put(name(bound.get(0)), source));
+      } else if (PASSES_ON.matcher(head).matches()
+          && bound.size() == 1
+          && !statement.group(3).startsWith("(") == NAME.matcher(head).matches()
+          && !statement.group(3).contains(" with ")) {
+        values(head + statement.group(3)).stream()
+            .findFirst()
+            .ifPresent(source -> ids.put(name(bound.get(0)), source));
       } else {
         outline.children().forEach(child -> add(child, kernel));
-        List<String> inputs = outline.children().isEmpty() ? values(head + statement.group(3)) : groups(RESULT, statement.group(3)).stream().flatMap(results -> values(results).stream()).toList();
+        List<String> inputs =
+            outline.children().isEmpty()
+                ? values(head + statement.group(3))
+                : groups(RESULT, statement.group(3)).stream()
+                    .flatMap(results -> values(results).stream())
+                    .toList();
         List<String> outputs = bound.stream().map(this::declare).toList();
         if (kernel != null && !outputs.isEmpty() && !LITERAL.matcher(head).matches()) {
           String type = statement.group(3).contains(" with ") ? "update" : untagged(head);
-          kernel.add(Op.of(outputs.get(0), type, inputs, outputs).with("literals", LITERAL.matcher(statement.group(3)).results().map(MatchResult::group).toList()));
+          kernel.add(
+              Op.of(outputs.get(0), type, inputs, outputs)
+                  .with(
+                      "literals",
+                      LITERAL
+                          .matcher(statement.group(3))
+                          .results()
+                          .map(MatchResult::group)
+                          .toList()));
         }
       }
     }
 
-    private void addKernel(Outline outline, String head, List<String> bound, String rest, List<Op> ops) {
+    private void addKernel(
+        Outline outline, String head, List<String> bound, String rest, List<Op> ops) {
       boolean isCombinator = !head.startsWith("seg") && !head.equals("gpu");
       List<List<String>> lambdas = groups(LAMBDA, rest).stream().map(Brackets::split).toList();
       if (isCombinator && !lambdas.isEmpty()) {
         List<String> arrays = values(rest.substring(rest.indexOf('{'), rest.indexOf('}')));
-        Streams.forEachPair(lambdas.get(0).stream(), arrays.stream(), (parameter, array) -> ids.put(name(parameter), array));
+        Streams.forEachPair(
+            lambdas.get(0).stream(),
+            arrays.stream(),
+            (parameter, array) -> ids.put(name(parameter), array));
       }
       int opsBefore = ops.size();
       outline.children().forEach(child -> add(child, ops));
       List<String> results = groups(RESULT, rest);
-      List<String> returned = results.isEmpty() ? List.of() : Brackets.split(isCombinator ? results.get(0) : Iterables.getLast(results));
+      List<String> returned =
+          results.isEmpty()
+              ? List.of()
+              : Brackets.split(isCombinator ? results.get(0) : Iterables.getLast(results));
       // An operator takes two of each value that it combines. Any results after those are mapped.
       int combined = lambdas.stream().skip(isCombinator ? 1 : 0).mapToInt(List::size).sum() / 2;
       boolean onlyMoves = ops.size() == opsBefore;
@@ -133,14 +183,24 @@ final class FutharkGraph implements Format<Graph> {
     @CanIgnoreReturnValue
     private String declare(String binding) {
       String type = binding.substring(binding.indexOf(':') + 1).replaceFirst("[#@].*", "").strip();
-      String id = graph.value(name(binding), type.substring(type.lastIndexOf(']') + 1).strip(), Tensor.shapeOf(groups(SIZE, type)), function + " " + untagged(name(binding)));
+      String id =
+          graph.value(
+              name(binding),
+              type.substring(type.lastIndexOf(']') + 1).strip(),
+              Tensor.shapeOf(groups(SIZE, type)),
+              function + " " + untagged(name(binding)));
       ids.put(name(binding), id);
       return id;
     }
 
     /** A name that nothing has bound, such as a thread's index, gets a value here. */
     private List<String> values(String text) {
-      return NAME.matcher(text).results().map(name -> ids.computeIfAbsent(name.group(), unbound -> graph.value(unbound, "", null, ""))).toList();
+      return NAME.matcher(text)
+          .results()
+          .map(
+              name ->
+                  ids.computeIfAbsent(name.group(), unbound -> graph.value(unbound, "", null, "")))
+          .toList();
     }
 
     private static String name(String binding) {

@@ -1,9 +1,9 @@
 package dev.benchline.core.graph;
-import com.google.common.collect.ImmutableSortedSet;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -22,7 +22,12 @@ import java.util.stream.IntStream;
  * @param tensors what is known of the values; one may be left out
  * @param fetched the ids of the program's results
  */
-public record Graph(List<Group> groups, Map<String, Tensor> tensors, Set<String> fetched, Copies copies, List<String> warnings) {
+public record Graph(
+    List<Group> groups,
+    Map<String, Tensor> tensors,
+    Set<String> fetched,
+    Copies copies,
+    List<String> warnings) {
   /** How to tell that two groups compute the same op. */
   public enum Copies {
     SAME_ID,
@@ -43,13 +48,21 @@ public record Graph(List<Group> groups, Map<String, Tensor> tensors, Set<String>
     fetched = ImmutableSortedSet.copyOf(fetched);
     warnings = List.copyOf(warnings);
     Set<String> names = new HashSet<>();
-    groups.forEach(group -> checkArgument(names.add(group.name()), "two groups are named %s", group.name()));
+    groups.forEach(
+        group -> checkArgument(names.add(group.name()), "two groups are named %s", group.name()));
   }
 
   /** Each list of ops becomes a group, named {@code group_0} and so on. */
-  public static Graph grouped(List<List<Op>> groups, Collection<Tensor> tensors, Set<String> fetched) {
-    return new Graph(IntStream.range(0, groups.size()).mapToObj(i -> new Group("group_" + i, groups.get(i))).toList(),
-        Maps.uniqueIndex(Set.copyOf(tensors), Tensor::id), fetched, Copies.SAME_ID, List.of());
+  public static Graph grouped(
+      List<List<Op>> groups, Collection<Tensor> tensors, Set<String> fetched) {
+    return new Graph(
+        IntStream.range(0, groups.size())
+            .mapToObj(i -> new Group("group_" + i, groups.get(i)))
+            .toList(),
+        Maps.uniqueIndex(Set.copyOf(tensors), Tensor::id),
+        fetched,
+        Copies.SAME_ID,
+        List.of());
   }
 
   /** A graph in which nothing has been fused. */
@@ -79,7 +92,10 @@ public record Graph(List<Group> groups, Map<String, Tensor> tensors, Set<String>
       Set<Object> seen = new HashSet<>();
       for (Op op : group.ops()) {
         if (seen.add(identity.apply(op))) {
-          Recomputed found = all.computeIfAbsent(identity.apply(op), unused -> new Recomputed(new ArrayList<>(1), new ArrayList<>(1)));
+          Recomputed found =
+              all.computeIfAbsent(
+                  identity.apply(op),
+                  unused -> new Recomputed(new ArrayList<>(1), new ArrayList<>(1)));
           found.copies.add(op);
           found.groups.add(group);
         }

@@ -10,7 +10,9 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Collects a graph from an IR in which names are reused, and many statements only pass a value on. */
+/**
+ * Collects a graph from an IR in which names are reused, and many statements only pass a value on.
+ */
 final class GraphBuilder {
   private final List<Group> groups = new ArrayList<>();
   private final Map<String, Tensor> tensors = new LinkedHashMap<>();

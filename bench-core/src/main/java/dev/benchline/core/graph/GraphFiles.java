@@ -1,7 +1,7 @@
 package dev.benchline.core.graph;
 
 import com.google.common.collect.ImmutableMap;
-import dev.benchline.core.capture.Capture;
+import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.FormatChoice;
 import jakarta.inject.Inject;
@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a graph in any known format. */
 public final class GraphFiles {
-  private static final String ADVICE = """
+  private static final String ADVICE =
+      """
       Make one with one of these (or use "benchline passes capture PROGRAM"):
         XLA      XLA_FLAGS=--xla_dump_to=DIR
         Futhark  futhark dev --gpu PROGRAM > FILE
@@ -32,7 +33,17 @@ public final class GraphFiles {
   }
 
   static ImmutableMap<String, Format<Graph>> builtIn() {
-    return ImmutableMap.of("json", new GraphJson(), "xla", new HloGraph(), "cinn", new CinnGraph(), "futhark", new FutharkGraph(), "iree", new IreeGraph());
+    return ImmutableMap.of(
+        "json",
+        new GraphJson(),
+        "xla",
+        new HloGraph(),
+        "cinn",
+        new CinnGraph(),
+        "futhark",
+        new FutharkGraph(),
+        "iree",
+        new IreeGraph());
   }
 
   /** Reads a file, a folder of dumps or a capture. */
@@ -42,6 +53,10 @@ public final class GraphFiles {
 
   /** As {@link #read(Path)}, in the named format unless that is null. */
   public Graph read(Path path, @Nullable String format) {
-    return formats.read(Capture.at(path).map(capture -> capture.require(Capture.Part.GRAPH)).orElse(path), format);
+    return formats.read(
+        CompilerCapture.at(path)
+            .map(capture -> capture.require(CompilerCapture.Part.GRAPH))
+            .orElse(path),
+        format);
   }
 }

@@ -29,7 +29,13 @@ public final class GraphJson implements Format<Graph> {
     ObjectNode json = Json.MAPPER.createObjectNode();
     ArrayNode groups = json.putArray("groups");
     for (Group group : graph.groups()) {
-      ArrayNode ops = groups.addObject().put("name", group.name()).put("size", group.size()).put("contents", group.contents()).putArray("ops");
+      ArrayNode ops =
+          groups
+              .addObject()
+              .put("name", group.name())
+              .put("size", group.size())
+              .put("contents", group.contents())
+              .putArray("ops");
       for (Op op : group.ops()) {
         ObjectNode node = ops.addObject().put("id", op.id()).put("type", op.type());
         op.inputs().forEach(node.putArray("inputs")::add);
@@ -40,7 +46,8 @@ public final class GraphJson implements Format<Graph> {
     ArrayNode values = json.putArray("values");
     for (Tensor tensor : new TreeMap<>(graph.tensors()).values()) {
       ObjectNode node = values.addObject().put("id", tensor.id()).put("type", tensor.type());
-      Optional.ofNullable(tensor.shape()).ifPresent(shape -> shape.forEach(node.putArray("shape")::add));
+      Optional.ofNullable(tensor.shape())
+          .ifPresent(shape -> shape.forEach(node.putArray("shape")::add));
       if (!tensor.origin().equals(tensor.id())) {
         node.put("origin", tensor.origin());
       }
@@ -58,7 +65,8 @@ public final class GraphJson implements Format<Graph> {
     if (!Files.isDirectory(input.path())) {
       return input;
     }
-    List<Path> found = InputPaths.inFolder(input.path()).stream().filter(file -> file.endsWith(FILE)).toList();
+    List<Path> found =
+        InputPaths.inFolder(input.path()).stream().filter(file -> file.endsWith(FILE)).toList();
     return found.size() == 1 ? new InputFile(found.get(0)) : input;
   }
 
@@ -77,18 +85,42 @@ public final class GraphJson implements Format<Graph> {
     }
     Map<String, Tensor> tensors = new HashMap<>();
     for (JsonFields value : json.objects("values")) {
-      List<Long> shape = value.has("shape") ? Arrays.stream(value.numbers("shape")).mapToObj(Math::round).toList() : null;
-      tensors.put(value.text("id"), new Tensor(value.text("id"), value.text("type", ""), shape, value.text("origin", value.text("id"))));
+      List<Long> shape =
+          value.has("shape")
+              ? Arrays.stream(value.numbers("shape")).mapToObj(Math::round).toList()
+              : null;
+      tensors.put(
+          value.text("id"),
+          new Tensor(
+              value.text("id"),
+              value.text("type", ""),
+              shape,
+              value.text("origin", value.text("id"))));
     }
-    return new Graph(List.copyOf(groups.values()), tensors, Set.copyOf(json.texts("fetched")), json.flag("copiesShareIds", true) ? Graph.Copies.SAME_ID : Graph.Copies.SAME_VALUE, List.of());
+    return new Graph(
+        List.copyOf(groups.values()),
+        tensors,
+        Set.copyOf(json.texts("fetched")),
+        json.flag("copiesShareIds", true) ? Graph.Copies.SAME_ID : Graph.Copies.SAME_VALUE,
+        List.of());
   }
 
   private static Op op(JsonFields op) {
     Map<String, Object> attributes = new HashMap<>();
     if (op.has("attributes")) {
-      op.object("attributes").node().properties().stream().filter(entry -> !entry.getValue().isNull())
-          .forEach(entry -> attributes.put(entry.getKey(), Json.MAPPER.convertValue(entry.getValue(), Object.class)));
+      op.object("attributes").node().properties().stream()
+          .filter(entry -> !entry.getValue().isNull())
+          .forEach(
+              entry ->
+                  attributes.put(
+                      entry.getKey(), Json.MAPPER.convertValue(entry.getValue(), Object.class)));
     }
-    return new Op(op.text("id"), op.text("type"), op.texts("inputs"), op.has("outputs") ? op.texts("outputs") : List.of(op.text("id")), attributes, false);
+    return new Op(
+        op.text("id"),
+        op.text("type"),
+        op.texts("inputs"),
+        op.has("outputs") ? op.texts("outputs") : List.of(op.text("id")),
+        attributes,
+        false);
   }
 }

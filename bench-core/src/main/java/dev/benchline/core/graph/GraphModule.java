@@ -9,7 +9,9 @@ import dev.benchline.core.plugin.Format;
 public final class GraphModule extends AbstractModule {
   @Override
   protected void configure() {
-    MapBinder<String, Format<Graph>> formats = MapBinder.newMapBinder(binder(), TypeLiteral.get(String.class), new TypeLiteral<Format<Graph>>() {});
+    MapBinder<String, Format<Graph>> formats =
+        MapBinder.newMapBinder(
+            binder(), TypeLiteral.get(String.class), new TypeLiteral<Format<Graph>>() {});
     GraphFiles.builtIn().forEach((name, format) -> formats.addBinding(name).toInstance(format));
   }
 }

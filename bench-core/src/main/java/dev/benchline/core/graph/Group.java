@@ -35,13 +35,18 @@ public record Group(String name, List<Op> ops) {
 
   /** Its ops' types in order, as in {@code multiply ×2, reduce}. */
   public String contents() {
-    return ops.stream().collect(groupingBy(Op::type, LinkedHashMap::new, counting())).entrySet().stream()
-        .map(type -> type.getKey() + (type.getValue() > 1 ? " ×" + type.getValue() : "")).collect(joining(", "));
+    return ops.stream()
+        .collect(groupingBy(Op::type, LinkedHashMap::new, counting()))
+        .entrySet()
+        .stream()
+        .map(type -> type.getKey() + (type.getValue() > 1 ? " ×" + type.getValue() : ""))
+        .collect(joining(", "));
   }
 
   /** The values that it reads and does not compute, sorted. */
   public SortedSet<String> feeds() {
-    SortedSet<String> feeds = ops.stream().flatMap(op -> op.inputs().stream()).collect(toCollection(TreeSet::new));
+    SortedSet<String> feeds =
+        ops.stream().flatMap(op -> op.inputs().stream()).collect(toCollection(TreeSet::new));
     ops.forEach(op -> op.outputs().forEach(feeds::remove));
     return feeds;
   }

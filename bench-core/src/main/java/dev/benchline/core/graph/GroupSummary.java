@@ -14,12 +14,20 @@ import java.util.TreeMap;
  * @param reductions the fused groups that hold a reduction
  * @param others the other fused groups
  */
-public record GroupSummary(SortedMap<Integer, Long> bySize, SortedMap<String, Long> singles, long reductions, long others) {
+public record GroupSummary(
+    SortedMap<Integer, Long> bySize,
+    SortedMap<String, Long> singles,
+    long reductions,
+    long others) {
   public static GroupSummary of(Graph graph) {
     List<Group> fused = graph.groups().stream().filter(Group::isFused).toList();
     long reductions = fused.stream().filter(Group::hasReduction).count();
-    return new GroupSummary(graph.groups().stream().collect(groupingBy(Group::size, TreeMap::new, counting())),
-        graph.groups().stream().filter(group -> !group.isFused()).collect(groupingBy(group -> group.ops().get(0).type(), TreeMap::new, counting())),
-        reductions, fused.size() - reductions);
+    return new GroupSummary(
+        graph.groups().stream().collect(groupingBy(Group::size, TreeMap::new, counting())),
+        graph.groups().stream()
+            .filter(group -> !group.isFused())
+            .collect(groupingBy(group -> group.ops().get(0).type(), TreeMap::new, counting())),
+        reductions,
+        fused.size() - reductions);
   }
 }

@@ -28,22 +28,30 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** XLA's HLO text, or the optimised modules in a folder of its dumps. Each fusion is a group, and so is each op outside one. */
+/**
+ * XLA's HLO text, or the optimised modules in a folder of its dumps. Each fusion is a group, and so
+ * is each op outside one.
+ */
 final class HloGraph implements Format<Graph> {
   private static final int MAX_NESTING = 100;
   private static final Pattern ARRAY = Pattern.compile("(\\w+)\\[([^\\]]*)\\].*");
 
   /** These differ between two copies of one op. */
-  private static final ImmutableSet<String> INCIDENTAL = ImmutableSet.of("metadata", "backend_config", "to_apply", "calls", "control-predecessors");
+  private static final ImmutableSet<String> INCIDENTAL =
+      ImmutableSet.of("metadata", "backend_config", "to_apply", "calls", "control-predecessors");
 
   @Override
   public boolean recognises(InputFile file) {
-    return modules(file).stream().anyMatch(module -> TextLines.any(module, line -> line.startsWith("HloModule ")));
+    return modules(file).stream()
+        .anyMatch(module -> TextLines.any(module, line -> line.startsWith("HloModule ")));
   }
 
   private static List<InputFile> modules(InputFile input) {
     return Files.isDirectory(input.path())
-        ? InputPaths.inFolder(input.path()).stream().filter(file -> file.toString().matches(".*(after_optimizations|\\.hlo)\\.txt(\\.gz)?")).map(InputFile::new).toList()
+        ? InputPaths.inFolder(input.path()).stream()
+            .filter(file -> file.toString().matches(".*(after_optimizations|\\.hlo)\\.txt(\\.gz)?"))
+            .map(InputFile::new)
+            .toList()
         : List.of(input);
   }
 
@@ -55,8 +63,14 @@ final class HloGraph implements Format<Graph> {
     for (InputFile file : files) {
       HloModule module = HloModule.read(file);
       int earlier = names.add(module.name(), 1);
-      String prefix = files.size() == 1 ? "" : module.name() + (earlier == 0 ? "" : " (" + (earlier + 1) + ")") + "/";
-      new Walk(file.path(), module, graph, prefix).addScope(module.entry(), prefix, 0).leaves().forEach(graph::fetch);
+      String prefix =
+          files.size() == 1
+              ? ""
+              : module.name() + (earlier == 0 ? "" : " (" + (earlier + 1) + ")") + "/";
+      new Walk(file.path(), module, graph, prefix)
+          .addScope(module.entry(), prefix, 0)
+          .leaves()
+          .forEach(graph::fetch);
     }
     return graph.build(Graph.Copies.SAME_VALUE);
   }
@@ -64,17 +78,21 @@ final class HloGraph implements Format<Graph> {
   /** What an instruction gives: one value, or a tuple. */
   private record Result(@Nullable String value, List<Result> elements) {
     List<String> leaves() {
-      return value == null ? elements.stream().flatMap(element -> element.leaves().stream()).toList() : List.of(value);
+      return value == null
+          ? elements.stream().flatMap(element -> element.leaves().stream()).toList()
+          : List.of(value);
     }
   }
 
   /**
    * A computation that is being walked.
    *
-   * @param scope names the loop or branch that it is in, by position, since the same op in two of them is not the same value
+   * @param scope names the loop or branch that it is in, by position, since the same op in two of
+   *     them is not the same value
    * @param fusion where its ops go, or null if each is a group
    */
-  private record Frame(String scope, int depth, List<Result> parameters, @Nullable List<Op> fusion) {}
+  private record Frame(
+      String scope, int depth, List<Result> parameters, @Nullable List<Op> fusion) {}
 
   private static final class Walk {
     private final Path file;
@@ -93,15 +111,23 @@ final class HloGraph implements Format<Graph> {
 
     @CanIgnoreReturnValue
     Result addScope(String computation, String scope, int depth) {
-      return scopes.add(computation) ? add(computation, new Frame(scope, depth, List.of(), null)) : new Result(null, List.of());
+      return scopes.add(computation)
+          ? add(computation, new Frame(scope, depth, List.of(), null))
+          : new Result(null, List.of());
     }
 
     private Result add(String computation, Frame frame) {
       List<HloModule.Instruction> instructions = module.computations().get(computation);
       if (instructions == null) {
-        throw new BenchlineException(file + ": the computation " + computation + " is called but not defined");
+        throw new BenchlineException(
+            file + ": the computation " + computation + " is called but not defined");
       } else if (frame.depth > MAX_NESTING) {
-        throw new BenchlineException(file + ": computations are nested more than " + MAX_NESTING + " deep, at " + computation);
+        throw new BenchlineException(
+            file
+                + ": computations are nested more than "
+                + MAX_NESTING
+                + " deep, at "
+                + computation);
       }
       Map<String, Result> results = new HashMap<>();
       Result root = null;
@@ -114,19 +140,46 @@ final class HloGraph implements Format<Graph> {
       return root == null ? last : root;
     }
 
-    private Result add(HloModule.Instruction instruction, Frame frame, Map<String, Result> results) {
+    private Result add(
+        HloModule.Instruction instruction, Frame frame, Map<String, Result> results) {
       String opcode = instruction.opcode();
       if (opcode.equals("constant")) {
-        return declare(instruction.name(), instruction.shape(), instruction.shape().replaceFirst("\\{.*", "") + instruction.arguments(), 0);
+        return declare(
+            instruction.name(),
+            instruction.shape(),
+            instruction.shape().replaceFirst("\\{.*", "") + instruction.arguments(),
+            0);
       } else if (opcode.equals("parameter")) {
-        return element(frame.parameters, instruction.arguments()).orElseGet(() -> declare(instruction.name(), instruction.shape(), "parameter " + instruction.arguments(), 0));
+        return element(frame.parameters, instruction.arguments())
+            .orElseGet(
+                () ->
+                    declare(
+                        instruction.name(),
+                        instruction.shape(),
+                        "parameter " + instruction.arguments(),
+                        0));
       }
-      List<Result> operands = instruction.operands().stream().map(operand -> Optional.ofNullable(results.get(operand))
-          .orElseThrow(() -> new BenchlineException(file + ": " + instruction.name() + " reads " + operand + ", which is not defined above it"))).toList();
+      List<Result> operands =
+          instruction.operands().stream()
+              .map(
+                  operand ->
+                      Optional.ofNullable(results.get(operand))
+                          .orElseThrow(
+                              () ->
+                                  new BenchlineException(
+                                      file
+                                          + ": "
+                                          + instruction.name()
+                                          + " reads "
+                                          + operand
+                                          + ", which is not defined above it")))
+              .toList();
       return switch (opcode) {
         case "tuple" -> new Result(null, operands);
         case "bitcast" -> Iterables.getOnlyElement(operands);
-        case "get-tuple-element" -> element(operands.get(0).elements, instruction.attributes().getOrDefault("index", "")).orElse(operands.get(0));
+        case "get-tuple-element" ->
+            element(operands.get(0).elements, instruction.attributes().getOrDefault("index", ""))
+                .orElse(operands.get(0));
         case "fusion" -> addFusion(instruction, frame, operands);
         case "while", "call", "conditional" -> addControlFlow(instruction, frame);
         default -> addOp(instruction, frame, operands);
@@ -134,12 +187,18 @@ final class HloGraph implements Format<Graph> {
     }
 
     private static Optional<Result> element(List<Result> results, String index) {
-      return Optional.ofNullable(Ints.tryParse(index)).filter(i -> i >= 0 && i < results.size()).map(results::get);
+      return Optional.ofNullable(Ints.tryParse(index))
+          .filter(i -> i >= 0 && i < results.size())
+          .map(results::get);
     }
 
-    private Result addFusion(HloModule.Instruction instruction, Frame frame, List<Result> operands) {
+    private Result addFusion(
+        HloModule.Instruction instruction, Frame frame, List<Result> operands) {
       List<Op> ops = frame.fusion == null ? new ArrayList<>() : frame.fusion;
-      Result result = add(Iterables.getFirst(instruction.called("calls"), "of " + instruction.name()), new Frame(frame.scope, frame.depth + 1, operands, ops));
+      Result result =
+          add(
+              Iterables.getFirst(instruction.called("calls"), "of " + instruction.name()),
+              new Frame(frame.scope, frame.depth + 1, operands, ops));
       if (frame.fusion == null) {
         graph.group(prefix + instruction.name(), ops);
       }
@@ -147,8 +206,18 @@ final class HloGraph implements Format<Graph> {
     }
 
     private Result addControlFlow(HloModule.Instruction instruction, Frame frame) {
-      String scope = frame.scope + instruction.opcode() + controlFlow.add(frame.scope + instruction.opcode(), 1);
-      List<String> called = instruction.called("condition", "body", "to_apply", "true_computation", "false_computation", "branch_computations");
+      String scope =
+          frame.scope
+              + instruction.opcode()
+              + controlFlow.add(frame.scope + instruction.opcode(), 1);
+      List<String> called =
+          instruction.called(
+              "condition",
+              "body",
+              "to_apply",
+              "true_computation",
+              "false_computation",
+              "branch_computations");
       for (int i = 0; i < called.size(); i++) {
         addScope(called.get(i), scope + "." + i + "/", frame.depth + 1);
       }
@@ -157,12 +226,21 @@ final class HloGraph implements Format<Graph> {
 
     private Result addOp(HloModule.Instruction instruction, Frame frame, List<Result> operands) {
       Result result = declare(instruction.name(), instruction.shape(), "", 0);
-      Map<String, Object> attributes = new HashMap<>(Maps.filterKeys(instruction.attributes(), key -> !INCIDENTAL.contains(key)));
+      Map<String, Object> attributes =
+          new HashMap<>(
+              Maps.filterKeys(instruction.attributes(), key -> !INCIDENTAL.contains(key)));
       if (!frame.scope.isEmpty()) {
         attributes.put("scope", frame.scope);
       }
       String id = Objects.requireNonNullElse(result.value, prefix + instruction.name());
-      Op op = new Op(id, instruction.opcode(), new Result(null, operands).leaves(), result.leaves(), attributes, false);
+      Op op =
+          new Op(
+              id,
+              instruction.opcode(),
+              new Result(null, operands).leaves(),
+              result.leaves(),
+              attributes,
+              false);
       if (frame.fusion == null) {
         graph.group(prefix + instruction.name(), List.of(op));
       } else {
@@ -174,11 +252,21 @@ final class HloGraph implements Format<Graph> {
     private Result declare(String name, String shape, String origin, int depth) {
       if (shape.startsWith("(") && depth < MAX_NESTING) {
         List<String> shapes = Brackets.split(shape.substring(1, shape.length() - 1));
-        return new Result(null, IntStream.range(0, shapes.size()).mapToObj(i -> declare(name + "#" + i, shapes.get(i), origin + "#" + i, depth + 1)).toList());
+        return new Result(
+            null,
+            IntStream.range(0, shapes.size())
+                .mapToObj(i -> declare(name + "#" + i, shapes.get(i), origin + "#" + i, depth + 1))
+                .toList());
       }
       Matcher array = ARRAY.matcher(shape);
       boolean known = array.matches();
-      return new Result(graph.value(name, known ? array.group(1) : "", known ? Tensor.shapeOf(Brackets.split(array.group(2))) : null, origin), List.of());
+      return new Result(
+          graph.value(
+              name,
+              known ? array.group(1) : "",
+              known ? Tensor.shapeOf(Brackets.split(array.group(2))) : null,
+              origin),
+          List.of());
     }
   }
 }

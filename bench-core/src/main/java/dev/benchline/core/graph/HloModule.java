@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 
 /** The computations of a module of HLO text, in its long or its short form. */
 record HloModule(String name, String entry, Map<String, List<Instruction>> computations) {
-  private static final Pattern COMPUTATION = Pattern.compile("\\s*(ENTRY )?%?([\\w.-]+) (?:\\(.*)?\\{\\s*");
+  private static final Pattern COMPUTATION =
+      Pattern.compile("\\s*(ENTRY )?%?([\\w.-]+) (?:\\(.*)?\\{\\s*");
   private static final Pattern INSTRUCTION = Pattern.compile("\\s*(ROOT )?%?([\\w.-]+) = (.*)");
   private static final Pattern OPCODE = Pattern.compile(" ([\\w-]+)\\(");
   private static final Pattern COMMENT = Pattern.compile("/\\*[^*]*\\*/");
@@ -26,15 +27,28 @@ record HloModule(String name, String entry, Map<String, List<Instruction>> compu
    *
    * @param arguments what is in its parentheses: operands, a parameter's number or a literal
    */
-  record Instruction(String name, boolean isRoot, String shape, String opcode, String arguments, Map<String, String> attributes) {
+  record Instruction(
+      String name,
+      boolean isRoot,
+      String shape,
+      String opcode,
+      String arguments,
+      Map<String, String> attributes) {
     /** An operand may come after its shape. */
     List<String> operands() {
-      return Brackets.split(arguments).stream().map(operand -> bare(operand.substring(operand.lastIndexOf(' ') + 1))).toList();
+      return Brackets.split(arguments).stream()
+          .map(operand -> bare(operand.substring(operand.lastIndexOf(' ') + 1)))
+          .toList();
     }
 
     /** The computations that these attributes name. */
     List<String> called(String... keys) {
-      return Stream.of(keys).filter(attributes::containsKey).flatMap(key -> Brackets.split(CharMatcher.anyOf("{}").trimFrom(attributes.get(key))).stream()).map(HloModule::bare).toList();
+      return Stream.of(keys)
+          .filter(attributes::containsKey)
+          .flatMap(
+              key -> Brackets.split(CharMatcher.anyOf("{}").trimFrom(attributes.get(key))).stream())
+          .map(HloModule::bare)
+          .toList();
     }
   }
 
@@ -53,7 +67,8 @@ record HloModule(String name, String entry, Map<String, List<Instruction>> compu
       Matcher computation = COMPUTATION.matcher(line);
       if (line.startsWith("HloModule ")) {
         if (entry != null) {
-          throw new BenchlineException(file.path() + ":" + number + ": a second module; save each in a file of its own");
+          throw new BenchlineException(
+              file.path() + ":" + number + ": a second module; save each in a file of its own");
         }
         name = line.substring("HloModule ".length()).replaceFirst(",.*", "");
       } else if (open == null && computation.matches()) {
@@ -64,11 +79,17 @@ record HloModule(String name, String entry, Map<String, List<Instruction>> compu
         open = null;
       } else if (open != null && !line.isBlank()) {
         String position = file.path() + ":" + number;
-        open.add(instruction(line).orElseThrow(() -> new BenchlineException(position + ": not an HLO instruction; is the file cut short?")));
+        open.add(
+            instruction(line)
+                .orElseThrow(
+                    () ->
+                        new BenchlineException(
+                            position + ": not an HLO instruction; is the file cut short?")));
       }
     }
     if (entry == null || open != null) {
-      throw new BenchlineException(file.path() + ": has no whole ENTRY computation; is it cut short?");
+      throw new BenchlineException(
+          file.path() + ": has no whole ENTRY computation; is it cut short?");
     }
     return new HloModule(name, entry, computations);
   }
@@ -80,7 +101,8 @@ record HloModule(String name, String entry, Map<String, List<Instruction>> compu
     }
     String rest = parts.group(3);
     Matcher opcode = OPCODE.matcher(rest);
-    if (!opcode.find(rest.startsWith("(") ? Brackets.endOf(rest, 0) : 0) || !Brackets.areBalanced(List.of(rest))) {
+    if (!opcode.find(rest.startsWith("(") ? Brackets.endOf(rest, 0) : 0)
+        || !Brackets.areBalanced(List.of(rest))) {
       return Optional.empty();
     }
     int end = Brackets.endOf(rest, opcode.end() - 1);
@@ -89,6 +111,13 @@ record HloModule(String name, String entry, Map<String, List<Instruction>> compu
       int equals = attribute.indexOf('=');
       attributes.put(attribute.substring(0, Math.max(equals, 0)), attribute.substring(equals + 1));
     }
-    return Optional.of(new Instruction(parts.group(2), parts.group(1) != null, rest.substring(0, opcode.start()), opcode.group(1), rest.substring(opcode.end(), end - 1), attributes));
+    return Optional.of(
+        new Instruction(
+            parts.group(2),
+            parts.group(1) != null,
+            rest.substring(0, opcode.start()),
+            opcode.group(1),
+            rest.substring(opcode.end(), end - 1),
+            attributes));
   }
 }

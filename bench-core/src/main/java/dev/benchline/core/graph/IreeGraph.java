@@ -25,20 +25,25 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The output of {@code iree-compile --compile-to=flow}. Each dispatch is a group. The ops of a {@code linalg.generic} are the scalar
- * operations in it, which stay the same when IREE merges two.
+ * The output of {@code iree-compile --compile-to=flow}. Each dispatch is a group. The ops of a
+ * {@code linalg.generic} are the scalar operations in it, which stay the same when IREE merges two.
  */
 final class IreeGraph implements Format<Graph> {
-  private static final Pattern STATEMENT = Pattern.compile("(?:(%[^=(]*?) = )?\"?([a-z][\\w.]*)\"?(.*)");
+  private static final Pattern STATEMENT =
+      Pattern.compile("(?:(%[^=(]*?) = )?\"?([a-z][\\w.]*)\"?(.*)");
   private static final Pattern VALUE = Pattern.compile("%[\\w.$-]+(?:#\\d+)?");
   private static final Pattern SYMBOL = Pattern.compile("@([\\w.$-]+)\\(");
   private static final Pattern TENSOR = Pattern.compile("tensor<((?:[\\d?]+x)*)(\\w+)[>,]");
-  private static final Pattern PASSES_ON = Pattern.compile(".*\\.(tensor\\.load|reshape|expand_shape|collapse_shape|cast|bitcast|tensor\\.import|tensor\\.export|tensor\\.clone|tie_shape|workload\\.ordinal|tensor\\.barrier)");
-  private static final Pattern FREE = Pattern.compile("arith\\.constant|tensor\\.(empty|dim)|linalg\\.index|util\\.assume.*");
+  private static final Pattern PASSES_ON =
+      Pattern.compile(
+          ".*\\.(tensor\\.load|reshape|expand_shape|collapse_shape|cast|bitcast|tensor\\.import|tensor\\.export|tensor\\.clone|tie_shape|workload\\.ordinal|tensor\\.barrier)");
+  private static final Pattern FREE =
+      Pattern.compile("arith\\.constant|tensor\\.(empty|dim)|linalg\\.index|util\\.assume.*");
 
   @Override
   public boolean recognises(InputFile file) {
-    return TextLines.any(file, line -> line.contains("flow.executable ")) && !TextLines.any(file, line -> line.contains("// IR Dump "));
+    return TextLines.any(file, line -> line.contains("flow.executable "))
+        && !TextLines.any(file, line -> line.contains("// IR Dump "));
   }
 
   @Override
@@ -58,7 +63,12 @@ final class IreeGraph implements Format<Graph> {
       for (String result : Brackets.split(Strings.nullToEmpty(parts.group(1)))) {
         int colon = result.indexOf(':');
         Integer count = colon < 0 ? null : Ints.tryParse(result.substring(colon + 1));
-        results.addAll(count == null ? List.of(result) : IntStream.range(0, Math.min(count, 10_000)).mapToObj(i -> result.substring(0, colon) + "#" + i).toList());
+        results.addAll(
+            count == null
+                ? List.of(result)
+                : IntStream.range(0, Math.min(count, 10_000))
+                    .mapToObj(i -> result.substring(0, colon) + "#" + i)
+                    .toList());
       }
       return new Statement(results, parts.group(2), parts.group(3), outline.children());
     }
@@ -70,7 +80,9 @@ final class IreeGraph implements Format<Graph> {
     /** What is in the parentheses that follow {@code mark}. */
     List<String> listAfter(String mark) {
       int open = rest.indexOf(mark + "(") + mark.length();
-      return open < mark.length() ? List.of() : Brackets.split(rest.substring(open + 1, Brackets.endOf(rest, open) - 1));
+      return open < mark.length()
+          ? List.of()
+          : Brackets.split(rest.substring(open + 1, Brackets.endOf(rest, open) - 1));
     }
   }
 
@@ -87,7 +99,11 @@ final class IreeGraph implements Format<Graph> {
       } else if (statement.type.endsWith("func") || statement.type.equals("util.initializer")) {
         hosts.add(statement);
       } else {
-        outline.children().forEach(child -> findFunctions(child, inExecutable || statement.type.equals("flow.executable")));
+        outline
+            .children()
+            .forEach(
+                child ->
+                    findFunctions(child, inExecutable || statement.type.equals("flow.executable")));
       }
     }
 
@@ -105,11 +121,17 @@ final class IreeGraph implements Format<Graph> {
         addGeneric(statement, ids, dispatch);
       } else if (statement.type.endsWith("tensor.store")) {
         List<String> names = names(statement.rest);
-        Streams.forEachPair(names.stream().skip(1).limit(1), names.stream(), (target, source) -> ids.put(target, id(source, statement, ids)));
+        Streams.forEachPair(
+            names.stream().skip(1).limit(1),
+            names.stream(),
+            (target, source) -> ids.put(target, id(source, statement, ids)));
       } else if (statement.type.endsWith("return") && dispatch == null) {
         values(statement.rest, statement, ids).forEach(graph::fetch);
       } else if (PASSES_ON.matcher(statement.type).matches()) {
-        Streams.forEachPair(statement.results.stream(), names(statement.rest).stream(), (result, source) -> ids.put(result, id(source, statement, ids)));
+        Streams.forEachPair(
+            statement.results.stream(),
+            names(statement.rest).stream(),
+            (result, source) -> ids.put(result, id(source, statement, ids)));
       } else {
         if (dispatch == null || statement.type.startsWith("scf.")) {
           statement.children.forEach(child -> add(Statement.of(child), ids, dispatch));
@@ -119,44 +141,71 @@ final class IreeGraph implements Format<Graph> {
     }
 
     private void addOp(Statement statement, Map<String, String> ids, @Nullable List<Op> dispatch) {
-      boolean isOp = dispatch != null && !statement.results.isEmpty() && !FREE.matcher(statement.type).matches();
+      boolean isOp =
+          dispatch != null
+              && !statement.results.isEmpty()
+              && !FREE.matcher(statement.type).matches();
       List<String> inputs = isOp ? values(statement.rest, statement, ids) : List.of();
       String origin = statement.type + VALUE.matcher(statement.rest).replaceAll("");
-      List<String> outputs = statement.results.stream().map(result -> declare(result, statement, origin, ids)).toList();
+      List<String> outputs =
+          statement.results.stream()
+              .map(result -> declare(result, statement, origin, ids))
+              .toList();
       if (dispatch != null && isOp) {
         dispatch.add(Op.of(outputs.get(0), statement.type, inputs, outputs));
       }
     }
 
     private void addDispatch(Statement call, Map<String, String> ids) {
-      Statement kernel = kernels.get(call.symbol().isEmpty() ? call.rest.replaceFirst(".*?::@([\\w.$-]+).*", "$1") : call.symbol());
+      Statement kernel =
+          kernels.get(
+              call.symbol().isEmpty()
+                  ? call.rest.replaceFirst(".*?::@([\\w.$-]+).*", "$1")
+                  : call.symbol());
       if (kernel == null) {
         addOp(call, ids, null);
         return;
       }
       List<String> parameters = kernel.listAfter(kernel.symbol());
-      List<String> arguments = call.symbol().isEmpty() ? call.listAfter("]") : call.listAfter(call.symbol());
+      List<String> arguments =
+          call.symbol().isEmpty() ? call.listAfter("]") : call.listAfter(call.symbol());
       Map<String, String> inner = new HashMap<>();
-      Streams.forEachPair(parameters.stream(), arguments.stream(), (parameter, argument) -> inner.put(names(parameter).get(0), id(argument, call, ids)));
+      Streams.forEachPair(
+          parameters.stream(),
+          arguments.stream(),
+          (parameter, argument) -> inner.put(names(parameter).get(0), id(argument, call, ids)));
       List<Op> ops = new ArrayList<>();
       kernel.children.forEach(child -> add(Statement.of(child), inner, ops));
-      Stream<String> written = parameters.stream().filter(parameter -> parameter.contains("write")).map(parameter -> id(names(parameter).get(0), call, inner));
+      Stream<String> written =
+          parameters.stream()
+              .filter(parameter -> parameter.contains("write"))
+              .map(parameter -> id(names(parameter).get(0), call, inner));
       Streams.forEachPair(call.results.stream(), written, ids::put);
-      graph.group(kernel.symbol(), ops.isEmpty() ? List.of(Op.of(kernel.symbol(), "copy", List.of(), List.of())) : ops);
+      graph.group(
+          kernel.symbol(),
+          ops.isEmpty() ? List.of(Op.of(kernel.symbol(), "copy", List.of(), List.of())) : ops);
     }
 
     private void addGeneric(Statement generic, Map<String, String> ids, List<Op> dispatch) {
-      List<String> operands = values(String.join(",", Iterables.concat(generic.listAfter("ins"), generic.listAfter("outs"))), generic, ids);
-      Streams.forEachPair(names(String.join(",", generic.listAfter("^bb0"))).stream(), operands.stream(), ids::put);
+      List<String> operands =
+          values(
+              String.join(
+                  ",", Iterables.concat(generic.listAfter("ins"), generic.listAfter("outs"))),
+              generic,
+              ids);
+      Streams.forEachPair(
+          names(String.join(",", generic.listAfter("^bb0"))).stream(), operands.stream(), ids::put);
       for (Statement inner : Lists.transform(generic.children, Statement::of)) {
         if (!inner.type.equals("linalg.yield")) {
           add(inner, ids, dispatch);
         } else if (generic.rest.contains("\"reduction\"")) {
           List<String> inputs = values(inner.rest, inner, ids);
-          List<String> outputs = generic.results.stream().map(result -> declare(result, generic, "", ids)).toList();
+          List<String> outputs =
+              generic.results.stream().map(result -> declare(result, generic, "", ids)).toList();
           dispatch.add(Op.of(Iterables.getFirst(outputs, "reduce"), "reduce", inputs, outputs));
         } else {
-          Streams.forEachPair(generic.results.stream(), values(inner.rest, inner, ids).stream(), ids::put);
+          Streams.forEachPair(
+              generic.results.stream(), values(inner.rest, inner, ids).stream(), ids::put);
         }
       }
     }
@@ -172,10 +221,21 @@ final class IreeGraph implements Format<Graph> {
     }
 
     /** A statement's result has the last type in it. */
-    private String declare(String name, Statement statement, String origin, Map<String, String> ids) {
+    private String declare(
+        String name, Statement statement, String origin, Map<String, String> ids) {
       Optional<MatchResult> tensor = Streams.findLast(TENSOR.matcher(statement.rest).results());
-      String id = graph.value(name, tensor.map(type -> type.group(2)).orElseGet(() -> statement.rest.strip().replaceFirst(".* ", "")),
-          tensor.map(type -> Tensor.shapeOf(Splitter.on('x').omitEmptyStrings().split(type.group(1)))).orElse(null), origin);
+      String id =
+          graph.value(
+              name,
+              tensor
+                  .map(type -> type.group(2))
+                  .orElseGet(() -> statement.rest.strip().replaceFirst(".* ", "")),
+              tensor
+                  .map(
+                      type ->
+                          Tensor.shapeOf(Splitter.on('x').omitEmptyStrings().split(type.group(1))))
+                  .orElse(null),
+              origin);
       ids.put(name, id);
       return id;
     }

@@ -13,7 +13,13 @@ import java.util.Map;
  * @param attributes strings, numbers, booleans and lists of them
  * @param isCheck true for an op that is there only to check another's accuracy
  */
-public record Op(String id, String type, List<String> inputs, List<String> outputs, Map<String, Object> attributes, boolean isCheck) {
+public record Op(
+    String id,
+    String type,
+    List<String> inputs,
+    List<String> outputs,
+    Map<String, Object> attributes,
+    boolean isCheck) {
   public Op {
     inputs = List.copyOf(inputs);
     outputs = List.copyOf(outputs);
@@ -25,11 +31,26 @@ public record Op(String id, String type, List<String> inputs, List<String> outpu
   }
 
   public Op with(String attribute, Object value) {
-    return new Op(id, type, inputs, outputs, ImmutableMap.<String, Object>builder().putAll(attributes).put(attribute, value).buildKeepingLast(), isCheck);
+    return new Op(
+        id,
+        type,
+        inputs,
+        outputs,
+        ImmutableMap.<String, Object>builder()
+            .putAll(attributes)
+            .put(attribute, value)
+            .buildKeepingLast(),
+        isCheck);
   }
 
-  /** True for {@code reduce}, XLA's {@code reduce-window}, and types such as CINN's {@code reduce_sum}. */
+  /**
+   * True for {@code reduce}, XLA's {@code reduce-window}, and types such as CINN's {@code
+   * reduce_sum}.
+   */
   public boolean isReduction() {
-    return type.equals("reduce") || type.equals("reduce-window") || type.startsWith("reduce_") || type.endsWith(".reduce");
+    return type.equals("reduce")
+        || type.equals("reduce-window")
+        || type.startsWith("reduce_")
+        || type.endsWith(".reduce");
   }
 }

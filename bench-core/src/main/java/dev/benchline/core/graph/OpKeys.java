@@ -22,7 +22,14 @@ public final class OpKeys {
 
   public OpKeys(Graph graph) {
     this.graph = graph;
-    graph.groups().forEach(group -> group.ops().forEach(op -> op.outputs().forEach(output -> producers.putIfAbsent(output, op))));
+    graph
+        .groups()
+        .forEach(
+            group ->
+                group
+                    .ops()
+                    .forEach(
+                        op -> op.outputs().forEach(output -> producers.putIfAbsent(output, op))));
   }
 
   /** A hash of the op's type, attributes and shapes, and of the keys of its inputs. */
@@ -32,7 +39,10 @@ public final class OpKeys {
     while (!pending.isEmpty()) {
       Op op = pending.element();
       if (!keys.containsKey(op) && entered.add(op)) {
-        op.inputs().stream().map(producers::get).filter(producer -> producer != null && !entered.contains(producer)).forEach(pending::push);
+        op.inputs().stream()
+            .map(producers::get)
+            .filter(producer -> producer != null && !entered.contains(producer))
+            .forEach(pending::push);
       } else {
         keys.computeIfAbsent(pending.pop(), this::hash);
       }
@@ -42,11 +52,17 @@ public final class OpKeys {
 
   private long hash(Op op) {
     StringBuilder text = new StringBuilder(op.type()).append(op.attributes());
-    op.outputs().stream().map(graph::tensor).forEach(output -> text.append(output.type()).append(output.dimensions()));
+    op.outputs().stream()
+        .map(graph::tensor)
+        .forEach(output -> text.append(output.type()).append(output.dimensions()));
     for (String input : op.inputs()) {
       Op producer = producers.get(input);
       // In a cycle, one producer has no key yet.
-      text.append('\n').append(producer == null ? graph.tensor(input).origin() : keys.get(producer) + "#" + producer.outputs().indexOf(input));
+      text.append('\n')
+          .append(
+              producer == null
+                  ? graph.tensor(input).origin()
+                  : keys.get(producer) + "#" + producer.outputs().indexOf(input));
     }
     return Hashing.farmHashFingerprint64().hashUnencodedChars(text).asLong();
   }

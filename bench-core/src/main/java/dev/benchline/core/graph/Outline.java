@@ -19,7 +19,10 @@ import java.util.function.Predicate;
 record Outline(StringBuilder text, List<Outline> children) {
   private static final int MAX_NESTING = 200;
 
-  /** The outermost statements. One lasts until a line that is indented no more than it is, unless that line closes its brackets. */
+  /**
+   * The outermost statements. One lasts until a line that is indented no more than it is, unless
+   * that line closes its brackets.
+   */
   static List<Outline> of(InputFile file, Predicate<String> beginsStatement) {
     List<String> lines = TextLines.all(file);
     if (!Brackets.areBalanced(lines)) {
@@ -42,7 +45,8 @@ record Outline(StringBuilder text, List<Outline> children) {
         indents.push(indent);
       }
       if (open.size() > MAX_NESTING) {
-        throw new BenchlineException(file.path() + ": statements are nested more than " + MAX_NESTING + " deep");
+        throw new BenchlineException(
+            file.path() + ": statements are nested more than " + MAX_NESTING + " deep");
       }
       open.element().text.append(text).append(' ');
     }

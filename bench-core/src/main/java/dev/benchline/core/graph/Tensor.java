@@ -31,11 +31,20 @@ public record Tensor(String id, String type, @Nullable List<Long> shape, String 
 
   /** Reads sizes such as {@code 8}, {@code ?} and {@code n}. */
   static List<Long> shapeOf(Iterable<String> sizes) {
-    return Streams.stream(sizes).map(size -> Objects.requireNonNullElse(Longs.tryParse(size.strip().replaceFirst("^<=|i64$", "")), -1L)).toList();
+    return Streams.stream(sizes)
+        .map(
+            size ->
+                Objects.requireNonNullElse(
+                    Longs.tryParse(size.strip().replaceFirst("^<=|i64$", "")), -1L))
+        .toList();
   }
 
   /** As {@code [8x16]}; empty if not known. */
   public String dimensions() {
-    return shape == null ? "" : shape.stream().map(size -> size < 0 ? "?" : size.toString()).collect(joining("x", "[", "]"));
+    return shape == null
+        ? ""
+        : shape.stream()
+            .map(size -> size < 0 ? "?" : size.toString())
+            .collect(joining("x", "[", "]"));
   }
 }

@@ -1,9 +1,9 @@
 package dev.benchline.core.pass;
-import static java.util.stream.Collectors.partitioningBy;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
 
 import com.google.common.collect.Iterables;
@@ -19,7 +19,9 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The folders of CINN's pass printer, and of {@link PassPrinter}. Each graph counts as a function. */
+/**
+ * The folders of CINN's pass printer, and of {@link PassPrinter}. Each graph counts as a function.
+ */
 final class CinnDump implements Format<IrDump> {
   private static final Pattern FILE = Pattern.compile("pass_\\d+_(.*)_(before|after)\\.txt");
 
@@ -30,7 +32,11 @@ final class CinnDump implements Format<IrDump> {
     @Override
     public String withoutNoise(String line) {
       Matcher list = LIST.matcher(line);
-      return list.matches() ? Brackets.split(list.group(2)).stream().sorted().collect(joining(", ", list.group(1), "]")) : line;
+      return list.matches()
+          ? Brackets.split(list.group(2)).stream()
+              .sorted()
+              .collect(joining(", ", list.group(1), "]"))
+          : line;
     }
 
     @Override
@@ -43,7 +49,8 @@ final class CinnDump implements Format<IrDump> {
       List<String> kept = new ArrayList<>(IrSyntax.super.significant(lines));
       int start = 0;
       for (int end = 0; end < kept.size(); end++) {
-        if (!kept.get(end).contains("builder.create_input(") && !kept.get(end).stripLeading().startsWith("var ")) {
+        if (!kept.get(end).contains("builder.create_input(")
+            && !kept.get(end).stripLeading().startsWith("var ")) {
           Collections.sort(kept.subList(start, end));
           start = end + 1;
         }
@@ -63,7 +70,12 @@ final class CinnDump implements Format<IrDump> {
   public IrDump read(InputFile folder) {
     DumpBuilder dump = new DumpBuilder(folder.path(), "CINN");
     boolean cut = false;
-    for (List<NumberedFile> graph : NumberedFile.in(folder.path(), FILE).stream().collect(groupingBy(file -> requireNonNull(file.path().getParent()), LinkedHashMap::new, toList())).values()) {
+    for (List<NumberedFile> graph :
+        NumberedFile.in(folder.path(), FILE).stream()
+            .collect(
+                groupingBy(
+                    file -> requireNonNull(file.path().getParent()), LinkedHashMap::new, toList()))
+            .values()) {
       dump.nextModule();
       cut |= !addGraph(dump, graph);
     }
@@ -72,8 +84,12 @@ final class CinnDump implements Format<IrDump> {
 
   /** Returns false if the graph's dumps are cut short. */
   private static boolean addGraph(DumpBuilder dump, List<NumberedFile> files) {
-    String graph = dump.unique(String.valueOf(files.get(0).path().toAbsolutePath().normalize().getParent()).replaceFirst(".*/", ""));
-    Map<Boolean, List<NumberedFile>> byIsAfter = files.stream().collect(partitioningBy(file -> file.group(2).equals("after")));
+    String graph =
+        dump.unique(
+            String.valueOf(files.get(0).path().toAbsolutePath().normalize().getParent())
+                .replaceFirst(".*/", ""));
+    Map<Boolean, List<NumberedFile>> byIsAfter =
+        files.stream().collect(partitioningBy(file -> file.group(2).equals("after")));
     List<NumberedFile> before = requireNonNull(byIsAfter.get(false));
     List<NumberedFile> after = requireNonNull(byIsAfter.get(true));
     for (NumberedFile file : Iterables.concat(Iterables.limit(before, 1), after)) {
@@ -82,7 +98,11 @@ final class CinnDump implements Format<IrDump> {
         return false;
       }
       IrText text = dump.text(graph, file.path(), 0, lines, SYNTAX);
-      dump.add(graph, file.group(2).equals("before") ? IrStep.input(text) : IrStep.after(dump.ran(file.group(1)), text));
+      dump.add(
+          graph,
+          file.group(2).equals("before")
+              ? IrStep.input(text)
+              : IrStep.after(dump.ran(file.group(1)), text));
     }
     return after.size() >= before.size();
   }

@@ -1,4 +1,5 @@
 package dev.benchline.core.pass;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
@@ -24,12 +25,22 @@ final class ClangTimeTrace implements Format<PassLog> {
   public PassLog read(InputFile file) {
     List<TraceSpan> spans = TraceSpan.read(file);
     if (spans.stream().noneMatch(span -> span.name.startsWith(SUMMARY))) {
-      throw new BenchlineException(file.path() + ": a trace with no passes of clang or XLA in it; \"benchline profile\" reads the traces of programs");
+      throw new BenchlineException(
+          file.path()
+              + ": a trace with no passes of clang or XLA in it; \"benchline profile\" reads the traces of programs");
     }
     Map<String, PassTime> rows = new HashMap<>();
     double whole = 0;
     for (TraceSpan span : Iterables.filter(spans, one -> !one.name.startsWith(SUMMARY))) {
-      rows.merge(name(span), PassTime.of(name(span), PassTime.Kind.PASS, 1, (double) span.selfNanos, isInsideItself(span) ? 0 : (double) span.nanos), PassTime::plus);
+      rows.merge(
+          name(span),
+          PassTime.of(
+              name(span),
+              PassTime.Kind.PASS,
+              1,
+              (double) span.selfNanos,
+              isInsideItself(span) ? 0 : (double) span.nanos),
+          PassTime::plus);
       whole += (double) span.selfNanos;
     }
     boolean dropped = false;
@@ -37,13 +48,23 @@ final class ClangTimeTrace implements Format<PassLog> {
       String name = summary.name.substring(SUMMARY.length());
       PassTime seen = rows.getOrDefault(name, PassTime.of(name, PassTime.Kind.PASS, 0, 0, 0));
       long runs = requireNonNullElse(Longs.tryParse(summary.argument("count")), 0L);
-      if (runs > seen.runs().orElseThrow() && !name.equals(BACK_END_PASS) && !name.equals("Source")) {
-        rows.put(name, PassTime.of(name, PassTime.Kind.PASS, runs, seen.selfNanos(), (double) summary.nanos));
+      if (runs > seen.runs().orElseThrow()
+          && !name.equals(BACK_END_PASS)
+          && !name.equals("Source")) {
+        rows.put(
+            name,
+            PassTime.of(name, PassTime.Kind.PASS, runs, seen.selfNanos(), (double) summary.nanos));
         dropped = true;
       }
     }
-    return new PassLog("clang", List.copyOf(rows.values()), whole,
-        dropped ? List.of("clang left short runs out of the trace, so their self time counts for their parents; add -ftime-trace-granularity=0") : List.of());
+    return new PassLog(
+        "clang",
+        List.copyOf(rows.values()),
+        whole,
+        dropped
+            ? List.of(
+                "clang left short runs out of the trace, so their self time counts for their parents; add -ftime-trace-granularity=0")
+            : List.of());
   }
 
   private static String name(TraceSpan span) {

@@ -70,7 +70,9 @@ final class DumpBuilder {
 
   /** Notes the live functions that a dump of the whole module lacks. */
   void deleteAllBut(Set<String> present, String pass) {
-    Sets.difference(live(), present).immutableCopy().forEach(function -> add(function, IrStep.after(pass, IrText.ABSENT)));
+    Sets.difference(live(), present)
+        .immutableCopy()
+        .forEach(function -> add(function, IrStep.after(pass, IrText.ABSENT)));
   }
 
   /** Leaves the functions so far as they are, and begins those of another source file. */
@@ -95,9 +97,15 @@ final class DumpBuilder {
   IrDump build(IrDump.Ending ending) {
     functions.values().removeIf(steps -> steps.stream().allMatch(step -> step.text() == null));
     if (functions.isEmpty()) {
-      throw new BenchlineException(path + ": holds no whole function" + (ending == IrDump.Ending.CUT ? "; it is cut short" : ""));
+      throw new BenchlineException(
+          path
+              + ": holds no whole function"
+              + (ending == IrDump.Ending.CUT ? "; it is cut short" : ""));
     } else if (ending == IrDump.Ending.CUT) {
-      warn(path + " is cut short" + (passes.isEmpty() ? "" : ", after " + Iterables.getLast(passes)));
+      warn(
+          path
+              + " is cut short"
+              + (passes.isEmpty() ? "" : ", after " + Iterables.getLast(passes)));
     }
     return new IrDump(path, language, functions, passes, ending, facts, warnings);
   }

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
-/** A folder of {@code NN-PASS.fut_soacs} files, each the output of {@code futhark dev}. The program counts as one function. */
+/**
+ * A folder of {@code NN-PASS.fut_soacs} files, each the output of {@code futhark dev}. The program
+ * counts as one function.
+ */
 final class FutharkDump implements Format<IrDump> {
   private static final Pattern FILE = Pattern.compile("\\d+-(.+)\\.fut_\\w+");
   private static final String PROGRAM = "program";
@@ -26,7 +29,10 @@ final class FutharkDump implements Format<IrDump> {
     }
   }
 
-  private static final IrSyntax SYNTAX = new Syntax(new PatternSyntax("^\\s*\"[^\"]*:\\d+:\\d+[^\"]*\"$", "[^\\s,:;(){}\\[\\]\"#~@]+_\\d+\\b"));
+  private static final IrSyntax SYNTAX =
+      new Syntax(
+          new PatternSyntax(
+              "^\\s*\"[^\"]*:\\d+:\\d+[^\"]*\"$", "[^\\s,:;(){}\\[\\]\"#~@]+_\\d+\\b"));
 
   @Override
   public boolean recognises(InputFile file) {
@@ -42,7 +48,11 @@ final class FutharkDump implements Format<IrDump> {
         return dump.build(IrDump.Ending.CUT);
       }
       IrText text = dump.text(PROGRAM, file.path(), 0, lines, SYNTAX);
-      dump.add(PROGRAM, file.group(1).equals("input") ? IrStep.input(text) : IrStep.after(dump.ran(file.group(1)), text));
+      dump.add(
+          PROGRAM,
+          file.group(1).equals("input")
+              ? IrStep.input(text)
+              : IrStep.after(dump.ran(file.group(1)), text));
     }
     return dump.build(IrDump.Ending.UNKNOWN);
   }

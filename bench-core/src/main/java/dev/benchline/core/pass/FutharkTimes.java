@@ -28,12 +28,23 @@ final class FutharkTimes implements Format<PassLog> {
       if (line.find()) {
         double nanos = Seconds.toNanos(line.group(1));
         if (!running.equals(END)) {
-          rows.add(PassTime.of(running.replaceFirst("^Running (pass:|action) ", ""), running.startsWith(PASS) ? PassTime.Kind.PASS : PassTime.Kind.STAGE, 1, nanos, nanos));
+          rows.add(
+              PassTime.of(
+                  running.replaceFirst("^Running (pass:|action) ", ""),
+                  running.startsWith(PASS) ? PassTime.Kind.PASS : PassTime.Kind.STAGE,
+                  1,
+                  nanos,
+                  nanos));
         }
         running = line.group(2);
       }
     }
-    return new PassLog("Futhark", rows, rows.stream().mapToDouble(PassTime::selfNanos).sum(),
-        running.equals(END) ? List.of() : List.of(file.path() + " is cut short, at \"" + running + '"'));
+    return new PassLog(
+        "Futhark",
+        rows,
+        rows.stream().mapToDouble(PassTime::selfNanos).sum(),
+        running.equals(END)
+            ? List.of()
+            : List.of(file.path() + " is cut short, at \"" + running + '"'));
   }
 }

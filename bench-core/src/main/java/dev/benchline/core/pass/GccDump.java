@@ -12,13 +12,19 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The folder of {@code gcc -fdump-tree-all}, and of any dumps of its passes on the whole program. */
+/**
+ * The folder of {@code gcc -fdump-tree-all}, and of any dumps of its passes on the whole program.
+ */
 final class GccDump implements Format<IrDump> {
-  private static final Pattern FILE = Pattern.compile("(.*)\\.\\d{3}[ti]\\.(?!(?:original|gimple|statistics|earlydebug|debug|cgraph|ipa-clones)$)([\\w-]+)");
-  private static final Pattern FUNCTION = Pattern.compile(";; Function .*? \\(([^\\s,()]+), funcdef_no.*");
-  private static final IrSyntax SYNTAX = new PatternSyntax(
-      "^\\s*(\\[[^\\] ]+\\] )*# DEBUG .*|\\[[^\\[\\] ]+:\\d+:\\d+[^\\]]*\\] ?",
-      "(?<![\\w.])(?:[\\w.$]*_\\d+|[A-Za-z_][\\w$]*\\.\\d+)\\b");
+  private static final Pattern FILE =
+      Pattern.compile(
+          "(.*)\\.\\d{3}[ti]\\.(?!(?:original|gimple|statistics|earlydebug|debug|cgraph|ipa-clones)$)([\\w-]+)");
+  private static final Pattern FUNCTION =
+      Pattern.compile(";; Function .*? \\(([^\\s,()]+), funcdef_no.*");
+  private static final IrSyntax SYNTAX =
+      new PatternSyntax(
+          "^\\s*(\\[[^\\] ]+\\] )*# DEBUG .*|\\[[^\\[\\] ]+:\\d+:\\d+[^\\]]*\\] ?",
+          "(?<![\\w.])(?:[\\w.$]*_\\d+|[A-Za-z_][\\w$]*\\.\\d+)\\b");
 
   @Override
   public boolean recognises(InputFile file) {
@@ -29,7 +35,10 @@ final class GccDump implements Format<IrDump> {
   public IrDump read(InputFile folder) {
     DumpBuilder dump = new DumpBuilder(folder.path(), "GIMPLE");
     boolean complete = true;
-    for (List<NumberedFile> source : NumberedFile.inOneFolder(folder.path(), FILE).stream().collect(groupingBy(file -> file.group(1), LinkedHashMap::new, toList())).values()) {
+    for (List<NumberedFile> source :
+        NumberedFile.inOneFolder(folder.path(), FILE).stream()
+            .collect(groupingBy(file -> file.group(1), LinkedHashMap::new, toList()))
+            .values()) {
       dump.nextModule();
       complete &= addSource(dump, source);
     }
@@ -41,7 +50,9 @@ final class GccDump implements Format<IrDump> {
     for (NumberedFile file : files) {
       List<DumpSection> functions = new ArrayList<>();
       DumpSection.forEach(file.input(), line -> line.startsWith(";; Function "), functions::add);
-      if (functions.stream().anyMatch(function -> function.lines().lastIndexOf("{") > function.lines().lastIndexOf("}"))) {
+      if (functions.stream()
+          .anyMatch(
+              function -> function.lines().lastIndexOf("{") > function.lines().lastIndexOf("}"))) {
         return false;
       }
       String pass = dump.ran(file.group(2));
@@ -61,7 +72,16 @@ final class GccDump implements Format<IrDump> {
     int end = section.lines().lastIndexOf("}");
     if (header.matches() && start >= 0 && start < end) {
       String function = dump.unique(header.group(1));
-      dump.add(function, IrStep.after(pass, dump.text(function, file, section.firstLine() + start, section.lines().subList(start, end), SYNTAX)));
+      dump.add(
+          function,
+          IrStep.after(
+              pass,
+              dump.text(
+                  function,
+                  file,
+                  section.firstLine() + start,
+                  section.lines().subList(start, end),
+                  SYNTAX)));
     }
   }
 }

@@ -16,11 +16,14 @@ final class GccTimes implements Format<PassLog> {
   private static final Pattern TIME = Pattern.compile("\\d+\\.\\d\\d\\b");
 
   /** Rows whose time is also in other rows. gcc does not mark the last two. */
-  private static final Pattern OVERLAPPING = Pattern.compile("phase .*|\\|.*|`-.*|callgraph functions expansion|callgraph ipa passes");
+  private static final Pattern OVERLAPPING =
+      Pattern.compile("phase .*|\\|.*|`-.*|callgraph functions expansion|callgraph ipa passes");
 
   @Override
   public boolean recognises(InputFile file) {
-    return TextLines.any(file, line -> line.startsWith("Time variable") || line.startsWith("Execution times (seconds)"));
+    return TextLines.any(
+        file,
+        line -> line.startsWith("Time variable") || line.startsWith("Execution times (seconds)"));
   }
 
   @Override
@@ -33,15 +36,32 @@ final class GccTimes implements Format<PassLog> {
       if (!row.find()) {
         continue;
       }
-      double[] times = TIME.matcher(row.group(2)).results().mapToDouble(time -> Seconds.toNanos(time.group())).toArray();
+      double[] times =
+          TIME.matcher(row.group(2))
+              .results()
+              .mapToDouble(time -> Seconds.toNanos(time.group()))
+              .toArray();
       double wall = times[times.length - 1];
       ended = row.group(1).equals("TOTAL");
       if (ended) {
         whole += wall;
       } else if (!OVERLAPPING.matcher(row.group(1)).matches()) {
-        rows.add(new PassTime(row.group(1), PassTime.Kind.PASS, OptionalLong.empty(), wall, wall, times.length == 3 ? OptionalDouble.of(times[0] + times[1]) : OptionalDouble.empty()));
+        rows.add(
+            new PassTime(
+                row.group(1),
+                PassTime.Kind.PASS,
+                OptionalLong.empty(),
+                wall,
+                wall,
+                times.length == 3
+                    ? OptionalDouble.of(times[0] + times[1])
+                    : OptionalDouble.empty()));
       }
     }
-    return new PassLog("gcc", rows, ended ? whole : rows.stream().mapToDouble(PassTime::selfNanos).sum(), ended ? List.of() : List.of(file.path() + " is cut short, before its TOTAL"));
+    return new PassLog(
+        "gcc",
+        rows,
+        ended ? whole : rows.stream().mapToDouble(PassTime::selfNanos).sum(),
+        ended ? List.of() : List.of(file.path() + " is cut short, before its TOTAL"));
   }
 }

@@ -6,7 +6,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Glob;
-import dev.benchline.core.capture.Capture;
+import dev.benchline.core.capture.CompilerCapture;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,7 +22,14 @@ import org.jspecify.annotations.Nullable;
  * @param passes every run, in the dump's order
  * @param facts what it tells of the compiler and its flags
  */
-public record IrDump(Path path, String language, Map<String, List<IrStep>> functions, List<String> passes, Ending ending, Map<String, String> facts, List<String> warnings) {
+public record IrDump(
+    Path path,
+    String language,
+    Map<String, List<IrStep>> functions,
+    List<String> passes,
+    Ending ending,
+    Map<String, String> facts,
+    List<String> warnings) {
   /** A fact that two dumps must share if they are to be compared. */
   public static final String DUMP_FLAGS = "dump flags";
 
@@ -60,7 +67,10 @@ public record IrDump(Path path, String language, Map<String, List<IrStep>> funct
     for (IrStep step : functions.getOrDefault(function, List.of())) {
       IrText text = step.text();
       IrText before = step.kind() == IrStep.Kind.LOOP ? loop : whole;
-      boolean changed = text == null ? step.kind() == IrStep.Kind.LOOP_DELETED : before == null || before.digest(exact) != text.digest(exact);
+      boolean changed =
+          text == null
+              ? step.kind() == IrStep.Kind.LOOP_DELETED
+              : before == null || before.digest(exact) != text.digest(exact);
       effects.add(new Effect(step, changed, before));
       if (step.kind() == IrStep.Kind.LOOP) {
         loop = text;
@@ -76,14 +86,27 @@ public record IrDump(Path path, String language, Map<String, List<IrStep>> funct
   public IrDump only(Glob wanted) {
     Map<String, List<IrStep>> kept = Maps.filterKeys(functions, wanted::matches);
     if (kept.isEmpty()) {
-      throw new BenchlineException(path + ": no function is named " + wanted + "; it has " + String.join(", ", Iterables.limit(functions.keySet(), 20)) + (functions.size() > 20 ? " and more" : ""));
+      throw new BenchlineException(
+          path
+              + ": no function is named "
+              + wanted
+              + "; it has "
+              + String.join(", ", Iterables.limit(functions.keySet(), 20))
+              + (functions.size() > 20 ? " and more" : ""));
     }
     return new IrDump(path, language, kept, passes, ending, facts, warnings);
   }
 
-  IrDump from(Capture capture) {
+  IrDump from(CompilerCapture capture) {
     Map<String, String> all = new HashMap<>(facts);
     all.putAll(capture.facts());
-    return new IrDump(capture.folder(), language, functions, passes, ending == Ending.UNKNOWN ? Ending.COMPLETE : ending, all, warnings);
+    return new IrDump(
+        capture.folder(),
+        language,
+        functions,
+        passes,
+        ending == Ending.UNKNOWN ? Ending.COMPLETE : ending,
+        all,
+        warnings);
   }
 }

@@ -1,7 +1,7 @@
 package dev.benchline.core.pass;
 
 import com.google.common.collect.ImmutableMap;
-import dev.benchline.core.capture.Capture;
+import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.FormatChoice;
 import dev.benchline.core.plugin.InputPaths;
@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the IR after each pass, in any known format. */
 public final class IrDumps {
-  private static final String ADVICE = """
+  private static final String ADVICE =
+      """
       Make them with one of these (or use "benchline passes capture PROGRAM"):
         clang       -mllvm -print-changed 2> FILE
         MLIR, IREE  --mlir-print-ir-after-all --mlir-disable-threading 2> FILE
@@ -38,21 +39,41 @@ public final class IrDumps {
   }
 
   static ImmutableMap<String, Format<IrDump>> builtIn() {
-    return ImmutableMap.of("llvm", new LlvmDump(), "mlir", new MlirDump(), "xla", new XlaDump(), "gcc", new GccDump(), "futhark", new FutharkDump(), "cinn", new CinnDump());
+    return ImmutableMap.of(
+        "llvm",
+        new LlvmDump(),
+        "mlir",
+        new MlirDump(),
+        "xla",
+        new XlaDump(),
+        "gcc",
+        new GccDump(),
+        "futhark",
+        new FutharkDump(),
+        "cinn",
+        new CinnDump());
   }
 
-  /** Reads a log, a folder or a capture. Its files must stay until the dump's texts have been loaded. */
+  /**
+   * Reads a log, a folder or a capture. Its files must stay until the dump's texts have been
+   * loaded.
+   */
   public IrDump read(Path path) {
     return read(path, null);
   }
 
   /** As {@link #read(Path)}, in the named format unless that is null. */
   public IrDump read(Path path, @Nullable String format) {
-    Optional<Capture> capture = Capture.at(path);
+    Optional<CompilerCapture> capture = CompilerCapture.at(path);
     if (capture.isPresent()) {
-      return formats.read(capture.get().require(Capture.Part.IR), format).from(capture.get());
+      return formats
+          .read(capture.get().require(CompilerCapture.Part.IR), format)
+          .from(capture.get());
     }
-    return formats.find(path, format).or(() -> onlyLog(path).flatMap(log -> formats.find(log, format))).orElseThrow(() -> formats.nothingIn(path.toString()));
+    return formats
+        .find(path, format)
+        .or(() -> onlyLog(path).flatMap(log -> formats.find(log, format)))
+        .orElseThrow(() -> formats.nothingIn(path.toString()));
   }
 
   private static Optional<Path> onlyLog(Path folder) {

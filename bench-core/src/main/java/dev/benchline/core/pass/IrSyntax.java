@@ -21,7 +21,8 @@ public interface IrSyntax {
   /** Significant lines with their names numbered by first appearance, and without indentation. */
   default List<String> numbered(List<String> significant) {
     Map<String, String> numbers = new HashMap<>();
-    UnaryOperator<String> number = name -> numbers.computeIfAbsent(name, unused -> "%" + numbers.size());
+    UnaryOperator<String> number =
+        name -> numbers.computeIfAbsent(name, unused -> "%" + numbers.size());
     return significant.stream().map(line -> renamed(line.strip(), number)).toList();
   }
 }

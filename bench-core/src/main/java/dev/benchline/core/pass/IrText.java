@@ -1,11 +1,11 @@
 package dev.benchline.core.pass;
-import com.google.common.collect.Iterators;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterators;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Ints;
 import dev.benchline.core.BenchlineException;
@@ -23,23 +23,37 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A function at one point of a compile. It holds where its lines are and not the lines, since dumps outgrow memory.
+ * A function at one point of a compile. It holds where its lines are and not the lines, since dumps
+ * outgrow memory.
  *
  * @param firstLine counts from 0
  * @param digest is the same for two texts that differ only in debug information and names
  * @param exactDigest is the same only for two that differ in nothing but indentation
  */
-public record IrText(Path file, long firstLine, int lineCount, IrSyntax syntax, long digest, long exactDigest) {
+public record IrText(
+    Path file, long firstLine, int lineCount, IrSyntax syntax, long digest, long exactDigest) {
   /** Stands for a function that has not been made yet, or has been deleted. */
   public static final IrText ABSENT = of(Path.of(""), 0, List.of(), new LlvmSyntax());
 
   public static IrText of(Path file, long firstLine, List<String> lines, IrSyntax syntax) {
-    return new IrText(file, firstLine, lines.size(), syntax, digest(syntax.numbered(syntax.significant(lines))), digest(lines));
+    return new IrText(
+        file,
+        firstLine,
+        lines.size(),
+        syntax,
+        digest(syntax.numbered(syntax.significant(lines))),
+        digest(lines));
   }
 
   /** As {@link #of}, but quick where the lines are those of {@code previous}, as most are. */
-  static IrText after(@Nullable IrText previous, Path file, long firstLine, List<String> lines, IrSyntax syntax) {
-    return previous != null && previous.lineCount == lines.size() && previous.syntax.equals(syntax) && previous.exactDigest == digest(lines) ? previous : of(file, firstLine, lines, syntax);
+  static IrText after(
+      @Nullable IrText previous, Path file, long firstLine, List<String> lines, IrSyntax syntax) {
+    return previous != null
+            && previous.lineCount == lines.size()
+            && previous.syntax.equals(syntax)
+            && previous.exactDigest == digest(lines)
+        ? previous
+        : of(file, firstLine, lines, syntax);
   }
 
   public boolean isAbsent() {
@@ -60,7 +74,11 @@ public record IrText(Path file, long firstLine, int lineCount, IrSyntax syntax, 
   /** The lines of each text. Each file is read once. */
   public static Map<IrText, List<String>> load(Collection<IrText> texts) {
     Map<IrText, List<String>> lines = new HashMap<>(Map.of(ABSENT, List.of()));
-    texts.stream().filter(text -> !text.isAbsent()).distinct().sorted(Comparator.comparingLong(IrText::firstLine)).collect(groupingBy(IrText::file))
+    texts.stream()
+        .filter(text -> !text.isAbsent())
+        .distinct()
+        .sorted(Comparator.comparingLong(IrText::firstLine))
+        .collect(groupingBy(IrText::file))
         .forEach((file, inOrder) -> load(file, inOrder, lines));
     return lines;
   }
@@ -70,7 +88,9 @@ public record IrText(Path file, long firstLine, int lineCount, IrSyntax syntax, 
       Iterator<String> lines = reader.lines().iterator();
       long position = 0;
       for (IrText text : inOrder) {
-        position += Iterators.advance(lines, Ints.checkedCast(text.firstLine - position)) + (long) text.lineCount;
+        position +=
+            Iterators.advance(lines, Ints.checkedCast(text.firstLine - position))
+                + (long) text.lineCount;
         found.put(text, ImmutableList.copyOf(Iterators.limit(lines, text.lineCount)));
       }
     } catch (IOException e) {

@@ -34,7 +34,9 @@ final class LlvmDump implements Format<IrDump> {
 
   private static final class Reading {
     private static final IrSyntax SYNTAX = new LlvmSyntax();
-    private static final Pattern FACT = Pattern.compile("target (triple) = \"(.*)\"|!\\d+ = !\\{!\"()(.* version .*)\"\\}|attributes .*\"target-(cpu)\"=\"([^\"]*)\".*");
+    private static final Pattern FACT =
+        Pattern.compile(
+            "target (triple) = \"(.*)\"|!\\d+ = !\\{!\"()(.* version .*)\"\\}|attributes .*\"target-(cpu)\"=\"([^\"]*)\".*");
 
     private final Path file;
     private final DumpBuilder dump;
@@ -55,7 +57,11 @@ final class LlvmDump implements Format<IrDump> {
 
     void add(DumpSection section) {
       LlvmHeader header = LlvmHeader.parse(section.header());
-      if (header.kind() == LlvmHeader.Kind.START || (inBackEnd && header.isOnModule() && header.kind() == LlvmHeader.Kind.DUMP && !printsChanges)) {
+      if (header.kind() == LlvmHeader.Kind.START
+          || (inBackEnd
+              && header.isOnModule()
+              && header.kind() == LlvmHeader.Kind.DUMP
+              && !printsChanges)) {
         dump.nextModule();
         names.clear();
         inBackEnd = false;
@@ -73,7 +79,10 @@ final class LlvmDump implements Format<IrDump> {
         case IDLE -> addIdle(header);
         default -> {}
       }
-      ending = broken || header.isOnLoop() || (printsChanges && !header.isOnModule()) ? IrDump.Ending.CUT : IrDump.Ending.UNKNOWN;
+      ending =
+          broken || header.isOnLoop() || (printsChanges && !header.isOnModule())
+              ? IrDump.Ending.CUT
+              : IrDump.Ending.UNKNOWN;
     }
 
     private String name(String function) {
@@ -82,11 +91,14 @@ final class LlvmDump implements Format<IrDump> {
 
     private void addIdle(LlvmHeader header) {
       IrStep step = IrStep.idle(dump.ran(header.pass()));
-      (header.isOnModule() ? List.copyOf(dump.live()) : named(header)).forEach(function -> dump.add(function, step));
+      (header.isOnModule() ? List.copyOf(dump.live()) : named(header))
+          .forEach(function -> dump.add(function, step));
     }
 
     private List<String> named(LlvmHeader header) {
-      return header.functions().isEmpty() ? List.of(current) : Lists.transform(header.functions(), this::name);
+      return header.functions().isEmpty()
+          ? List.of(current)
+          : Lists.transform(header.functions(), this::name);
     }
 
     private void addDump(LlvmHeader header, DumpSection section) {
@@ -105,7 +117,11 @@ final class LlvmDump implements Format<IrDump> {
       } else if (texts.isEmpty() && header.isOnLoop()) {
         addLoop(dump.ran(header.pass()), section);
       } else {
-        moduleScope |= wholeModule && !header.isOnModule() && header.isOnLoop() && header.kind() == LlvmHeader.Kind.DUMP;
+        moduleScope |=
+            wholeModule
+                && !header.isOnModule()
+                && header.isOnLoop()
+                && header.kind() == LlvmHeader.Kind.DUMP;
         addFunctions(header, texts, wholeModule && !section.isLast());
       }
       if (wholeModule) {
@@ -116,11 +132,12 @@ final class LlvmDump implements Format<IrDump> {
     private void addFunctions(LlvmHeader header, Map<String, IrText> texts, boolean areAll) {
       String pass = dump.ran(header.pass());
       Set<String> named = header.isOnModule() ? texts.keySet() : Set.copyOf(named(header));
-      texts.forEach((function, text) -> {
-        if (named.contains(function) || !dump.isLatest(function, text)) {
-          dump.add(function, IrStep.after(pass, text));
-        }
-      });
+      texts.forEach(
+          (function, text) -> {
+            if (named.contains(function) || !dump.isLatest(function, text)) {
+              dump.add(function, IrStep.after(pass, text));
+            }
+          });
       if (areAll) {
         dump.deleteAllBut(texts.keySet(), pass);
       }
@@ -137,8 +154,12 @@ final class LlvmDump implements Format<IrDump> {
         }
         String line = section.lines().get(define);
         int at = line.indexOf('@') + 1;
-        String function = name(CharMatcher.is('"').trimFrom(line.substring(at, LlvmSyntax.endOfName(line, at))));
-        int start = define > 0 && section.lines().get(define - 1).startsWith("; Function Attrs") ? define - 1 : define;
+        String function =
+            name(CharMatcher.is('"').trimFrom(line.substring(at, LlvmSyntax.endOfName(line, at))));
+        int start =
+            define > 0 && section.lines().get(define - 1).startsWith("; Function Attrs")
+                ? define - 1
+                : define;
         List<String> lines = section.lines().subList(start, end);
         texts.put(function, dump.text(function, file, section.firstLine() + start, lines, SYNTAX));
         if (function.equals(current)) {
@@ -152,11 +173,17 @@ final class LlvmDump implements Format<IrDump> {
     private void addLoop(String pass, DumpSection section) {
       int start = section.find(0, line -> line.startsWith("; Loop:")) + 1;
       int exits = section.find(start, line -> line.startsWith("; Exit blocks"));
-      List<String> loop = section.lines().subList(start, exits < 0 ? section.lines().size() : exits);
+      List<String> loop =
+          section.lines().subList(start, exits < 0 ? section.lines().size() : exits);
       if (loop.isEmpty() || (!printsChanges && isInCurrentFunction(loop))) {
         dump.add(current, IrStep.idle(pass));
       } else {
-        dump.add(current, new IrStep(pass, IrStep.Kind.LOOP, IrText.of(file, section.firstLine() + start, loop, SYNTAX)));
+        dump.add(
+            current,
+            new IrStep(
+                pass,
+                IrStep.Kind.LOOP,
+                IrText.of(file, section.firstLine() + start, loop, SYNTAX)));
       }
     }
 
@@ -181,16 +208,23 @@ final class LlvmDump implements Format<IrDump> {
     private void noteFacts(List<String> module) {
       for (String line : module) {
         Matcher fact = FACT.matcher(line);
-        for (int group = fact.matches() ? 1 : fact.groupCount(); group < fact.groupCount(); group += 2) {
+        for (int group = fact.matches() ? 1 : fact.groupCount();
+            group < fact.groupCount();
+            group += 2) {
           if (fact.group(group) != null) {
-            dump.facts.putIfAbsent(fact.group(group).isEmpty() ? "compiler" : "target " + fact.group(group), fact.group(group + 1));
+            dump.facts.putIfAbsent(
+                fact.group(group).isEmpty() ? "compiler" : "target " + fact.group(group),
+                fact.group(group + 1));
           }
         }
       }
     }
 
     IrDump finish() {
-      dump.facts.put(IrDump.DUMP_FLAGS, (printsChanges ? "-print-changed" : "-print-after-all") + (moduleScope ? " -print-module-scope" : ""));
+      dump.facts.put(
+          IrDump.DUMP_FLAGS,
+          (printsChanges ? "-print-changed" : "-print-after-all")
+              + (moduleScope ? " -print-module-scope" : ""));
       return dump.build(ending);
     }
   }

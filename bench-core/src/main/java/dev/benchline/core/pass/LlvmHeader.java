@@ -59,11 +59,16 @@ record LlvmHeader(Kind kind, String pass, String unit) {
   }
 
   private static Optional<LlvmHeader> endingIn(String ending, Kind kind, String pass, String unit) {
-    return unit.endsWith(ending) ? Optional.of(new LlvmHeader(kind, pass, unit.substring(0, unit.length() - ending.length()))) : Optional.empty();
+    return unit.endsWith(ending)
+        ? Optional.of(
+            new LlvmHeader(kind, pass, unit.substring(0, unit.length() - ending.length())))
+        : Optional.empty();
   }
 
   private static boolean isManager(String pass) {
-    return pass.startsWith("PassManager<") || pass.contains("PassAdaptor") || pass.startsWith("DevirtSCCRepeatedPass");
+    return pass.startsWith("PassManager<")
+        || pass.contains("PassAdaptor")
+        || pass.startsWith("DevirtSCCRepeatedPass");
   }
 
   boolean isOnModule() {
@@ -71,7 +76,9 @@ record LlvmHeader(Kind kind, String pass, String unit) {
   }
 
   boolean isOnLoop() {
-    return unit.startsWith("loop %") || unit.contains("Loop at depth ") || unit.equals("<unnamed loop>");
+    return unit.startsWith("loop %")
+        || unit.contains("Loop at depth ")
+        || unit.equals("<unnamed loop>");
   }
 
   /** The functions that it names: none for a module, nor for a loop before LLVM 18. */

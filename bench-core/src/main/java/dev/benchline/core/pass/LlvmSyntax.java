@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** LLVM IR. It is scanned by hand, which is several times as quick as by patterns, for logs of gigabytes. */
+/**
+ * LLVM IR. It is scanned by hand, which is several times as quick as by patterns, for logs of
+ * gigabytes.
+ */
 record LlvmSyntax() implements IrSyntax {
   @Override
   public String withoutNoise(String line) {
@@ -20,7 +23,9 @@ record LlvmSyntax() implements IrSyntax {
   private static String withoutNumberedReferences(String code) {
     StringBuilder kept = new StringBuilder();
     int from = 0;
-    for (int at = code.indexOf(' '); at >= 0 && at + 2 < code.length(); at = code.indexOf(' ', at + 1)) {
+    for (int at = code.indexOf(' ');
+        at >= 0 && at + 2 < code.length();
+        at = code.indexOf(' ', at + 1)) {
       char sign = code.charAt(at + 1);
       if (sign == '!' || sign == '#') {
         kept.append(code, from, at > from && code.charAt(at - 1) == ',' ? at - 1 : at);
@@ -67,6 +72,12 @@ record LlvmSyntax() implements IrSyntax {
   }
 
   private static boolean isInName(char c) {
-    return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '.' || c == '_' || c == '-' || c == '$';
+    return (c >= '0' && c <= '9')
+        || (c >= 'a' && c <= 'z')
+        || (c >= 'A' && c <= 'Z')
+        || c == '.'
+        || c == '_'
+        || c == '-'
+        || c == '$';
   }
 }

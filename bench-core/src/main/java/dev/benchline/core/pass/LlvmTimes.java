@@ -19,17 +19,24 @@ final class LlvmTimes implements Format<PassLog> {
   private static final Pattern INSTANCE = Pattern.compile(" #\\d+$");
 
   /** Up to LLVM 15 these have rows, which hold the time of other rows. */
-  private static final Pattern WRAPPER = Pattern.compile("ModuleInlinerWrapperPass|DevirtSCCRepeatedPass|PassManager<.*|\\w+PassAdaptor\\b.*");
+  private static final Pattern WRAPPER =
+      Pattern.compile(
+          "ModuleInlinerWrapperPass|DevirtSCCRepeatedPass|PassManager<.*|\\w+PassAdaptor\\b.*");
 
   private record Table(String title, List<String> columns, List<Seconds.Row> rows) {
     /** Columns of memory and instructions stand between the times and the name. */
     String name(Seconds.Row row) {
       int others = Math.max(0, columns.size() - 1 - row.nanos().size());
-      return Iterables.getLast(Splitter.on(' ').omitEmptyStrings().trimResults().limit(others + 1).split(row.rest()), "");
+      return Iterables.getLast(
+          Splitter.on(' ').omitEmptyStrings().trimResults().limit(others + 1).split(row.rest()),
+          "");
     }
 
     OptionalDouble total() {
-      return rows.stream().filter(row -> name(row).equals("Total")).mapToDouble(Seconds.Row::wall).findAny();
+      return rows.stream()
+          .filter(row -> name(row).equals("Total"))
+          .mapToDouble(Seconds.Row::wall)
+          .findAny();
     }
 
     List<PassTime> times(PassTime.Kind kind) {
@@ -39,8 +46,18 @@ final class LlvmTimes implements Format<PassLog> {
       List<PassTime> times = new ArrayList<>();
       for (Seconds.Row row : rows) {
         String name = INSTANCE.matcher(name(row)).replaceFirst("");
-        if (!name.isEmpty() && !name.equals("Total") && !WRAPPER.matcher(name).matches() && cpu < row.nanos().size()) {
-          times.add(new PassTime(name, kind, perRun ? OptionalLong.of(1) : OptionalLong.empty(), row.wall(), row.wall(), OptionalDouble.of(cpu < 0 ? 0 : row.nanos().get(cpu))));
+        if (!name.isEmpty()
+            && !name.equals("Total")
+            && !WRAPPER.matcher(name).matches()
+            && cpu < row.nanos().size()) {
+          times.add(
+              new PassTime(
+                  name,
+                  kind,
+                  perRun ? OptionalLong.of(1) : OptionalLong.empty(),
+                  row.wall(),
+                  row.wall(),
+                  OptionalDouble.of(cpu < 0 ? 0 : row.nanos().get(cpu))));
         }
       }
       return times;
@@ -69,31 +86,38 @@ final class LlvmTimes implements Format<PassLog> {
         warnings.add(file.path() + " is cut short, in the table \"" + table.title + '"');
       }
     }
-    double passes = rows.stream().filter(row -> row.kind().isStep()).mapToDouble(PassTime::selfNanos).sum();
+    double passes =
+        rows.stream().filter(row -> row.kind().isStep()).mapToDouble(PassTime::selfNanos).sum();
     return new PassLog("LLVM", rows, whole > 0 ? whole : passes, warnings);
   }
 
   private static List<Table> tables(InputFile file) {
     List<Table> tables = new ArrayList<>();
-    TextLines.forEach(file, new Consumer<>() {
-      private String previous = "";
-      private String title = "";
+    TextLines.forEach(
+        file,
+        new Consumer<>() {
+          private String previous = "";
+          private String title = "";
 
-      @Override
-      public void accept(String line) {
-        if (line.startsWith("===---")) {
-          title = previous.strip();
-        } else if (line.contains("--- Name ---")) {
-          tables.add(new Table(title, COLUMN.matcher(line).results().map(column -> column.group(1)).toList(), new ArrayList<>()));
-        } else if (!tables.isEmpty()) {
-          Seconds.Row row = Seconds.Row.of(line);
-          if (!row.nanos().isEmpty()) {
-            Iterables.getLast(tables).rows.add(row);
+          @Override
+          public void accept(String line) {
+            if (line.startsWith("===---")) {
+              title = previous.strip();
+            } else if (line.contains("--- Name ---")) {
+              tables.add(
+                  new Table(
+                      title,
+                      COLUMN.matcher(line).results().map(column -> column.group(1)).toList(),
+                      new ArrayList<>()));
+            } else if (!tables.isEmpty()) {
+              Seconds.Row row = Seconds.Row.of(line);
+              if (!row.nanos().isEmpty()) {
+                Iterables.getLast(tables).rows.add(row);
+              }
+            }
+            previous = line;
           }
-        }
-        previous = line;
-      }
-    });
+        });
     return tables;
   }
 }

@@ -25,16 +25,23 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The log of {@code --mlir-print-ir-after-all}, or the folder of {@code --mlir-print-ir-tree-dir}. */
+/**
+ * The log of {@code --mlir-print-ir-after-all}, or the folder of {@code --mlir-print-ir-tree-dir}.
+ */
 final class MlirDump implements Format<IrDump> {
   private static final String MARK = "// IR Dump ";
-  private static final Pattern HEADER = Pattern.compile("IR Dump (After|Before) (\\S+?)( Failed)?(?:: ([\\w.-]+)| \\(([\\w.-]+)[^)]*\\))?(?:[ {].*?)?(?: operation: @(\\S+)\\))? //-+ //");
+  private static final Pattern HEADER =
+      Pattern.compile(
+          "IR Dump (After|Before) (\\S+?)( Failed)?(?:: ([\\w.-]+)| \\(([\\w.-]+)[^)]*\\))?(?:[ {].*?)?(?: operation: @(\\S+)\\))? //-+ //");
   private static final Pattern TREE_FILE = Pattern.compile("((?:\\d{1,9}_)+)[^/]*\\.mlir");
-  private static final Pattern FUNCTION = Pattern.compile(" *(?:\\w+\\.)?func [\\w ]*@(\"[^\"]*\"|[\\w.$-]+).*\\{");
+  private static final Pattern FUNCTION =
+      Pattern.compile(" *(?:\\w+\\.)?func [\\w ]*@(\"[^\"]*\"|[\\w.$-]+).*\\{");
 
   @Override
   public boolean recognises(InputFile file) {
-    return files(file).stream().limit(1).anyMatch(one -> TextLines.any(one, line -> line.contains(MARK)));
+    return files(file).stream()
+        .limit(1)
+        .anyMatch(one -> TextLines.any(one, line -> line.contains(MARK)));
   }
 
   /** In a tree, {@code 1_2_cse} ran after {@code 1_inline} and before {@code 2_symbol-dce}. */
@@ -43,15 +50,25 @@ final class MlirDump implements Format<IrDump> {
       return List.of(input);
     }
     return NumberedFile.in(input.path(), TREE_FILE).stream()
-        .sorted(Comparator.comparing((NumberedFile file) -> Splitter.on('_').omitEmptyStrings().splitToStream(file.group(1)).mapToInt(Integer::parseInt).toArray(), Arrays::compare))
-        .map(NumberedFile::input).toList();
+        .sorted(
+            Comparator.comparing(
+                (NumberedFile file) ->
+                    Splitter.on('_')
+                        .omitEmptyStrings()
+                        .splitToStream(file.group(1))
+                        .mapToInt(Integer::parseInt)
+                        .toArray(),
+                Arrays::compare))
+        .map(NumberedFile::input)
+        .toList();
   }
 
   @Override
   public IrDump read(InputFile input) {
     Reading reading = new Reading(input.path());
     for (InputFile file : files(input)) {
-      DumpSection.forEach(file, line -> line.contains(MARK), section -> reading.add(file.path(), section));
+      DumpSection.forEach(
+          file, line -> line.contains(MARK), section -> reading.add(file.path(), section));
     }
     return reading.dump.build(reading.cut ? IrDump.Ending.CUT : IrDump.Ending.UNKNOWN);
   }
@@ -68,34 +85,56 @@ final class MlirDump implements Format<IrDump> {
 
     void add(Path file, DumpSection section) {
       Matcher header = HEADER.matcher(section.header());
-      if (!header.find() || (section.isLast() && (String.join("", section.lines()).isBlank() || !Brackets.areBalanced(section.lines()) || operation(section) < 0))) {
+      if (!header.find()
+          || (section.isLast()
+              && (String.join("", section.lines()).isBlank()
+                  || !Brackets.areBalanced(section.lines())
+                  || operation(section) < 0))) {
         cut |= section.isLast();
         return;
       }
       Map<String, IrText> texts = functions(file, section);
       if (header.group(1).equals("Before")) {
-        Sets.difference(texts.keySet(), dump.live()).immutableCopy().forEach(function -> dump.add(function, IrStep.input(requireNonNull(texts.get(function)))));
+        Sets.difference(texts.keySet(), dump.live())
+            .immutableCopy()
+            .forEach(
+                function -> dump.add(function, IrStep.input(requireNonNull(texts.get(function)))));
         return;
       } else if (header.group(3) != null) {
         dump.warn("the pass " + header.group(2) + " failed");
       }
-      String pass = dump.ran(Stream.of(4, 5, 2).map(header::group).filter(Objects::nonNull).findFirst().orElseThrow());
-      texts.forEach((function, text) -> {
-        if (header.group(6) == null || header.group(6).equals(function) || !dump.isLatest(function, text)) {
-          dump.add(function, IrStep.after(pass, text));
-        }
-      });
+      String pass =
+          dump.ran(
+              Stream.of(4, 5, 2)
+                  .map(header::group)
+                  .filter(Objects::nonNull)
+                  .findFirst()
+                  .orElseThrow());
+      texts.forEach(
+          (function, text) -> {
+            if (header.group(6) == null
+                || header.group(6).equals(function)
+                || !dump.isLatest(function, text)) {
+              dump.add(function, IrStep.after(pass, text));
+            }
+          });
       int operation = operation(section);
       if (operation >= 0 && section.lines().get(operation).startsWith("module ")) {
         noteModule(texts.keySet(), pass, section);
       }
     }
 
-    /** Modules nest, and only the outermost has every function. Those that IREE has turned into binaries were not deleted. */
+    /**
+     * Modules nest, and only the outermost has every function. Those that IREE has turned into
+     * binaries were not deleted.
+     */
     private void noteModule(Set<String> functions, String pass, DumpSection section) {
       ofFirstModule = ofFirstModule.isEmpty() ? functions : ofFirstModule;
       dump.sawAllFunctions();
-      if (!Collections.disjoint(functions, ofFirstModule) && section.find(0, line -> line.contains("hal.executable.binary ") || line.contains("vm.module ")) < 0) {
+      if (!Collections.disjoint(functions, ofFirstModule)
+          && section.find(
+                  0, line -> line.contains("hal.executable.binary ") || line.contains("vm.module "))
+              < 0) {
         dump.deleteAllBut(functions, pass);
       }
     }
@@ -117,13 +156,23 @@ final class MlirDump implements Format<IrDump> {
           for (int copy = 2; texts.containsKey(name); copy++) {
             name = function.group(1) + " (" + copy + ")";
           }
-          texts.put(name, dump.text(name, file, section.firstLine() + i, section.lines().subList(i, end), syntax));
+          texts.put(
+              name,
+              dump.text(
+                  name, file, section.firstLine() + i, section.lines().subList(i, end), syntax));
           i = end - 1;
         }
       }
       int start = operation(section);
       if (texts.isEmpty() && start >= 0 && Set.of("(module)").containsAll(dump.live())) {
-        texts.put("(module)", dump.text("(module)", file, section.firstLine() + start, section.lines().subList(start, endOf(section, start)), syntax));
+        texts.put(
+            "(module)",
+            dump.text(
+                "(module)",
+                file,
+                section.firstLine() + start,
+                section.lines().subList(start, endOf(section, start)),
+                syntax));
       }
       return texts;
     }
@@ -131,7 +180,8 @@ final class MlirDump implements Format<IrDump> {
     private static int endOf(DumpSection section, int start) {
       String line = section.lines().get(start);
       String closing = " ".repeat(line.length() - line.stripLeading().length()) + "}";
-      int last = section.find(start + 1, later -> later.startsWith(closing) && !later.endsWith("{"));
+      int last =
+          section.find(start + 1, later -> later.startsWith(closing) && !later.endsWith("{"));
       return last < 0 ? section.lines().size() : last + 1;
     }
   }

@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 /**
  * MLIR, in any dialect.
  *
- * @param aliases a module is printed with names for long attributes and types, and a function alone without
+ * @param aliases a module is printed with names for long attributes and types, and a function alone
+ *     without
  */
 record MlirSyntax(Map<String, String> aliases) implements IrSyntax {
   private static final Pattern DEFINITION = Pattern.compile("([#!][\\w.$]+) = (?!loc\\()(.*)");
@@ -25,10 +26,12 @@ record MlirSyntax(Map<String, String> aliases) implements IrSyntax {
     for (String line : lines) {
       if (line.startsWith("#") || line.startsWith("!")) {
         Matcher definition = DEFINITION.matcher(line);
-        // An alias's own aliases are left alone if it is long, since they could double it at each level.
+        // An alias's own aliases are left alone if it is long, since they could double it at each
+        // level.
         if (definition.matches()) {
           String expanded = syntax.expanded(definition.group(2));
-          syntax.aliases.put(definition.group(1), expanded.length() > 20_000 ? definition.group(2) : expanded);
+          syntax.aliases.put(
+              definition.group(1), expanded.length() > 20_000 ? definition.group(2) : expanded);
         }
       }
     }
@@ -50,11 +53,16 @@ record MlirSyntax(Map<String, String> aliases) implements IrSyntax {
   }
 
   private String expanded(String text) {
-    return aliases.isEmpty() ? text : USE.matcher(text).replaceAll(use -> Matcher.quoteReplacement(aliases.getOrDefault(use.group(), use.group())));
+    return aliases.isEmpty()
+        ? text
+        : USE.matcher(text)
+            .replaceAll(
+                use -> Matcher.quoteReplacement(aliases.getOrDefault(use.group(), use.group())));
   }
 
   @Override
   public String renamed(String line, UnaryOperator<String> rename) {
-    return NAME.matcher(line).replaceAll(name -> Matcher.quoteReplacement(rename.apply(name.group())));
+    return NAME.matcher(line)
+        .replaceAll(name -> Matcher.quoteReplacement(rename.apply(name.group())));
   }
 }

@@ -32,9 +32,11 @@ record NumberedFile(Path path, MatchResult name) {
   /** As {@link #in}, for a compiler that writes all its dumps side by side. */
   static List<NumberedFile> inOneFolder(Path folder, Pattern names) {
     List<NumberedFile> files = in(folder, names);
-    List<Path> parents = files.stream().map(file -> requireNonNull(file.path.getParent())).distinct().toList();
+    List<Path> parents =
+        files.stream().map(file -> requireNonNull(file.path.getParent())).distinct().toList();
     if (parents.size() > 1) {
-      throw new BenchlineException(folder + ": holds the dumps of several compiles; name one, such as " + parents.get(0));
+      throw new BenchlineException(
+          folder + ": holds the dumps of several compiles; name one, such as " + parents.get(0));
     }
     return files;
   }

@@ -37,16 +37,29 @@ public record PassLog(String tool, List<PassTime> rows, double wholeNanos, List<
 
   /** The logs of a build's files, as one. */
   public static PassLog sum(List<PassLog> parts) {
-    return new PassLog(parts.get(0).tool, parts.stream().flatMap(log -> log.rows.stream()).toList(), parts.stream().mapToDouble(PassLog::wholeNanos).sum(), warningsOf(parts));
+    return new PassLog(
+        parts.get(0).tool,
+        parts.stream().flatMap(log -> log.rows.stream()).toList(),
+        parts.stream().mapToDouble(PassLog::wholeNanos).sum(),
+        warningsOf(parts));
   }
 
   /** The least time of each pass over repeats of one compile. */
   public static PassLog least(List<PassLog> repeats) {
     List<String> warnings = new ArrayList<>(warningsOf(repeats));
-    if (repeats.stream().map(log -> log.rows.stream().flatMapToLong(row -> row.runs().stream()).sum()).distinct().count() > 1) {
-      warnings.add("the logs count different runs, so they may not be repeats of one compile; --sum adds up the files of a build");
+    if (repeats.stream()
+            .map(log -> log.rows.stream().flatMapToLong(row -> row.runs().stream()).sum())
+            .distinct()
+            .count()
+        > 1) {
+      warnings.add(
+          "the logs count different runs, so they may not be repeats of one compile; --sum adds up the files of a build");
     }
-    return new PassLog(repeats.get(0).tool, merged(repeats.stream().flatMap(log -> log.rows.stream()), PassTime::least), repeats.stream().mapToDouble(PassLog::wholeNanos).min().orElseThrow(), warnings);
+    return new PassLog(
+        repeats.get(0).tool,
+        merged(repeats.stream().flatMap(log -> log.rows.stream()), PassTime::least),
+        repeats.stream().mapToDouble(PassLog::wholeNanos).min().orElseThrow(),
+        warnings);
   }
 
   private static List<String> warningsOf(List<PassLog> logs) {
@@ -54,7 +67,15 @@ public record PassLog(String tool, List<PassTime> rows, double wholeNanos, List<
   }
 
   private static List<PassTime> merged(Stream<PassTime> rows, BinaryOperator<PassTime> merge) {
-    return rows.collect(toMap(row -> List.of(row.name(), row.kind().isStep()), row -> row, merge)).values().stream()
-        .sorted(Comparator.comparingDouble(PassTime::selfNanos).reversed().thenComparing(PassTime::name).thenComparing(PassTime::kind)).toList();
+    return rows
+        .collect(toMap(row -> List.of(row.name(), row.kind().isStep()), row -> row, merge))
+        .values()
+        .stream()
+        .sorted(
+            Comparator.comparingDouble(PassTime::selfNanos)
+                .reversed()
+                .thenComparing(PassTime::name)
+                .thenComparing(PassTime::kind))
+        .toList();
   }
 }

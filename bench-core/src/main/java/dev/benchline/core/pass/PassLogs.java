@@ -2,7 +2,7 @@ package dev.benchline.core.pass;
 
 import com.google.common.collect.ImmutableMap;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.core.capture.Capture;
+import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.FormatChoice;
 import dev.benchline.core.plugin.InputPaths;
@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads pass timings in any known format. */
 public final class PassLogs {
-  private static final String ADVICE = """
+  private static final String ADVICE =
+      """
       Save the compiler's standard error, with one of these (or use "benchline passes capture PROGRAM"):
         Futhark     -v
         clang, gcc  -ftime-report (clang also -ftime-trace -ftime-trace-granularity=0)
@@ -44,6 +45,7 @@ public final class PassLogs {
         .put("mlir", new MlirTimes())
         .put("llvm", new LlvmTimes())
         .put("gcc", new GccTimes())
+        .put("nvcc", new NvccTimes())
         .put("futhark", new FutharkTimes())
         .put("xla", new XlaTimes())
         .put("compilation-stats", new StatisticsSummary())
@@ -64,14 +66,27 @@ public final class PassLogs {
   public List<PassLog> read(String typed, @Nullable String format) {
     List<PassLog> logs = new ArrayList<>();
     for (Path file : files(typed)) {
-      formats.find(file, format).ifPresent(log -> {
-        if (log.passes().isEmpty()) {
-          throw new BenchlineException("pass timings found but unreadable: " + file + ": no pass has a time; is it cut short?\n" + ADVICE);
-        } else if (!logs.isEmpty() && !logs.get(0).tool().equals(log.tool())) {
-          throw new BenchlineException(typed + ": holds timings of both " + logs.get(0).tool() + " and " + log.tool() + "; name the files of one, as in 'logs/clang-*'");
-        }
-        logs.add(log);
-      });
+      formats
+          .find(file, format)
+          .ifPresent(
+              log -> {
+                if (log.passes().isEmpty()) {
+                  throw new BenchlineException(
+                      "pass timings found but unreadable: "
+                          + file
+                          + ": no pass has a time; is it cut short?\n"
+                          + ADVICE);
+                } else if (!logs.isEmpty() && !logs.get(0).tool().equals(log.tool())) {
+                  throw new BenchlineException(
+                      typed
+                          + ": holds timings of both "
+                          + logs.get(0).tool()
+                          + " and "
+                          + log.tool()
+                          + "; name the files of one, as in 'logs/clang-*'");
+                }
+                logs.add(log);
+              });
     }
     if (logs.isEmpty()) {
       throw formats.nothingIn(typed);
@@ -83,7 +98,10 @@ public final class PassLogs {
     if (InputPaths.isWildcard(typed)) {
       return InputPaths.matching(typed);
     }
-    Path path = Capture.at(Path.of(typed)).map(capture -> capture.require(Capture.Part.TIMINGS)).orElse(Path.of(typed));
+    Path path =
+        CompilerCapture.at(Path.of(typed))
+            .map(capture -> capture.require(CompilerCapture.Part.TIMINGS))
+            .orElse(Path.of(typed));
     return Files.isDirectory(path) ? InputPaths.inFolder(path) : List.of(path);
   }
 }

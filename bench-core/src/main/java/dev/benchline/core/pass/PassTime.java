@@ -13,7 +13,13 @@ import java.util.stream.DoubleStream;
  * @param totalNanos with them
  * @param cpuNanos its self time on the processor, where the log has that
  */
-public record PassTime(String name, Kind kind, OptionalLong runs, double selfNanos, double totalNanos, OptionalDouble cpuNanos) {
+public record PassTime(
+    String name,
+    Kind kind,
+    OptionalLong runs,
+    double selfNanos,
+    double totalNanos,
+    OptionalDouble cpuNanos) {
   /** What a row of a log stands for. */
   public enum Kind {
     PASS,
@@ -36,8 +42,10 @@ public record PassTime(String name, Kind kind, OptionalLong runs, double selfNan
   }
 
   /** A row with wall time alone. */
-  public static PassTime of(String name, Kind kind, long runs, double selfNanos, double totalNanos) {
-    return new PassTime(name, kind, OptionalLong.of(runs), selfNanos, totalNanos, OptionalDouble.empty());
+  public static PassTime of(
+      String name, Kind kind, long runs, double selfNanos, double totalNanos) {
+    return new PassTime(
+        name, kind, OptionalLong.of(runs), selfNanos, totalNanos, OptionalDouble.empty());
   }
 
   /** The self time that noise disturbs least: CPU time if there is any. */
@@ -46,14 +54,26 @@ public record PassTime(String name, Kind kind, OptionalLong runs, double selfNan
   }
 
   PassTime plus(PassTime other) {
-    return new PassTime(name, kind,
-        runs.isPresent() && other.runs.isPresent() ? OptionalLong.of(runs.getAsLong() + other.runs.getAsLong()) : OptionalLong.empty(),
-        selfNanos + other.selfNanos, totalNanos + other.totalNanos,
-        cpuNanos.isPresent() && other.cpuNanos.isPresent() ? OptionalDouble.of(cpuNanos.getAsDouble() + other.cpuNanos.getAsDouble()) : OptionalDouble.empty());
+    return new PassTime(
+        name,
+        kind,
+        runs.isPresent() && other.runs.isPresent()
+            ? OptionalLong.of(runs.getAsLong() + other.runs.getAsLong())
+            : OptionalLong.empty(),
+        selfNanos + other.selfNanos,
+        totalNanos + other.totalNanos,
+        cpuNanos.isPresent() && other.cpuNanos.isPresent()
+            ? OptionalDouble.of(cpuNanos.getAsDouble() + other.cpuNanos.getAsDouble())
+            : OptionalDouble.empty());
   }
 
   PassTime least(PassTime other) {
-    return new PassTime(name, kind, runs, Math.min(selfNanos, other.selfNanos), Math.min(totalNanos, other.totalNanos),
+    return new PassTime(
+        name,
+        kind,
+        runs,
+        Math.min(selfNanos, other.selfNanos),
+        Math.min(totalNanos, other.totalNanos),
         DoubleStream.concat(cpuNanos.stream(), other.cpuNanos.stream()).min());
   }
 }

@@ -17,6 +17,7 @@ record PatternSyntax(Pattern noise, Pattern name) implements IrSyntax {
 
   @Override
   public String renamed(String line, UnaryOperator<String> rename) {
-    return name.matcher(line).replaceAll(found -> Matcher.quoteReplacement(rename.apply(found.group())));
+    return name.matcher(line)
+        .replaceAll(found -> Matcher.quoteReplacement(rename.apply(found.group())));
   }
 }

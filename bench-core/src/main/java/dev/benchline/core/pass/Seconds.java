@@ -8,7 +8,8 @@ import java.util.regex.Pattern;
 /** The figures of the timing tables. */
 final class Seconds {
   /** Seconds and their share of the whole, as in {@code 0.0036 ( 18.8%)}. */
-  private static final Pattern CELL = Pattern.compile(" *(?:(-?\\d+\\.\\d+) \\( *-?[\\w.]+%\\)|-----     )");
+  private static final Pattern CELL =
+      Pattern.compile(" *(?:(-?\\d+\\.\\d+) \\( *-?[\\w.]+%\\)|-----     )");
 
   private Seconds() {}
 

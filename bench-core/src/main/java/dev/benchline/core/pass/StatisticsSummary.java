@@ -15,13 +15,24 @@ import java.util.regex.Pattern;
 final class StatisticsSummary implements Format<PassLog> {
   private static final String HEADER = "Pass name, num runs, time (ms)";
   private static final Pattern LOG_PREFIX = Pattern.compile("^.{0,200}?\\.\\w+:\\d+\\] ");
-  private static final Pattern ROW = Pattern.compile("(.+), (\\d{1,18}), (\\d+(?:\\.\\d+)?(?:e[+-]?\\d{1,2})?)\\s*");
+  private static final Pattern ROW =
+      Pattern.compile("(.+), (\\d{1,18}), (\\d+(?:\\.\\d+)?(?:e[+-]?\\d{1,2})?)\\s*");
 
   /** Self times, so that the rows add up to the total. */
   static String write(List<PassTime> passes) {
-    StringBuilder text = new StringBuilder("Total runtime (ms) of passes: ").append(millis(passes.stream().mapToDouble(PassTime::selfNanos).sum())).append('\n').append(HEADER).append('\n');
+    StringBuilder text =
+        new StringBuilder("Total runtime (ms) of passes: ")
+            .append(millis(passes.stream().mapToDouble(PassTime::selfNanos).sum()))
+            .append('\n')
+            .append(HEADER)
+            .append('\n');
     for (PassTime pass : passes) {
-      text.append(CharMatcher.javaIsoControl().replaceFrom(pass.name(), ' ')).append(", ").append(pass.runs().orElse(0)).append(", ").append(millis(pass.selfNanos())).append('\n');
+      text.append(CharMatcher.javaIsoControl().replaceFrom(pass.name(), ' '))
+          .append(", ")
+          .append(pass.runs().orElse(0))
+          .append(", ")
+          .append(millis(pass.selfNanos()))
+          .append('\n');
     }
     return text.toString();
   }
@@ -44,9 +55,16 @@ final class StatisticsSummary implements Format<PassLog> {
       Matcher row = ROW.matcher(LOG_PREFIX.matcher(line).replaceFirst(""));
       if (belowHeader && row.matches()) {
         double nanos = Math.rint(Double.parseDouble(row.group(3)) * 1e6);
-        rows.add(PassTime.of(row.group(1).strip(), PassTime.Kind.PASS, Long.parseLong(row.group(2)), nanos, nanos));
+        rows.add(
+            PassTime.of(
+                row.group(1).strip(),
+                PassTime.Kind.PASS,
+                Long.parseLong(row.group(2)),
+                nanos,
+                nanos));
       }
     }
-    return new PassLog("CompilationStats", rows, rows.stream().mapToDouble(PassTime::selfNanos).sum(), List.of());
+    return new PassLog(
+        "CompilationStats", rows, rows.stream().mapToDouble(PassTime::selfNanos).sum(), List.of());
   }
 }

@@ -1,12 +1,10 @@
 package dev.benchline.core.pass;
-import com.fasterxml.jackson.core.filter.TokenFilter;
-import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
-import com.fasterxml.jackson.core.filter.FilteringParserDelegate;
-
-import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.filter.FilteringParserDelegate;
+import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
+import com.fasterxml.jackson.core.filter.TokenFilter;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
@@ -23,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A complete event of a Chrome trace, and its place among those of its thread. */
 final class TraceSpan {
-  private static final ImmutableList<String> ARGUMENTS = ImmutableList.of("detail", "count", "module");
+  private static final ImmutableList<String> ARGUMENTS =
+      ImmutableList.of("detail", "count", "module");
 
   final String name;
   final long nanos;
@@ -40,7 +39,10 @@ final class TraceSpan {
     start = Math.round(event.path("ts").asDouble() * 1e3);
     nanos = Math.round(event.path("dur").asDouble() * 1e3);
     selfNanos = nanos;
-    arguments = Maps.toMap(Iterables.filter(ARGUMENTS, event.path("args")::has), key -> event.path("args").path(key).asText());
+    arguments =
+        Maps.toMap(
+            Iterables.filter(ARGUMENTS, event.path("args")::has),
+            key -> event.path("args").path(key).asText());
   }
 
   String argument(String key) {
@@ -50,7 +52,12 @@ final class TraceSpan {
   /** The spans of a trace, each parent before its children. */
   static List<TraceSpan> read(InputFile file) {
     List<TraceSpan> spans = new ArrayList<>();
-    try (JsonParser parser = new FilteringParserDelegate(Json.MAPPER.createParser(file.open()), new JsonPointerBasedFilter("/traceEvents"), TokenFilter.Inclusion.ONLY_INCLUDE_ALL, false)) {
+    try (JsonParser parser =
+        new FilteringParserDelegate(
+            Json.MAPPER.createParser(file.open()),
+            new JsonPointerBasedFilter("/traceEvents"),
+            TokenFilter.Inclusion.ONLY_INCLUDE_ALL,
+            false)) {
       parser.nextToken();
       while (parser.nextToken() == JsonToken.START_OBJECT) {
         JsonNode event = Json.MAPPER.readTree(parser);
@@ -63,7 +70,10 @@ final class TraceSpan {
     }
     // A span is written when it ends, so of two that coincide the later is the parent.
     Collections.reverse(spans);
-    spans.sort(Comparator.<TraceSpan, String>comparing(span -> span.thread).thenComparingLong(span -> span.start).thenComparingLong(span -> -span.nanos));
+    spans.sort(
+        Comparator.<TraceSpan, String>comparing(span -> span.thread)
+            .thenComparingLong(span -> span.start)
+            .thenComparingLong(span -> -span.nanos));
     nest(spans);
     return spans;
   }

@@ -13,13 +13,18 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The folder of {@code --xla_dump_to}, with {@code --xla_dump_hlo_pass_re}. Each module counts as a function. */
+/**
+ * The folder of {@code --xla_dump_to}, with {@code --xla_dump_hlo_pass_re}. Each module counts as a
+ * function.
+ */
 final class XlaDump implements Format<IrDump> {
-  private static final Pattern FILE = Pattern.compile(
-      "module_(\\d+)\\.(.+?)\\.(?:(before_optimizations)\\.txt|\\d{4,}\\.(.+?)\\.after_(.+?)(\\.before_.*)?\\.txt|([\\w.]*after_optimizations)\\.txt|(debug_options))");
-  private static final IrSyntax SYNTAX = new PatternSyntax(
-      "^(FileNames|FunctionNames|FileLocations|StackFrames|\\d+ .*)$|, metadata=\\{(?:[^\"}]++|\"(?:[^\"\\\\]++|\\\\.)*+\")*+\\}|(?<=^HloModule )[^, ]+|(?<=\\S) \\([^=]*\\) -> [^=]*(?= \\{$)|/\\*index=\\d+\\*/",
-      "%[\\w.-]+|\\b[A-Za-z_][\\w-]*+(?:\\.\\d+)++");
+  private static final Pattern FILE =
+      Pattern.compile(
+          "module_(\\d+)\\.(.+?)\\.(?:(before_optimizations)\\.txt|\\d{4,}\\.(.+?)\\.after_(.+?)(\\.before_.*)?\\.txt|([\\w.]*after_optimizations)\\.txt|(debug_options))");
+  private static final IrSyntax SYNTAX =
+      new PatternSyntax(
+          "^(FileNames|FunctionNames|FileLocations|StackFrames|\\d+ .*)$|, metadata=\\{(?:[^\"}]++|\"(?:[^\"\\\\]++|\\\\.)*+\")*+\\}|(?<=^HloModule )[^, ]+|(?<=\\S) \\([^=]*\\) -> [^=]*(?= \\{$)|/\\*index=\\d+\\*/",
+          "%[\\w.-]+|\\b[A-Za-z_][\\w-]*+(?:\\.\\d+)++");
 
   @Override
   public boolean recognises(InputFile file) {
@@ -30,11 +35,16 @@ final class XlaDump implements Format<IrDump> {
   public IrDump read(InputFile folder) {
     List<NumberedFile> files = NumberedFile.inOneFolder(folder.path(), FILE);
     if (files.stream().allMatch(file -> file.group(5).isEmpty())) {
-      throw new BenchlineException(folder.path() + ": has XLA's modules, but not after each pass; add --xla_dump_hlo_pass_re=.+");
+      throw new BenchlineException(
+          folder.path()
+              + ": has XLA's modules, but not after each pass; add --xla_dump_hlo_pass_re=.+");
     }
     DumpBuilder dump = new DumpBuilder(folder.path(), "HLO");
     boolean complete = true;
-    for (List<NumberedFile> module : files.stream().collect(groupingBy(file -> file.group(1), LinkedHashMap::new, toList())).values()) {
+    for (List<NumberedFile> module :
+        files.stream()
+            .collect(groupingBy(file -> file.group(1), LinkedHashMap::new, toList()))
+            .values()) {
       dump.nextModule();
       complete &= addModule(dump, module);
     }
@@ -45,10 +55,14 @@ final class XlaDump implements Format<IrDump> {
   private static boolean addModule(DumpBuilder dump, List<NumberedFile> files) {
     String module = dump.unique(files.get(0).group(2));
     files.stream().filter(file -> !file.group(8).isEmpty()).forEach(file -> addOptions(dump, file));
-    List<NumberedFile> inOrder = Stream.of(3, 5, 7).flatMap(part -> files.stream().filter(file -> !file.group(part).isEmpty())).toList();
+    List<NumberedFile> inOrder =
+        Stream.of(3, 5, 7)
+            .flatMap(part -> files.stream().filter(file -> !file.group(part).isEmpty()))
+            .toList();
     for (NumberedFile file : inOrder) {
       List<String> lines = file.lines();
-      if (lines.stream().noneMatch(line -> line.startsWith("ENTRY")) || !Brackets.areBalanced(lines)) {
+      if (lines.stream().noneMatch(line -> line.startsWith("ENTRY"))
+          || !Brackets.areBalanced(lines)) {
         return false;
       }
       IrText text = dump.text(module, file.path(), 0, lines, SYNTAX);
@@ -59,15 +73,26 @@ final class XlaDump implements Format<IrDump> {
         // Copy insertion dumps its own steps, which have no next pass.
         dump.add(module, IrStep.after(dump.ran(file.group(file.group(6).isEmpty() ? 4 : 5)), text));
       } else if (!dump.isLatest(module, text)) {
-        dump.add(module, IrStep.after(file.group(4).isEmpty() ? "(after the last pass)" : "(before " + file.group(4) + ")", text));
+        dump.add(
+            module,
+            IrStep.after(
+                file.group(4).isEmpty()
+                    ? "(after the last pass)"
+                    : "(before " + file.group(4) + ")",
+                text));
       }
     }
     return files.stream().anyMatch(file -> !file.group(7).isEmpty());
   }
 
   private static void addOptions(DumpBuilder dump, NumberedFile file) {
-    file.lines().stream().filter(line -> line.contains(": ") && !line.startsWith("xla_dump_"))
-        .collect(toMap(line -> line.substring(0, line.indexOf(": ")), line -> line.substring(line.indexOf(": ") + 2), (one, other) -> one + ", " + other))
+    file.lines().stream()
+        .filter(line -> line.contains(": ") && !line.startsWith("xla_dump_"))
+        .collect(
+            toMap(
+                line -> line.substring(0, line.indexOf(": ")),
+                line -> line.substring(line.indexOf(": ") + 2),
+                (one, other) -> one + ", " + other))
         .forEach(dump.facts::put);
   }
 }

@@ -9,22 +9,40 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A trace of JAX's profiler that covers a compile. The children of a pipeline's span are passes. */
+/**
+ * A trace of JAX's profiler that covers a compile. The children of a pipeline's span are passes.
+ */
 final class XlaTimeTrace implements Format<PassLog> {
   @Override
   public boolean recognises(InputFile file) {
-    return file.hasJsonKey(1, "traceEvents") && TextLines.any(file, line -> line.contains("hlo_pass_pipeline") || line.contains("HLO passes"));
+    return file.hasJsonKey(1, "traceEvents")
+        && TextLines.any(
+            file, line -> line.contains("hlo_pass_pipeline") || line.contains("HLO passes"));
   }
 
   @Override
   public PassLog read(InputFile file) {
     List<TraceSpan> spans = TraceSpan.read(file);
-    Set<TraceSpan> nestedPipelines = spans.stream().filter(XlaTimeTrace::isPipeline).flatMap(span -> Stream.ofNullable(span.parent)).collect(toSet());
-    List<PassTime> rows = spans.stream()
-        .filter(span -> span.parent != null && isPipeline(span.parent))
-        .filter(span -> !isPipeline(span) && !nestedPipelines.contains(span) && !span.name.equals("RunInvariantCheckers"))
-        .map(span -> PassTime.of(span.name, PassTime.Kind.PASS, 1, (double) span.nanos, (double) span.nanos)).toList();
-    return new PassLog("XLA", rows, rows.stream().mapToDouble(PassTime::selfNanos).sum(), List.of());
+    Set<TraceSpan> nestedPipelines =
+        spans.stream()
+            .filter(XlaTimeTrace::isPipeline)
+            .flatMap(span -> Stream.ofNullable(span.parent))
+            .collect(toSet());
+    List<PassTime> rows =
+        spans.stream()
+            .filter(span -> span.parent != null && isPipeline(span.parent))
+            .filter(
+                span ->
+                    !isPipeline(span)
+                        && !nestedPipelines.contains(span)
+                        && !span.name.equals("RunInvariantCheckers"))
+            .map(
+                span ->
+                    PassTime.of(
+                        span.name, PassTime.Kind.PASS, 1, (double) span.nanos, (double) span.nanos))
+            .toList();
+    return new PassLog(
+        "XLA", rows, rows.stream().mapToDouble(PassTime::selfNanos).sum(), List.of());
   }
 
   private static boolean isPipeline(TraceSpan span) {

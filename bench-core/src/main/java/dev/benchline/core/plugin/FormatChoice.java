@@ -11,7 +11,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses among the formats of one kind of compiler output, and says how to get it where there is none.
+ * Chooses among the formats of one kind of compiler output, and says how to get it where there is
+ * none.
  *
  * @param what the kind, in the plural
  * @param advice the flags that make compilers write it
@@ -26,14 +27,24 @@ public record FormatChoice<T>(Map<String, Format<T>> formats, String what, Strin
   /** Empty if no format is named and none recognises it. */
   public Optional<T> find(Path path, @Nullable String name) {
     if (name != null && !formats.containsKey(name)) {
-      throw new BenchlineException("unknown format \"" + name + "\"; " + what + " are read from " + String.join(", ", formats.keySet()));
+      throw new BenchlineException(
+          "unknown format \""
+              + name
+              + "\"; "
+              + what
+              + " are read from "
+              + String.join(", ", formats.keySet()));
     }
     InputFile file = readable(path);
-    Optional<Format<T>> format = name == null ? formats.values().stream().filter(one -> one.recognises(file)).findFirst() : Optional.ofNullable(formats.get(name));
+    Optional<Format<T>> format =
+        name == null
+            ? formats.values().stream().filter(one -> one.recognises(file)).findFirst()
+            : Optional.ofNullable(formats.get(name));
     try {
       return format.map(one -> one.read(file));
     } catch (BenchlineException e) {
-      throw new BenchlineException(what + " found but unreadable: " + e.getMessage() + "\n" + advice, e);
+      throw new BenchlineException(
+          what + " found but unreadable: " + e.getMessage() + "\n" + advice, e);
     }
   }
 
@@ -46,7 +57,8 @@ public record FormatChoice<T>(Map<String, Format<T>> formats, String what, Strin
     if (Files.isDirectory(path)) {
       return file;
     } else if (Files.exists(path) && !Files.isRegularFile(path)) {
-      throw new BenchlineException(path + ": a pipe or a device, which cannot be read twice; save it to a file first");
+      throw new BenchlineException(
+          path + ": a pipe or a device, which cannot be read twice; save it to a file first");
     }
     try (InputStream opened = file.open()) {
       return file;

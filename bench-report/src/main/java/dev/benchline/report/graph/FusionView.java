@@ -25,46 +25,108 @@ public final class FusionView {
   private FusionView() {}
 
   public static Report of(String baseName, String headName, FusionChanges changes) {
-    return of(baseName, headName, changes, new Pictures(changes.base()), new Pictures(changes.head()));
+    return of(
+        baseName, headName, changes, new Pictures(changes.base()), new Pictures(changes.head()));
   }
 
   /** The pictures are of the two graphs, and may be coloured by time. */
-  public static Report of(String baseName, String headName, FusionChanges changes, Pictures base, Pictures head) {
+  public static Report of(
+      String baseName, String headName, FusionChanges changes, Pictures base, Pictures head) {
     List<Section> sections = new ArrayList<>();
-    sections.add(new Section.Lead(summary(changes), !changes.lost().isEmpty() ? Tone.BAD : Tone.GOOD));
-    sections.add(new Section.Facts(List.of(
-        new Section.Item("Groups", changes.base().groups().size() + " → " + changes.head().groups().size()),
-        new Section.Item("Ops", changes.base().opCount() + " → " + changes.head().opCount()),
-        new Section.Item("Recomputed ops", changes.base().recomputed().size() + " → " + changes.head().recomputed().size()))));
+    sections.add(
+        new Section.Lead(summary(changes), !changes.lost().isEmpty() ? Tone.BAD : Tone.GOOD));
+    sections.add(
+        new Section.Facts(
+            List.of(
+                new Section.Item(
+                    "Groups",
+                    changes.base().groups().size() + " → " + changes.head().groups().size()),
+                new Section.Item(
+                    "Ops", changes.base().opCount() + " → " + changes.head().opCount()),
+                new Section.Item(
+                    "Recomputed ops",
+                    changes.base().recomputed().size()
+                        + " → "
+                        + changes.head().recomputed().size()))));
     table("Lost fusions", "Now in", changes.lost()).ifPresent(sections::add);
     table("Gained fusions", "Was in", changes.gained()).ifPresent(sections::add);
-    new Tables<>(Stream.of(Map.entry("base", changes.onlyInBase()), Map.entry("new", changes.onlyInHead())).filter(side -> !side.getValue().isEmpty()).toList())
+    new Tables<>(
+            Stream.of(
+                    Map.entry("base", changes.onlyInBase()), Map.entry("new", changes.onlyInHead()))
+                .filter(side -> !side.getValue().isEmpty())
+                .toList())
         .text("Side", Tone.PLAIN, Map.Entry::getKey)
         .number("Ops", side -> Integer.toString(side.getValue().size()))
-        .text("Types", Tone.PLAIN, side -> Ascii.truncate(new Group("", side.getValue()).contents(), GraphView.MAX_CONTENTS, "…"))
-        .titled("Ops that only one side computes").ifPresent(sections::add);
+        .text(
+            "Types",
+            Tone.PLAIN,
+            side ->
+                Ascii.truncate(
+                    new Group("", side.getValue()).contents(), GraphView.MAX_CONTENTS, "…"))
+        .titled("Ops that only one side computes")
+        .ifPresent(sections::add);
     if (!changes.lost().isEmpty() || !changes.gained().isEmpty()) {
-      sections.add(Gallery.section("Before and after", head, () -> Stream.concat(
-          changes.lost().stream().map(fusion -> exhibit("Lost: " + fusion.group().name(), base, List.of(fusion.group()), head, fusion.parts())).limit(MAX_PICTURES),
-          changes.gained().stream().map(fusion -> exhibit("Gained: " + fusion.group().name(), base, fusion.parts(), head, List.of(fusion.group()))).limit(MAX_PICTURES)).toList()));
+      sections.add(
+          Gallery.section(
+              "Before and after",
+              head,
+              () ->
+                  Stream.concat(
+                          changes.lost().stream()
+                              .map(
+                                  fusion ->
+                                      exhibit(
+                                          "Lost: " + fusion.group().name(),
+                                          base,
+                                          List.of(fusion.group()),
+                                          head,
+                                          fusion.parts()))
+                              .limit(MAX_PICTURES),
+                          changes.gained().stream()
+                              .map(
+                                  fusion ->
+                                      exhibit(
+                                          "Gained: " + fusion.group().name(),
+                                          base,
+                                          fusion.parts(),
+                                          head,
+                                          List.of(fusion.group())))
+                              .limit(MAX_PICTURES))
+                      .toList()));
     }
-    return new Report("Fusions of " + baseName + " and " + headName, sections, new Report.Data(json(changes), "lostFusions", List.of("name", "size", "contents")), changes.warnings());
+    return new Report(
+        "Fusions of " + baseName + " and " + headName,
+        sections,
+        new Report.Data(json(changes), "lostFusions", List.of("name", "size", "contents")),
+        changes.warnings());
   }
 
   /** One sentence. */
   public static String summary(FusionChanges changes) {
-    return changes.lost().isEmpty() && changes.gained().isEmpty() ? "No fusion was lost or gained"
-        : Quantities.count(changes.lost().size(), "fusion") + " lost, " + changes.gained().size() + " gained";
+    return changes.lost().isEmpty() && changes.gained().isEmpty()
+        ? "No fusion was lost or gained"
+        : Quantities.count(changes.lost().size(), "fusion")
+            + " lost, "
+            + changes.gained().size()
+            + " gained";
   }
 
-  private static Gallery.Exhibit exhibit(String label, Pictures base, List<Group> before, Pictures head, List<Group> after) {
-    return new Gallery.Exhibit(label, true, Stream.concat(base.of("Base", before).stream(), head.of("New", after).stream()).toList());
+  private static Gallery.Exhibit exhibit(
+      String label, Pictures base, List<Group> before, Pictures head, List<Group> after) {
+    return new Gallery.Exhibit(
+        label,
+        true,
+        Stream.concat(base.of("Base", before).stream(), head.of("New", after).stream()).toList());
   }
 
-  private static Optional<Section> table(String title, String partsTitle, List<FusionChanges.Fusion> fusions) {
+  private static Optional<Section> table(
+      String title, String partsTitle, List<FusionChanges.Fusion> fusions) {
     return new Tables<>(GraphView.first(fusions))
         .name("Group", fusion -> fusion.group().name())
-        .text("Ops", Tone.PLAIN, fusion -> Ascii.truncate(fusion.group().contents(), GraphView.MAX_CONTENTS, "…"))
+        .text(
+            "Ops",
+            Tone.PLAIN,
+            fusion -> Ascii.truncate(fusion.group().contents(), GraphView.MAX_CONTENTS, "…"))
         .text(partsTitle, Tone.PLAIN, fusion -> GraphView.names(fusion.parts()))
         .titled(title + GraphView.shown(fusions));
   }
@@ -87,6 +149,10 @@ public final class FusionView {
   }
 
   private static ObjectNode json(Group group) {
-    return Json.MAPPER.createObjectNode().put("name", group.name()).put("size", group.size()).put("contents", group.contents());
+    return Json.MAPPER
+        .createObjectNode()
+        .put("name", group.name())
+        .put("size", group.size())
+        .put("contents", group.contents());
   }
 }

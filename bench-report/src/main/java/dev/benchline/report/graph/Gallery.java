@@ -5,7 +5,10 @@ import dev.benchline.report.Section;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Pictures on a page. They are laid out only when the page is written, since other formats have no use for them. */
+/**
+ * Pictures on a page. They are laid out only when the page is written, since other formats have no
+ * use for them.
+ */
 @Internal
 public final class Gallery {
   private final String title;
@@ -22,7 +25,8 @@ public final class Gallery {
   }
 
   static Section section(String title, Pictures pictures, Supplier<List<Exhibit>> exhibits) {
-    return new Section.Figure("graph/gallery.ftlh", new Gallery(title, pictures.legend(), exhibits), List.of());
+    return new Section.Figure(
+        "graph/gallery.ftlh", new Gallery(title, pictures.legend(), exhibits), List.of());
   }
 
   public String getTitle() {

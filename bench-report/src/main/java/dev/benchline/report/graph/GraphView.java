@@ -38,56 +38,103 @@ public final class GraphView {
     GroupSummary summary = GroupSummary.of(graph);
     List<Graph.Recomputed> recomputed = graph.recomputed();
     ToDoubleFunction<Group> nanos = group -> pictures.nanos().getOrDefault(group.name(), 0.0);
-    List<Group> ranked = graph.groups().stream().sorted(Comparator.comparingDouble(nanos).thenComparingInt(Group::size).reversed()).toList();
+    List<Group> ranked =
+        graph.groups().stream()
+            .sorted(Comparator.comparingDouble(nanos).thenComparingInt(Group::size).reversed())
+            .toList();
 
     List<Section> sections = new ArrayList<>();
-    sections.add(new Section.Lead("%s in %s, %d of them fused".formatted(Quantities.count(graph.opCount(), "op"), Quantities.count(ranked.size(), "group"), summary.reductions() + summary.others()), Tone.PLAIN));
+    sections.add(
+        new Section.Lead(
+            "%s in %s, %d of them fused"
+                .formatted(
+                    Quantities.count(graph.opCount(), "op"),
+                    Quantities.count(ranked.size(), "group"),
+                    summary.reductions() + summary.others()),
+            Tone.PLAIN));
     counts("Groups by size", "Size", summary.bySize()).ifPresent(sections::add);
     counts("Single groups", "Op", summary.singles()).ifPresent(sections::add);
-    counts("Fused groups", "Kind", Maps.filterValues(ImmutableMap.of("reduce", summary.reductions(), "other", summary.others()), count -> count > 0)).ifPresent(sections::add);
+    counts(
+            "Fused groups",
+            "Kind",
+            Maps.filterValues(
+                ImmutableMap.of("reduce", summary.reductions(), "other", summary.others()),
+                count -> count > 0))
+        .ifPresent(sections::add);
     new Tables<>(first(recomputed))
         .name("Op", op -> op.op().id())
         .name("Type", op -> op.op().type())
         .number("Copies", op -> Integer.toString(op.groups().size()))
         .text("Groups", Tone.PLAIN, op -> names(op.groups()))
-        .titled("Recomputed ops" + shown(recomputed)).ifPresent(sections::add);
+        .titled("Recomputed ops" + shown(recomputed))
+        .ifPresent(sections::add);
     new Tables<>(first(ranked))
         .name("Group", Group::name)
-        .number("Time", group -> nanos.applyAsDouble(group) == 0 ? "" : Quantities.time(nanos.applyAsDouble(group)))
+        .number(
+            "Time",
+            group ->
+                nanos.applyAsDouble(group) == 0 ? "" : Quantities.time(nanos.applyAsDouble(group)))
         .number("Size", group -> Integer.toString(group.size()))
         .text("Ops", Tone.PLAIN, group -> Ascii.truncate(group.contents(), MAX_CONTENTS, "…"))
-        .titled("Groups" + shown(ranked)).ifPresent(sections::add);
+        .titled("Groups" + shown(ranked))
+        .ifPresent(sections::add);
     if (!ranked.isEmpty()) {
       sections.add(Gallery.section("Pictures", pictures, () -> exhibits(pictures, ranked)));
     }
-    return new Report("Groups of " + name, sections, new Report.Data(json(pictures, summary, recomputed), "groups", List.of("name", "size", "contents")), graph.warnings());
+    return new Report(
+        "Groups of " + name,
+        sections,
+        new Report.Data(
+            json(pictures, summary, recomputed), "groups", List.of("name", "size", "contents")),
+        graph.warnings());
   }
 
   private static List<Gallery.Exhibit> exhibits(Pictures pictures, List<Group> ranked) {
-    Stream<Group> apart = pictures.isCollapsed() ? ranked.stream().limit(MAX_GROUP_PICTURES) : Stream.empty();
+    Stream<Group> apart =
+        pictures.isCollapsed() ? ranked.stream().limit(MAX_GROUP_PICTURES) : Stream.empty();
     return Stream.concat(
-        Stream.of(new Gallery.Exhibit(pictures.isCollapsed() ? "The graph, with a node for each group" : "The graph", true, pictures.ofGraph().stream().toList())),
-        apart.map(group -> new Gallery.Exhibit(group.name() + " (" + Quantities.count(group.size(), "op") + ")", false, pictures.of(group.name(), List.of(group)).stream().toList()))).toList();
+            Stream.of(
+                new Gallery.Exhibit(
+                    pictures.isCollapsed() ? "The graph, with a node for each group" : "The graph",
+                    true,
+                    pictures.ofGraph().stream().toList())),
+            apart.map(
+                group ->
+                    new Gallery.Exhibit(
+                        group.name() + " (" + Quantities.count(group.size(), "op") + ")",
+                        false,
+                        pictures.of(group.name(), List.of(group)).stream().toList())))
+        .toList();
   }
 
   private static <K> Optional<Section> counts(String title, String column, Map<K, Long> counts) {
-    return new Tables<>(List.copyOf(counts.entrySet())).name(column, entry -> String.valueOf(entry.getKey())).number("Groups", entry -> entry.getValue().toString()).titled(title);
+    return new Tables<>(List.copyOf(counts.entrySet()))
+        .name(column, entry -> String.valueOf(entry.getKey()))
+        .number("Groups", entry -> entry.getValue().toString())
+        .titled(title);
   }
 
-  private static ObjectNode json(Pictures pictures, GroupSummary summary, List<Graph.Recomputed> recomputed) {
+  private static ObjectNode json(
+      Pictures pictures, GroupSummary summary, List<Graph.Recomputed> recomputed) {
     ObjectNode json = GraphJson.write(pictures.graph());
-    json.path("groups").forEach(group -> Optional.ofNullable(pictures.nanos().get(group.path("name").asText())).ifPresent(nanos -> ((ObjectNode) group).set("nanos", Json.number(nanos))));
+    json.path("groups")
+        .forEach(
+            group ->
+                Optional.ofNullable(pictures.nanos().get(group.path("name").asText()))
+                    .ifPresent(nanos -> ((ObjectNode) group).set("nanos", Json.number(nanos))));
     json.set("summary", Json.MAPPER.valueToTree(summary));
     ArrayNode copies = json.putArray("recomputed");
     for (Graph.Recomputed op : recomputed) {
-      ArrayNode groups = copies.addObject().put("id", op.op().id()).put("type", op.op().type()).putArray("groups");
+      ArrayNode groups =
+          copies.addObject().put("id", op.op().id()).put("type", op.op().type()).putArray("groups");
       op.groups().forEach(group -> groups.add(group.name()));
     }
     return json;
   }
 
   static String names(List<Group> groups) {
-    return groups.stream().limit(6).map(Group::name).collect(joining(", ")) + (groups.size() > 6 ? " and " + (groups.size() - 6) + " more" : "");
+    return groups.stream().limit(6).map(Group::name).collect(joining(", "))
+        + (groups.size() > 6 ? " and " + (groups.size() - 6) + " more" : "");
   }
 
   static <T> List<T> first(List<T> all) {
@@ -95,6 +142,8 @@ public final class GraphView {
   }
 
   static String shown(List<?> all) {
-    return all.size() > MAX_ROWS ? " (" + MAX_ROWS + " of " + all.size() + "; --format json has all)" : "";
+    return all.size() > MAX_ROWS
+        ? " (" + MAX_ROWS + " of " + all.size() + "; --format json has all)"
+        : "";
   }
 }

@@ -63,13 +63,23 @@ public final class Pictures {
     write(kind, group.name(), diagrams.around(List.of(group)), out);
   }
 
-  private void write(Kind kind, String title, Diagram diagram, OutputStream out) throws IOException {
+  private void write(Kind kind, String title, Diagram diagram, OutputStream out)
+      throws IOException {
     if (kind == Kind.DOT) {
       out.write(diagram.dot().getBytes(UTF_8));
       return;
     }
-    Picture picture = Picture.of(title, diagram).orElseThrow(() -> new BenchlineException(
-        title + " is too large to draw, with " + diagram.nodes().size() + " nodes and " + diagram.edges().size() + " edges; write it as dot, or draw one group with --group"));
+    Picture picture =
+        Picture.of(title, diagram)
+            .orElseThrow(
+                () ->
+                    new BenchlineException(
+                        title
+                            + " is too large to draw, with "
+                            + diagram.nodes().size()
+                            + " nodes and "
+                            + diagram.edges().size()
+                            + " edges; write it as dot, or draw one group with --group"));
     Templates.fill("graph/file.ftlh", Map.of("picture", picture, "legend", legend()), out);
   }
 
@@ -98,14 +108,21 @@ public final class Pictures {
   }
 
   List<Key> legend() {
-    List<Key> keys = new ArrayList<>(List.of(
-        new Key("op", Diagram.Role.OP.colour()), new Key("recomputed op", Diagram.Role.RECOMPUTED_OP.colour()), new Key("op outside", Diagram.Role.NEIGHBOUR.colour()),
-        new Key("value", Diagram.Role.VALUE.colour()), new Key("fetched value", Diagram.Role.FETCHED_VALUE.colour())));
+    List<Key> keys =
+        new ArrayList<>(
+            List.of(
+                new Key("op", Diagram.Role.OP.colour()),
+                new Key("recomputed op", Diagram.Role.RECOMPUTED_OP.colour()),
+                new Key("op outside", Diagram.Role.NEIGHBOUR.colour()),
+                new Key("value", Diagram.Role.VALUE.colour()),
+                new Key("fetched value", Diagram.Role.FETCHED_VALUE.colour())));
     if (nanos.isEmpty()) {
-      ImmutableMap.of("group of 1", 1, "2 or 3", 3, "4 to 10", 10, "over 10", 11).forEach((text, size) -> keys.add(new Key(text, Diagrams.colourOfSize(size))));
+      ImmutableMap.of("group of 1", 1, "2 or 3", 3, "4 to 10", 10, "over 10", 11)
+          .forEach((text, size) -> keys.add(new Key(text, Diagrams.colourOfSize(size))));
     } else {
       keys.add(new Key("no time", Diagrams.colourOfShare(0)));
-      keys.add(new Key(Quantities.time(Collections.max(nanos.values())), Diagrams.colourOfShare(1)));
+      keys.add(
+          new Key(Quantities.time(Collections.max(nanos.values())), Diagrams.colourOfShare(1)));
     }
     return keys;
   }

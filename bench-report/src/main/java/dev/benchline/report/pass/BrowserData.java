@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the script of the pass browser is given. Most lines recur from pass to pass, so each is written once and referred to by number. */
+/**
+ * What the script of the pass browser is given. Most lines recur from pass to pass, so each is
+ * written once and referred to by number.
+ */
 @Internal
 public record BrowserData(PassEffects effects) {
   /** JSON that may stand inside a script element. */
@@ -19,14 +22,21 @@ public record BrowserData(PassEffects effects) {
     Map<String, Integer> numbers = new LinkedHashMap<>();
     ObjectNode json = Json.MAPPER.createObjectNode();
     ArrayNode functions = json.putArray("functions");
-    effects.functions().forEach((name, steps) -> {
-      ArrayNode list = functions.addObject().put("name", name).putArray("steps");
-      for (PassEffects.Step step : steps) {
-        ObjectNode node = list.addObject().put("pass", step.pass()).put("changed", step.changed()).put("change", PassEffectsView.change(step));
-        node.set("rows", rows(step.diff(), numbers));
-        node.set("exactRows", rows(step.exactDiff(), numbers));
-      }
-    });
+    effects
+        .functions()
+        .forEach(
+            (name, steps) -> {
+              ArrayNode list = functions.addObject().put("name", name).putArray("steps");
+              for (PassEffects.Step step : steps) {
+                ObjectNode node =
+                    list.addObject()
+                        .put("pass", step.pass())
+                        .put("changed", step.changed())
+                        .put("change", PassEffectsView.change(step));
+                node.set("rows", rows(step.diff(), numbers));
+                node.set("exactRows", rows(step.exactDiff(), numbers));
+              }
+            });
     numbers.keySet().forEach(json.putArray("lines")::add);
     return json.toString().replace("<", "\\u003c");
   }
@@ -35,7 +45,9 @@ public record BrowserData(PassEffects effects) {
   private static ArrayNode rows(@Nullable TextDiff diff, Map<String, Integer> numbers) {
     ArrayNode rows = Json.MAPPER.createArrayNode();
     for (TextDiff.Row row : diff == null ? List.<TextDiff.Row>of() : diff.rows()) {
-      rows.add(number(row.base(), numbers)).add(number(row.head(), numbers)).add(row.same() ? 1 : 0);
+      rows.add(number(row.base(), numbers))
+          .add(number(row.head(), numbers))
+          .add(row.same() ? 1 : 0);
     }
     return rows;
   }

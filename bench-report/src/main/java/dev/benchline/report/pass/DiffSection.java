@@ -25,9 +25,17 @@ public final class DiffSection {
 
   /** Only the first few are shown outside a page. */
   public static Section of(String title, Map<String, TextDiff> byLabel) {
-    List<Section.Item> plain = byLabel.entrySet().stream().limit(MAX_PLAIN_DIFFS).map(diff -> new Section.Item(diff.getKey(), diff.getValue().unified(MAX_LINES))).toList();
-    List<Shown> shown = byLabel.entrySet().stream().map(diff -> shown(diff.getKey(), diff.getValue())).toList();
-    return new Section.Figure("pass/diffs.ftlh", new Model(title, shown), List.of(new Section.Listing(title + " (- base, + new)", plain)));
+    List<Section.Item> plain =
+        byLabel.entrySet().stream()
+            .limit(MAX_PLAIN_DIFFS)
+            .map(diff -> new Section.Item(diff.getKey(), diff.getValue().unified(MAX_LINES)))
+            .toList();
+    List<Shown> shown =
+        byLabel.entrySet().stream().map(diff -> shown(diff.getKey(), diff.getValue())).toList();
+    return new Section.Figure(
+        "pass/diffs.ftlh",
+        new Model(title, shown),
+        List.of(new Section.Listing(title + " (- base, + new)", plain)));
   }
 
   private static Shown shown(String label, TextDiff diff) {

@@ -29,36 +29,69 @@ public final class DivergenceView {
   /** Reads the dumps again, for the diffs. */
   public static Report of(String baseName, String headName, Divergences divergences) {
     Map<Divergence, TextDiff> diffs = divergences.diffs(MAX_DIFFS);
-    List<Section> sections = new ArrayList<>(List.of(new Section.Lead(summary(divergences), divergences.all().isEmpty() ? Tone.GOOD : divergences.lasting().isEmpty() ? Tone.PLAIN : Tone.DOUBTFUL)));
+    List<Section> sections =
+        new ArrayList<>(
+            List.of(
+                new Section.Lead(
+                    summary(divergences),
+                    divergences.all().isEmpty()
+                        ? Tone.GOOD
+                        : divergences.lasting().isEmpty() ? Tone.PLAIN : Tone.DOUBTFUL)));
     new Tables<>(divergences.all().stream().limit(MAX_ROWS).toList())
         .name("Function", Divergence::function)
         .name("Pass", one -> Strings.nullToEmpty(one.pass()))
         .text("Effect", Tone.PLAIN, one -> one.lasting() ? "lasting" : "transient")
         .text("", Tone.MUTED, one -> one.cause().toString())
-        .titled(divergences.all().size() > MAX_ROWS ? "The first " + MAX_ROWS + " divergences; --format json has all" : "First divergence of each function").ifPresent(sections::add);
+        .titled(
+            divergences.all().size() > MAX_ROWS
+                ? "The first " + MAX_ROWS + " divergences; --format json has all"
+                : "First divergence of each function")
+        .ifPresent(sections::add);
     new Tables<>(divergences.differences())
         .text("", Tone.MUTED, Divergences.Difference::subject)
         .name("Base", fact -> fact.base().isEmpty() ? "-" : fact.base())
         .name("New", fact -> fact.head().isEmpty() ? "-" : fact.head())
-        .titled("The compiles differ").ifPresent(sections::add);
+        .titled("The compiles differ")
+        .ifPresent(sections::add);
     if (!diffs.isEmpty()) {
       Map<String, TextDiff> labelled = new LinkedHashMap<>();
-      diffs.forEach((one, diff) -> labelled.put(one.function() + (one.pass() == null ? " at the start" : " after " + one.pass()), diff));
+      diffs.forEach(
+          (one, diff) ->
+              labelled.put(
+                  one.function() + (one.pass() == null ? " at the start" : " after " + one.pass()),
+                  diff));
       sections.add(DiffSection.of("The IR at that point", labelled));
     }
-    return new Report("Divergence of " + baseName + " and " + headName, sections,
-        new Report.Data(json(divergences, diffs), "divergences", List.of("function", "pass", "lasting", "cause")), divergences.warnings());
+    return new Report(
+        "Divergence of " + baseName + " and " + headName,
+        sections,
+        new Report.Data(
+            json(divergences, diffs),
+            "divergences",
+            List.of("function", "pass", "lasting", "cause")),
+        divergences.warnings());
   }
 
   /** One sentence, which names the earliest pass with a lasting effect. */
   public static String summary(Divergences divergences) {
     if (divergences.all().isEmpty()) {
-      return "No divergence in " + Quantities.count(divergences.functions(), "function") + (divergences.warnings().isEmpty() ? "" : ", as far as the dumps go");
+      return "No divergence in "
+          + Quantities.count(divergences.functions(), "function")
+          + (divergences.warnings().isEmpty() ? "" : ", as far as the dumps go");
     }
     Divergence first = divergences.all().get(0);
-    List<Divergence> alike = divergences.all().stream().filter(one -> Objects.equals(one.pass(), first.pass()) && one.lasting() == first.lasting()).toList();
-    String where = alike.size() == 1 ? first.function() : alike.size() + " of " + divergences.functions() + " functions";
-    return (first.pass() == null ? "The builds differ from the start in " + where + ", so no pass is to blame" : "The builds first part at " + first.pass() + ", in " + where)
+    List<Divergence> alike =
+        divergences.all().stream()
+            .filter(
+                one -> Objects.equals(one.pass(), first.pass()) && one.lasting() == first.lasting())
+            .toList();
+    String where =
+        alike.size() == 1
+            ? first.function()
+            : alike.size() + " of " + divergences.functions() + " functions";
+    return (first.pass() == null
+            ? "The builds differ from the start in " + where + ", so no pass is to blame"
+            : "The builds first part at " + first.pass() + ", in " + where)
         + (first.lasting() ? "" : "; they meet again");
   }
 
@@ -67,11 +100,23 @@ public final class DivergenceView {
     ArrayNode rows = json.putArray("divergences");
     for (Divergence one : divergences.all()) {
       TextDiff diff = diffs.get(one);
-      rows.addObject().put("function", one.function()).put("pass", one.pass()).put("lasting", one.lasting()).put("cause", one.cause().name().toLowerCase(Locale.ROOT).replace('_', '-'))
+      rows.addObject()
+          .put("function", one.function())
+          .put("pass", one.pass())
+          .put("lasting", one.lasting())
+          .put("cause", one.cause().name().toLowerCase(Locale.ROOT).replace('_', '-'))
           .put("diff", diff == null ? null : diff.unified(1000));
     }
     ArrayNode differences = json.putArray("differences");
-    divergences.differences().forEach(fact -> differences.addObject().put("subject", fact.subject()).put("base", fact.base()).put("new", fact.head()));
+    divergences
+        .differences()
+        .forEach(
+            fact ->
+                differences
+                    .addObject()
+                    .put("subject", fact.subject())
+                    .put("base", fact.base())
+                    .put("new", fact.head()));
     return json;
   }
 }

@@ -26,25 +26,58 @@ public final class PassEffectsView {
     List<Section> tables = new ArrayList<>();
     ObjectNode json = Json.MAPPER.createObjectNode().put("language", dump.language());
     ArrayNode rows = json.putArray("passes");
-    effects.functions().forEach((function, steps) -> {
-      List<Integer> shown = IntStream.range(0, steps.size()).filter(i -> showIdle || steps.get(i).changed()).boxed().toList();
-      new Tables<>(shown)
-          .number("#", String::valueOf)
-          .name("Pass", i -> steps.get(i).pass())
-          .text("Change", Tone.PLAIN, i -> change(steps.get(i)))
-          .titled(function + ": " + steps.stream().filter(step -> step.changed() && step.kind() != IrStep.Kind.INPUT).count() + " of "
-              + Quantities.count(steps.stream().filter(step -> step.kind() != IrStep.Kind.INPUT).count(), "run") + " changed it")
-          .ifPresent(tables::add);
-      for (PassEffects.Step step : steps) {
-        TextDiff diff = step.diff();
-        if (step.kind() != IrStep.Kind.INPUT) {
-          rows.addObject().put("function", function).put("name", step.pass()).put("changed", step.changed()).put("added", diff == null ? 0 : diff.added()).put("removed", diff == null ? 0 : diff.removed());
-        }
-      }
-    });
-    String lead = "%s: %s of passes, on %s".formatted(dump.language(), Quantities.count(dump.passes().size(), "run"), Quantities.count(dump.functions().size(), "function"));
-    return new Report("Passes of " + dump.path(), List.of(new Section.Lead(lead, Tone.PLAIN), new Section.Figure("pass/browser.ftlh", new BrowserData(effects), tables)),
-        new Report.Data(json, "passes", List.of("function", "name", "changed", "added", "removed")), effects.warnings());
+    effects
+        .functions()
+        .forEach(
+            (function, steps) -> {
+              List<Integer> shown =
+                  IntStream.range(0, steps.size())
+                      .filter(i -> showIdle || steps.get(i).changed())
+                      .boxed()
+                      .toList();
+              new Tables<>(shown)
+                  .number("#", String::valueOf)
+                  .name("Pass", i -> steps.get(i).pass())
+                  .text("Change", Tone.PLAIN, i -> change(steps.get(i)))
+                  .titled(
+                      function
+                          + ": "
+                          + steps.stream()
+                              .filter(step -> step.changed() && step.kind() != IrStep.Kind.INPUT)
+                              .count()
+                          + " of "
+                          + Quantities.count(
+                              steps.stream()
+                                  .filter(step -> step.kind() != IrStep.Kind.INPUT)
+                                  .count(),
+                              "run")
+                          + " changed it")
+                  .ifPresent(tables::add);
+              for (PassEffects.Step step : steps) {
+                TextDiff diff = step.diff();
+                if (step.kind() != IrStep.Kind.INPUT) {
+                  rows.addObject()
+                      .put("function", function)
+                      .put("name", step.pass())
+                      .put("changed", step.changed())
+                      .put("added", diff == null ? 0 : diff.added())
+                      .put("removed", diff == null ? 0 : diff.removed());
+                }
+              }
+            });
+    String lead =
+        "%s: %s of passes, on %s"
+            .formatted(
+                dump.language(),
+                Quantities.count(dump.passes().size(), "run"),
+                Quantities.count(dump.functions().size(), "function"));
+    return new Report(
+        "Passes of " + dump.path(),
+        List.of(
+            new Section.Lead(lead, Tone.PLAIN),
+            new Section.Figure("pass/browser.ftlh", new BrowserData(effects), tables)),
+        new Report.Data(json, "passes", List.of("function", "name", "changed", "added", "removed")),
+        effects.warnings());
   }
 
   static String change(PassEffects.Step step) {
@@ -52,8 +85,13 @@ public final class PassEffectsView {
     if (diff == null) {
       return step.changed() ? "deleted a loop" : "none";
     } else if (step.isFirstText()) {
-      return (step.kind() == IrStep.Kind.LOOP ? "a loop of " : "") + Quantities.count(diff.rows().size(), "line");
+      return (step.kind() == IrStep.Kind.LOOP ? "a loop of " : "")
+          + Quantities.count(diff.rows().size(), "line");
     }
-    return "+" + diff.added() + " -" + diff.removed() + (step.kind() == IrStep.Kind.LOOP ? " in a loop" : "");
+    return "+"
+        + diff.added()
+        + " -"
+        + diff.removed()
+        + (step.kind() == IrStep.Kind.LOOP ? " in a loop" : "");
   }
 }

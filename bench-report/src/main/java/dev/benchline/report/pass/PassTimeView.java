@@ -34,22 +34,43 @@ public final class PassTimeView {
     List<PassTime> others = log.rows().stream().filter(row -> !row.kind().isStep()).toList();
     double sum = passes.stream().mapToDouble(PassTime::selfNanos).sum();
     List<Section> sections = new ArrayList<>();
-    sections.add(new Section.Lead("%s takes the most time: %s of %s".formatted(passes.get(0).name(), time(passes.get(0).selfNanos()), time(sum)), Tone.PLAIN));
-    sections.add(new Section.Facts(List.of(
-        new Section.Item("Log", log.tool()),
-        new Section.Item("Clock", (log.hasCpuTime() ? "wall time, with CPU time beside it" : "wall time") + (repeats.size() > 1 ? "; the least of " + repeats.size() + " logs" : "")),
-        new Section.Item("Whole log", time(log.wholeNanos())))));
+    sections.add(
+        new Section.Lead(
+            "%s takes the most time: %s of %s"
+                .formatted(passes.get(0).name(), time(passes.get(0).selfNanos()), time(sum)),
+            Tone.PLAIN));
+    sections.add(
+        new Section.Facts(
+            List.of(
+                new Section.Item("Log", log.tool()),
+                new Section.Item(
+                    "Clock",
+                    (log.hasCpuTime() ? "wall time, with CPU time beside it" : "wall time")
+                        + (repeats.size() > 1 ? "; the least of " + repeats.size() + " logs" : "")),
+                new Section.Item("Whole log", time(log.wholeNanos())))));
     table(passes, sum, maxRows, "Passes").ifPresent(sections::add);
-    table(others, 0, Math.max(1, maxRows / 4), "Analyses, reading and writing").ifPresent(sections::add);
+    table(others, 0, Math.max(1, maxRows / 4), "Analyses, reading and writing")
+        .ifPresent(sections::add);
 
-    ObjectNode json = Json.MAPPER.createObjectNode().put("tool", log.tool()).put("clock", "wall").put("logs", repeats.size());
+    ObjectNode json =
+        Json.MAPPER
+            .createObjectNode()
+            .put("tool", log.tool())
+            .put("clock", "wall")
+            .put("logs", repeats.size());
     json.set("wholeNanos", Json.number(log.wholeNanos()));
     json.putArray("passes").addAll(Lists.transform(passes, PassTimeView::json));
     json.putArray("others").addAll(Lists.transform(others, PassTimeView::json));
-    return new Report("Pass times of " + name, sections, new Report.Data(json, "passes", List.of("name", "kind", "runs", "selfNanos", "totalNanos", "cpuNanos")), log.warnings());
+    return new Report(
+        "Pass times of " + name,
+        sections,
+        new Report.Data(
+            json, "passes", List.of("name", "kind", "runs", "selfNanos", "totalNanos", "cpuNanos")),
+        log.warnings());
   }
 
-  private static Optional<Section> table(List<PassTime> rows, double sum, int maxRows, String title) {
+  private static Optional<Section> table(
+      List<PassTime> rows, double sum, int maxRows, String title) {
     boolean nests = rows.stream().anyMatch(row -> row.totalNanos() != row.selfNanos());
     return new Tables<>(rows.stream().limit(maxRows).toList())
         .name("Name", PassTime::name)
@@ -58,12 +79,16 @@ public final class PassTimeView {
         .number("Share", row -> sum == 0 ? "" : Quantities.percent(row.selfNanos() / sum) + "%")
         .number("Total", row -> nests ? time(row.totalNanos()) : "")
         .number("CPU", row -> row.cpuNanos().isPresent() ? time(row.cpuNanos().getAsDouble()) : "")
-        .text("Kind", Tone.MUTED, row -> row.kind() == PassTime.Kind.PASS ? "" : row.kind().toString())
+        .text(
+            "Kind",
+            Tone.MUTED,
+            row -> row.kind() == PassTime.Kind.PASS ? "" : row.kind().toString())
         .titled(title + ", by self time" + shown(maxRows, rows.size()));
   }
 
   private static ObjectNode json(PassTime pass) {
-    ObjectNode json = Json.MAPPER.createObjectNode().put("name", pass.name()).put("kind", pass.kind().toString());
+    ObjectNode json =
+        Json.MAPPER.createObjectNode().put("name", pass.name()).put("kind", pass.kind().toString());
     json.set("runs", json(pass.runs()));
     json.set("selfNanos", Json.number(pass.selfNanos()));
     json.set("totalNanos", Json.number(pass.totalNanos()));
@@ -75,46 +100,117 @@ public final class PassTimeView {
   }
 
   public static Report of(String baseName, String headName, PassChanges changes, int maxRows) {
-    List<PassChanges.Change> rows = changes.changes().stream().filter(change -> change.gainedNanos() != 0 || !change.baseRuns().equals(change.headRuns()))
-        .sorted(Comparator.comparing((PassChanges.Change change) -> change.mark() == PassChanges.Mark.NONE).thenComparing(change -> change.baseRuns().equals(change.headRuns())).thenComparing(change -> -Math.abs(change.gainedNanos())))
-        .limit(maxRows).sorted(Comparator.comparingDouble(change -> -change.gainedNanos())).toList();
+    List<PassChanges.Change> rows =
+        changes.changes().stream()
+            .filter(
+                change -> change.gainedNanos() != 0 || !change.baseRuns().equals(change.headRuns()))
+            .sorted(
+                Comparator.comparing(
+                        (PassChanges.Change change) -> change.mark() == PassChanges.Mark.NONE)
+                    .thenComparing(change -> change.baseRuns().equals(change.headRuns()))
+                    .thenComparing(change -> -Math.abs(change.gainedNanos())))
+            .limit(maxRows)
+            .sorted(Comparator.comparingDouble(change -> -change.gainedNanos()))
+            .toList();
     List<Section> sections = new ArrayList<>(List.of(lead(changes)));
-    sections.add(new Section.Facts(List.of(
-        new Section.Item("Clock", (changes.isCpuTime() ? "CPU" : "wall") + " time, the least of %d and of %d logs".formatted(changes.baseRepeats(), changes.headRepeats())),
-        new Section.Item("Whole log", time(changes.base().wholeNanos()) + " → " + time(changes.head().wholeNanos()) + " of wall time"))));
+    sections.add(
+        new Section.Facts(
+            List.of(
+                new Section.Item(
+                    "Clock",
+                    (changes.isCpuTime() ? "CPU" : "wall")
+                        + " time, the least of %d and of %d logs"
+                            .formatted(changes.baseRepeats(), changes.headRepeats())),
+                new Section.Item(
+                    "Whole log",
+                    time(changes.base().wholeNanos())
+                        + " → "
+                        + time(changes.head().wholeNanos())
+                        + " of wall time"))));
     new Tables<>(rows)
         .name("Pass", PassChanges.Change::name)
         .number("Base", change -> time(change.baseNanos()))
         .number("New", change -> time(change.headNanos()))
-        .number("Gained", change -> (change.gainedNanos() < 0 ? "-" : "+") + time(Math.abs(change.gainedNanos())))
-        .number("Ratio", change -> change.baseNanos() == 0 || change.headNanos() == 0 ? "" : Quantities.factor(change.headNanos() / change.baseNanos()))
-        .number("Runs", change -> runs(change.baseRuns()) + (change.baseRuns().equals(change.headRuns()) ? "" : " → " + runs(change.headRuns())))
+        .number(
+            "Gained",
+            change -> (change.gainedNanos() < 0 ? "-" : "+") + time(Math.abs(change.gainedNanos())))
+        .number(
+            "Ratio",
+            change ->
+                change.baseNanos() == 0 || change.headNanos() == 0
+                    ? ""
+                    : Quantities.factor(change.headNanos() / change.baseNanos()))
+        .number(
+            "Runs",
+            change ->
+                runs(change.baseRuns())
+                    + (change.baseRuns().equals(change.headRuns())
+                        ? ""
+                        : " → " + runs(change.headRuns())))
         .column("", Section.Column.Kind.TEXT, change -> mark(change.mark(), changes.isConfirmed()))
-        .titled("Passes, by self time gained" + shown(rows.size(), changes.changes().size())).ifPresent(sections::add);
+        .titled("Passes, by self time gained" + shown(rows.size(), changes.changes().size()))
+        .ifPresent(sections::add);
     if (!changes.isConfirmed()) {
-      sections.add(new Section.Paragraph("This is a hint, not a verdict: that takes " + PassChanges.REPEATS_TO_CONFIRM + " logs a side, " + (changes.isCpuTime() ? "in a folder each." : "with CPU time, which these logs lack.")));
+      sections.add(
+          new Section.Paragraph(
+              "This is a hint, not a verdict: that takes "
+                  + PassChanges.REPEATS_TO_CONFIRM
+                  + " logs a side, "
+                  + (changes.isCpuTime()
+                      ? "in a folder each."
+                      : "with CPU time, which these logs lack.")));
     }
-    return new Report("Pass times of " + baseName + " and " + headName, sections,
-        new Report.Data(json(changes), "passes", List.of("name", "baseRuns", "newRuns", "baseNanos", "newNanos", "gainedNanos", "verdict")), changes.warnings());
+    return new Report(
+        "Pass times of " + baseName + " and " + headName,
+        sections,
+        new Report.Data(
+            json(changes),
+            "passes",
+            List.of(
+                "name", "baseRuns", "newRuns", "baseNanos", "newNanos", "gainedNanos", "verdict")),
+        changes.warnings());
   }
 
   private static Section lead(PassChanges changes) {
     List<PassChanges.Change> slower = changes.slower();
     if (slower.isEmpty()) {
-      return new Section.Lead("No pass " + (changes.isConfirmed() ? "is" : "seems") + " much slower", changes.isConfirmed() ? Tone.GOOD : Tone.PLAIN);
+      return new Section.Lead(
+          "No pass " + (changes.isConfirmed() ? "is" : "seems") + " much slower",
+          changes.isConfirmed() ? Tone.GOOD : Tone.PLAIN);
     }
     PassChanges.Change worst = slower.get(0);
-    return new Section.Lead("%s %s slower: %s → %s%s".formatted(worst.name(), changes.isConfirmed() ? "is" : "may be", time(worst.baseNanos()), time(worst.headNanos()),
-        slower.size() > 1 ? ", and so " + (changes.isConfirmed() ? "are " : "may ") + (slower.size() - 1) + " more" : ""), changes.isConfirmed() ? Tone.BAD : Tone.DOUBTFUL);
+    return new Section.Lead(
+        "%s %s slower: %s → %s%s"
+            .formatted(
+                worst.name(),
+                changes.isConfirmed() ? "is" : "may be",
+                time(worst.baseNanos()),
+                time(worst.headNanos()),
+                slower.size() > 1
+                    ? ", and so "
+                        + (changes.isConfirmed() ? "are " : "may ")
+                        + (slower.size() - 1)
+                        + " more"
+                    : ""),
+        changes.isConfirmed() ? Tone.BAD : Tone.DOUBTFUL);
   }
 
   private static Section.Cell mark(PassChanges.Mark mark, boolean confirmed) {
-    String word = mark == PassChanges.Mark.NONE ? "" : mark.name().toLowerCase(Locale.ROOT) + (confirmed ? "" : "?");
-    return Section.Cell.of(word, !confirmed ? Tone.DOUBTFUL : mark == PassChanges.Mark.SLOWER ? Tone.BAD : Tone.GOOD);
+    String word =
+        mark == PassChanges.Mark.NONE
+            ? ""
+            : mark.name().toLowerCase(Locale.ROOT) + (confirmed ? "" : "?");
+    return Section.Cell.of(
+        word, !confirmed ? Tone.DOUBTFUL : mark == PassChanges.Mark.SLOWER ? Tone.BAD : Tone.GOOD);
   }
 
   private static ObjectNode json(PassChanges changes) {
-    ObjectNode json = Json.MAPPER.createObjectNode().put("tool", changes.base().tool()).put("clock", changes.isCpuTime() ? "cpu" : "wall").put("confirmed", changes.isConfirmed());
+    ObjectNode json =
+        Json.MAPPER
+            .createObjectNode()
+            .put("tool", changes.base().tool())
+            .put("clock", changes.isCpuTime() ? "cpu" : "wall")
+            .put("confirmed", changes.isConfirmed());
     ArrayNode rows = json.putArray("passes");
     for (PassChanges.Change change : changes.changes()) {
       ObjectNode row = rows.addObject().put("name", change.name());

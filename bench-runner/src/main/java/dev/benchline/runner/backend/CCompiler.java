@@ -7,8 +7,10 @@ import com.google.common.io.MoreFiles;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Program;
 import dev.benchline.core.ShellWords;
+import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.suite.SourceText;
 import dev.benchline.runner.BenchmarkFailure;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.security.Identity;
 import java.util.ArrayList;
@@ -93,6 +95,38 @@ final class CCompiler extends NativeCompiler {
   @Override
   EntryCode.Target target() {
     return EntryCode.Target.HOST;
+  }
+
+  @Override
+  public void inspect(CompilerCapture.Part part, Inspection inspection)
+      throws BenchmarkFailure, IOException {
+    Path assembly =
+        (part == CompilerCapture.Part.CODE ? inspection.folder() : inspection.scratch())
+            .resolve("program.s");
+    // Link-time optimisation would put off all that there is to see.
+    Command compile =
+        translation(inspection).then(List.of("-fno-lto", "-S", "-o", assembly.toString()));
+    switch (part) {
+      case TIMINGS ->
+          inspection.runKeepingErrors(compile.then(List.of("-ftime-report")), inspection.log());
+      case IR -> {
+        if (identify().version().contains("clang")) {
+          inspection.runKeepingErrors(
+              compile.then(List.of("-mllvm", "-print-changed")), inspection.log());
+        } else {
+          inspection.run(
+              compile.then(
+                  List.of(
+                      "-fdump-tree-all",
+                      "-fdump-ipa-inline",
+                      "-fdump-noaddr",
+                      "-dumpdir",
+                      inspection.folder() + "/")));
+        }
+      }
+      case CODE -> inspection.run(compile);
+      case GRAPH -> {}
+    }
   }
 
   @Override

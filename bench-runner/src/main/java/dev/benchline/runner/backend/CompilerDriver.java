@@ -1,6 +1,7 @@
 package dev.benchline.runner.backend;
 
 import dev.benchline.core.Program;
+import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.runner.BenchmarkFailure;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -34,6 +35,13 @@ public interface CompilerDriver {
 
   /** Builds {@link Compilation#artifact}, and writes nothing beside the sources. */
   void compile(Compilation compilation) throws BenchmarkFailure, IOException;
+
+  /**
+   * Compiles the program so as to leave one part of a capture. It leaves nothing for a part that
+   * the compiler cannot show.
+   */
+  default void inspect(CompilerCapture.Part part, Inspection inspection)
+      throws BenchmarkFailure, IOException {}
 
   /** The command that starts the server, before the user's options. */
   Command server(Path artifact, Program program) throws BenchmarkFailure;

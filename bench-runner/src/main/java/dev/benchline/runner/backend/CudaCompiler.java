@@ -3,7 +3,9 @@ package dev.benchline.runner.backend;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import dev.benchline.core.Hashes;
+import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.runner.BenchmarkFailure;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.Identity;
@@ -101,6 +103,27 @@ final class CudaCompiler extends NativeCompiler {
   @Override
   EntryCode.Target target() {
     return EntryCode.Target.CUDA;
+  }
+
+  /** nvcc shows nothing of its passes, but it times the programs that it runs. */
+  @Override
+  public void inspect(CompilerCapture.Part part, Inspection inspection)
+      throws BenchmarkFailure, IOException {
+    if (part == CompilerCapture.Part.CODE) {
+      inspection.run(
+          translation(inspection)
+              .then(List.of("-ptx", "-o", inspection.folder().resolve("program.ptx").toString())));
+    } else if (part == CompilerCapture.Part.TIMINGS) {
+      inspection.run(
+          translation(inspection)
+              .then(
+                  List.of(
+                      "-c",
+                      "-o",
+                      inspection.scratch().resolve("program.o").toString(),
+                      "--time",
+                      inspection.log().toString())));
+    }
   }
 
   @Override

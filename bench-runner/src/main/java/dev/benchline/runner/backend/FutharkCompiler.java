@@ -8,6 +8,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.io.MoreFiles;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Program;
+import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
 import java.io.IOException;
@@ -138,6 +139,15 @@ final class FutharkCompiler implements CompilerDriver {
         List.of(futhark().toString(), backend, program, "-o", "../server", "--server");
     compilation.run(new Command(words, copy, variant.environment()).then(variant.flags()));
     keepOutputs(compilation);
+  }
+
+  @Override
+  public void inspect(CompilerCapture.Part part, Inspection inspection)
+      throws BenchmarkFailure, IOException {
+    Command futhark =
+        new Command(
+            List.of(futhark().toString()), inspection.program().root(), variant.environment());
+    new FutharkInspector(futhark, backend, variant.flags()).inspect(part, inspection);
   }
 
   /** Some backends write files that the server loads, such as {@code server.wasm}. */

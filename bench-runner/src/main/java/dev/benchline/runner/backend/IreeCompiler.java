@@ -8,6 +8,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Json;
 import dev.benchline.core.Program;
+import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.result.Unit;
 import dev.benchline.runner.BenchmarkFailure;
 import java.io.IOException;
@@ -146,6 +147,39 @@ final class IreeCompiler implements CompilerDriver {
   @Override
   public Command server(Path artifact, Program program) throws BenchmarkFailure {
     return python.server("iree", cuda ? "cuda" : "local-task", artifact);
+  }
+
+  @Override
+  public void inspect(CompilerCapture.Part part, Inspection inspection)
+      throws BenchmarkFailure, IOException {
+    Path output =
+        part == CompilerCapture.Part.GRAPH
+            ? inspection.folder().resolve("dispatches.mlir")
+            : inspection.scratch().resolve("program.vmfb");
+    List<String> words =
+        List.of(
+            compiler().toString(),
+            "./" + inspection.program().name(),
+            "-o",
+            output.toString(),
+            "--mlir-disable-threading",
+            "--mlir-elide-elementsattrs-if-larger=64");
+    Command compile =
+        new Command(words, inspection.program().root(), variant.environment()).then(flags.get());
+    switch (part) {
+      case TIMINGS ->
+          inspection.runKeepingErrors(compile.then(List.of("--mlir-timing")), inspection.log());
+      case IR ->
+          inspection.runKeepingErrors(
+              compile.then(List.of("--mlir-print-ir-after-all")), inspection.log());
+      case GRAPH -> inspection.run(compile.then(List.of("--compile-to=flow")));
+      case CODE -> {
+        inspection.run(
+            compile.then(
+                List.of("--iree-hal-dump-executable-intermediates-to=" + inspection.scratch())));
+        inspection.keep(".*\\.(s|ptx)");
+      }
+    }
   }
 
   @Override

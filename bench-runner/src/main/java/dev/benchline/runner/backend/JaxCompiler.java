@@ -8,13 +8,16 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Program;
 import dev.benchline.core.ShellWords;
+import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.runner.BenchmarkFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.Identity;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
@@ -119,6 +122,30 @@ final class JaxCompiler implements CompilerDriver {
   @Override
   public Command server(Path artifact, Program program) throws BenchmarkFailure {
     return python.server("jax", platform, program.file());
+  }
+
+  @Override
+  public void inspect(CompilerCapture.Part part, Inspection inspection)
+      throws BenchmarkFailure, IOException {
+    Map<String, String> variables = new HashMap<>(Map.of("JAX_ENABLE_COMPILATION_CACHE", "false"));
+    if (part == CompilerCapture.Part.TIMINGS) {
+      variables.putAll(
+          Map.of("TF_CPP_MIN_LOG_LEVEL", "0", "TF_CPP_VMODULE", "hlo_pass_pipeline=1"));
+      inspection.call(variables, inspection.log());
+      return;
+    }
+    String dump =
+        " --xla_dump_to="
+            + ShellWords.quote(inspection.scratch().toString())
+            + (part == CompilerCapture.Part.IR ? " --xla_dump_hlo_pass_re=.+" : "");
+    variables.put("XLA_FLAGS", (variant.variable("XLA_FLAGS").orElse("") + dump).strip());
+    inspection.call(variables, inspection.scratch().resolve("errors"));
+    inspection.keep(
+        switch (part) {
+          case GRAPH -> ".*after_optimizations\\.txt";
+          case CODE -> platform.equals("cpu") ? ".*ir-with-opt.*\\.ll" : ".*\\.ptx";
+          default -> ".*(\\.after_.*|_optimizations)\\.txt|.*\\.debug_options";
+        });
   }
 
   @Override

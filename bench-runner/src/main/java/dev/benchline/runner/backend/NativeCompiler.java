@@ -72,12 +72,7 @@ abstract class NativeCompiler implements CompilerDriver {
   @Override
   public void compile(Compilation compilation) throws BenchmarkFailure, IOException {
     Program program = compilation.program();
-    String name = program.name();
-    String code =
-        EntryCode.of(name, EntryPoint.parseAll(name, SourceText.read(program.file())), target());
-    Path entries =
-        Files.writeString(
-            compilation.scratch().resolve("benchline_entries." + program.extension()), code);
+    Path entries = writeEntries(program, compilation.scratch());
     Path headers = Carried.headers(tools);
     // The executable must not depend on where the checkout and the store are.
     List<String> portable =
@@ -98,6 +93,33 @@ abstract class NativeCompiler implements CompilerDriver {
             .then(flags())
             .then(forHostCompiler(List.of("-Wno-unknown-pragmas", "-iquote.")))
             .then(List.of("-lm")));
+  }
+
+  private Path writeEntries(Program program, Path folder) throws BenchmarkFailure, IOException {
+    String code =
+        EntryCode.of(
+            program.name(),
+            EntryPoint.parseAll(program.name(), SourceText.read(program.file())),
+            target());
+    return Files.writeString(folder.resolve("benchline_entries." + program.extension()), code);
+  }
+
+  /**
+   * Compiles what {@link #compile} does, but with no server and no warnings. The caller says where
+   * to stop.
+   */
+  final Command translation(Inspection inspection) throws BenchmarkFailure, IOException {
+    Program program = inspection.program();
+    return compiler(program.file())
+        .in(program.root())
+        .then(
+            List.of(
+                "-isystem",
+                Carried.headers(tools).toString(),
+                "-w",
+                writeEntries(program, inspection.scratch()).toString()))
+        .then(flags())
+        .then(forHostCompiler(List.of("-iquote.")));
   }
 
   /** Built apart, once for each set of flags, so that the compile time is the user's code's. */

@@ -130,6 +130,11 @@ public final class Runner {
     return new Doctor(this, backends);
   }
 
+  /** Sees inside the compilers. {@link #cancel} stops it too. */
+  public Capturer capturer() {
+    return new Capturer(this, backends);
+  }
+
   <T> T job(Function<Workbench, T> work) {
     return jobs.run(store, progress, work);
   }

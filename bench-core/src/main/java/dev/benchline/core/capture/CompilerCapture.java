@@ -20,13 +20,20 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A folder with what one compiler did to one program. Each part is a subfolder, and a backend may lack any.
+ * A folder with what one compiler did to one program. Each part is a subfolder, and a backend may
+ * lack any.
  *
  * @param benchmark the program's name in history
  * @param facts the compiler's version, its flags and whatever else may tell two sides apart
  * @param warnings why a part is missing
  */
-public record Capture(Path folder, String benchmark, String backend, String variant, Map<String, String> facts, List<String> warnings) {
+public record CompilerCapture(
+    Path folder,
+    String benchmark,
+    String backend,
+    String variant,
+    Map<String, String> facts,
+    List<String> warnings) {
   private static final String MANIFEST = "capture.json";
 
   /** What can be captured. */
@@ -46,24 +53,36 @@ public record Capture(Path folder, String benchmark, String backend, String vari
     }
   }
 
-  public Capture {
+  public CompilerCapture {
     facts = ImmutableSortedMap.copyOf(facts);
     warnings = List.copyOf(warnings);
   }
 
   /** Empty if {@code folder} is anything but a capture. */
-  public static Optional<Capture> at(Path folder) {
+  public static Optional<CompilerCapture> at(Path folder) {
     if (!Files.isRegularFile(folder.resolve(MANIFEST))) {
       return Optional.empty();
     }
     JsonFields json = new InputFile(folder.resolve(MANIFEST)).json();
-    return Optional.of(new Capture(folder, json.text("benchmark"), json.text("backend"), json.text("variant", ""), json.textMap("facts"), json.texts("warnings")));
+    return Optional.of(
+        new CompilerCapture(
+            folder,
+            json.text("benchmark"),
+            json.text("backend"),
+            json.text("variant", ""),
+            json.textMap("facts"),
+            json.texts("warnings")));
   }
 
   /** Makes the folder a capture, once its parts are in place. */
   @Internal
   public void writeManifest() throws IOException {
-    ObjectNode json = Json.MAPPER.createObjectNode().put("benchmark", benchmark).put("backend", backend).put("variant", variant);
+    ObjectNode json =
+        Json.MAPPER
+            .createObjectNode()
+            .put("benchmark", benchmark)
+            .put("backend", backend)
+            .put("variant", variant);
     facts.forEach(json.putObject("facts")::put);
     warnings.forEach(json.putArray("warnings")::add);
     Files.writeString(folder.resolve(MANIFEST), json.toPrettyString() + "\n");
@@ -86,7 +105,11 @@ public record Capture(Path folder, String benchmark, String backend, String vari
   public Path require(Part part) {
     List<Path> files = files(part);
     if (files.isEmpty()) {
-      throw new BenchlineException(Stream.concat(Stream.of(folder + ": this capture by " + backend + " has no " + part), warnings.stream()).collect(joining("\n")));
+      throw new BenchlineException(
+          Stream.concat(
+                  Stream.of(folder + ": this capture by " + backend + " has no " + part),
+                  warnings.stream())
+              .collect(joining("\n")));
     }
     return files.size() == 1 ? files.get(0) : folderOf(part);
   }

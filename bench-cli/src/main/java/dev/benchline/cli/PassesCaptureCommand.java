@@ -1,0 +1,101 @@
+package dev.benchline.cli;
+
+import dev.benchline.cli.config.Project;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.report.Report;
+import dev.benchline.report.pass.CaptureView;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.capture.CaptureOptions;
+import dev.benchline.runner.measure.Runner;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@CommandLine.Command(
+    name = "capture",
+    header = "Get a program's pass timings, IR dumps, fusion graph and final code.",
+    footer = {
+      "",
+      "Example:",
+      "  benchline passes capture matmul.c --into new --with backend=clang --with flags=-O3"
+    })
+final class PassesCaptureCommand implements Action {
+  @Option(
+      names = "--into",
+      paramLabel = "DIR",
+      description =
+          "The folder to fill, which the other commands read. Default: PROGRAM's name with .capture, in the working folder.")
+  @Nullable Path folder;
+
+  @Option(
+      names = "--backend",
+      paramLabel = "NAME",
+      description = "Default: the first that takes the file.")
+  String backend = "";
+
+  @Option(
+      names = "--with",
+      paramLabel = "KEY=VALUE",
+      description = "As for a side of ab: rev, dir, backend, compiler, flags, variant or env.NAME.")
+  List<String> words = new ArrayList<>();
+
+  @Option(
+      names = "--only",
+      paramLabel = "PART",
+      split = ",",
+      description = "Some of timings, ir, graph and code. Default: all.")
+  List<CompilerCapture.Part> parts = new ArrayList<>();
+
+  @Option(
+      names = "--repeats",
+      paramLabel = "N",
+      description = "How many compiles to time. Default: 5.")
+  int repeats = CaptureOptions.ALL.repeats();
+
+  @Mixin SuiteFlags suiteFlags;
+  @Mixin ProjectFlags projectFlags;
+  @Mixin ReportFlags reportFlags;
+
+  @Override
+  public int execute(Context context) {
+    if (suiteFlags.paths.size() != 1) {
+      throw new BenchlineException("name one source file to capture");
+    } else if (repeats < 1) {
+      throw new BenchlineException("--repeats must be at least 1");
+    }
+    Project project = projectFlags.project(suiteFlags.paths);
+    Consumer<Report> printer = reportFlags.printer(context);
+    SideWords side = new SideWords("--with", words);
+    Variant variant = side.variant(suiteFlags.variant().withBackend(backend), project.config());
+    CaptureOptions options =
+        new CaptureOptions(
+            parts.isEmpty() ? CaptureOptions.ALL.parts() : Set.copyOf(parts), repeats);
+    Path target =
+        folder != null
+            ? folder
+            : Path.of(Path.of(suiteFlags.paths.get(0)).getFileName() + ".capture");
+    Runner runner = suiteFlags.runner(context, project);
+    return Interrupts.guard(
+        runner::cancel,
+        () -> {
+          printer.accept(
+              CaptureView.of(
+                  runner
+                      .capturer()
+                      .capture(
+                          suiteFlags.suite(context, project),
+                          side.source(),
+                          variant,
+                          options,
+                          target)));
+          return ExitCode.DONE;
+        });
+  }
+}

@@ -1,0 +1,66 @@
+package dev.benchline.report.pass;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchline.core.Json;
+import dev.benchline.core.ShellWords;
+import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.report.Report;
+import dev.benchline.report.Section;
+import dev.benchline.report.Tone;
+import dev.benchline.report.view.Tables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What a capture holds, and how to look at it. */
+public final class CaptureView {
+  private CaptureView() {}
+
+  public static Report of(CompilerCapture capture) {
+    List<CompilerCapture.Part> parts =
+        Stream.of(CompilerCapture.Part.values()).filter(capture::has).toList();
+    List<Section> sections =
+        new ArrayList<>(
+            List.of(
+                new Section.Facts(
+                    capture.facts().entrySet().stream()
+                        .filter(fact -> !fact.getValue().isEmpty())
+                        .map(fact -> new Section.Item(fact.getKey(), fact.getValue()))
+                        .toList())));
+    new Tables<>(parts)
+        .text("Part", Tone.PLAIN, CompilerCapture.Part::toString)
+        .number("Files", part -> Integer.toString(capture.files(part).size()))
+        .name("To see it", part -> command(capture, part))
+        .titled("In " + capture.folder())
+        .ifPresent(sections::add);
+    ObjectNode json =
+        Json.MAPPER
+            .createObjectNode()
+            .put("folder", capture.folder().toString())
+            .put("benchmark", capture.benchmark());
+    capture.facts().forEach(json.putObject("facts")::put);
+    ArrayNode rows = json.putArray("parts");
+    parts.forEach(
+        part ->
+            rows.addObject()
+                .put("name", part.toString())
+                .put("folder", capture.folderOf(part).toString())
+                .put("files", capture.files(part).size()));
+    return new Report(
+        "Capture of " + capture.benchmark(),
+        sections,
+        new Report.Data(json, "parts", List.of("name", "folder", "files")),
+        capture.warnings());
+  }
+
+  private static String command(CompilerCapture capture, CompilerCapture.Part part) {
+    String folder = ShellWords.quote(capture.folder().toString());
+    return switch (part) {
+      case TIMINGS -> "benchline passes time " + folder;
+      case IR -> "benchline passes show " + folder;
+      case GRAPH -> "benchline graph " + folder;
+      case CODE -> "less " + ShellWords.quote(capture.files(part).get(0).toString());
+    };
+  }
+}

@@ -1,0 +1,104 @@
+package dev.benchline.runner.backend;
+
+import com.google.common.collect.ImmutableList;
+import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.runner.BenchmarkFailure;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Sees inside Futhark. It has no flag to dump its IR, so each prefix of its pipeline is replayed
+ * with {@code futhark dev}.
+ */
+record FutharkInspector(Command futhark, String backend, List<String> flags) {
+  /** Equal to {@code --standard}, less automatic differentiation. */
+  private static final ImmutableList<String> STANDARD_PASSES =
+      ImmutableList.of(
+          "simplify",
+          "inline-conservatively",
+          "simplify",
+          "inline-aggressively",
+          "simplify",
+          "cse",
+          "simplify",
+          "fuse-soacs",
+          "cse",
+          "simplify",
+          "remove-dead-functions");
+
+  void inspect(CompilerCapture.Part part, Inspection inspection)
+      throws BenchmarkFailure, IOException {
+    Command compile =
+        futhark
+            .then(
+                List.of(
+                    backend,
+                    "--library",
+                    source(inspection),
+                    "-o",
+                    inspection.scratch().resolve("program").toString()))
+            .then(flags);
+    switch (part) {
+      case TIMINGS -> inspection.runKeepingErrors(compile.then(List.of("-v")), inspection.log());
+      case IR -> replay(inspection);
+      case GRAPH ->
+          dev(
+              inspection,
+              List.of(stage().equals("seq") ? "--standard" : "--" + stage()),
+              "kernels.txt");
+      case CODE -> {
+        inspection.run(compile);
+        inspection.keep("program(\\.kernels)?\\.(c|py|ispc)");
+      }
+    }
+  }
+
+  /**
+   * Later passes differ from version to version, so they are seen by stages. That also covers a
+   * compiler whose first stage has changed.
+   */
+  private void replay(Inspection inspection) throws BenchmarkFailure {
+    List<String> options = new ArrayList<>();
+    dev(inspection, options, "00-input.fut_soacs");
+    for (String pass : STANDARD_PASSES) {
+      options.add("--" + pass);
+      dev(
+          inspection,
+          options,
+          String.format(Locale.ROOT, "%02d-%s.fut_soacs", options.size(), pass));
+    }
+    int number = options.size();
+    for (String pipeline : List.of("standard", stage(), stage() + "-mem")) {
+      dev(inspection, List.of("--" + pipeline), ++number + "-" + pipeline + "-pipeline.fut_ir");
+    }
+  }
+
+  private void dev(Inspection inspection, List<String> options, String name)
+      throws BenchmarkFailure {
+    List<String> understood =
+        flags.stream()
+            .filter(flag -> flag.equals("--safe") || flag.startsWith("--entry-point"))
+            .toList();
+    inspection.runKeepingOutput(
+        futhark
+            .then(List.of("dev"))
+            .then(understood)
+            .then(options)
+            .then(List.of(source(inspection))),
+        inspection.folder().resolve(name));
+  }
+
+  private String stage() {
+    return switch (backend) {
+      case "c", "python", "wasm" -> "seq";
+      case "multicore", "ispc", "wasm-multicore" -> "mc";
+      default -> "gpu";
+    };
+  }
+
+  private static String source(Inspection inspection) {
+    return "./" + inspection.program().name();
+  }
+}

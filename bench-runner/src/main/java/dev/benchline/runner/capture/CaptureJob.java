@@ -1,0 +1,241 @@
+package dev.benchline.runner.capture;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableMap;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
+import dev.benchline.core.Program;
+import dev.benchline.core.ShellWords;
+import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.plugin.InputPaths;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.store.Workspace;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.CompilerDriver;
+import dev.benchline.runner.backend.Inspection;
+import dev.benchline.runner.build.Builder;
+import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.process.Children;
+import dev.benchline.runner.process.Exits;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.apache.commons.io.FileUtils;
+
+/**
+ * Captures one program under one variant. Each part has compiles of its own, since writing dumps
+ * would count as pass time.
+ */
+@Internal
+public final class CaptureJob {
+  /** Starts the program's server through {@code change}, and calls each dataset once. */
+  public interface Caller {
+    void call(UnaryOperator<Command> change) throws BenchmarkFailure;
+  }
+
+  private final Program program;
+  private final Builder builder;
+  private final Caller caller;
+  private final Workbench bench;
+  private final Duration limit;
+
+  public CaptureJob(
+      Program program, Builder builder, Caller caller, Workbench bench, Duration limit) {
+    this.program = program;
+    this.builder = builder;
+    this.caller = caller;
+    this.bench = bench;
+    this.limit = limit;
+  }
+
+  /**
+   * Fills a folder that is new, empty or an earlier capture. A part that fails becomes a warning.
+   *
+   * @throws BenchmarkFailure if the toolchain is missing or no part could be had, and then the
+   *     folder is as it was
+   */
+  public CompilerCapture into(Path folder, CaptureOptions options) throws BenchmarkFailure {
+    if (Files.exists(folder)
+        && CompilerCapture.at(folder).isEmpty()
+        && !Arrays.equals(folder.toFile().list(), new String[0])) {
+      throw new BenchlineException(
+          folder + ": holds something other than a capture; name a new folder");
+    }
+    Map<String, String> facts = facts();
+    Path staging = bench.workspace().newPath("capture");
+    try {
+      List<String> warnings = fill(staging, options);
+      CompilerCapture capture =
+          new CompilerCapture(
+              folder,
+              program.name(),
+              builder.variant().backend(),
+              builder.variant().name(),
+              facts,
+              warnings);
+      Files.createDirectories(folder);
+      for (CompilerCapture.Part part : CompilerCapture.Part.values()) {
+        Workspace.delete(capture.folderOf(part));
+        if (Files.exists(staging.resolve(part.toString()))) {
+          FileUtils.moveDirectory(
+              staging.resolve(part.toString()).toFile(), capture.folderOf(part).toFile());
+        }
+      }
+      capture.writeManifest();
+      return capture;
+    } catch (IOException e) {
+      throw BenchlineException.about(folder, e);
+    } finally {
+      Workspace.delete(staging);
+    }
+  }
+
+  private Map<String, String> facts() throws BenchmarkFailure {
+    CompilerDriver.Identity identity = builder.identity();
+    Map<String, String> facts = new HashMap<>(builder.variant().environment());
+    facts.putAll(identity.environment());
+    facts.putAll(
+        Map.of(
+            "backend",
+            builder.variant().backend(),
+            "compiler",
+            identity.version(),
+            "compiler's hash",
+            Ascii.truncate(identity.hash(), 12, ""),
+            "flags",
+            ShellWords.join(identity.flags())));
+    return facts;
+  }
+
+  /** Returns the warnings. */
+  private List<String> fill(Path staging, CaptureOptions options)
+      throws BenchmarkFailure, IOException {
+    List<String> warnings = new ArrayList<>();
+    BenchmarkFailure failure = null;
+    for (CompilerCapture.Part part : options.parts()) {
+      Path folder = Files.createDirectories(staging.resolve(part.toString()));
+      try {
+        if (!inspect(part, folder, part == CompilerCapture.Part.TIMINGS ? options.repeats() : 1)) {
+          warnings.add("the backend " + builder.variant().backend() + " gives no " + part);
+        }
+      } catch (BenchmarkFailure e) {
+        failure = e;
+        warnings.add("no " + part + " could be captured: " + e.getMessage());
+        Workspace.delete(folder);
+      }
+    }
+    if (warnings.size() == options.parts().size()) {
+      throw failure != null
+          ? failure
+          : new BenchmarkFailure(Outcome.Cause.TOOLCHAIN, String.join("; ", warnings));
+    }
+    return warnings;
+  }
+
+  /** Returns false if the backend leaves nothing. */
+  private boolean inspect(CompilerCapture.Part part, Path folder, int repeats)
+      throws BenchmarkFailure, IOException {
+    for (int repeat = 1; repeat <= repeats; repeat++) {
+      Path scratch = Files.createDirectory(bench.workspace().newPath("inspect"));
+      try {
+        builder
+            .compiler()
+            .inspect(part, new Compile(folder, folder.resolve(repeat + ".log"), scratch));
+      } finally {
+        Workspace.delete(scratch);
+      }
+    }
+    return !InputPaths.inFolder(folder).isEmpty() || !Files.deleteIfExists(folder);
+  }
+
+  private final class Compile implements Inspection {
+    private final Path folder;
+    private final Path log;
+    private final Path scratch;
+
+    Compile(Path folder, Path log, Path scratch) {
+      this.folder = folder.toAbsolutePath();
+      this.log = log.toAbsolutePath();
+      this.scratch = scratch.toAbsolutePath();
+    }
+
+    @Override
+    public Program program() {
+      return program;
+    }
+
+    @Override
+    public Path folder() {
+      return folder;
+    }
+
+    @Override
+    public Path log() {
+      return log;
+    }
+
+    @Override
+    public Path scratch() {
+      return scratch;
+    }
+
+    @Override
+    public void run(Command step) throws BenchmarkFailure {
+      require(bench.children().run(step, limit), "");
+    }
+
+    @Override
+    public void runKeepingOutput(Command step, Path file) throws BenchmarkFailure {
+      require(bench.children().run(step, limit, file), "");
+    }
+
+    @Override
+    public void runKeepingErrors(Command step, Path file) throws BenchmarkFailure {
+      Children.Finished finished = bench.children().run(withErrorsIn(file, step), limit);
+      require(finished, finished.succeeded() ? "" : beginning(file));
+    }
+
+    @Override
+    public void call(Map<String, String> variables, Path errors) throws BenchmarkFailure {
+      caller.call(
+          server ->
+              withErrorsIn(
+                  errors,
+                  new Command(
+                      server.words(),
+                      server.folder(),
+                      ImmutableMap.<String, String>builder()
+                          .putAll(server.environment())
+                          .putAll(variables)
+                          .buildKeepingLast())));
+    }
+
+    private static Command withErrorsIn(Path file, Command command) {
+      return command.under(List.of("sh", "-c", "exec \"$@\" 2>>\"$0\"", file.toString()));
+    }
+
+    private static String beginning(Path file) {
+      return new InputFile(file).beginning(2000);
+    }
+
+    private void require(Children.Finished finished, String errors) throws BenchmarkFailure {
+      if (!finished.succeeded()) {
+        String how =
+            finished.timedOut()
+                ? "did not finish in " + Exits.seconds(limit) + "; see --compile-timeout"
+                : Exits.describe(finished.status());
+        throw new BenchmarkFailure(
+            Outcome.Cause.COMPILE, "the compiler " + how + "\n" + finished.output() + errors);
+      }
+    }
+  }
+}
