@@ -12,6 +12,9 @@ import java.util.regex.Pattern;
 /** Figures in units that people can read, to three significant digits. */
 @Internal
 public final class Quantities {
+  /** From this ratio up, a change is written as a factor. */
+  public static final int SMALLEST_FACTOR = 10;
+
   private static final MathContext THREE_DIGITS = new MathContext(3);
 
   private static final ImmutableSet<String> BYTE_RATES = ImmutableSet.of("bytes/s", "B/s");
@@ -45,7 +48,7 @@ public final class Quantities {
 
   /** A ratio as a signed percentage, or as a factor from ten times up. */
   public static String change(double ratio) {
-    if (ratio >= 10) {
+    if (ratio >= SMALLEST_FACTOR) {
       return factor(ratio);
     }
     String size = percent(Math.abs(ratio - 1));

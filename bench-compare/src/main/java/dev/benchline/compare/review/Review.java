@@ -8,10 +8,13 @@ import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.Speedups;
 import dev.benchline.compare.verdict.Verdict;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Series;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The verdicts on one pull request.
@@ -36,7 +39,10 @@ public record Review(
     return essentials().stream().map(Comparison::verdict).anyMatch(CHANGES::contains);
   }
 
-  /** All rows but the CPU times of timed benchmarks, which would report each change twice. */
+  /**
+   * All rows but those that both sides skipped, and the CPU times of timed benchmarks, which would
+   * report each change twice.
+   */
   public List<Comparison> essentials() {
     Set<Series> echoes =
         comparisons.rows().stream()
@@ -44,7 +50,15 @@ public record Review(
             .filter(Series::isTime)
             .map(timing -> timing.withMetric(Series.CPU_TIME))
             .collect(toSet());
-    return comparisons.rows().stream().filter(row -> !echoes.contains(row.series())).toList();
+    return comparisons.rows().stream()
+        .filter(
+            row ->
+                !echoes.contains(row.series()) && !(isSkipped(row.base()) && isSkipped(row.head())))
+        .toList();
+  }
+
+  private static boolean isSkipped(@Nullable Measurement side) {
+    return side != null && side.outcome() instanceof Outcome.Skipped;
   }
 
   public Review about(Topic otherTopic) {

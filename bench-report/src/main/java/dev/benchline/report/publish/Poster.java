@@ -45,7 +45,10 @@ public final class Poster {
       Publisher publisher, Job job, Review review, CommentWriter writer, PostOptions options) {
     PullRequest trusted = job.pullRequest();
     PullRequest claimed = review.pullRequest();
-    if (!trusted.commit().isEmpty() && !trusted.isAt(claimed.commit())) {
+    if (!trusted.commit().isEmpty() && claimed.commit().isEmpty()) {
+      throw new BenchlineException(
+          "the results name no commit; give --commit to \"benchline comment\" too");
+    } else if (!trusted.commit().isEmpty() && !trusted.isAt(claimed.commit())) {
       throw new BenchlineException(
           "the results are for "
               + shortened(claimed.commit())

@@ -3,6 +3,7 @@ package dev.benchline.report.view;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.groupingBy;
 
+import com.google.common.base.Ascii;
 import dev.benchline.compare.review.Review;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Verdict;
@@ -44,14 +45,19 @@ public record ReviewDigest(
 
   private static Section.Table table(ReviewGroups.Group group, boolean builds) {
     Tables<Comparison> table = ReviewView.figures(group, builds);
-    table.name(
-        "Message",
-        row ->
-            failure(row)
-                .map(failed -> failed.message().strip().lines().findFirst().orElse(""))
-                .orElse(""));
+    table.name("Message", row -> failure(row).map(failed -> gist(failed.message())).orElse(""));
     table.text("Note", Tone.MUTED, row -> String.join("; ", row.caveats()));
     return (Section.Table) table.titled(group.title()).orElseThrow();
+  }
+
+  /** A compiler often says where it is before it says what is wrong. */
+  private static String gist(String message) {
+    List<String> lines = message.strip().lines().toList();
+    return lines.stream()
+        .filter(line -> Ascii.toLowerCase(line).contains("error: "))
+        .findFirst()
+        .orElse(lines.isEmpty() ? "" : lines.get(0))
+        .strip();
   }
 
   private static Optional<Outcome.Failed> failure(Comparison row) {
@@ -96,9 +102,8 @@ public record ReviewDigest(
     Tone worst = news.stream().map(Verdicts::tone).max(Comparator.naturalOrder()).orElse(Tone.GOOD);
     boolean open =
         review.comparisons().incomplete()
-            || review.comparisons().rows().isEmpty()
-            || news.stream()
-                .anyMatch(row -> row.verdict() == Verdict.INCONCLUSIVE && !row.rule().isEmpty());
+            || review.essentials().isEmpty()
+            || news.stream().anyMatch(row -> row.verdict() == Verdict.INCONCLUSIVE);
     return worst == Tone.BAD || worst == Tone.DOUBTFUL ? worst : open ? Tone.PLAIN : Tone.GOOD;
   }
 }

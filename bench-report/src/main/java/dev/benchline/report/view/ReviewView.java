@@ -8,6 +8,7 @@ import dev.benchline.compare.review.PullRequest;
 import dev.benchline.compare.review.Review;
 import dev.benchline.compare.review.ReviewFile;
 import dev.benchline.compare.review.Spread;
+import dev.benchline.compare.verdict.Change;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.Verdict;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.DoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -106,14 +108,7 @@ public final class ReviewView {
         .number("Base", row -> RunFacts.median(row.base()))
         .number("New", row -> RunFacts.median(row.head()))
         .number("Change", ReviewView::change)
-        .number(
-            "Interval",
-            row ->
-                row.change().hasInterval()
-                    ? Quantities.change(row.change().low())
-                        + " to "
-                        + Quantities.change(row.change().high())
-                    : "")
+        .number("Interval", row -> interval(row.change()))
         .column("Verdict", Section.Column.Kind.TEXT, Verdicts::cell);
   }
 
@@ -125,6 +120,13 @@ public final class ReviewView {
     boolean fromZero = row.verdict() == Verdict.REGRESSED || row.verdict() == Verdict.IMPROVED;
     String amount = fromZero ? RunFacts.median(row.head()) : "";
     return amount.isEmpty() || amount.startsWith("-") ? amount : "+" + amount;
+  }
+
+  /** Both ends are percentages, or both are factors. */
+  private static String interval(Change change) {
+    DoubleFunction<String> end =
+        change.high() >= Quantities.SMALLEST_FACTOR ? Quantities::factor : Quantities::change;
+    return change.hasInterval() ? end.apply(change.low()) + " to " + end.apply(change.high()) : "";
   }
 
   private static String mean(Comparison row) {

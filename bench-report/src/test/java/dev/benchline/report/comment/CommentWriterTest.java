@@ -144,7 +144,7 @@ class CommentWriterTest {
                 Fixtures.timing("b", 3e6),
                 Fixtures.timing("c", 5e5),
                 Fixtures.timing("fresh", 7),
-                Fixtures.failure("sort", "it died\nat length"),
+                Fixtures.failure("sort", "In file a.c:\nerror: it died\nat length"),
                 Fixtures.figure("a", "dispatches", Unit.COUNT, 3)));
 
     assertThat(new CommentWriter(1, null).write(review, Links.NONE, 65_536))
@@ -157,7 +157,7 @@ class CommentWriterTest {
 
         | Benchmark | Dataset | Base | New | Verdict | Message | Note |
         | --- | --- | --: | --: | --- | --- | --- |
-        | `sort` | `data` | 1.00 ms | failed | 🔴 **failed** | `it died` | the new side failed |
+        | `sort` | `data` | 1.00 ms | failed | 🔴 **failed** | `error: it died` | the new side failed |
 
         **Removed**
 
@@ -208,6 +208,18 @@ class CommentWriterTest {
             "href=\"https://forge.example/commit/" + Reviews.BASE,
             "build%281%29\">Build</a>",
             ">Full report</a>");
+  }
+
+  @Test
+  void aSkipIsNewsOnlyIfItIsNew() {
+    Measurement timed = Fixtures.timing("gpu", 1);
+    List<Measurement> skipping =
+        List.of(Fixtures.timing("a", 1), timed.with(new Outcome.Skipped("no device")));
+
+    assertThat(write(Reviews.of(skipping, skipping)))
+        .startsWith("### 🟢 Kernels: no change in 1 result\n");
+    assertThat(write(Reviews.of(List.of(skipping.get(0), timed), skipping)))
+        .startsWith("### ⚪ Kernels: no change in 1 result, 1 not compared\n");
   }
 
   @Test
