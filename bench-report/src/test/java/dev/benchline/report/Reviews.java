@@ -43,7 +43,8 @@ public final class Reviews {
         Lists.transform(names, name -> Fixtures.timing(name, 1e6 * factor)));
   }
 
-  public static Review manyRegressions(int count) {
-    return changedBy(2, IntStream.range(0, count).mapToObj(i -> "行列/".repeat(20) + i).toList());
+  public static Review manyRegressions(int count, int nameParts) {
+    return changedBy(
+        2, IntStream.range(0, count).mapToObj(i -> "行列/".repeat(nameParts) + i).toList());
   }
 }

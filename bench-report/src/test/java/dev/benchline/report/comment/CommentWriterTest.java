@@ -289,7 +289,7 @@ class CommentWriterTest {
 
   @Test
   void wholeRowsAreDroppedToFitAndCounted() {
-    Review review = Reviews.manyRegressions(3000);
+    Review review = Reviews.manyRegressions(3000, 20);
 
     String comment = new CommentWriter(5000, null).write(review, LINKS, 65_536);
     String report = new FullReport(review, LINKS).within(100_000).orElseThrow();

@@ -282,13 +282,13 @@ class PosterTest {
   void aHugeReviewFitsTheCommentTheSummaryAndThePaste() throws IOException {
     Files.writeString(folder.resolve("summary"), "x".repeat(1000));
 
-    post(Reviews.manyRegressions(6000), new PostOptions(false, true, "", ""));
+    post(Reviews.manyRegressions(1600, 95), new PostOptions(false, true, "", ""));
 
     assertThat(ownComments())
         .singleElement()
         .asString()
-        .contains("6000 suspected slower", "size limit", "/paste/1)");
-    assertThat(forge.pastes).singleElement().asString().contains(" of 6000)");
+        .contains("1600 suspected slower", "size limit", "/paste/1)");
+    assertThat(forge.pastes).singleElement().asString().contains(" of 1600)");
     assertThat(Files.size(folder.resolve("summary"))).isBetween(1_040_000L, 1L << 20);
   }
 
