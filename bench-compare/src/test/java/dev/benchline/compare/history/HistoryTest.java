@@ -5,21 +5,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
+import dev.benchline.compare.ab.AbFile;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Fixtures;
 import dev.benchline.core.git.Repository;
+import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.ResultInputs;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.store.Store;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -182,5 +186,39 @@ class HistoryTest {
     assertThat(trend.failure(0)).contains("why");
     assertThat(Arrays.stream(trend.measured()).mapToDouble(trend::median))
         .containsExactly(1.0, 2.0);
+  }
+
+  @Test
+  void aStoreOfVersionOneOpensWhole() throws IOException {
+    Path fixture = Fixtures.CHECKOUT.resolve("bench-compare/src/test/fixtures/stores/1");
+    try (Stream<Path> files = Files.walk(fixture)) {
+      for (Path file : files.toList()) {
+        Files.copy(file, store.folder().resolve(fixture.relativize(file).toString()));
+      }
+    }
+    try (InputStream database = new InputFile(store.folder().resolve("history.duckdb.gz")).open()) {
+      Files.copy(database, store.folder().resolve("history.duckdb"));
+    }
+
+    assertThat(
+            select("SELECT DISTINCT revision FROM measurements WHERE metric = 'size' ORDER BY 1"))
+        .containsExactly("[\"v1\"]", "[\"v2\"]");
+    assertThat(select("SELECT kind, note FROM decisions ORDER BY made"))
+        .containsExactly("[\"forget\", \"a bad day\"]", "[\"accept\", \"larger on purpose\"]");
+    assertThat(store.runIds())
+        .hasSize(4)
+        .allSatisfy(id -> assertThat(store.load(id).measurements()).isNotEmpty());
+    assertThat(store.folder().resolve("comparisons").toFile().list())
+        .singleElement()
+        .matches(name -> AbFile.find(name.replace(".json", ""), store).isPresent());
+    assertThat(warnings).isEmpty();
+  }
+
+  @Test
+  void aNewerStoreIsRefusedUntouched() throws IOException {
+    Fixtures.write(store.folder().resolve("store.json"), "{\"version\": 99}");
+    assertThatThrownBy(() -> history.keep(Fixtures.runOf("one")))
+        .hasMessageContaining("newer Benchline");
+    assertThat(store.folder().toFile().list()).containsExactly("store.json");
   }
 }

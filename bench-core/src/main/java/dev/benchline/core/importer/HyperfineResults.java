@@ -32,7 +32,7 @@ final class HyperfineResults implements Format<List<Run>> {
               .node()
               .path("exit_codes")
               .valueStream()
-              .filter(code -> !code.isInt() || code.intValue() != 0)
+              .filter(code -> code.isNull() || code.asDouble(1) != 0)
               .findFirst();
       if (failure.isPresent()) {
         figures.fail(

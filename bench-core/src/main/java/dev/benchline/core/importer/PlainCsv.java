@@ -21,6 +21,7 @@ import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -134,7 +135,7 @@ final class PlainCsv implements Format<List<Run>> {
           throw row.error('"' + column + "\" is empty");
         }
       }
-      Scale scale = scales.computeIfAbsent(row.text("unit"), Scale::of);
+      Scale scale = scales.computeIfAbsent(name(row, "unit"), Scale::of);
       double value = scale.convert(written);
       if (Double.isInfinite(value) || (value < 0 && scale.isTime())) {
         throw row.error(row.text("value") + " " + row.text("unit") + " cannot be a measurement");
@@ -142,8 +143,8 @@ final class PlainCsv implements Format<List<Run>> {
       String metric = row.text("metric").isEmpty() ? scale.mainMetric() : row.text("metric");
       Series series =
           new Series(
-              row.text(nameColumn),
-              row.text("dataset"),
+              name(row, nameColumn),
+              name(row, "dataset"),
               row.text("backend"),
               row.text("variant"),
               metric.equalsIgnoreCase(Series.TIME) ? Series.TIME : metric);
@@ -161,6 +162,11 @@ final class PlainCsv implements Format<List<Run>> {
                 + "; tell them apart in a \"metric\" column");
       }
       sampled.values.add(value);
+    }
+
+    /** Names that look the same are the same, however they were typed or pasted. */
+    private static String name(CsvFile.Row row, String column) {
+      return Normalizer.normalize(row.text(column).replace('\u00a0', ' '), Normalizer.Form.NFC);
     }
 
     private Sheet sheet(CsvFile.Row row) {

@@ -1,11 +1,13 @@
 package dev.benchline.core.importer;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,12 +29,12 @@ record Scale(Unit unit, double factor) {
   /** Lower is better, since a unit says nothing of that: a rate may be one of allocation. */
   static Scale of(String written) {
     List<String> parts = Splitter.on('/').trimResults().limit(2).splitToList(written);
-    String first = parts.get(0).toLowerCase(Locale.ROOT);
+    String first = spelling(parts.get(0));
     Scale top = SPELLINGS.getOrDefault(first, new Scale(new Unit(parts.get(0), true), 1));
     if (parts.size() == 1) {
       return top;
     }
-    String second = parts.get(1).toLowerCase(Locale.ROOT);
+    String second = spelling(parts.get(1));
     Scale bottom = SPELLINGS.getOrDefault(second, UNKNOWN);
     if (top.isTime() && CALLS.contains(second)) {
       return top;
@@ -42,6 +44,12 @@ record Scale(Unit unit, double factor) {
           new Unit(counted + PER_SECOND, true), top.factor * (SECONDS.factor / bottom.factor));
     }
     return new Scale(new Unit(written.strip(), true), 1);
+  }
+
+  private static String spelling(String typed) {
+    return CharMatcher.is('.')
+        .trimTrailingFrom(Normalizer.normalize(typed, Normalizer.Form.NFKC))
+        .toLowerCase(Locale.ROOT);
   }
 
   boolean isTime() {

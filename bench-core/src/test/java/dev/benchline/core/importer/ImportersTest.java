@@ -42,10 +42,11 @@ class ImportersTest {
         "benchmark,value,unit\ngemm,1.5,ms\n",
         "\uFEFFBenchmark;Value;Unit\r\n\r\ngemm;1,5;ms\r\n;;\r\n",
         "Nightly results\n\nbenchmark\tvalue\tunit\ngemm\t1500\tus\n",
+        "benchmark,value,unit\ngemm\u00a0a,1.5,ms.\ngemm a,1.5,ｍｓ\n",
         "BenchmarkGemm-8   \t     100\t   1500000 ns/op\n",
         "[{\"name\": \"gemm\", \"unit\": \"ms\", \"value\": 1.5}]",
         "{\"gemm\": {\"latency\": {\"value\": 1500000}}}",
-        "{\"results\": [{\"command\": \"gemm\", \"mean\": 0.0015, \"median\": 0.0015, \"times\": [0.0015], \"exit_codes\": [0]}]}"
+        "{\"results\": [{\"command\": \"gemm\", \"mean\": 0.0015, \"median\": 0.0015, \"times\": [0.0015], \"exit_codes\": [0.0]}]}"
       })
   void oneTimeInManyForms(String text) throws IOException {
     assertThat(only(text).median()).hasValue(1.5e6);
