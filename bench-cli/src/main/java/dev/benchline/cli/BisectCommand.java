@@ -1,7 +1,6 @@
 package dev.benchline.cli;
 
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.benchline.cli.config.Project;
 import dev.benchline.compare.ab.AbComparer;
@@ -140,7 +139,7 @@ final class BisectCommand implements Action {
     return Streams.concat(
             Stream.of(
                 commits.get(0),
-                Iterables.getLast(commits),
+                commits.get(commits.size() - 1),
                 project.machineName(),
                 Path.of("").toAbsolutePath().toString()),
             suiteFlags.paths.stream(),

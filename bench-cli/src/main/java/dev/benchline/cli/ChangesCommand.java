@@ -33,7 +33,7 @@ import picocli.CommandLine.Parameters;
     header = "Find the steps in history: where a series moved to a new level.",
     footer = {
       "",
-      "Examples:",
+      "Example:",
       "  benchline changes",
       "  benchline changes --accept 3f2a9c1 --note \"bounds checks are now on\""
     })

@@ -1,6 +1,5 @@
 package dev.benchline.cli;
 
-import com.google.common.collect.Iterables;
 import dev.benchline.cli.config.Project;
 import dev.benchline.compare.history.RunFinder;
 import dev.benchline.compare.verdict.Comparer;
@@ -20,7 +19,7 @@ import picocli.CommandLine.Parameters;
     header = "Compare two results files or recorded revisions, or one with its base in history.",
     footer = {
       "",
-      "Examples:",
+      "Example:",
       "  benchline compare main HEAD --output report.html",
       "  benchline compare pull-request.json"
     })
@@ -43,7 +42,7 @@ final class CompareCommand implements Action {
     Project project = projectFlags.project(List.of());
     Consumer<Report> printer = reportFlags.printer(context);
     RunFinder finder = inputFlags.finder(context, project);
-    Side head = finder.find(Iterables.getLast(names), project.machineName());
+    Side head = finder.find(names.get(names.size() - 1), project.machineName());
     Thresholds thresholds = gateFlags.thresholds(project);
     Comparisons comparisons =
         names.size() == 1

@@ -14,7 +14,7 @@ import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ final class Bases {
   }
 
   private final Ancestry ancestry;
-  private final Map<Measurement, Found> found = new IdentityHashMap<>();
+  private final Map<Series, Found> found = new HashMap<>();
   private final List<Measurement> measurements = new ArrayList<>();
   private final NavigableMap<Integer, List<Run>> runsByStop = new TreeMap<>();
 
@@ -87,7 +87,7 @@ final class Bases {
               .add(run);
           for (Found one : wantedOfRun) {
             Measurement measurement = requireNonNull(bySeries.get(one.trend().key().series()));
-            found.put(measurement, one);
+            found.put(measurement.series(), one);
             measurements.add(measurement);
           }
         });
@@ -123,13 +123,13 @@ final class Bases {
   }
 
   Optional<UsualRange> range(Measurement base) {
-    Found one = requireNonNull(found.get(base));
+    Found one = requireNonNull(found.get(base.series()));
     return UsualRange.of(one.trend(), one.point());
   }
 
   /** Names a base that is further back than the side's. */
   List<String> caveats(Measurement base) {
-    int stop = requireNonNull(found.get(base)).stop();
+    int stop = requireNonNull(found.get(base.series())).stop();
     return stop == runsByStop.lastKey() ? List.of() : List.of("against " + describe(stop));
   }
 

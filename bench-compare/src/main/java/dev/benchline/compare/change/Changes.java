@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
@@ -154,7 +153,7 @@ public final class Changes {
 
   private static Group group(List<Step> steps) {
     return new Group(
-        Iterables.getLast(steps).from(),
+        steps.get(steps.size() - 1).from(),
         steps.stream().mapToInt(Step::to).min().orElseThrow(),
         steps);
   }

@@ -3,7 +3,6 @@ package dev.benchline.compare.history;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.store.Ruling;
@@ -64,7 +63,7 @@ public final class Housekeeping {
     Set<String> mainIds = main.stream().map(RunSummary::id).collect(toSet());
     Set<String> mainBranches =
         ImmutableSet.of(
-            "", "main", "master", mainLine.branch(), Iterables.getLast(main).revision().branch());
+            "", "main", "master", mainLine.branch(), main.get(main.size() - 1).revision().branch());
     return history.catalogue().stream()
         .filter(run -> run.started().isBefore(cutoff) && !mainIds.contains(run.id()))
         .filter(run -> run.revision().dirty() || !mainBranches.contains(run.revision().branch()))

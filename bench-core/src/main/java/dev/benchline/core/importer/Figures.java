@@ -3,7 +3,6 @@ package dev.benchline.core.importer;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Joiner;
-import com.google.common.collect.Maps;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.JsonFields;
 import dev.benchline.core.plugin.InputFile;
@@ -65,9 +64,15 @@ final class Figures {
   /** {@code statistics} has a median or a mean; a {@code count} in it has no unit. */
   void summary(Series series, Scale scale, Map<String, Double> statistics) {
     Map<String, Double> converted =
-        Maps.transformEntries(
-            Maps.filterValues(statistics, Double::isFinite),
-            (name, value) -> name.equals("count") ? value : converted(series, scale, value));
+        statistics.entrySet().stream()
+            .filter(figure -> Double.isFinite(figure.getValue()))
+            .collect(
+                toMap(
+                    Map.Entry::getKey,
+                    figure ->
+                        figure.getKey().equals("count")
+                            ? figure.getValue()
+                            : converted(series, scale, figure.getValue())));
     Double centre = converted.getOrDefault("median", converted.get("mean"));
     if (centre == null) {
       warn(

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
@@ -203,7 +202,7 @@ final class GoResults implements Format<List<Run>> {
                           .map(MatchResult::group)
                           .orElse(""))
               .collect(toSet());
-      return suffixes.size() == 1 ? Iterables.getOnlyElement(suffixes) : "";
+      return suffixes.size() == 1 ? suffixes.iterator().next() : "";
     }
   }
 }

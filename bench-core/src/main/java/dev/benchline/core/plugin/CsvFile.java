@@ -6,6 +6,7 @@ import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
@@ -56,7 +57,7 @@ public final class CsvFile {
     List<String> lines =
         file.beginning(MAX_CHARACTERS_ABOVE_HEADER).lines().limit(MAX_LINES_ABOVE_HEADER).toList();
     for (int i = 0; i < lines.size(); i++) {
-      for (char separator : SEPARATORS.toCharArray()) {
+      for (char separator : Lists.charactersOf(SEPARATORS)) {
         try (CsvParser parser = parser(new StringReader(lines.get(i)), separator)) {
           CsvFile table = new CsvFile(file, separator, i + 1, nextCells(parser));
           if (isHeader.test(table.columns)) {

@@ -23,7 +23,7 @@ public final class Repeats {
     if (oldestFirst.size() == 1) {
       return oldestFirst.get(0);
     }
-    Run last = Iterables.getLast(oldestFirst);
+    Run last = oldestFirst.get(oldestFirst.size() - 1);
     Map<Series, List<Measurement>> repeats =
         oldestFirst.stream()
             .filter(

@@ -2,7 +2,7 @@ package dev.benchline.report.view;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.benchline.compare.bisect.Bisection;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.core.Json;
@@ -79,7 +79,7 @@ public final class BisectionView {
       return new Section.Lead("No culprit: " + bisection.reason() + ".", Tone.DOUBTFUL);
     }
     Series series = followed(bisection).orElseThrow().series();
-    double own = ratio(Iterables.getLast(bisection.trials()));
+    double own = ratio(Lists.reverse(bisection.trials()).get(0));
     return new Section.Lead(
         String.format(
             Locale.ROOT,
