@@ -65,7 +65,9 @@ public final class Bisector {
     int good = 0;
     int bad = end;
     Set<Integer> skipped = new HashSet<>();
-    for (OptionalInt next; (next = middle(good, bad, skipped)).isPresent(); ) {
+    for (OptionalInt next = middle(good, bad, skipped);
+        next.isPresent();
+        next = middle(good, bad, skipped)) {
       String commit = commits.get(next.getAsInt());
       Comparison row = row(judge.compare(commits.get(0), commit, worst.series()), worst.series());
       Bisection.Finding finding = classify(row, Math.sqrt(worst.worsening()));

@@ -13,6 +13,7 @@ import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
 /** A series' ratios to its anchors, as one series of logarithms relative to the first anchor. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and too long to box.
 record Anchored(int[] points, double[] logs) {
   private static final int NEAR = 7;
 

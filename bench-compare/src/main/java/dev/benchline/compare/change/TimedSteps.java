@@ -22,6 +22,7 @@ final class TimedSteps {
   private static final int SAME_STEP = 4;
 
   /** A series' points that have a logarithm, and what is left of it without its clear steps. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and too long to box.
   private record Course(
       Trend trend, int[] points, int[] columns, List<Integer> clearCuts, double[] rest) {}
 

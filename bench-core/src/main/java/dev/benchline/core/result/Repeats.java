@@ -3,7 +3,6 @@ package dev.benchline.core.result;
 import static java.util.stream.Collectors.groupingBy;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import dev.benchline.core.Internal;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,7 +57,7 @@ public final class Repeats {
   }
 
   private static Measurement pooled(List<Measurement> repeats) {
-    Measurement last = Iterables.getLast(repeats);
+    Measurement last = repeats.get(repeats.size() - 1);
     List<Samples> samples =
         repeats.stream()
             .filter(one -> one.unit().equals(last.unit()))
