@@ -49,6 +49,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       CommentCommand.class,
       PostCommand.class,
       SyncCommand.class,
+      SiteCommand.class,
       ProfileCommand.class,
       PassesCommand.class,
       GraphCommand.class,

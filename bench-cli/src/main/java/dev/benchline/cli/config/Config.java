@@ -11,6 +11,7 @@ import dev.benchline.core.Glob;
 import dev.benchline.core.ShellWords;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
+import dev.benchline.report.site.SiteSettings;
 import dev.benchline.runner.backend.ScriptedBackend;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.check.Tolerance;
@@ -40,7 +41,8 @@ public record Config(
     List<ReferenceRule> references,
     Map<String, ScriptedBackend> backends,
     List<ExternalCommand> commands,
-    CommentConfig comment) {
+    CommentConfig comment,
+    SiteSettings site) {
   static final String FILE_NAME = "benchline.toml";
   static final Config EMPTY =
       new Config(
@@ -58,7 +60,8 @@ public record Config(
           List.of(),
           Map.of(),
           List.of(),
-          CommentConfig.DEFAULT);
+          CommentConfig.DEFAULT,
+          SiteSettings.DEFAULT);
 
   static Config read(Path file) {
     TomlTable top =
@@ -77,7 +80,8 @@ public record Config(
                 "references",
                 "backends",
                 "commands",
-                "comment");
+                "comment",
+                "site");
     TomlTable variants = top.table("variants");
     TomlTable compiler =
         top.table("compiler").allowing("build", "executable", "repo", "cache-limit");
@@ -103,7 +107,8 @@ public record Config(
         top.table("commands").keys().stream()
             .map(name -> command(name, top.table("commands").table(name)))
             .toList(),
-        CommentConfig.read(top.table("comment"), file));
+        CommentConfig.read(top.table("comment"), file),
+        SiteConfig.read(top.table("site")));
   }
 
   private static ReferenceRule reference(TomlTable table) {

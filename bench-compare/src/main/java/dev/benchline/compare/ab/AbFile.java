@@ -1,5 +1,7 @@
 package dev.benchline.compare.ab;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
@@ -21,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -54,6 +57,17 @@ public final class AbFile implements Format<AbResult> {
         .map(InputFile::new)
         .filter(format::recognises)
         .map(format::read);
+  }
+
+  /** The files of the results in a store, by id, and so oldest first. */
+  @Internal
+  public static List<Path> stored(Store store) {
+    Path folder = store.folder().resolve("comparisons");
+    return Stream.of(requireNonNullElse(folder.toFile().list(), new String[0]))
+        .filter(name -> name.endsWith(".json"))
+        .sorted()
+        .map(folder::resolve)
+        .toList();
   }
 
   private static Path inStore(String id, Store store) {

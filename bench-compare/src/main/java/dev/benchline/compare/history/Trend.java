@@ -1,9 +1,12 @@
 package dev.benchline.compare.history;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.primitives.ImmutableDoubleArray;
 import com.google.common.primitives.ImmutableIntArray;
 import dev.benchline.core.Internal;
 import dev.benchline.core.result.Measurement;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -74,6 +77,17 @@ public final class Trend {
   /** See {@link Measurement#WORKLOAD}. Empty if unknown. */
   public String workload(int point) {
     return latest(workloads, point);
+  }
+
+  /** The first point of the unbroken stretch that has this point's workload. */
+  public int sameWorkSince(int point) {
+    return requireNonNullElse(workloads.floorKey(point), 0);
+  }
+
+  /** The first point at or after a stop; {@link #size} if there is none. */
+  public int pointFrom(int stop) {
+    int found = Arrays.binarySearch(stops, stop);
+    return found < 0 ? -found - 1 : found;
   }
 
   /** The commit that {@link #anchorRatio} is relative to. */

@@ -1,6 +1,8 @@
 package dev.benchline.report.comment;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
 import dev.benchline.report.Section;
 import java.util.List;
 import java.util.stream.Stream;
@@ -14,12 +16,18 @@ public record Links(String commits, String pullRequest, String build, String ful
   public static final Links NONE = new Links("", "", "", "");
 
   public Links {
-    for (String address : List.of(commits, pullRequest, build, fullReport)) {
-      if (!address.isEmpty() && !address.matches("(?i)https?://.+")) {
-        throw new BenchlineException(
-            '"' + address + "\" is not a link; it must start with https:// or http://");
-      }
+    List.of(commits, pullRequest, build, fullReport).forEach(Links::checked);
+  }
+
+  /** Refuses an address that is neither empty nor of the web. */
+  @Internal
+  @CanIgnoreReturnValue
+  public static String checked(String address) {
+    if (!address.isEmpty() && !address.matches("(?i)https?://.+")) {
+      throw new BenchlineException(
+          '"' + address + "\" is not a link; it must start with https:// or http://");
     }
+    return address;
   }
 
   public Links withFullReport(String address) {

@@ -12,6 +12,7 @@ import dev.benchline.compare.change.Step;
 import dev.benchline.compare.history.SeriesKey;
 import dev.benchline.compare.history.Stop;
 import dev.benchline.compare.history.Trend;
+import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.result.RunJson;
 import dev.benchline.report.Quantities;
@@ -161,7 +162,7 @@ public final class ChangesView {
                     Quantities.change(step.ratio()) + (step.isWorse() ? " worse" : " better"),
                     step.isWorse() ? Tone.BAD : Tone.GOOD))
         .text("As measured", Tone.PLAIN, this::sparkline)
-        .text("Note", Tone.MUTED, this::note)
+        .text("Note", Tone.MUTED, step -> note(changes, step))
         .titled(title);
   }
 
@@ -175,7 +176,9 @@ public final class ChangesView {
     return Sparklines.of(trend, at - POINTS_EACH_SIDE, at + POINTS_EACH_SIDE);
   }
 
-  private String note(Step step) {
+  /** What else changed with a step, and what it was accepted with. */
+  @Internal
+  public static String note(Changes changes, Step step) {
     List<String> notes = new ArrayList<>(changes.circumstances(step));
     changes
         .note(step)

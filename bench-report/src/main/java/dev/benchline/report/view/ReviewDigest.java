@@ -3,7 +3,6 @@ package dev.benchline.report.view;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.groupingBy;
 
-import com.google.common.base.Ascii;
 import dev.benchline.compare.review.Review;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Verdict;
@@ -45,19 +44,10 @@ public record ReviewDigest(
 
   private static Section.Table table(ReviewGroups.Group group, boolean builds) {
     Tables<Comparison> table = ReviewView.figures(group, builds);
-    table.name("Message", row -> failure(row).map(failed -> gist(failed.message())).orElse(""));
+    table.name(
+        "Message", row -> failure(row).map(failed -> RunFacts.gist(failed.message())).orElse(""));
     table.text("Note", Tone.MUTED, row -> String.join("; ", row.caveats()));
     return (Section.Table) table.titled(group.title()).orElseThrow();
-  }
-
-  /** A compiler often says where it is before it says what is wrong. */
-  private static String gist(String message) {
-    List<String> lines = message.strip().lines().toList();
-    return lines.stream()
-        .filter(line -> Ascii.toLowerCase(line).contains("error: "))
-        .findFirst()
-        .orElse(lines.isEmpty() ? "" : lines.get(0))
-        .strip();
   }
 
   private static Optional<Outcome.Failed> failure(Comparison row) {

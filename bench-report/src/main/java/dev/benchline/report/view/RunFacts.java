@@ -2,6 +2,8 @@ package dev.benchline.report.view;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Ascii;
+import dev.benchline.core.Internal;
 import dev.benchline.core.ShellWords;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
@@ -22,14 +24,15 @@ import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /** What reports say of any run: where it came from, and what failed in it. */
-final class RunFacts {
+@Internal
+public final class RunFacts {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm 'UTC'", Locale.ROOT).withZone(ZoneOffset.UTC);
   private static final int MAX_NAMES = 3;
 
   private RunFacts() {}
 
-  static String time(Instant instant) {
+  public static String time(Instant instant) {
     return TIME.format(instant);
   }
 
@@ -39,7 +42,7 @@ final class RunFacts {
         + (revision.dirty() ? ", with uncommitted changes" : "");
   }
 
-  static String toolchain(Toolchain used) {
+  public static String toolchain(Toolchain used) {
     List<String> parts =
         new ArrayList<>(
             List.of(used.version(), "backend " + used.backend(), ShellWords.join(used.flags())));
@@ -49,7 +52,7 @@ final class RunFacts {
     return (used.variant().isEmpty() ? "" : used.variant() + ": ") + joined(parts);
   }
 
-  static String joined(List<String> parts) {
+  public static String joined(List<String> parts) {
     return parts.stream().filter(part -> !part.isEmpty()).collect(joining(", "));
   }
 
@@ -94,5 +97,15 @@ final class RunFacts {
 
   static Optional<Section> listing(String title, List<Section.Item> items) {
     return items.isEmpty() ? Optional.empty() : Optional.of(new Section.Listing(title, items));
+  }
+
+  /** A message's telling line. A compiler often says where it is before it says what is wrong. */
+  public static String gist(String message) {
+    List<String> lines = message.strip().lines().toList();
+    return lines.stream()
+        .filter(line -> Ascii.toLowerCase(line).contains("error: "))
+        .findFirst()
+        .orElse(lines.isEmpty() ? "" : lines.get(0))
+        .strip();
   }
 }

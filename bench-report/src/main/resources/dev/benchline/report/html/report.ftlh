@@ -13,17 +13,7 @@
 <body>
 <main>
 <h1>${report.title}</h1>
-<#list report.sections as section>
-<@sections[section.class.simpleName] section/>
-</#list>
-<#list report.warnings>
-<h2>Warnings</h2>
-<ul>
-<#items as warning>
-<li class="doubtful">${warning}</li>
-</#items>
-</ul>
-</#list>
+<@sections.body report/>
 </main>
 </body>
 </html>

@@ -1,3 +1,21 @@
+<#macro body report>
+<#list report.sections as section>
+<@.namespace[section.class.simpleName] section/>
+</#list>
+<@warnings report.warnings/>
+</#macro>
+
+<#macro warnings all>
+<#list all>
+<h2>Warnings</h2>
+<ul>
+<#items as warning>
+<li class="doubtful">${warning}</li>
+</#items>
+</ul>
+</#list>
+</#macro>
+
 <#macro Lead section>
 <p class="lead ${section.tone}">${section.text}</p>
 </#macro>

@@ -1,0 +1,95 @@
+package dev.benchline.report.site;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.benchline.compare.baseline.UsualRange;
+import dev.benchline.compare.history.Trend;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.IntToDoubleFunction;
+
+/**
+ * A series' figures, in files of {@link #STOPS_PER_FILE} stops, so that a new run changes only the
+ * last.
+ */
+final class SeriesData {
+  static final int STOPS_PER_FILE = 500;
+
+  private final Trend trend;
+  private final int firstStop;
+  private final int firstPoint;
+  private final int endPoint;
+
+  private SeriesData(Trend trend, int firstStop) {
+    this.trend = trend;
+    this.firstStop = firstStop;
+    firstPoint = trend.pointFrom(firstStop);
+    endPoint = trend.pointFrom(firstStop + STOPS_PER_FILE);
+  }
+
+  static void write(Trend trend, Stamps stamps, SiteFolder folder) {
+    int lastStop = trend.stop(trend.size() - 1);
+    String id = trend.key().id();
+    for (int part = trend.stop(0) / STOPS_PER_FILE; part <= lastStop / STOPS_PER_FILE; part++) {
+      int firstStop = part * STOPS_PER_FILE;
+      DataFile file = new DataFile("series/" + part + "/" + id);
+      folder.write(
+          file.path(),
+          stamps.upTo(Math.min(lastStop, firstStop + STOPS_PER_FILE - 1)),
+          file.holding(new SeriesData(trend, firstStop)::writeTo));
+    }
+  }
+
+  private void writeTo(JsonGenerator json) throws IOException {
+    DataFile.numbers(
+        json, "offsets", endPoint - firstPoint, i -> trend.stop(firstPoint + i) - firstStop);
+    writeFigure(json, "median", trend::median);
+    writeFigure(json, "best", trend::best);
+    // Most points have none of these, so they are listed under the stops that do.
+    Map<Integer, Integer> runs = new TreeMap<>();
+    Map<Integer, String> failures = new TreeMap<>();
+    List<Integer> edits = new ArrayList<>();
+    for (int point = firstPoint; point < endPoint; point++) {
+      int stop = trend.stop(point);
+      if (trend.run(point) > 0) {
+        runs.put(stop, trend.run(point));
+      }
+      trend.failure(point).ifPresent(message -> failures.put(stop, message));
+      if (point > 0
+          && trend.sameWorkSince(point) == point
+          && !trend.workload(point - 1).isEmpty()) {
+        edits.add(stop);
+      }
+    }
+    json.writeObjectField("runs", runs);
+    json.writeObjectField("failures", failures);
+    json.writeObjectField("edits", edits);
+  }
+
+  /** The usual range is given only at the stops where it changes. */
+  private void writeFigure(JsonGenerator json, String name, IntToDoubleFunction figure)
+      throws IOException {
+    json.writeObjectFieldStart(name);
+    DataFile.numbers(
+        json, "values", endPoint - firstPoint, i -> figure.applyAsDouble(firstPoint + i));
+    json.writeObjectFieldStart("ranges");
+    Optional<UsualRange> previous = Optional.empty();
+    for (int point = firstPoint; point < endPoint; point++) {
+      Optional<UsualRange> range = UsualRange.of(trend, point, figure);
+      if (!range.equals(previous)) {
+        json.writeArrayFieldStart(Integer.toString(trend.stop(point)));
+        if (range.isPresent()) {
+          json.writeNumber((float) range.get().low());
+          json.writeNumber((float) range.get().high());
+        }
+        json.writeEndArray();
+      }
+      previous = range;
+    }
+    json.writeEndObject();
+    json.writeEndObject();
+  }
+}

@@ -1,0 +1,132 @@
+package dev.benchline.report.site;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import com.google.common.io.MoreFiles;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Json;
+import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.store.AtomicFiles;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+
+/**
+ * The folder of a site. A manifest lists the files that are the site's own, so that no other is
+ * ever deleted, and gives each a stamp of what it was made from, so that it is not made again.
+ * Threads may write at once.
+ */
+final class SiteFolder {
+  private static final String MANIFEST = "benchline-site.json";
+  private static final String UNSTAMPED = "";
+  private static final Pattern OWN_NAME = Pattern.compile("([\\w-]+/)*[\\w-][\\w.-]*");
+
+  private final Path root;
+  private final Map<String, String> earlier;
+  private final Map<String, String> written = new ConcurrentHashMap<>();
+
+  /**
+   * Touches nothing, but refuses a folder in which something else has one of the {@code topNames}.
+   */
+  SiteFolder(Path root, List<String> topNames) {
+    this.root = root;
+    if (Files.exists(root) && !Files.isDirectory(root)) {
+      throw new BenchlineException(root + ": a file; name a folder for the site");
+    }
+    boolean isSite = Files.exists(root.resolve(MANIFEST));
+    for (String name : topNames) {
+      Path path = root.resolve(name);
+      if (Files.isSymbolicLink(path) || (!isSite && Files.exists(path))) {
+        throw new BenchlineException(
+            path
+                + ": the site needs this name, and Benchline did not write what is there; move it, or name another folder");
+      }
+    }
+    earlier =
+        isSite
+            ? Maps.filterKeys(
+                new InputFile(root.resolve(MANIFEST)).json().textMap("files"),
+                OWN_NAME.asMatchPredicate()::test)
+            : Map.of();
+  }
+
+  /**
+   * Drops the stamps on the disk, so that a job that is stopped halfway leaves none that is wrong.
+   */
+  void begin() {
+    saveManifest(Maps.transformValues(earlier, stamp -> UNSTAMPED));
+  }
+
+  void write(String name, AtomicFiles.Content content) {
+    write(name, UNSTAMPED, content);
+  }
+
+  /** Does nothing if the file is there with this stamp. */
+  void write(String name, String stamp, AtomicFiles.Content content) {
+    checkArgument(OWN_NAME.matcher(name).matches(), "%s is not a plain name", name);
+    if (keep(name, stamp)) {
+      return;
+    }
+    Path file = root.resolve(name);
+    try {
+      MoreFiles.createParentDirectories(file);
+      try (OutputStream out =
+          Files.newOutputStream(
+              file,
+              StandardOpenOption.CREATE,
+              StandardOpenOption.TRUNCATE_EXISTING,
+              LinkOption.NOFOLLOW_LINKS)) {
+        content.writeTo(out);
+      }
+    } catch (IOException e) {
+      throw BenchlineException.about(file, e);
+    }
+    written.put(name, stamp);
+  }
+
+  /** Keeps a file of the earlier site if it has this stamp, and says whether it did. */
+  boolean keep(String name, String stamp) {
+    boolean current =
+        !stamp.equals(UNSTAMPED)
+            && stamp.equals(earlier.get(name))
+            && Files.exists(root.resolve(name));
+    if (current) {
+      written.put(name, stamp);
+    }
+    return current;
+  }
+
+  /** Deletes what only the earlier site had. */
+  void finish() {
+    for (String name : Sets.difference(earlier.keySet(), written.keySet())) {
+      Path file = root.resolve(name);
+      try {
+        if (Files.exists(file) && file.toRealPath().startsWith(root.toRealPath())) {
+          Files.delete(file);
+        }
+      } catch (IOException e) {
+        throw BenchlineException.about(file, e);
+      }
+    }
+    saveManifest(written);
+  }
+
+  private void saveManifest(Map<String, String> stamps) {
+    AtomicFiles.write(
+        root.resolve(MANIFEST),
+        out ->
+            Json.MAPPER
+                .writerWithDefaultPrettyPrinter()
+                .writeValue(out, Map.of("files", new TreeMap<>(stamps))));
+  }
+}

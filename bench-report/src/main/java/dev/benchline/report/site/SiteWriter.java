@@ -1,0 +1,156 @@
+package dev.benchline.report.site;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableList;
+import dev.benchline.compare.change.Changes;
+import dev.benchline.compare.change.Step;
+import dev.benchline.compare.history.Stop;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a site into a folder, or brings the one that is there up to date. Use it once. */
+public final class SiteWriter {
+  private static final ImmutableList<String> TOP_NAMES =
+      ImmutableList.of(
+          "index.html",
+          "series.html",
+          "commit.html",
+          "compare.html",
+          "changes.html",
+          "changes.atom",
+          "explanations.html",
+          "ab",
+          "assets",
+          "data");
+  private static final int RECENT_PLACES = 5;
+  private static final int FEED_ENTRIES = 50;
+
+  private final Path root;
+  private final SiteFolder folder;
+  private final SiteSettings settings;
+  private final Consumer<String> warnings;
+
+  /**
+   * Writes nothing yet.
+   *
+   * @throws BenchlineException if the site would replace a file that is not its own
+   */
+  public SiteWriter(Path root, SiteSettings settings, Consumer<String> warnings) {
+    this.root = root;
+    this.folder = new SiteFolder(root, TOP_NAMES);
+    this.settings = settings;
+    this.warnings = warnings;
+  }
+
+  /**
+   * Gives the first page.
+   *
+   * @param sampledRevisions how many of the newest have their samples included; null for as many as
+   *     a static host can be expected to take
+   */
+  public Path write(SiteContent content, @Nullable Integer sampledRevisions) {
+    folder.begin();
+    Stamps stamps =
+        new Stamps(
+            Assets.write(folder) + SiteWriter.class.getPackage().getImplementationVersion(),
+            content);
+    int last = content.stops().size() - 1;
+    Pages pages = new Pages(folder, settings, last < 0 ? stamps.of("") : stamps.upTo(last));
+    List<AbPages.Entry> comparisons = new AbPages(content, pages, warnings).write();
+    writeData(
+        content,
+        stamps,
+        new EventData(
+            content, new SampleData(content, stamps, folder).write(sampledRevisions), comparisons));
+    writePages(content, pages, comparisons);
+    folder.finish();
+    return root.resolve("index.html").toAbsolutePath().normalize();
+  }
+
+  private void writeData(SiteContent content, Stamps stamps, EventData events) {
+    Catalogue catalogue = new Catalogue(content);
+    content.trends().parallelStream().forEach(trend -> SeriesData.write(trend, stamps, folder));
+    IntStream.range(0, content.stops().size())
+        .parallel()
+        .forEach(
+            stop -> {
+              DataFile file = new DataFile("revisions/" + stop);
+              folder.write(
+                  file.path(),
+                  stamps.upTo(stop),
+                  file.holding(json -> new RevisionData(catalogue.series(), stop).writeTo(json)));
+            });
+    write(
+        new DataFile("catalogue"),
+        json -> {
+          catalogue.writeTo(json);
+          json.writeObjectField("suite", SuiteData.write(content, folder));
+        });
+    write(new DataFile("events"), events::writeTo);
+  }
+
+  private void write(DataFile file, DataFile.Fields fields) {
+    folder.write(file.path(), file.holding(fields));
+  }
+
+  private void writePages(SiteContent content, Pages pages, List<AbPages.Entry> comparisons) {
+    News news = new News(content, comparisons);
+    Changes changes = content.changes();
+    if (content.trends().isEmpty()) {
+      pages.write(
+          "index.html",
+          "empty.ftlh",
+          Map.of("warnings", content.warnings(), "comparisons", comparisons));
+    } else {
+      Predicate<Step> worrying = step -> step.isWorse() && changes.note(step).isEmpty();
+      pages.write(
+          "index.html",
+          "overview.ftlh",
+          Map.of(
+              "seriesCount",
+              content.trends().size(),
+              "revisionCount",
+              content.stops().size(),
+              "latest",
+              news.commit(content.stops().size() - 1),
+              "worse",
+              changes.steps().stream().filter(worrying).count(),
+              "better",
+              changes.steps().stream().filter(step -> !step.isWorse()).count(),
+              "places",
+              news.places(worrying).stream().limit(RECENT_PLACES).toList(),
+              "failures",
+              news.failures(),
+              "warnings",
+              content.warnings()));
+    }
+    for (String page : List.of("series", "commit", "compare")) {
+      pages.write(page + ".html", page + ".ftlh", Map.of());
+    }
+    List<News.Place> places = List.copyOf(news.places(step -> true));
+    pages.write("changes.html", "changes.ftlh", Map.of("places", places));
+    pages.write(
+        "changes.atom",
+        "feed.ftlx",
+        Map.of(
+            "places",
+            places.stream().limit(FEED_ENTRIES).toList(),
+            "id",
+            UUID.nameUUIDFromBytes((settings.url() + settings.title()).getBytes(UTF_8)),
+            "updated",
+            content.stops().stream()
+                .map(Stop::started)
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.EPOCH)));
+    pages.write("explanations.html", "explanations.ftlh", Map.of("comparisons", comparisons));
+  }
+}

@@ -1,0 +1,55 @@
+package dev.benchline.report.site;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
+import com.google.common.hash.Hashing;
+import dev.benchline.compare.history.RunSummary;
+import dev.benchline.compare.history.Stop;
+import dev.benchline.compare.history.Trend;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+
+/**
+ * Short hashes of what data files are made from. Runs never change, so their ids stand for their
+ * results.
+ */
+final class Stamps {
+  private final String base;
+  private final List<String> upToStop = new ArrayList<>();
+
+  /** {@code release} tells apart the programs that might write a file. */
+  Stamps(String release, SiteContent content) {
+    base = hash(release, new TreeMap<>(content.renames()).toString());
+    // One machine's site numbers its series differently from that of all.
+    ListMultimap<Integer, Trend> starting =
+        Multimaps.index(content.trends(), trend -> trend.stop(0));
+    String stamp = base;
+    for (Stop stop : content.stops()) {
+      stamp =
+          hash(
+              stamp,
+              stop.revision(),
+              Lists.transform(stop.runs(), RunSummary::id).toString(),
+              Lists.transform(starting.get(upToStop.size()), trend -> trend.key().id()).toString());
+      upToStop.add(stamp);
+    }
+  }
+
+  /** For a file that follows from history up to a stop. */
+  String upTo(int stop) {
+    return upToStop.get(stop);
+  }
+
+  /** For a file that follows from one run or result. */
+  String of(String id) {
+    return hash(base, id);
+  }
+
+  static String hash(String... parts) {
+    return Hashing.sha256().hashString(String.join("\0", parts), UTF_8).toString().substring(0, 12);
+  }
+}

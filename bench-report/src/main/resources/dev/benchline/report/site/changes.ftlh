@@ -1,0 +1,17 @@
+<#import "layout.ftlh" as layout>
+<@layout.page title="Changes" section="changes" scripts=["changes.js"]>
+<h1>Changes</h1>
+<p class="byline">Every move to a new level that lasted, newest first. <a href="changes.atom">Atom feed</a></p>
+<form id="filters" class="controls">
+<label class="search">Search <input type="search" name="q" placeholder="Benchmark, commit or note" autocomplete="off"></label>
+<@layout.choice "State" "state" {"": "All", "open": "Open", "accepted": "Accepted"}/>
+<@layout.choice "Direction" "direction" {"": "All", "worse": "Worse", "better": "Better"}/>
+</form>
+<p id="count" class="muted" role="status"></p>
+<#list places as place>
+<@layout.place place place.moves?size/>
+<#else>
+<p class="card empty">No series has stepped. A step in a timing shows with five revisions on each side of it.</p>
+</#list>
+<p class="help"><code>benchline bisect PATH --good REV --bad REV</code> confirms a step and finds its commit. <code>benchline changes --accept REV --note TEXT</code> closes it.</p>
+</@layout.page>

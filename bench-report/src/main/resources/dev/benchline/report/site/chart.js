@@ -1,0 +1,194 @@
+// A chart of lines along the revisions, in the page's colours.
+/* exported Chart */
+"use strict";
+
+/**
+ * @typedef {object} Drawing
+ * @property {{label: string, values: (number|null)[]}[]} lines each has a value or null for every revision
+ * @property {(value: number, digits?: number) => string} format
+ * @property {[(number|null)[], (number|null)[]]} [band] its lows and its highs
+ * @property {{stop: number, kind: string, text: string, label?: string}[]} [marks] a kind is a key of Chart.MARKS
+ * @property {[number, number]} range the first and last revision in view
+ * @property {string} [scale] "zero" or "log"
+ * @property {number} [chosen] the revision to ring
+ */
+class Chart {
+  static COLOURS = ["--accent", "--line-2", "--line-3", "--line-4", "--line-5", "--line-6"];
+  static DASHES = [[], [7, 3], [2, 3], [10, 3, 2, 3], [4, 4], [14, 4]];
+
+  /** Each kind has a shape of its own, so colour is never needed. */
+  static MARKS = {
+    worse: { sign: "▲", colour: "--bad", name: "step for the worse", rule: true },
+    better: { sign: "▼", colour: "--good", name: "step for the better", rule: true },
+    accepted: { sign: "✓", colour: "--muted", name: "accepted step", rule: true },
+    failure: { sign: "✕", colour: "--bad", name: "failure" },
+    environment: { sign: "◆", colour: "--doubtful", name: "compiler, machine or benchmark changed" },
+  };
+
+  #plot;
+  #drawing;
+  #tip = element("div", { class: "tip", hidden: "" });
+
+  /** `onChoose` is given a revision's position, and `onZoom` two of them, or none for all. */
+  constructor(holder, revisions, { height, onChoose, onZoom }) {
+    Object.assign(this, { holder, revisions, height, onChoose, onZoom });
+    new ResizeObserver(() => this.#plot?.setSize(this.#size())).observe(holder);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#drawing && this.draw(this.#drawing));
+  }
+
+  static #colour(name) {
+    return getComputedStyle(document.body).getPropertyValue(name);
+  }
+
+  /** A piece of the nth line, for a legend. */
+  static swatch(nth) {
+    const style = `stroke: var(${Chart.COLOURS[nth % Chart.COLOURS.length]})`;
+    return svg("svg", { class: "swatch", viewBox: "0 0 26 8", "aria-hidden": true }, svg("path", { d: "M0 4h26", style, "stroke-dasharray": Chart.DASHES[nth % Chart.DASHES.length] }));
+  }
+
+  static sign(kind) {
+    return element("span", { class: "sign", style: `color: var(${Chart.MARKS[kind].colour})`, "aria-hidden": true }, Chart.MARKS[kind].sign);
+  }
+
+  #size() {
+    return { width: this.holder.clientWidth, height: Math.min(this.height, Math.max(240, this.holder.clientWidth * 0.7)) };
+  }
+
+  /** @param {Drawing} drawing */
+  draw(drawing) {
+    this.#drawing = drawing;
+    const { lines, band = [[], []], range, scale } = drawing;
+    const edge = { stroke: "transparent", points: { show: false }, spanGaps: false };
+    const margin = Math.max(0.4, (range[1] - range[0]) / 100);
+    const options = {
+      ...this.#size(),
+      padding: [24, 10, 0, 0],
+      legend: { show: false },
+      cursor: { y: false, points: { show: false }, drag: { setScale: false, dist: 8 }, bind: { dblclick: () => () => this.onZoom() } },
+      scales: {
+        x: { time: false, range: [range[0] - margin, range[1] + margin] },
+        y: scale === "log" ? { distr: 3 } : { range: (plot, low, high) => Chart.#fit(low, high, scale === "zero") },
+      },
+      axes: this.#axes(),
+      series: [{}, edge, edge, ...lines.map((line, nth) => Chart.#lineStyle(nth, range))],
+      bands: [{ series: [2, 1], fill: Chart.#colour("--band") }],
+      hooks: { draw: [() => this.#drawMarks()], setCursor: [() => this.#showTip()], setSelect: [() => this.#zoomToSelection()] },
+    };
+    const drawable = (values) => this.revisions.map((_, stop) => (scale === "log" && !(values[stop] > 0) ? null : (values[stop] ?? null)));
+    this.#plot?.destroy();
+    this.#plot = new uPlot(options, [[...this.revisions.keys()], ...[...band, ...lines.map((line) => line.values)].map(drawable)], this.holder);
+    this.#tip.hidden = true;
+    this.#plot.over.append(this.#tip);
+    this.#plot.over.onclick = (event) => {
+      const stop = this.#nearest(event.clientX - this.#plot.over.getBoundingClientRect().left);
+      if (stop !== undefined) this.onChoose(stop);
+    };
+  }
+
+  static #fit(low, high, fromZero) {
+    if (low === null) return [0, 1];
+    const margin = Math.max((high - low) * 0.08, Math.abs(high) * 0.005) || 1;
+    return [fromZero ? Math.min(0, low) : Math.max(low - margin, low < 0 ? -Infinity : 0), high + margin];
+  }
+
+  static #lineStyle(nth, [first, last]) {
+    const colour = Chart.#colour(Chart.COLOURS[nth % Chart.COLOURS.length]);
+    const dash = Chart.DASHES[nth % Chart.DASHES.length].map((length) => length * devicePixelRatio);
+    return { stroke: colour, dash, width: last - first > 600 ? 1 : 1.5, spanGaps: true, points: { size: 4.5, space: 6, fill: colour } };
+  }
+
+  #axes() {
+    const look = { stroke: Chart.#colour("--muted"), font: "11px system-ui, sans-serif", ticks: { show: false }, grid: { stroke: Chart.#colour("--grid"), width: 1 } };
+    const revisionLabel = (stop) => {
+      const revision = this.revisions[stop];
+      return revision ? `${revision.name.length > 12 ? `…${revision.name.slice(-11)}` : revision.name}\n${revision.date.slice(0, 10)}` : "";
+    };
+    const valueLabels = (plot, ticks) => {
+      const labels = (digits) => ticks.map((tick) => (tick === null ? "" : this.#drawing.format(tick, digits)));
+      const differ = (texts) => new Set(texts.filter((text) => text)).size === texts.filter((text) => text).length;
+      return [3, 4, 5].map(labels).find(differ) ?? labels(6);
+    };
+    return [
+      { ...look, size: 40, space: 95, incrs: [1, 10, 100, 1000, 10000].flatMap((ten) => [ten, 2 * ten, 5 * ten]), values: (plot, stops) => stops.map(revisionLabel) },
+      { ...look, space: 40, values: valueLabels, size: (plot, labels) => 14 + 6.2 * Math.max(5, ...(labels ?? []).map((label) => label.length)) },
+    ];
+  }
+
+  #drawMarks() {
+    const { ctx: pen, bbox: box } = this.#plot;
+    const { marks = [], range, chosen, lines } = this.#drawing;
+    const x = (stop) => this.#plot.valToPos(stop, "x", true);
+    const pixel = devicePixelRatio;
+    let labelledTo = -Infinity;
+    pen.save();
+    Object.assign(pen, { font: `600 ${11 * pixel}px system-ui, sans-serif`, textAlign: "center", textBaseline: "alphabetic", lineWidth: pixel });
+    pen.setLineDash([3 * pixel, 3 * pixel]);
+    for (const mark of marks.filter(({ stop }) => stop >= range[0] && stop <= range[1])) {
+      const { sign, colour, rule } = Chart.MARKS[mark.kind];
+      pen.fillStyle = pen.strokeStyle = Chart.#colour(colour);
+      if (rule) {
+        pen.stroke(new Path2D(`M${x(mark.stop)} ${box.top}v${box.height}`));
+        const hasRoom = x(mark.stop) - 28 * pixel > labelledTo && x(mark.stop) + 18 * pixel < box.left + box.width;
+        pen.fillText(hasRoom ? `${sign} ${mark.label}` : sign, x(mark.stop), box.top - 6 * pixel);
+        labelledTo = x(mark.stop) + 28 * pixel;
+      } else {
+        pen.fillText(sign, x(mark.stop), box.top + box.height - (mark.kind === "failure" ? 14 : 2) * pixel);
+      }
+    }
+    const value = lines[0]?.values[chosen] ?? null;
+    if (value !== null && chosen >= range[0] && chosen <= range[1]) {
+      pen.setLineDash([]);
+      Object.assign(pen, { strokeStyle: Chart.#colour("--ink"), lineWidth: 2 * pixel });
+      pen.beginPath();
+      pen.arc(x(chosen), this.#plot.valToPos(value, "y", true), 5.5 * pixel, 0, 2 * Math.PI);
+      pen.stroke();
+    }
+    pen.restore();
+  }
+
+  /** The revision nearest to a place that has something to show. */
+  #nearest(left) {
+    const { lines, marks = [], range } = this.#drawing;
+    const at = this.#plot.posToVal(left, "x");
+    const marked = new Set(marks.map((mark) => mark.stop));
+    const stops = [...this.revisions.keys()].slice(range[0], range[1] + 1).filter((stop) => marked.has(stop) || lines.some((line) => Number.isFinite(line.values[stop])));
+    return stops.reduce((best, stop) => (Math.abs(stop - at) < Math.abs(best - at) ? stop : best), stops[0]);
+  }
+
+  #showTip() {
+    const { left } = this.#plot.cursor;
+    const stop = left < 0 ? undefined : this.#nearest(left);
+    this.#tip.hidden = stop === undefined;
+    if (this.#tip.hidden) return;
+    const { lines, marks = [], format } = this.#drawing;
+    const revision = this.revisions[stop];
+    fill(
+      this.#tip,
+      element("div", {}, element("b", { class: "revision" }, revision.name), ` ${revision.subject}`),
+      element("div", { class: "muted" }, revision.date),
+      lines.map(({ label, values }, nth) => Number.isFinite(values[stop]) && element("div", {}, Chart.swatch(nth), element("b", {}, ` ${format(values[stop])} `), label)),
+      marks.filter((mark) => mark.stop === stop).map((mark) => element("div", {}, Chart.sign(mark.kind), ` ${mark.text}`)),
+    );
+    const toTheLeft = left > this.#plot.over.clientWidth / 2;
+    this.#tip.style.left = `${Math.max(-40, toTheLeft ? left - 14 - this.#tip.offsetWidth : left + 14)}px`;
+  }
+
+  #zoomToSelection() {
+    const { left, width } = this.#plot.select;
+    const [first, last] = [Math.ceil(this.#plot.posToVal(left, "x")), Math.floor(this.#plot.posToVal(left + width, "x"))];
+    this.#plot.setSelect({ width: 0 }, false);
+    if (first < last) this.onZoom(Math.max(0, first), Math.min(this.revisions.length - 1, last));
+  }
+
+  /** The range that the address names, within the given one. Revisions are named, since positions shift. */
+  rangeInAddress(whole) {
+    const [first, last] = ["from", "to"].map((end) => findRevision(this.revisions, address.get(end)));
+    const range = [first < 0 ? whole[0] : first, last < 0 ? whole[1] : last];
+    return range[0] < range[1] ? range : whole;
+  }
+
+  /** The parameters that name a range; without one, those that clear it. */
+  parametersOf(first, last) {
+    return { from: this.revisions[first]?.id ?? null, to: this.revisions[last]?.id ?? null };
+  }
+}

@@ -1,0 +1,17 @@
+<#import "layout.ftlh" as layout>
+<@layout.page title="Compare" section="compare" scripts=["names.js", "ratios.js", "compare.js"]>
+<h1>Compare</h1>
+<form id="sides" class="sides">
+<#list {"base": "Base", "new": "New"} as side, label>
+<div class="card padded">
+<label>${label} <input name="${side}" list="revisions" placeholder="A commit or a label" autocomplete="off" spellcheck="false"></label>
+<p id="about-${side}" class="muted"></p>
+</div>
+<#sep><button type="button" id="swap">⇄ Swap</button>
+</#list>
+<datalist id="revisions"></datalist>
+</form>
+<div id="view" hidden>
+<@layout.ratios/>
+</div>
+</@layout.page>

@@ -1,0 +1,103 @@
+<#-- A page with scripts is busy until they have drawn it. -->
+<#macro page title section="" scripts=[] chart=false>
+<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title} · ${site.title}</title>
+<link rel="icon" href="data:,">
+<link rel="alternate" type="application/atom+xml" title="Changes" href="${root}changes.atom">
+<#list chart?then(["uPlot.min.css"], []) + ["style.css", "site.css"] as sheet>
+<link rel="stylesheet" href="${root}assets/${sheet}?v=${version}">
+</#list>
+<#if scripts?has_content>
+<#list ["page.js", "words.js"] + chart?then(["uPlot.iife.min.js", "chart.js"], []) + scripts as script>
+<script defer src="${root}assets/${script}?v=${version}"></script>
+</#list>
+</#if>
+</head>
+<body data-version="${version}" data-title="${site.title}" data-commit-url="${site.commitUrl}">
+<a class="skip" href="#content">Skip to the content</a>
+<header>
+<nav aria-label="Site">
+<a class="brand" href="${root}index.html"><svg width="22" height="22" viewBox="0 0 22 22" aria-hidden="true"><path d="M2 16l3-2 3 2h3V7h3l3-2 3 2"/></svg>${site.title}</a>
+<#list {"index": "Overview", "changes": "Changes", "compare": "Compare", "explanations": "Explanations"} as file, label>
+<a href="${root}${file}.html"<#if file == section> aria-current="page"</#if>>${label}</a>
+</#list>
+</nav>
+</header>
+<main id="content" tabindex="-1"<#if scripts?has_content> aria-busy="true"</#if>>
+<#if scripts?has_content>
+<noscript><p class="lead doubtful">Charts, filters and tables of results need JavaScript.</p></noscript>
+<p id="problem" class="lead doubtful" role="alert" hidden></p>
+</#if>
+<#nested>
+</main>
+</body>
+</html>
+</#macro>
+
+<#function count number noun><#return number + " " + noun + (number == 1)?then("", "s")></#function>
+
+<#macro name series>
+<a class="series" href="${series.address}"><b>${series.benchmark}</b> ${series.dataset}</a><#if series.tags?has_content> <span class="tags">${series.tags}</span></#if>
+</#macro>
+
+<#macro commit commit>
+<a class="revision" href="${commit.address}">${commit.name}</a><#t>
+</#macro>
+
+<#-- The heights of a Spark. -->
+<#macro spark heights>
+<#local gap = 140 / [heights?size - 1, 1]?max>
+<svg class="spark" viewBox="-3 -3 146 26" aria-hidden="true"><polyline points="<#list heights as height><#if height gte 0>${height?index * gap},${20 - height} </#if></#list>"/><#rt>
+<path class="failed" d="<#list heights as height><#if height lt 0>M${height?index * gap - 2} 0l4 4m0-4l-4 4</#if></#list>"/></svg><#t>
+</#macro>
+
+<#macro findings comparison>
+<#list comparison.findings as finding><p class="finding ${finding.tone}">${finding.text}</p></#list>
+</#macro>
+
+<#macro place place most>
+<section class="card place" id="${place.id}">
+<div class="card-head">
+<h3><@commit place.commit/> ${place.commit.subject}</h3>
+<span class="muted"><#if place.gap gt 1>one of ${place.gap} revisions after <@commit place.since/> · </#if>${place.commit.date?keep_before(" ")} · <a href="${place.compareAddress}">Compare</a></span>
+</div>
+<ul class="rows moves">
+<#list place.moves[0..*most] as move>
+<li data-state="${move.accepted?then('accepted', 'open')}" data-direction="${move.worse?then('worse', 'better')}">
+<div class="what"><@name move.series/><#if move.note?has_content><div class="tags">${move.note}</div></#if></div>
+<span class="number muted">${move.before} → ${move.after}</span>
+<span class="pill ${move.accepted?then('muted', move.worse?then('bad', 'good'))}">${move.change} ${move.worse?then("worse", "better")}</span>
+<@spark move.spark/>
+</li>
+</#list>
+</ul>
+<#if place.moves?size gt most><p class="card-foot"><a href="${place.commit.address}">${place.moves?size - most} more here</a></p></#if>
+<#list place.comparisons as comparison>
+<div class="card-foot"><a href="${comparison.address}">Measured in pairs: ${comparison.title}</a><@findings comparison/></div>
+</#list>
+</section>
+</#macro>
+
+<#macro filters>
+<label class="search">Search <input type="search" name="q" placeholder="Benchmark or dataset" autocomplete="off"></label>
+<#list ["machine", "backend", "variant", "metric"] as part>
+<label hidden>${part?cap_first} <select name="${part}"></select></label>
+</#list>
+</#macro>
+
+<#macro choice label name options>
+<label>${label} <select name="${name}"><#list options as value, text><option value="${value}">${text}</option></#list></select></label>
+</#macro>
+
+<#macro ratios>
+<form id="filters" class="controls">
+<@filters/>
+<@choice "Order" "order" {"": "Worst first", "best": "Best first", "unusual": "Furthest from its band", "name": "By name"}/>
+</form>
+<div id="ratios"></div>
+<p class="help">A ratio is of medians, and is not a verdict: the revisions were measured at different moments. The band is the range of the last 30 revisions up to the base. <code>benchline ab</code> settles a doubt.</p>
+</#macro>

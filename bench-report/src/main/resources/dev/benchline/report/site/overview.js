@@ -1,0 +1,77 @@
+// The suite's trend, and the list of every series.
+"use strict";
+
+function sparkline(heights) {
+  const x = (nth) => ((140 * nth) / Math.max(1, heights.length - 1)).toFixed(1);
+  const points = heights.flatMap((height, nth) => (height < 0 ? [] : `${x(nth)},${20 - height}`));
+  const crosses = heights.flatMap((height, nth) => (height < 0 ? `M${x(nth) - 2} 0l4 4m0-4l-4 4` : []));
+  return svg(
+    "svg",
+    { class: "spark", viewBox: "-3 -3 146 26", "aria-hidden": true },
+    svg("polyline", { points: points.join(" ") }),
+    heights.at(-1) >= 0 && svg("circle", { cx: x(heights.length - 1), cy: 20 - heights.at(-1), r: 2 }),
+    svg("path", { class: "failed", d: crosses.join("") }),
+  );
+}
+
+function worsening({ step, lowerIsBetter }) {
+  return step ? Math.log(step.ratio ?? Infinity) * (lowerIsBetter ? 1 : -1) : 0;
+}
+
+const ORDERS = new Map([
+  ["recent", (one, other) => (other.step?.to ?? -1) - (one.step?.to ?? -1)],
+  ["worst", (one, other) => worsening(other) - worsening(one)],
+]);
+
+start(async () => {
+  const { series: allSeries, revisions, suite } = await load("catalogue");
+  const names = new Names(allSeries);
+  const byName = allSeries.toSorted(Names.compare);
+  const chart = new Chart(byId("suite"), revisions, {
+    height: 330,
+    onChoose: (stop) => location.assign(addressOf("commit", { rev: revisions[stop].id })),
+    onZoom: (first, last) => address.set(chart.parametersOf(first, last)),
+  });
+  names.offerFilters(byId("filters"));
+
+  function row(series) {
+    const { step, latest } = series;
+    return element(
+      "li",
+      {},
+      names.cell(series),
+      series.failing ? pill("bad", "✕ failed") : element("span", { class: "number" }, latest === null ? "skipped" : quantity(latest, series.unit)),
+      element("span", { class: "step" }, step && [stepPill(step), step.accepted ? " accepted at " : " at ", revisionLink(revisions[step.to])]),
+      sparkline(series.spark),
+    );
+  }
+
+  function drawList() {
+    const wanted = byName.filter(names.wanted()).sort(ORDERS.get(address.get("order")) ?? (() => 0));
+    const titles = ["Benchmark", "Latest", "Latest step", "Last 50 revisions"].map((title) => element("span", {}, title));
+    fill(byId("count"), wanted.length === byName.length ? String(wanted.length) : `${wanted.length} of ${byName.length}`);
+    fill(byId("series"), paged("catalogue", wanted, row, element("li", { class: "titles", "aria-hidden": true }, titles)));
+  }
+
+  async function drawSuite() {
+    const matching = suite.filter(Names.filter());
+    const candidates = matching.some(Names.isMain) ? matching.filter(Names.isMain) : matching;
+    const lines = await Promise.all(
+      candidates.slice(0, Chart.COLOURS.length).map(async (line) => ({
+        label: `${names.tags(line) || line.metric} (${line.count} series)`,
+        values: (await load(line.file)).levels,
+      })),
+    );
+    chart.draw({ lines, format: change, range: chart.rangeInAddress([0, revisions.length - 1]) });
+    fill(
+      byId("suite-legend"),
+      lines.map((line, nth) => element("li", {}, Chart.swatch(nth), line.label)),
+      candidates.length > lines.length && element("li", {}, `and ${candidates.length - lines.length} more: filter to see them`),
+    );
+  }
+
+  return () => {
+    drawList();
+    return drawSuite();
+  };
+});

@@ -1,0 +1,173 @@
+// What every page needs: data, an address that holds its state, and elements made without markup.
+/* exported address, Notice, receive, load, byId, element, svg, fill, link, revisionLink, findRevision, findChosenRevision, addressOf, bind, paged, start, card */
+"use strict";
+
+const received = new Map();
+const requests = new Map();
+
+/** Each data file calls this. */
+function receive(name, data) {
+  received.set(name, data);
+}
+
+/** A page opened from a file cannot fetch, but it can add a script. */
+function load(name) {
+  if (!requests.has(name)) {
+    const script = element("script", { src: `data/${name}.js?v=${document.body.dataset.version}` });
+    const request = new Promise((resolve, reject) => {
+      script.onload = () => resolve(received.get(name));
+      script.onerror = () => reject(new Notice(`data/${name}.js could not be loaded. Reload the page, or write the site again.`));
+    });
+    requests.set(name, request);
+    document.head.append(script);
+  }
+  return requests.get(name);
+}
+
+/** Something to tell the reader in place of the view. */
+class Notice extends Error {}
+
+function byId(id) {
+  return document.getElementById(id);
+}
+
+/** Strings become text, never markup. Lists are flattened, and what is false or missing is left out. */
+function fill(parent, ...children) {
+  parent.replaceChildren(...children.flat(Infinity).filter((child) => child));
+  return parent;
+}
+
+function furnish(node, attributes, children) {
+  Object.entries(attributes).forEach(([name, value]) => node.setAttribute(name, value));
+  return fill(node, children);
+}
+
+function element(tag, attributes = {}, ...children) {
+  return furnish(document.createElement(tag), attributes, children);
+}
+
+function svg(tag, attributes = {}, ...children) {
+  return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+function link(href, ...children) {
+  return element("a", { href }, children);
+}
+
+function card(kind, rows) {
+  return element("div", { class: "card" }, element("ul", { class: `rows ${kind}` }, rows));
+}
+
+function addressOf(page, parameters) {
+  return `${page}.html#${new URLSearchParams(parameters)}`;
+}
+
+function revisionLink(revision) {
+  return element("a", { class: "revision", href: addressOf("commit", { rev: revision.id }) }, revision.name);
+}
+
+/** The position of the revision with this id, or of the one commit that starts so; else -1. */
+function findRevision(revisions, typed) {
+  const exact = revisions.findIndex((revision) => revision.id === typed);
+  const start = (typed ?? "").trim().toLowerCase();
+  const similar = start.length < 4 ? [] : revisions.filter(({ id, name }) => id !== name && id.startsWith(start));
+  return exact >= 0 || similar.length !== 1 ? exact : revisions.indexOf(similar[0]);
+}
+
+/** As findRevision, for a view that cannot do without it. */
+function findChosenRevision(revisions, typed) {
+  const stop = findRevision(revisions, typed);
+  if (stop < 0) {
+    throw new Notice(revisions.length ? `"${typed}" does not name one recorded revision of the main line.` : "History is empty.");
+  }
+  return stop;
+}
+
+/** The view's state. It lives after the "#", so that any view can be shared. */
+const address = {
+  parameters: () => new URLSearchParams(location.hash.slice(1)),
+  get: (name) => address.parameters().get(name),
+
+  /** Null removes a parameter. Back goes to the previous page, not through every change. */
+  set(changes) {
+    const parameters = address.parameters();
+    Object.entries(changes).forEach(([name, value]) => (value === null ? parameters.delete(name) : parameters.set(name, value)));
+    document.querySelector("main").setAttribute("aria-busy", "true");
+    history.replaceState(null, "", `#${parameters}`);
+    dispatchEvent(new Event("hashchange"));
+  },
+};
+
+/** Keeps a form's fields and the address in step. */
+function bind(form) {
+  const show = () => {
+    for (const field of form.querySelectorAll("[name]")) {
+      const value = address.get(field.name) ?? "";
+      if (field.value !== value) field.value = value;
+    }
+  };
+  form.addEventListener("submit", (event) => event.preventDefault());
+  form.addEventListener("input", ({ target }) => address.set({ [target.name]: target.value || null }));
+  addEventListener("hashchange", show);
+  show();
+}
+
+/** A card of the first rows, with a button for the rest: thousands at once would make typing slow. */
+function paged(kind, items, row, heading) {
+  const FIRST = 150;
+  if (!items.length) return element("p", { class: "card empty" }, "Nothing matches.");
+  const whole = card(kind, [heading, items.slice(0, FIRST).map(row)]);
+  if (items.length > FIRST) {
+    const more = element("button", { type: "button", class: "more" }, `Show all ${items.length}`);
+    more.onclick = () => {
+      const rest = items.slice(FIRST).map(row);
+      rest.forEach((one) => whole.firstChild.append(one));
+      more.remove();
+      rest[0].querySelector("a").focus();
+    };
+    whole.append(more);
+  }
+  return whole;
+}
+
+/**
+ * Runs a page. `prepare` is called once, and gives the function that draws the view of the current address.
+ * Drawings take turns, so the last one is of the last address.
+ */
+function start(prepare) {
+  const main = document.querySelector("main");
+  const prepared = prepare();
+  let turns = Promise.resolve();
+  let waiting = 0;
+
+  async function draw() {
+    let notice = "";
+    try {
+      await (await prepared)();
+    } catch (error) {
+      notice = error.message;
+      if (!(error instanceof Notice)) reportError(error);
+    }
+    fill(byId("problem"), notice).hidden = !notice;
+    byId("view")?.toggleAttribute("hidden", Boolean(notice));
+    main.dataset.firstDrawnMillis ??= Math.round(performance.now());
+    main.setAttribute("aria-busy", --waiting > 0);
+  }
+
+  function redraw() {
+    waiting++;
+    turns = turns.then(draw);
+  }
+
+  // A link within the page must not replace the state in the address.
+  for (const jump of document.querySelectorAll("a[href^='#']")) {
+    jump.onclick = (event) => {
+      event.preventDefault();
+      const target = byId(jump.hash.slice(1));
+      target.scrollIntoView();
+      target.focus({ preventScroll: true });
+    };
+  }
+  addEventListener("hashchange", redraw);
+  redraw();
+}
