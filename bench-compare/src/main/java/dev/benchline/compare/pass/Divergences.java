@@ -18,12 +18,14 @@ import java.util.stream.Stream;
 /**
  * Where two builds part.
  *
+ * @param language the name of the IR that was compared
  * @param all the lasting ones first, then the transient, each in the order of their passes
  * @param functions how many were compared
  * @param differences what the dumps tell of how the compilers, their flags and their passes differ
  * @param exact true if names and debug information counted
  */
 public record Divergences(
+    String language,
     List<Divergence> all,
     int functions,
     List<Difference> differences,
@@ -63,6 +65,7 @@ public record Divergences(
                     .thenComparing(one -> one.pass() == null ? -1 : order.indexOf(one.pass())))
             .toList();
     return new Divergences(
+        base.language(),
         all,
         renamed ? 1 : names.size(),
         differences(base, head),

@@ -64,7 +64,7 @@ final class FutharkGraph implements Format<Graph> {
             line ->
                 line.startsWith("let {")
                     || line.startsWith("entry(\"")
-                    || line.startsWith("fun "))) {
+                    || line.matches("fun( .*)?"))) {
       walk.addFunction(function);
     }
     return walk.graph.build(Graph.Copies.SAME_ID);

@@ -36,7 +36,7 @@ final class IreeGraph implements Format<Graph> {
   private static final Pattern TENSOR = Pattern.compile("tensor<((?:[\\d?]+x)*)(\\w+)[>,]");
   private static final Pattern PASSES_ON =
       Pattern.compile(
-          ".*\\.(tensor\\.load|reshape|expand_shape|collapse_shape|cast|bitcast|tensor\\.import|tensor\\.export|tensor\\.clone|tie_shape|workload\\.ordinal|tensor\\.barrier)");
+          ".*\\.(tensor\\.load|reshape|expand_shape|collapse_shape|cast|bitcast|tensor\\.import|tensor\\.export|tensor\\.clone|tie_shape|workload\\.ordinal|tensor\\.barrier|optimization_barrier)");
   private static final Pattern FREE =
       Pattern.compile("arith\\.constant|tensor\\.(empty|dim)|linalg\\.index|util\\.assume.*");
 

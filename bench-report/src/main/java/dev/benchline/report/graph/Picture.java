@@ -105,7 +105,7 @@ public record Picture(
    */
   private static ElkNode cluster(ElkNode root, Diagram.Cluster cluster) {
     ElkNode node = ElkGraphUtil.createNode(root);
-    double side = Math.max(10, (widthOf(List.of(cluster.label())) - 110) / 2);
+    double side = Math.max(10, (widthOf(List.of(cluster.label())) - 70) / 2);
     node.setProperty(CoreOptions.PADDING, new ElkPadding(26, side, 10, side));
     return node;
   }

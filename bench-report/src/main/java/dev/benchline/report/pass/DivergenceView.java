@@ -53,6 +53,12 @@ public final class DivergenceView {
         .name("New", fact -> fact.head().isEmpty() ? "-" : fact.head())
         .titled("The compiles differ")
         .ifPresent(sections::add);
+    if (divergences.lasting().isEmpty()
+        && List.of("LLVM IR", "GIMPLE").contains(divergences.language())) {
+      sections.add(
+          new Section.Paragraph(
+              "The back end's passes are not compared, so the machine code may still differ."));
+    }
     if (!diffs.isEmpty()) {
       Map<String, TextDiff> labelled = new LinkedHashMap<>();
       diffs.forEach(

@@ -84,6 +84,8 @@ public final class PassEffectsView {
     TextDiff diff = step.diff();
     if (diff == null) {
       return step.changed() ? "deleted a loop" : "none";
+    } else if (diff.rows().isEmpty()) {
+      return "not made yet";
     } else if (step.isFirstText()) {
       return (step.kind() == IrStep.Kind.LOOP ? "a loop of " : "")
           + Quantities.count(diff.rows().size(), "line");

@@ -16,7 +16,10 @@ function listPasses() {
     }
   });
   list.value = chosen;
-  list.selectedIndex = Math.max(list.selectedIndex, 0);
+  if (list.selectedIndex < 0) {
+    // The first text has nothing to be compared with.
+    list.selectedIndex = list.length > 1 && list.options[0].value === "0" ? 1 : 0;
+  }
   showPass();
 }
 

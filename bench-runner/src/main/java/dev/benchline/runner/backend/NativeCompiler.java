@@ -110,14 +110,17 @@ abstract class NativeCompiler implements CompilerDriver {
    */
   final Command translation(Inspection inspection) throws BenchmarkFailure, IOException {
     Program program = inspection.program();
+    boolean isBenchmark =
+        Pattern.compile("#\\s*pragma\\s+benchline\\b")
+            .matcher(SourceText.read(program.file()))
+            .find();
+    String source =
+        isBenchmark
+            ? writeEntries(program, inspection.scratch()).toString()
+            : "./" + program.name();
     return compiler(program.file())
         .in(program.root())
-        .then(
-            List.of(
-                "-isystem",
-                Carried.headers(tools).toString(),
-                "-w",
-                writeEntries(program, inspection.scratch()).toString()))
+        .then(List.of("-isystem", Carried.headers(tools).toString(), "-w", source))
         .then(flags())
         .then(forHostCompiler(List.of("-iquote.")));
   }

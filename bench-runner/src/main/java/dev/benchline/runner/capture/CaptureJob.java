@@ -120,12 +120,13 @@ public final class CaptureJob {
   private List<String> fill(Path staging, CaptureOptions options)
       throws BenchmarkFailure, IOException {
     List<String> warnings = new ArrayList<>();
+    List<String> hidden = new ArrayList<>();
     BenchmarkFailure failure = null;
     for (CompilerCapture.Part part : options.parts()) {
       Path folder = Files.createDirectories(staging.resolve(part.toString()));
       try {
         if (!inspect(part, folder, part == CompilerCapture.Part.TIMINGS ? options.repeats() : 1)) {
-          warnings.add("the backend " + builder.variant().backend() + " gives no " + part);
+          hidden.add(part.toString());
         }
       } catch (BenchmarkFailure e) {
         failure = e;
@@ -133,10 +134,18 @@ public final class CaptureJob {
         Workspace.delete(folder);
       }
     }
-    if (warnings.size() == options.parts().size()) {
+    boolean nothing = warnings.size() + hidden.size() == options.parts().size();
+    if (!hidden.isEmpty()) {
+      warnings.add(
+          "the compiler of the backend "
+              + builder.variant().backend()
+              + " does not show its "
+              + String.join(" or ", hidden));
+    }
+    if (nothing) {
       throw failure != null
           ? failure
-          : new BenchmarkFailure(Outcome.Cause.TOOLCHAIN, String.join("; ", warnings));
+          : new BenchmarkFailure(Outcome.Cause.TOOLCHAIN, warnings.get(0));
     }
     return warnings;
   }
