@@ -98,7 +98,7 @@ public record TextDiff(List<Row> rows) {
     List<Change> joined = new ArrayList<>();
     for (Change change : new MyersDiffWithLinearSpace<String>().computeDiff(base, head, null)) {
       Change first =
-          !joined.isEmpty() && Iterables.getLast(joined).endOriginal == change.startOriginal
+          !joined.isEmpty() && joined.get(joined.size() - 1).endOriginal == change.startOriginal
               ? joined.remove(joined.size() - 1)
               : change;
       joined.add(

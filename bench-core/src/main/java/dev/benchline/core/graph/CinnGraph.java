@@ -1,7 +1,6 @@
 package dev.benchline.core.graph;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.plugin.Brackets;
@@ -131,7 +130,8 @@ final class CinnGraph implements Format<Graph> {
                 tensors.put(
                     id, new Tensor(id, attributes.getOrDefault("type", "").toString(), shape, id)));
       } else {
-        Iterables.getLast(groups)
+        groups
+            .get(groups.size() - 1)
             .add(
                 new Op(
                     type + "_" + numbers.computeIfAbsent(outputs, unused -> numbers.size()),

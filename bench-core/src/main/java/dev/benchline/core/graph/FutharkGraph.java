@@ -1,6 +1,5 @@
 package dev.benchline.core.graph;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.plugin.Brackets;
@@ -101,12 +100,11 @@ final class FutharkGraph implements Format<Graph> {
         addKernel(outline, head, bound, statement.group(3), ops);
         if (kernel == null) {
           // A kernel is named for the tag of its thread's index.
-          graph.group(
-              head
-                  + Iterables.getFirst(
-                      groups(THREAD, statement.group(3)),
-                      " " + name(Iterables.getFirst(bound, function))),
-              ops);
+          String tag =
+              groups(THREAD, statement.group(3)).stream()
+                  .findFirst()
+                  .orElseGet(() -> " " + (bound.isEmpty() ? function : name(bound.get(0))));
+          graph.group(head + tag, ops);
         }
       } else if (PASSES_ON.matcher(head).matches()
           && bound.size() == 1
@@ -156,14 +154,14 @@ final class FutharkGraph implements Format<Graph> {
       List<String> returned =
           results.isEmpty()
               ? List.of()
-              : Brackets.split(isCombinator ? results.get(0) : Iterables.getLast(results));
+              : Brackets.split(results.get(isCombinator ? 0 : results.size() - 1));
       // An operator takes two of each value that it combines. Any results after those are mapped.
       int combined = lambdas.stream().skip(isCombinator ? 1 : 0).mapToInt(List::size).sum() / 2;
       boolean onlyMoves = ops.size() == opsBefore;
       for (int i = 0; i < bound.size(); i++) {
         List<String> source = i < returned.size() ? values(returned.get(i)) : List.of();
         if (i >= combined && !source.isEmpty() && !onlyMoves && returned.size() == bound.size()) {
-          ids.put(name(bound.get(i)), Iterables.getLast(source));
+          ids.put(name(bound.get(i)), source.get(0));
         } else {
           String output = declare(bound.get(i));
           ops.add(Op.of(output, kindOf(head), source, List.of(output)));

@@ -9,8 +9,8 @@ import static java.util.stream.Collectors.toCollection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 
 /** Ops that run as one kernel. It has at least one, and an op that is listed twice is kept once. */
@@ -44,8 +44,8 @@ public record Group(String name, List<Op> ops) {
   }
 
   /** The values that it reads and does not compute, sorted. */
-  public SortedSet<String> feeds() {
-    SortedSet<String> feeds =
+  public NavigableSet<String> feeds() {
+    NavigableSet<String> feeds =
         ops.stream().flatMap(op -> op.inputs().stream()).collect(toCollection(TreeSet::new));
     ops.forEach(op -> op.outputs().forEach(feeds::remove));
     return feeds;

@@ -2,7 +2,6 @@ package dev.benchline.core.graph;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import com.google.common.primitives.Ints;
@@ -174,9 +173,12 @@ final class HloGraph implements Format<Graph> {
                                           + operand
                                           + ", which is not defined above it")))
               .toList();
+      if (operands.isEmpty() && (opcode.equals("bitcast") || opcode.equals("get-tuple-element"))) {
+        throw new BenchlineException(file + ": " + instruction.name() + " has no operand");
+      }
       return switch (opcode) {
         case "tuple" -> new Result(null, operands);
-        case "bitcast" -> Iterables.getOnlyElement(operands);
+        case "bitcast" -> operands.get(0);
         case "get-tuple-element" ->
             element(operands.get(0).elements, instruction.attributes().getOrDefault("index", ""))
                 .orElse(operands.get(0));
@@ -197,7 +199,7 @@ final class HloGraph implements Format<Graph> {
       List<Op> ops = frame.fusion == null ? new ArrayList<>() : frame.fusion;
       Result result =
           add(
-              Iterables.getFirst(instruction.called("calls"), "of " + instruction.name()),
+              instruction.called("calls").stream().findFirst().orElse("of " + instruction.name()),
               new Frame(frame.scope, frame.depth + 1, operands, ops));
       if (frame.fusion == null) {
         graph.group(prefix + instruction.name(), ops);

@@ -44,9 +44,10 @@ record HloModule(String name, String entry, Map<String, List<Instruction>> compu
     /** The computations that these attributes name. */
     List<String> called(String... keys) {
       return Stream.of(keys)
-          .filter(attributes::containsKey)
           .flatMap(
-              key -> Brackets.split(CharMatcher.anyOf("{}").trimFrom(attributes.get(key))).stream())
+              key ->
+                  Brackets.split(CharMatcher.anyOf("{}").trimFrom(attributes.getOrDefault(key, "")))
+                      .stream())
           .map(HloModule::bare)
           .toList();
     }

@@ -202,7 +202,8 @@ final class IreeGraph implements Format<Graph> {
           List<String> inputs = values(inner.rest, inner, ids);
           List<String> outputs =
               generic.results.stream().map(result -> declare(result, generic, "", ids)).toList();
-          dispatch.add(Op.of(Iterables.getFirst(outputs, "reduce"), "reduce", inputs, outputs));
+          dispatch.add(
+              Op.of(outputs.isEmpty() ? "reduce" : outputs.get(0), "reduce", inputs, outputs));
         } else {
           Streams.forEachPair(
               generic.results.stream(), values(inner.rest, inner, ids).stream(), ids::put);

@@ -36,6 +36,6 @@ public record IrStep(String pass, Kind kind, @Nullable IrText text) {
 
   /** Steps with the same digest leave the function in the same state. */
   public long digest(boolean exact) {
-    return text == null ? kind.ordinal() : text.digest(exact);
+    return text == null ? kind.name().hashCode() : text.digest(exact);
   }
 }

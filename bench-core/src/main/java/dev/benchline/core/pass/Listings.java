@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Streams;
 import dev.benchline.core.graph.Graph;
 import dev.benchline.core.graph.Group;
 import dev.benchline.core.graph.GroupSummary;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -80,9 +80,8 @@ final class Listings {
           + whole.graph.groups().stream().map(whole::body).collect(joining())
           + "}\n";
     }
-    return Streams.mapWithIndex(
-                graph.groups().stream(),
-                (group, index) -> "Group " + index + " {\n" + body(group) + "}\n")
+    return IntStream.range(0, graph.groups().size())
+            .mapToObj(i -> "Group " + i + " {\n" + body(graph.groups().get(i)) + "}\n")
             .collect(joining())
         + "\ngraph_fetch_list="
         + graph.fetched()

@@ -1,7 +1,6 @@
 package dev.benchline.core.pass;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
@@ -200,7 +199,7 @@ final class LlvmDump implements Format<IrDump> {
         if (blocks.isEmpty() || line.endsWith(":") || line.equals("}")) {
           blocks.add(new ArrayList<>());
         }
-        Iterables.getLast(blocks).add(line);
+        blocks.get(blocks.size() - 1).add(line);
       }
       return new HashSet<>(blocks);
     }

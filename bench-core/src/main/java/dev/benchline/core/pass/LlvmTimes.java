@@ -1,7 +1,6 @@
 package dev.benchline.core.pass;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.plugin.TextLines;
@@ -27,9 +26,14 @@ final class LlvmTimes implements Format<PassLog> {
     /** Columns of memory and instructions stand between the times and the name. */
     String name(Seconds.Row row) {
       int others = Math.max(0, columns.size() - 1 - row.nanos().size());
-      return Iterables.getLast(
-          Splitter.on(' ').omitEmptyStrings().trimResults().limit(others + 1).split(row.rest()),
-          "");
+      return Splitter.on(' ')
+          .omitEmptyStrings()
+          .trimResults()
+          .limit(others + 1)
+          .splitToStream(row.rest())
+          .skip(others)
+          .findAny()
+          .orElse("");
     }
 
     OptionalDouble total() {
@@ -112,7 +116,7 @@ final class LlvmTimes implements Format<PassLog> {
             } else if (!tables.isEmpty()) {
               Seconds.Row row = Seconds.Row.of(line);
               if (!row.nanos().isEmpty()) {
-                Iterables.getLast(tables).rows.add(row);
+                tables.get(tables.size() - 1).rows.add(row);
               }
             }
             previous = line;

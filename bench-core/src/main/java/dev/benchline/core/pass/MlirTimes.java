@@ -1,7 +1,6 @@
 package dev.benchline.core.pass;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Iterables;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.plugin.TextLines;
@@ -59,7 +58,7 @@ final class MlirTimes implements Format<PassLog> {
     double whole =
         timers.stream().filter(timer -> timer.name.equals("Total")).mapToDouble(Timer::wall).sum();
     List<String> warnings = new ArrayList<>();
-    if (timers.isEmpty() || !Iterables.getLast(timers).name.equals("Total")) {
+    if (timers.isEmpty() || !timers.get(timers.size() - 1).name.equals("Total")) {
       warnings.add(file.path() + " is cut short, before its Total");
       whole = sum;
     } else if (timers.stream().anyMatch(timer -> timer.name.equals("root"))) {

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The commands that see inside a compiler, on real compilers. */
-class PassesTest {
+class PassesIT {
   private static final Path EXAMPLES = Fixtures.CHECKOUT.resolve("docs/examples");
   private static final Path HLO = PassFixtures.FOLDER.resolve("hlo");
 
