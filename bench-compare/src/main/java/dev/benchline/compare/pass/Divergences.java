@@ -52,8 +52,8 @@ public record Divergences(
         renamed
             ? finder
                 .find(
-                    Iterables.getOnlyElement(base.functions().keySet()),
-                    Iterables.getOnlyElement(head.functions().keySet()))
+                    base.functions().keySet().iterator().next(),
+                    head.functions().keySet().iterator().next())
                 .stream()
             : names.stream().flatMap(name -> finder.find(name, name).stream());
     List<String> order =
