@@ -3,6 +3,7 @@ package dev.benchline.compare.profile;
 import static java.util.Comparator.comparing;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import java.util.Comparator;
 import java.util.regex.Pattern;
 
@@ -31,7 +32,10 @@ public record RowKey(String scope, String name, String detail, boolean communica
   public String shortName() {
     String bare = withoutSignature();
     int arguments = bare.indexOf('<');
-    return Ascii.truncate(arguments > 0 ? bare.substring(0, arguments) : bare, MAX_SHORT_NAME, "…");
+    return Ascii.truncate(
+        arguments > 0 && bare.charAt(arguments - 1) != '(' ? bare.substring(0, arguments) : bare,
+        MAX_SHORT_NAME,
+        "…");
   }
 
   /** The name with only its template arguments, which tell a kernel's variants apart. */
@@ -39,7 +43,7 @@ public record RowKey(String scope, String name, String detail, boolean communica
     String plain = name.replace("(anonymous namespace)::", "");
     int parameters = startOfParameters(plain);
     if (!plain.startsWith("void ")
-        && (parameters == plain.length() || plain.charAt(parameters - 1) == ' ')) {
+        && CharMatcher.anyOf(",*:").matchesNoneOf(plain.substring(parameters))) {
       return name;
     }
     return plain

@@ -281,6 +281,21 @@ class ProfileStudyTest {
         .isEqualTo(RankFinding.Kind.BALANCED);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+    void at::(anonymous namespace)::gather<at::Half, 2>(at::Info<(int)1>, long) | gather
+    ncclKernel_SendRecv(ncclDevComm*, unsigned long) | ncclKernel_SendRecv
+    Memcpy HtoD (Pinned -> Device) | Memcpy HtoD (Pinned -> Device)
+    PjitFunction(<lambda>) | PjitFunction(<lambda>)
+    aten::copy_ | aten::copy_
+    """)
+  void onlyTheNamesOfCppAreShortened(String name, String shortName) {
+    assertThat(new RowKey("", name, "", false).shortName()).isEqualTo(shortName);
+  }
+
   @Test
   void aStepThatIsSlowOnEveryRankShowsNoStraggler() {
     ProfileResult result = kernels().of(cluster(steps(900, 100), steps(901, 101)));

@@ -90,6 +90,17 @@ public final class CsvFile {
     return titles;
   }
 
+  /** Lets a number in any of these columns show the decimal mark of them all. */
+  public void shareDecimalMark(List<String> numeric) {
+    Optional<DecimalMark> mark =
+        search(
+            row ->
+                numeric.stream()
+                    .flatMap(column -> DecimalMark.shownBy(row.text(column)).stream())
+                    .findFirst());
+    numeric.forEach(column -> marks.put(column, mark));
+  }
+
   /** Visits the rows that hold anything, less repeats of the header, which joined files have. */
   public void forEach(Consumer<Row> action) {
     search(

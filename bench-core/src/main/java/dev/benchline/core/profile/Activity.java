@@ -62,10 +62,11 @@ record Activity(
     return step >= 0;
   }
 
-  Operation as(View view) {
-    if (view == View.HOST) {
-      return Operation.hostCall(name).withShape(shape);
-    }
+  Operation asHostCall() {
+    return Operation.hostCall(name).withShape(shape);
+  }
+
+  Operation asKernel() {
     return hloOperation.isEmpty()
         ? Operation.kernel(name).withShape(shape)
         : Operation.kernel(hloOperation).in(hloModule);

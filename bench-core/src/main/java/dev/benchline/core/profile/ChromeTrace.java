@@ -56,7 +56,8 @@ final class ChromeTrace implements ProfileFormat {
   public Profile read(InputFile file, Set<View> wanted, Progress progress) {
     Profile.Builder profile = Profile.builder();
     Timeline timeline = new Timeline(profile);
-    new Reading(profile, timeline).read(file, wanted, progress);
+    // Each view needs the other: kernels for idle times, and launches for the steps of kernels.
+    new Reading(profile, timeline).read(file, EnumSet.allOf(View.class), progress);
     return profile.build();
   }
 
@@ -68,7 +69,7 @@ final class ChromeTrace implements ProfileFormat {
   }
 
   private record Reading(Profile.Builder profile, Timeline timeline) {
-    void read(InputFile file, Set<View> wanted, Progress progress) {
+    void read(InputFile file, Set<View> held, Progress progress) {
       String cutShort = "the trace is cut short (truncated); only its whole events are counted";
       try (ReadProgress meter = new ReadProgress(file.path(), progress);
           MendedJson text = new MendedJson(file.text(meter));
@@ -79,7 +80,7 @@ final class ChromeTrace implements ProfileFormat {
           if (!text.ended()) {
             throw e;
           } else if (!isBetweenBareEvents(parser)) {
-            profile.cutShort(wanted, cutShort);
+            profile.cutShort(held, cutShort);
           }
         }
         if (text.faults() > 0) {
@@ -87,11 +88,11 @@ final class ChromeTrace implements ProfileFormat {
               "some names hold bare backslashes or bytes that are not UTF-8, and may be misspelt");
         }
       } catch (EOFException e) {
-        profile.cutShort(wanted, cutShort);
+        profile.cutShort(held, cutShort);
       } catch (IOException e) {
         throw Json.error(file.path(), e);
       }
-      timeline.finish(wanted);
+      timeline.finish();
     }
 
     /** The format lets a bare list end without its bracket. */

@@ -1,9 +1,13 @@
 package dev.benchline.core.profile;
 
+import static java.util.stream.Collectors.toCollection;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multimaps;
+import com.google.common.collect.Multiset;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Json;
 import dev.benchline.core.result.Attachment;
@@ -34,13 +38,18 @@ public final class RunProfiles {
 
   private final Run run;
   private final Function<String, Optional<Attachment>> stored;
-  private final boolean severalBuilds;
+  private final Multiset<String> buildsByLabel;
 
   /** {@code stored} finds by its hash an attachment that the run does not carry. */
   public RunProfiles(Run run, Function<String, Optional<Attachment>> stored) {
     this.run = run;
     this.stored = stored;
-    this.severalBuilds = timings().map(timing -> timing.series().build()).distinct().count() > 1;
+    this.buildsByLabel =
+        run.measurements().stream()
+            .map(Measurement::series)
+            .filter(Series::isTime)
+            .map(Series::label)
+            .collect(toCollection(HashMultiset::create));
   }
 
   /** One profile of all benchmarks, each of which is the scope of its kernels. */
@@ -138,7 +147,9 @@ public final class RunProfiles {
   }
 
   private String scope(Measurement timing) {
-    return timing.series().label() + (severalBuilds ? " (" + timing.series().build() + ")" : "");
+    Series series = timing.series();
+    return series.label()
+        + (buildsByLabel.count(series.label()) > 1 ? " (" + series.build() + ")" : "");
   }
 
   private static void add(List<Span<Launch>> launches, String scope, Profile.Builder profile) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
@@ -18,6 +19,7 @@ import java.util.Deque;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
@@ -46,6 +48,8 @@ final class TimeTable {
   private static final ImmutableList<String> MEDIAN = ImmutableList.of("med", "median");
   private static final ImmutableList<String> MIN = ImmutableList.of("min", "minimum", "min time");
   private static final ImmutableList<String> MAX = ImmutableList.of("max", "maximum", "max time");
+
+  private static final ImmutableSet<String> NO_FIGURE = ImmutableSet.of("", "nan", "-nan", "inf");
 
   private record Column(String title, double nanosPerUnit) {}
 
@@ -149,6 +153,7 @@ final class TimeTable {
   /** Visits the rows up to any next table, and tells whether the last of them was whole. */
   @CanIgnoreReturnValue
   boolean forEach(Consumer<Row> action) {
+    csv.shareDecimalMark(csv.columns().stream().filter(UNIT.asPredicate()).toList());
     Deque<CsvFile.Row> held = new ArrayDeque<>();
     boolean anotherTable =
         csv.search(
@@ -230,7 +235,7 @@ final class TimeTable {
     }
 
     private OptionalDouble figure(List<String> names) {
-      if (text(names).isEmpty()) {
+      if (NO_FIGURE.contains(text(names).toLowerCase(Locale.ROOT))) {
         return OptionalDouble.empty();
       }
       Column column = column(names).orElseThrow();

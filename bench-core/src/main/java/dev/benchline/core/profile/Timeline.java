@@ -1,17 +1,13 @@
 package dev.benchline.core.profile;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.function.Predicate.not;
-import static java.util.stream.Collectors.partitioningBy;
 
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 
 /** Collects the events of a Chrome trace, and then decides what each span is. */
@@ -19,12 +15,12 @@ final class Timeline {
   /** XLA's export stops here without a word, unless it was told otherwise. */
   private static final int XLA_EVENT_LIMIT = 1_000_000;
 
-  private static final String XLA_DEVICE = "/device:";
-
   private final Profile.Builder profile;
   private final Table<String, String, Lane> lanes = HashBasedTable.create();
   private final Map<String, String> processNames = new HashMap<>();
   private final Map<Activity, Activity> activities = new HashMap<>();
+  private final Map<Activity, Operation> kernels = new HashMap<>();
+  private final Steps steps = new Steps();
   private boolean byPyTorch;
   private long spanCount;
 
@@ -61,6 +57,8 @@ final class Timeline {
       lane(event).end(event.start);
     } else if (event.phase.equals("B")) {
       lane(event).begin(shared(activity), event.start, event.correlation);
+    } else if (event.name.isEmpty()) {
+      profile.drop("no name");
     } else if (!Nanos.isDuration(event.nanos)) {
       profile.drop(Nanos.IMPOSSIBLE);
     } else if (activity.kind() == Activity.Kind.KERNEL && event.start == 0 && event.nanos == 0) {
@@ -80,59 +78,55 @@ final class Timeline {
         .computeIfAbsent(event.thread, unused -> new Lane(event.process));
   }
 
-  /** Hands the spans of the wanted views to the profile. */
-  void finish(Set<View> wanted) {
+  /** Hands the spans to the profile. */
+  void finish() {
     lanes.values().forEach(lane -> lane.close(profile));
-    Map<Boolean, List<Lane>> onXlaDevice =
-        lanes.values().stream()
-            .collect(partitioningBy(lane -> processName(lane).startsWith(XLA_DEVICE)));
-    List<Lane> ordinary = requireNonNull(onXlaDevice.get(false));
-    List<Lane> xlaDevice = withoutRepeats(requireNonNull(onXlaDevice.get(true)));
+    List<Lane> ordinary = lanes.values().stream().filter(not(this::isOfXlaDevice)).toList();
+    List<Lane> xlaDevice =
+        withoutRepeats(lanes.values().stream().filter(this::isOfXlaDevice).toList());
     boolean byXla = !xlaDevice.isEmpty() || processNames.containsValue("/host:CPU");
     if (byXla && spanCount == XLA_EVENT_LIMIT) {
       profile.cutShort(
-          wanted,
+          EnumSet.allOf(View.class),
           "the trace is cut short at XLA's limit of a million events; raise TF_PROFILER_TRACE_VIEWER_MAX_EVENTS");
     }
     // Without an accelerator, XLA runs its operations on the host's threads.
     Predicate<Activity> isOperation =
         activity -> xlaDevice.isEmpty() && !activity.hloOperation().isEmpty();
+    Predicate<Activity> isKernel =
+        isOperation.negate().and(activity -> activity.kind() == Activity.Kind.KERNEL);
     Predicate<Activity> isHost = isOperation.negate().and(activity -> isHost(activity, byXla));
 
-    Steps steps = new Steps();
     ordinary.forEach(lane -> spans(lane, isHost.and(Activity::marksStep)).forEach(steps::mark));
-    Function<Activity, Operation> asHostCall = remembering(View.HOST);
+    ordinary.forEach(
+        lane ->
+            Span.withSelfTimes(
+                spans(lane, isHost.and(not(Activity::marksStep))), this::addHostCall));
+    // Kernels of one stream can overlap, and then count in full; XLA's loops enclose their bodies.
     for (Lane lane : ordinary) {
-      Span.withSelfTimes(
-          spans(lane, isHost.and(not(Activity::marksStep))),
-          (span, self) -> {
-            int step = steps.ofHostCall(span);
-            if (wanted.contains(View.HOST)) {
-              profile.call(asHostCall.apply(span.what()), step, self, span.nanos());
-            }
-          });
+      spans(lane, isKernel).forEach(span -> addKernel(span, span.nanos()));
+      Span.withSelfTimes(spans(lane, isOperation), this::addKernel);
     }
-    if (wanted.contains(View.DEVICE)) {
-      Function<Activity, Operation> asKernel = remembering(View.DEVICE);
-      ObjLongConsumer<Span<Activity>> add =
-          (span, self) ->
-              profile.call(asKernel.apply(span.what()), steps.ofKernel(span), self, span.nanos());
-      // Kernels of one stream can overlap, and then count in full; XLA's loops enclose their
-      // bodies.
-      for (Lane lane : ordinary) {
-        spans(lane, isOperation.negate().and(activity -> activity.kind() == Activity.Kind.KERNEL))
-            .forEach(span -> add.accept(span, span.nanos()));
-        Span.withSelfTimes(spans(lane, isOperation), add);
-      }
-      for (Lane lane : xlaDevice) {
-        if (isStream(lane)) {
-          lane.spans().forEach(span -> add.accept(span, span.nanos()));
-        } else {
-          Span.withSelfTimes(lane.spans(), add);
-        }
+    for (Lane lane : xlaDevice) {
+      if (isStream(lane)) {
+        lane.spans().forEach(span -> addKernel(span, span.nanos()));
+      } else {
+        Span.withSelfTimes(lane.spans(), this::addKernel);
       }
     }
     steps.addIdleTimes(profile);
+  }
+
+  private void addHostCall(Span<Activity> span, long selfNanos) {
+    profile.call(span.what().asHostCall(), steps.ofHostCall(span), selfNanos, span.nanos());
+  }
+
+  private void addKernel(Span<Activity> span, long selfNanos) {
+    profile.call(
+        kernels.computeIfAbsent(span.what(), Activity::asKernel),
+        steps.ofKernel(span),
+        selfNanos,
+        span.nanos());
   }
 
   private boolean isHost(Activity activity, boolean byXla) {
@@ -156,16 +150,11 @@ final class Timeline {
     return lane.name.startsWith("Stream");
   }
 
-  private String processName(Lane lane) {
-    return processNames.getOrDefault(lane.process, "");
+  private boolean isOfXlaDevice(Lane lane) {
+    return processNames.getOrDefault(lane.process, "").startsWith("/device:");
   }
 
   private static List<Span<Activity>> spans(Lane lane, Predicate<Activity> wanted) {
     return lane.spans().stream().filter(span -> wanted.test(span.what())).toList();
-  }
-
-  private static Function<Activity, Operation> remembering(View view) {
-    Map<Activity, Operation> known = new HashMap<>();
-    return activity -> known.computeIfAbsent(activity, unused -> activity.as(view));
   }
 }

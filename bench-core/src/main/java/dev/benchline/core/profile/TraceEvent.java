@@ -35,7 +35,7 @@ final class TraceEvent {
       switch (field) {
         case "ph" -> phase = parser.getValueAsString("");
         case "cat" -> category = parser.getValueAsString("");
-        case "name" -> name = parser.getValueAsString("");
+        case "name" -> name = parser.getValueAsString("").strip();
         case "pid" -> process = parser.getValueAsString("");
         case "tid" -> thread = parser.getValueAsString("");
         case "ts" -> start = time(parser);

@@ -239,6 +239,7 @@ class ProfileFilesTest {
       strings = {
         "Op Name,OP Type,Task Type,Task Duration(us)\nk,K,AI_CORE,1.25\nk,K,AI_CORE,1.25",
         "Kernels\r\n\r\nNAME;TYPE;ACCELERATOR CORE;DURATION(US)\r\nk;K;AI_CORE;1,25\r\n;;;\r\nk;K;AI_CORE;1,25\r\n",
+        "Name;Accelerator Core;Start Time(us);Duration(us)\nk;AI_CORE;1005.000;1.250\nk;AI_CORE;1007.000;1.250\nk;AI_CORE;1009.000;NaN\n",
         "Time(%),Total Time (ns),Instances,Average,Minimum,Maximum,Name\n100,2500,2,1250,1250,1250,k\n",
         "Time (%),Total Time (ms),Instances,Avg (ms),Name\n100,0.0025,2,0.00125,k\n",
         "Start (ns),Duration (ns),CorrId,GrdX,Device,Ctx,Strm,Name\n1,1250,1,1,A100,1,7,k\n9,1250,2,1,A100,1,7,k\n",

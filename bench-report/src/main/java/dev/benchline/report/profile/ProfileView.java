@@ -80,10 +80,12 @@ public final class ProfileView {
         summary.slice().profile().isCutShort(summary.view()) ? Tone.DOUBTFUL : Tone.PLAIN);
   }
 
+  /** Idle time is only a hint: a rank with less to compute is idle for longer too. */
   private static Tone tone(RankFinding finding) {
     return switch (finding.kind()) {
       case BALANCED, UNCHANGED -> Tone.PLAIN;
-      case STRAGGLER, RANK_CHANGED, ALL_CHANGED -> finding.gap() > 0 ? Tone.BAD : Tone.GOOD;
+      case STRAGGLER, RANK_CHANGED, ALL_CHANGED ->
+          finding.view() == View.HOST ? Tone.DOUBTFUL : finding.gap() > 0 ? Tone.BAD : Tone.GOOD;
     };
   }
 

@@ -67,7 +67,7 @@
 
 <#macro picture plot>
 <#local height = plot.strips?size * 20>
-<svg width="220" height="${height + 12}" role="img"><title>${plot.description}</title>
+<svg width="220" height="${height + 12}" viewBox="0 0 220 ${height + 12}" role="img"><title>${plot.description}</title>
 <#if plot.mark??><path class="mark" d="M${x(plot.mark)} 0v${height}"/></#if>
 <#list plot.strips as strip>
 <g class="${strip.tone}" transform="translate(0 ${strip?index * 20})">
