@@ -3,7 +3,6 @@ package dev.benchline.core.profile;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Progress;
@@ -70,14 +69,13 @@ public final class ProfileFiles {
     List<String> warnings = new ArrayList<>();
     List<Source> sources =
         forced && Files.isRegularFile(path)
-            ? List.of(new Source(path, Iterables.getOnlyElement(formats.values())))
+            ? List.of(new Source(path, formats.values().iterator().next()))
             : sourcesAt(path, Source.MAX_DEPTH).toList();
     SortedMap<Integer, Source> byRank = Source.byRank(path, sources, warnings);
     if (byRank.isEmpty()) {
       return Optional.empty();
     } else if (byRank.size() == 1) {
-      Profile profile =
-          Iterables.getOnlyElement(byRank.values()).asRank(wanted, progress).profile();
+      Profile profile = byRank.values().iterator().next().asRank(wanted, progress).profile();
       return Optional.of(
           new Capture(path.toString(), Capture.of(path.toString(), profile).ranks(), warnings));
     }
