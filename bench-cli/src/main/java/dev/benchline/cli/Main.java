@@ -53,7 +53,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ProfileCommand.class,
       PassesCommand.class,
       GraphCommand.class,
-      DoctorCommand.class
+      DoctorCommand.class,
+      InitCommand.class
     })
 public final class Main {
   @Option(

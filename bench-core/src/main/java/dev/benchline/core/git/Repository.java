@@ -112,24 +112,23 @@ public final class Repository {
    * @param branch empty for the default branch
    */
   public List<String> tips(String branch) {
-    Stream<String> names =
-        branch.isEmpty()
-            ? Stream.concat(
-                ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
-                    .map(ref -> ref.replace("refs/remotes/origin/", ""))
-                    .stream(),
-                Stream.of("main", "master"))
-            : Stream.of(branch);
-    return names
-        .map(
-            name ->
-                Stream.of("origin/" + name, name)
-                    .flatMap(ref -> commit(ref).stream())
-                    .distinct()
-                    .toList())
-        .filter(tips -> !tips.isEmpty())
-        .findFirst()
-        .orElse(List.of());
+    String name = branch.isEmpty() ? defaultBranch() : branch;
+    return name.isEmpty()
+        ? List.of()
+        : Stream.of("origin/" + name, name)
+            .flatMap(ref -> commit(ref).stream())
+            .distinct()
+            .toList();
+  }
+
+  /**
+   * That of {@code origin}, else {@code main} or {@code master}; empty if there is none of them.
+   */
+  public String defaultBranch() {
+    return ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
+        .map(ref -> ref.replace("refs/remotes/origin/", ""))
+        .or(() -> Stream.of("main", "master").filter(name -> !tips(name).isEmpty()).findFirst())
+        .orElse("");
   }
 
   /** The first line of the message of each of these commits that the repository has. */
