@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableList;
 import dev.benchline.compare.change.Changes;
 import dev.benchline.compare.change.Step;
 import dev.benchline.compare.history.Stop;
+import dev.benchline.core.BenchlineException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Comparator;

@@ -1,6 +1,7 @@
 package dev.benchline.runner.measure;
 
 import com.google.common.collect.Sets;
+import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.Progress;
 import dev.benchline.core.pair.Sides;
