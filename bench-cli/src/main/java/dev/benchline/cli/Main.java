@@ -71,7 +71,7 @@ public final class Main {
       description = "Show the version.")
   boolean version;
 
-  private Main() {}
+  Main() {}
 
   public static void main(String[] args) {
     System.exit(execute(Outputs.standard(), args));

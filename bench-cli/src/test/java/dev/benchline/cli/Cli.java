@@ -19,7 +19,7 @@ import java.util.Map;
 
 /** Runs the installed command in a folder, as a user does. */
 final class Cli {
-  private static final Path LAUNCHER =
+  static final Path LAUNCHER =
       Fixtures.CHECKOUT.resolve("bench-cli/target/benchline/bin/benchline");
   static final String BRIEFLY = " --runs=3 --min-seconds=0 --no-convergence-phase";
 

@@ -139,8 +139,7 @@ class HistoryIT {
     csv("small", 1, 1);
     csv("large", 1, 3000);
     String limited = "ulimit -f 200; \"$0\" record $1 >/dev/null 2>&1; echo $?";
-    String launcher =
-        Fixtures.CHECKOUT.resolve("bench-cli/target/benchline/bin/benchline").toString();
+    String launcher = Cli.LAUNCHER.toString();
 
     assertThat(Fixtures.run(folder, "sh", "-c", limited, launcher, "small.csv")).isEqualTo("0");
     assertThat(Fixtures.run(folder, "sh", "-c", limited, launcher, "large.csv")).isEqualTo("2");

@@ -12,7 +12,7 @@ import java.util.Map;
  * A paired comparison, with all that is needed to show it again anywhere.
  *
  * @param id unique, and safe as a file name
- * @param trails for each timing, under its {@link Comparison#series}
+ * @param trails for each timing, under its {@code Comparison.series}
  */
 public record AbResult(String id, Comparisons comparisons, Map<Series, Trail> trails) {
   /**

@@ -10,6 +10,7 @@ import com.google.common.hash.Funnels;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Gunzip;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
@@ -42,7 +43,7 @@ public record InputFile(Path path) {
       in.mark(2);
       boolean packed = (in.read() | in.read() << 8) == GZIPInputStream.GZIP_MAGIC;
       in.reset();
-      return packed ? new GZIPInputStream(in, 1 << 16) : in;
+      return packed ? new Gunzip(in) : in;
     } catch (IOException e) {
       in.close();
       throw e;

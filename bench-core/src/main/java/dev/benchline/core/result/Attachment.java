@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import dev.benchline.core.Gunzip;
 import dev.benchline.core.Internal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -11,7 +12,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +59,7 @@ public final class Attachment {
 
   /** The caller closes the stream. */
   public InputStream open() throws IOException {
-    return new GZIPInputStream(new ByteArrayInputStream(gzip));
+    return new Gunzip(new ByteArrayInputStream(gzip));
   }
 
   @Override

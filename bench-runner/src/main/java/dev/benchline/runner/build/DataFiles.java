@@ -17,6 +17,7 @@ import dev.benchline.core.value.Value;
 import dev.benchline.core.value.ValueType;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Tools;
+import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -28,6 +29,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
 /** Turns what a test block says of inputs and outputs into files. Thread-safe. */
@@ -194,7 +196,9 @@ public final class DataFiles {
 
   private static InputStream open(Path file) {
     try {
-      return new InputFile(file).open();
+      // An array of zeros packs as well as any bomb, and values go to the disk and not to memory.
+      InputStream stored = new BufferedInputStream(Files.newInputStream(file));
+      return new InputFile(file).isGzip() ? new GZIPInputStream(stored) : stored;
     } catch (IOException e) {
       throw BenchlineException.about(file, e);
     }

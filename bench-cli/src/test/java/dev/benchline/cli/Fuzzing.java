@@ -1,0 +1,100 @@
+package dev.benchline.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.ImmutableMap;
+import dev.benchline.cli.config.Project;
+import dev.benchline.compare.ab.AbFile;
+import dev.benchline.compare.review.ReviewFile;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.graph.GraphFiles;
+import dev.benchline.core.pass.IrDumps;
+import dev.benchline.core.pass.PassLogs;
+import dev.benchline.core.profile.Capture;
+import dev.benchline.core.profile.ProfileFiles;
+import dev.benchline.core.result.ResultFiles;
+import dev.benchline.core.store.Store;
+import dev.benchline.core.suite.SourceText;
+import dev.benchline.core.suite.Spec;
+import dev.benchline.core.value.BinaryValues;
+import dev.benchline.core.value.Cursor;
+import dev.benchline.runner.BenchmarkFailure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The targets of {@code src/benchmark/fuzz}. Any input must give a result or a clear error. */
+public final class Fuzzing {
+  private interface Parser {
+    Object parse(Path file) throws Exception;
+  }
+
+  private static final ImmutableMap<String, Parser> PARSERS =
+      ImmutableMap.<String, Parser>builder()
+          .put("results", file -> new ResultFiles().read(file))
+          .put(
+              "saved",
+              file ->
+                  AbFile.find(file.toString(), new Store(file)).isPresent()
+                      ? ""
+                      : ReviewFile.read(file))
+          .put(
+              "profile",
+              file ->
+                  new ProfileFiles()
+                      .open(file).ranks().values().stream().map(Capture.Rank::profile).toList())
+          .put("times", file -> new PassLogs().read(file))
+          .put("dump", file -> new IrDumps().read(file))
+          .put("graph", file -> new GraphFiles().read(file))
+          .put("block", file -> Spec.read(file, "--"))
+          .put("values", Fuzzing::values)
+          .put("config", file -> Project.find(List.of(file.toString()), null, null, null))
+          .put(
+              "entry",
+              file -> hidden("backend.EntryPoint", "parseAll", "a.c", SourceText.read(file)))
+          .put(
+              "report",
+              file ->
+                  hidden("server.ServerReport", "parse", SourceText.read(file).lines().toList()))
+          .buildOrThrow();
+
+  private Fuzzing() {}
+
+  public static void fuzzerTestOneInput(byte[] input) throws Exception {
+    Path file = Files.write(Path.of(System.getProperty("fuzz.file")), input);
+    try {
+      assertThat(PARSERS.get(System.getProperty("fuzz.parser")).parse(file)).isNotNull();
+    } catch (BenchlineException | BenchmarkFailure refused) {
+      assertThat(refused.getMessage()).isNotBlank();
+    }
+  }
+
+  private static Object values(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      BinaryValues.convert(new Cursor("input", in, 1), file.resolveSibling("converted"));
+    }
+    return BinaryValues.index(file);
+  }
+
+  private static Object hidden(String type, String name, Object... arguments) throws Exception {
+    Method method =
+        Stream.of(Class.forName("dev.benchline.runner." + type).getDeclaredMethods())
+            .filter(one -> one.getName().equals(name))
+            .findAny()
+            .orElseThrow();
+    method.setAccessible(true);
+    try {
+      return method.invoke(null, arguments);
+    } catch (InvocationTargetException e) {
+      Throwables.throwIfInstanceOf(e.getCause(), BenchmarkFailure.class);
+      Throwables.throwIfUnchecked(e.getCause());
+      throw e;
+    }
+  }
+}
