@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
+import dev.benchline.compare.explain.Explanation;
+import dev.benchline.compare.explain.ExplanationJson;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.SavedComparisons;
 import dev.benchline.core.Internal;
@@ -81,9 +83,12 @@ public final class AbFile implements Format<AbResult> {
     return json.setAll(
         SavedComparisons.write(
             result.comparisons(),
-            (row, rowJson) ->
-                Optional.ofNullable(result.trails().get(row.series()))
-                    .ifPresent(trail -> writeTrail(trail, rowJson))));
+            (row, rowJson) -> {
+              Optional.ofNullable(result.explanations().get(row.series()))
+                  .ifPresent(explanation -> ExplanationJson.write(explanation, rowJson));
+              Optional.ofNullable(result.trails().get(row.series()))
+                  .ifPresent(trail -> writeTrail(trail, rowJson));
+            }));
   }
 
   private static void writeTrail(AbResult.Trail trail, ObjectNode json) {
@@ -114,10 +119,13 @@ public final class AbFile implements Format<AbResult> {
       throw json.error("written by a newer Benchline; upgrade to read it");
     }
     Map<Series, AbResult.Trail> trails = new HashMap<>();
+    Map<Series, Explanation> explanations = new HashMap<>();
     Comparisons comparisons =
         SavedComparisons.read(
             json,
             (comparison, row) -> {
+              ExplanationJson.read(row)
+                  .ifPresent(explanation -> explanations.put(comparison.series(), explanation));
               if (row.has("command")) {
                 trails.put(
                     comparison.series(),
@@ -127,7 +135,7 @@ public final class AbFile implements Format<AbResult> {
                         row.text("command")));
               }
             });
-    return new AbResult(json.text("id"), comparisons, trails);
+    return new AbResult(json.text("id"), comparisons, trails, explanations);
   }
 
   private static Pair pair(JsonFields json) {

@@ -1,6 +1,7 @@
 package dev.benchline.compare.ab;
 
 import com.google.common.collect.ImmutableMap;
+import dev.benchline.compare.explain.Explanation;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.result.Series;
@@ -13,8 +14,13 @@ import java.util.Map;
  *
  * @param id unique, and safe as a file name
  * @param trails for each timing, under its {@code Comparison.series}
+ * @param explanations likewise for each row, if they were asked for
  */
-public record AbResult(String id, Comparisons comparisons, Map<Series, Trail> trails) {
+public record AbResult(
+    String id,
+    Comparisons comparisons,
+    Map<Series, Trail> trails,
+    Map<Series, Explanation> explanations) {
   /**
    * What lies behind a verdict.
    *
@@ -30,5 +36,10 @@ public record AbResult(String id, Comparisons comparisons, Map<Series, Trail> tr
 
   public AbResult {
     trails = ImmutableMap.copyOf(trails);
+    explanations = ImmutableMap.copyOf(explanations);
+  }
+
+  public AbResult(String id, Comparisons comparisons, Map<Series, Trail> trails) {
+    this(id, comparisons, trails, Map.of());
   }
 }

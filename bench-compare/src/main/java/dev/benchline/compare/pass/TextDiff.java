@@ -12,6 +12,7 @@ import com.google.common.collect.Multisets;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import dev.benchline.core.Internal;
 import dev.benchline.core.pass.IrSyntax;
 import dev.benchline.core.pass.IrText;
 import java.util.ArrayList;
@@ -144,8 +145,13 @@ public record TextDiff(List<Row> rows) {
    * maxLines}.
    */
   public String unified(int maxLines) {
+    return unified(hunks(2), maxLines);
+  }
+
+  @Internal
+  public static String unified(List<List<Row>> hunks, int maxLines) {
     List<String> lines = new ArrayList<>();
-    for (List<Row> hunk : hunks(2)) {
+    for (List<Row> hunk : hunks) {
       lines.addAll(lines.isEmpty() ? List.of() : List.of("  …"));
       List<String> added = new ArrayList<>();
       for (Row row : hunk) {

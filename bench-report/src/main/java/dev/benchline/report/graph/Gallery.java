@@ -1,9 +1,13 @@
 package dev.benchline.report.graph;
 
 import dev.benchline.core.Internal;
+import dev.benchline.core.graph.Diagram;
+import dev.benchline.core.graph.Graph;
 import dev.benchline.report.Section;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Pictures on a page. They are laid out only when the page is written, since other formats have no
@@ -27,6 +31,21 @@ public final class Gallery {
   static Section section(String title, Pictures pictures, Supplier<List<Exhibit>> exhibits) {
     return new Section.Figure(
         "graph/gallery.ftlh", new Gallery(title, pictures.legend(), exhibits), List.of());
+  }
+
+  /** The same ops in two builds. */
+  public static Section section(String title, Diagram base, Diagram head) {
+    return section(
+        title,
+        new Pictures(Graph.grouped(List.of(), List.of(), Set.of())),
+        () ->
+            List.of(
+                new Exhibit(
+                    "Before and after",
+                    true,
+                    Stream.concat(
+                            Picture.of("Base", base).stream(), Picture.of("New", head).stream())
+                        .toList())));
   }
 
   public String getTitle() {

@@ -38,6 +38,16 @@ public final class DiffSection {
         List.of(new Section.Listing(title + " (- base, + new)", plain)));
   }
 
+  /** One diff that has been cut down to its hunks. */
+  @Internal
+  public static Section of(String title, List<List<TextDiff.Row>> hunks, boolean cut) {
+    String unified = TextDiff.unified(hunks, MAX_LINES);
+    return new Section.Figure(
+        "pass/diffs.ftlh",
+        new Model(title, List.of(new Shown("", hunks, cut))),
+        List.of(new Section.Listing(title, List.of(new Section.Item("- base, + new", unified)))));
+  }
+
   private static Shown shown(String label, TextDiff diff) {
     List<List<TextDiff.Row>> hunks = new ArrayList<>();
     int room = MAX_ROWS_ON_PAGE;

@@ -30,8 +30,9 @@ public final class AbView {
             .filter(row -> result.trails().containsKey(row.series()))
             .toList();
     IntervalPlots intervals = new IntervalPlots(timings);
-    List<Section> sections =
-        new ArrayList<>(List.of(Verdicts.lead(comparisons), ComparisonView.facts(comparisons)));
+    ExplanationView explanations = new ExplanationView(comparisons.rows(), result.explanations());
+    List<Section> sections = new ArrayList<>(explanations.sentences());
+    sections.addAll(List.of(Verdicts.lead(comparisons), ComparisonView.facts(comparisons)));
     new Tables<>(timings)
         .series(Comparison::series)
         .name("Metric", row -> row.series().isTime() ? "" : row.series().metric())
@@ -58,6 +59,7 @@ public final class AbView {
                 .toList(),
             false));
     ComparisonView.failures(comparisons).ifPresent(sections::add);
+    sections.addAll(explanations.evidence());
     RunFacts.listing("To measure one again", commands(result, timings)).ifPresent(sections::add);
     return new Report(
         ComparisonView.title(comparisons),

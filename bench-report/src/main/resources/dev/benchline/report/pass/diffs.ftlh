@@ -3,7 +3,7 @@
 </style>
 <h2>${model.title}</h2>
 <#list model.diffs as diff>
-<h3>${diff.label}</h3>
+<#if diff.label?has_content><h3>${diff.label}</h3></#if>
 <table class="diff">
 <thead><tr><th scope="col">Base</th><th scope="col">New</th></tr></thead>
 <#list diff.hunks as hunk>

@@ -1,0 +1,51 @@
+package dev.benchline.compare.explain;
+
+import com.google.common.base.Ascii;
+import dev.benchline.compare.pass.TextDiff;
+import dev.benchline.core.Internal;
+import dev.benchline.core.graph.Diagram;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What backs a piece of evidence. It is stored with the result, so that no toolchain is needed to
+ * see it.
+ */
+@Internal
+public sealed interface Exhibit {
+  String title();
+
+  /** The first column has names, and the others have figures. */
+  record Table(String title, List<String> columns, List<List<String>> rows) implements Exhibit {}
+
+  /** The parts of two texts that differ, with a few lines around each. */
+  record Diff(String title, List<List<TextDiff.Row>> hunks, boolean cut) implements Exhibit {
+    private static final int MAX_ROWS = 200;
+    private static final int MAX_LINE_LENGTH = 300;
+
+    static Diff of(String title, TextDiff diff) {
+      List<List<TextDiff.Row>> hunks = new ArrayList<>();
+      int room = MAX_ROWS;
+      for (List<TextDiff.Row> hunk : diff.hunks(3)) {
+        if (room > 0) {
+          hunks.add(
+              hunk.stream()
+                  .limit(room)
+                  .map(
+                      row -> new TextDiff.Row(clipped(row.base()), clipped(row.head()), row.same()))
+                  .toList());
+        }
+        room -= hunk.size();
+      }
+      return new Diff(title, hunks, room < 0);
+    }
+
+    private static @Nullable String clipped(@Nullable String line) {
+      return line == null ? null : Ascii.truncate(line, MAX_LINE_LENGTH, "…");
+    }
+  }
+
+  /** The same ops, as each build groups them. */
+  record Drawing(String title, Diagram base, Diagram head) implements Exhibit {}
+}

@@ -1,0 +1,57 @@
+package dev.benchline.compare.explain;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
+import dev.benchline.core.Internal;
+import dev.benchline.core.JsonFields;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The fields that an explanation adds to its comparison. Scripts rely on them. */
+@Internal
+public final class ExplanationJson {
+  private ExplanationJson() {}
+
+  public static void write(Explanation explanation, ObjectNode row) {
+    row.put("explanation", explanation.isEmpty() ? null : explanation.summary());
+    ArrayNode all = row.putArray("evidence");
+    for (Evidence evidence : explanation.evidence()) {
+      ArrayNode exhibits =
+          all.addObject()
+              .put("kind", evidence.kind().toString())
+              .put("name", evidence.name())
+              .put("text", evidence.text())
+              .putArray("exhibits");
+      evidence.exhibits().forEach(exhibit -> ExhibitJson.write(exhibit, exhibits.addObject()));
+    }
+    explanation.gaps().forEach(row.putArray("gaps")::add);
+  }
+
+  /** Empty if no explanation was asked for. */
+  public static Optional<Explanation> read(JsonFields row) {
+    if (!row.has("evidence")) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Explanation(
+            row.text("explanation", ""),
+            Lists.transform(row.objects("evidence"), ExplanationJson::evidence),
+            row.texts("gaps")));
+  }
+
+  private static Evidence evidence(JsonFields json) {
+    Evidence.Kind kind =
+        Stream.of(Evidence.Kind.values())
+            .filter(known -> known.toString().equals(json.text("kind")))
+            .findAny()
+            .orElseThrow(() -> json.error("unknown kind of evidence"));
+    return new Evidence(
+        kind,
+        json.text("name"),
+        json.text("text"),
+        json.objects("exhibits").stream()
+            .flatMap(exhibit -> ExhibitJson.read(exhibit).stream())
+            .toList());
+  }
+}

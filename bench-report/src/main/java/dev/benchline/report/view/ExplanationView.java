@@ -1,0 +1,91 @@
+package dev.benchline.report.view;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.benchline.compare.explain.Explanation;
+import dev.benchline.compare.verdict.Change;
+import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.core.result.Series;
+import dev.benchline.report.Quantities;
+import dev.benchline.report.Section;
+import dev.benchline.report.Tone;
+import dev.benchline.report.explain.EvidenceSections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** The explanations of regressions: first the sentences, and further down what backs them. */
+final class ExplanationView {
+  private final List<Explained> all;
+
+  private record Explained(Comparison row, Explanation explanation) {}
+
+  /**
+   * A size or count is left out where its program's timing is explained, since the evidence is the
+   * same.
+   */
+  ExplanationView(List<Comparison> rows, Map<Series, Explanation> explanations) {
+    List<Explained> explained =
+        rows.stream()
+            .map(
+                row ->
+                    new Explained(row, explanations.getOrDefault(row.series(), Explanation.NONE)))
+            .filter(one -> !one.explanation.isEmpty())
+            .toList();
+    Set<String> timed =
+        explained.stream()
+            .map(one -> one.row.series())
+            .filter(Series::isTime)
+            .map(Series::program)
+            .collect(toSet());
+    this.all =
+        explained.stream()
+            .filter(
+                one -> Verdicts.isTiming(one.row) || !timed.contains(one.row.series().program()))
+            .toList();
+  }
+
+  List<Section> sentences() {
+    return all.stream()
+        .<Section>map(
+            one -> new Section.Lead(sentence(one.row, one.explanation.summary()), Tone.BAD))
+        .toList();
+  }
+
+  List<Section> evidence() {
+    return IntStream.range(0, all.size())
+        .boxed()
+        .flatMap(
+            i ->
+                EvidenceSections.of(
+                    "why-" + (i + 1), subject(all.get(i).row), all.get(i).explanation)
+                    .stream())
+        .toList();
+  }
+
+  /** Such as "softmax.py is 31% slower (28 to 34).", and then the summary. */
+  static String sentence(Comparison row, String summary) {
+    return subject(row) + " " + size(row) + ". " + summary;
+  }
+
+  private static String subject(Comparison row) {
+    return row.series().isTime()
+        ? row.series().label()
+        : "The " + row.series().metric() + " of " + row.series().label();
+  }
+
+  private static String size(Comparison row) {
+    Change change = row.change();
+    if (!Verdicts.isTiming(row) || !change.hasInterval()) {
+      return "went from " + RunFacts.median(row.base()) + " to " + RunFacts.median(row.head());
+    }
+    return "is "
+        + Quantities.percent(change.ratio() - 1)
+        + "% slower ("
+        + Quantities.percent(change.low() - 1)
+        + " to "
+        + Quantities.percent(change.high() - 1)
+        + ")";
+  }
+}

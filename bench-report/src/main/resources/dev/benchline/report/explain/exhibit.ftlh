@@ -1,0 +1,3 @@
+<section id="${model.id}">
+<@.namespace[model.section.class.simpleName] model.section/>
+</section>
