@@ -61,6 +61,9 @@ public final class GraphView {
                 ImmutableMap.of("reduce", summary.reductions(), "other", summary.others()),
                 count -> count > 0))
         .ifPresent(sections::add);
+    if (!ranked.isEmpty()) {
+      sections.add(Gallery.section("Pictures", pictures, () -> exhibits(pictures, ranked)));
+    }
     new Tables<>(first(recomputed))
         .name("Op", op -> op.op().id())
         .name("Type", op -> op.op().type())
@@ -78,9 +81,6 @@ public final class GraphView {
         .text("Ops", Tone.PLAIN, group -> Ascii.truncate(group.contents(), MAX_CONTENTS, "…"))
         .titled("Groups" + shown(ranked))
         .ifPresent(sections::add);
-    if (!ranked.isEmpty()) {
-      sections.add(Gallery.section("Pictures", pictures, () -> exhibits(pictures, ranked)));
-    }
     return new Report(
         "Groups of " + name,
         sections,

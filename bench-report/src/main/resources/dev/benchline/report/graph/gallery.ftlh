@@ -15,7 +15,7 @@
 <#list exhibit.pictures as picture>
 <figure><#if exhibit.pictures?size gt 1><figcaption class="muted">${picture.title}</figcaption></#if><@pictures.draw picture/></figure>
 <#else>
-<p class="muted">Too large to draw; the tables above have its ops.</p>
+<p class="muted">Too large to draw; the tables have its ops.</p>
 </#list>
 </div>
 </details>
