@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Stack;
 import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -101,6 +102,7 @@ final class AbCommand implements Action {
   String backend = "";
 
   @Mixin SuiteFlags suiteFlags;
+  @Mixin ShardFlags shardFlags;
   @Mixin ProjectFlags projectFlags;
   @Mixin ReportFlags reportFlags;
   @CommandLine.Spec CommandLine.Model.CommandSpec spec;
@@ -129,6 +131,14 @@ final class AbCommand implements Action {
   @Override
   public int execute(Context context) {
     Project project = projectFlags.project(suiteFlags.paths);
+    ToIntFunction<AbResult> report = reporter(context, project);
+    if (shardFlags.goesToSlurm(suiteFlags, context, project)) {
+      return shardFlags.slurm.run(
+          context,
+          project,
+          suiteFlags.progress(context),
+          joined -> report.applyAsInt(joined.paired().get(0).content()));
+    }
     SideWords base =
         new SideWords(
             "--base", baseWords.isEmpty() && headWords.isEmpty() ? List.of("rev=HEAD") : baseWords);
@@ -141,25 +151,28 @@ final class AbCommand implements Action {
             head.source(),
             head.variant(common, project.config()),
             compileTime);
-    Suite suite = suiteFlags.suite(context, project);
+    Suite suite = shardFlags.narrow(suiteFlags.suite(context, project), context, project);
     AbComparer comparer =
         new AbComparer(options(base, head, project), suiteFlags.progress(context));
-    Consumer<Report> printer = reportFlags.printer(context);
-    Optional<OutputFile> savedFile = OutputFile.ifNamed(save);
     Runner runner = suiteFlags.runner(context, project);
     return Interrupts.guard(
-        runner::cancel,
-        () -> {
-          AbResult result = runner.pair(suite, pairing, comparer::compare);
-          savedFile.ifPresent(file -> file.write(out -> AbFile.write(result, out)));
-          if (!noRecord) {
-            AbFile.keep(result, project.store());
-            context.outputs().messages().println("To see it again: benchline show " + result.id());
-          }
-          printer.accept(AbView.of(result));
-          int gated = gateFlags.exitCode(result.comparisons(), context.outputs());
-          return Gate.FAILED.isTrippedBy(result.comparisons()) ? ExitCode.BENCHMARK_FAILED : gated;
-        });
+        runner::cancel, () -> report.applyAsInt(runner.pair(suite, pairing, comparer::compare)));
+  }
+
+  /** Checks the flags now, and gives what saves and prints the result and chooses the exit code. */
+  private ToIntFunction<AbResult> reporter(Context context, Project project) {
+    Consumer<Report> printer = reportFlags.printer(context);
+    Optional<OutputFile> savedFile = OutputFile.ifNamed(save);
+    return result -> {
+      savedFile.ifPresent(file -> file.write(out -> AbFile.write(result, out)));
+      if (!noRecord) {
+        AbFile.keep(result, project.store());
+        context.outputs().messages().println("To see it again: benchline show " + result.id());
+      }
+      printer.accept(AbView.of(result));
+      int gated = gateFlags.exitCode(result.comparisons(), context.outputs());
+      return Gate.FAILED.isTrippedBy(result.comparisons()) ? ExitCode.BENCHMARK_FAILED : gated;
+    };
   }
 
   private AbOptions options(SideWords base, SideWords head, Project project) {
@@ -168,7 +181,7 @@ final class AbCommand implements Action {
     for (CommandLine.Model.OptionSpec option :
         spec.commandLine().getParseResult().matchedOptionsSet()) {
       String name = option.longestName();
-      if (!NOT_REPEATED.contains(name)) {
+      if (!NOT_REPEATED.contains(name) && !SlurmFlags.PLACING.contains(name)) {
         words.addAll(
             option.arity().max() == 0
                 ? List.of(name)

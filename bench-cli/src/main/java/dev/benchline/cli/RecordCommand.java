@@ -2,9 +2,11 @@ package dev.benchline.cli;
 
 import dev.benchline.cli.config.Project;
 import dev.benchline.compare.history.History;
+import dev.benchline.compare.history.Housekeeping;
 import dev.benchline.compare.history.RunSummary;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
+import dev.benchline.core.result.Shards;
 import dev.benchline.report.Report;
 import dev.benchline.report.view.HistoryView;
 import java.util.ArrayList;
@@ -28,7 +30,8 @@ final class RecordCommand implements Action {
   @Parameters(
       arity = "1..*",
       paramLabel = "FILE",
-      description = "Files, folders and wildcards. If any cannot be read, none is stored.")
+      description =
+          "Files, folders and wildcards. Shards are joined. If any cannot be read, none is stored.")
   List<String> files;
 
   @Mixin RevisionFlags revisionFlags;
@@ -43,12 +46,12 @@ final class RecordCommand implements Action {
     Project project = projectFlags.project(List.of());
     Consumer<Report> printer = reportFlags.printer(context);
     Revision checkedOut = project.checkedOut();
+    List<Run> read = inputFlags.readAll(context, project, files);
     List<Run> runs =
-        inputFlags.readAll(context, project, files).stream()
-            .map(run -> attributed(run, project, checkedOut))
-            .toList();
+        Shards.joined(read).stream().map(run -> attributed(run, project, checkedOut)).toList();
     History history = context.history(project.store());
     List<String> warnings = new ArrayList<>(history.keepAll(runs));
+    new Housekeeping(history).forgetShards(read, runs);
     runs.stream()
         .flatMap(run -> run.warnings().stream())
         .distinct()

@@ -22,9 +22,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -114,6 +116,7 @@ final class RunCommand implements Action {
   @Option(names = "--no-record", description = "Keep the run out of history.")
   boolean noRecord;
 
+  @Mixin ShardFlags shardFlags;
   @Mixin RevisionFlags revisionFlags;
   @Mixin ProjectFlags projectFlags;
   @Mixin ReportFlags reportFlags;
@@ -121,14 +124,17 @@ final class RunCommand implements Action {
   @Override
   public int execute(Context context) {
     Project project = projectFlags.project(suiteFlags.paths);
-    Suite suite = suiteFlags.suite(context, project);
+    Consumer<Report> printer = reportFlags.printer(context);
+    History history = noRecord ? null : context.history(project.store());
     RunOptions options =
         options()
             .variants(variants(project.config()))
             .recordAs(found -> revisionFlags.over(found, project));
-    Consumer<Report> printer = reportFlags.printer(context);
+    if (shardFlags.goesToSlurm(suiteFlags, context, project)) {
+      return onSlurm(context, project, history, printer);
+    }
+    Suite suite = shardFlags.narrow(suiteFlags.suite(context, project), context, project);
     Runner runner = suiteFlags.runner(context, project);
-    History history = noRecord ? null : context.history(project.store());
     if (rev != null && rev.contains("..")) {
       List<String> commits = commits(rev, project);
       return Interrupts.guard(
@@ -136,19 +142,48 @@ final class RunCommand implements Action {
           () -> report(runner.runEach(suite, options, commits, history), RunView::ofEach, printer));
     }
     options.source(new Source(null, rev));
-    Optional<OutputFile> futharkFile = OutputFile.ifNamed(json);
-    Optional<OutputFile> runFile = OutputFile.ifNamed(save);
+    ToIntFunction<RunResult> report = reporter(printer);
     return Interrupts.guard(
         runner::cancel,
-        () -> {
-          RunResult result =
-              history == null ? runner.run(suite, options) : runner.run(suite, options, history);
-          Run run = result.run();
-          runFile.ifPresent(file -> file.write(out -> RunFile.write(run, out)));
-          futharkFile.ifPresent(
-              file -> file.write(out -> FutharkBenchFile.write(run, result.typedNames(), out)));
-          return report(List.of(run), runs -> RunView.of(run), printer);
+        () ->
+            report.applyAsInt(
+                history == null
+                    ? runner.run(suite, options)
+                    : runner.run(suite, options, history)));
+  }
+
+  private int onSlurm(
+      Context context, Project project, @Nullable History history, Consumer<Report> printer) {
+    if (rev != null && rev.contains("..")) {
+      throw new BenchlineException(
+          "--slurm is for one run, and --rev " + rev + " makes several; submit each commit");
+    }
+    ToIntFunction<RunResult> report = reporter(printer);
+    return shardFlags.slurm.run(
+        context,
+        project,
+        suiteFlags.progress(context),
+        joined -> {
+          Run run = joined.runs().get(0).content();
+          if (history != null) {
+            history.keep(run).forEach(context.outputs()::warn);
+          }
+          int exitCode = report.applyAsInt(new RunResult(run, Map.of()));
+          return run.interrupted() ? ExitCode.BENCHMARK_FAILED : exitCode;
         });
+  }
+
+  /** Checks the files now, and gives what saves and prints the run and chooses the exit code. */
+  private ToIntFunction<RunResult> reporter(Consumer<Report> printer) {
+    Optional<OutputFile> futharkFile = OutputFile.ifNamed(json);
+    Optional<OutputFile> runFile = OutputFile.ifNamed(save);
+    return result -> {
+      Run run = result.run();
+      runFile.ifPresent(file -> file.write(out -> RunFile.write(run, out)));
+      futharkFile.ifPresent(
+          file -> file.write(out -> FutharkBenchFile.write(run, result.typedNames(), out)));
+      return report(List.of(run), runs -> RunView.of(run), printer);
+    };
   }
 
   private static int report(

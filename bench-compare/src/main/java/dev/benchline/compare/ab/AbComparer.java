@@ -13,6 +13,7 @@ import dev.benchline.core.Cancelled;
 import dev.benchline.core.Progress;
 import dev.benchline.core.pair.Matchup;
 import dev.benchline.core.pair.Sides;
+import dev.benchline.core.result.Coverage;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
@@ -107,7 +108,9 @@ public final class AbComparer {
         .compare(base, head).rows().stream()
             .filter(row -> row.base() != null && row.head() != null)
             .forEach(rows::add);
-    warnings.addAll(options.thresholds.unused(rows));
+    // What one shard lacks, another may have.
+    boolean whole = !Coverage.isSharded(sides.head());
+    warnings.addAll(whole ? options.thresholds.unused(rows) : List.of());
     long tooShort = contests.stream().filter(Contest::isTooShortForTheClock).count();
     if (tooShort > 0) {
       warnings.add(
@@ -119,7 +122,8 @@ public final class AbComparer {
     if (undecided > 0) {
       warnings.add(stop + " with " + undecided + " of " + contests.size() + " timings undecided");
     }
-    boolean noBase = rows.stream().allMatch(row -> row.base() == null || row.head() == null);
+    boolean noBase =
+        whole && rows.stream().allMatch(row -> row.base() == null || row.head() == null);
     boolean baseFailed =
         rows.stream().anyMatch(row -> row.verdict() == Verdict.FAILED && !row.headFailed());
     Comparisons comparisons =

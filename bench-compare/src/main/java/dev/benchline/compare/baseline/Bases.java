@@ -41,11 +41,19 @@ final class Bases {
   Bases(History history, Ancestry ancestry, Run head, int depth, Map<String, String> renames) {
     this.ancestry = ancestry;
     Set<String> machines = head.measurements().stream().map(Measurement::machine).collect(toSet());
-    Set<Series> wanted = head.measurements().stream().map(Measurement::series).collect(toSet());
+    // The shards of a run may have been on unlike machines.
+    Map<Series, String> machineOf =
+        head.measurements().stream()
+            .collect(toMap(Measurement::series, Measurement::machine, (a, b) -> b));
+    Set<Series> wanted = machineOf.keySet();
     Set<String> builds = wanted.stream().map(Series::build).collect(toSet());
     List<Found> candidates =
         history.trends(ancestry.stops(), renames).stream()
             .filter(trend -> machines.contains(trend.key().machine()))
+            .filter(
+                trend ->
+                    !wanted.contains(trend.key().series())
+                        || trend.key().machine().equals(machineOf.get(trend.key().series())))
             .flatMap(trend -> nearest(trend, depth).stream())
             .toList();
 

@@ -1,10 +1,13 @@
 package dev.benchline.compare.history;
 
+import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableSet;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.git.Repository;
+import dev.benchline.core.result.Coverage;
+import dev.benchline.core.result.Run;
 import dev.benchline.core.store.Ruling;
 import dev.benchline.core.store.Store;
 import dev.benchline.core.store.Workspace;
@@ -13,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +33,23 @@ public final class Housekeeping {
   /** Their files stay, so that {@link #recall} can undo it. */
   public void forget(List<String> runIds, String note) {
     store.decide(Ruling.FORGET, runIds, "", note);
+  }
+
+  /**
+   * Forgets those of the {@code parts} that were recorded as shards, and now count as a part of one
+   * of the {@code joined}.
+   */
+  public void forgetShards(List<Run> parts, List<Run> joined) {
+    Set<String> ids =
+        parts.stream()
+            .filter(Coverage::isSharded)
+            .map(Run::id)
+            .filter(store::holds)
+            .collect(toCollection(TreeSet::new));
+    joined.forEach(run -> ids.remove(run.id()));
+    if (!ids.isEmpty() && !store.forgotten().containsAll(ids)) {
+      forget(List.copyOf(ids), "joined with the other shards");
+    }
   }
 
   public void recall(List<String> runIds) {

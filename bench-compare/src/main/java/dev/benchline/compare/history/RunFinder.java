@@ -7,6 +7,7 @@ import dev.benchline.core.plugin.InputPaths;
 import dev.benchline.core.result.Repeats;
 import dev.benchline.core.result.ResultInputs;
 import dev.benchline.core.result.Run;
+import dev.benchline.core.result.Shards;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,13 +34,11 @@ public final class RunFinder {
    * @param machine the machine to prefer; if it has no such run, the latest run's is taken
    */
   public Side find(String name, String machine) {
-    Path path = Path.of(name);
-    // A folder may well share its name with a branch, which then wins.
-    boolean maybeFiles = Files.isDirectory(path) || InputPaths.isWildcard(name);
-    List<RunSummary> found = Files.exists(path) && !maybeFiles ? List.of() : recorded(name);
-    if (found.isEmpty() && (maybeFiles || Files.exists(path))) {
+    if (standsForFiles(name)) {
       return new Side(name, Repeats.joined(files.read(List.of(name))));
-    } else if (found.isEmpty()) {
+    }
+    List<RunSummary> found = recorded(name);
+    if (found.isEmpty()) {
       throw new BenchlineException(
           name
               + ": no such file, and no run of such a revision in "
@@ -52,7 +51,8 @@ public final class RunFinder {
         preferring(
             preferring(found, run -> run.machine().equals(chosen)), run -> !run.revision().dirty());
     Run.Builder merged =
-        Run.merge(runs.stream().map(run -> history.load(run.id())).toList()).toBuilder();
+        Run.merge(Shards.joined(runs.stream().map(run -> history.load(run.id())).toList()))
+            .toBuilder();
     if (runs.get(0).revision().dirty() && !runs.get(0).id().equals(name)) {
       merged.warn("measured only with uncommitted changes");
     } else if (found.get(found.size() - 1).revision().dirty() && !runs.get(0).revision().dirty()) {
@@ -61,6 +61,17 @@ public final class RunFinder {
               + found.get(found.size() - 1).id());
     }
     return new Side(name, merged.build());
+  }
+
+  /**
+   * Whether a name is of a file, a folder or a wildcard. A folder may well share its name with a
+   * branch, which then wins.
+   */
+  public boolean standsForFiles(String name) {
+    Path path = Path.of(name);
+    return Files.isDirectory(path) || InputPaths.isWildcard(name)
+        ? recorded(name).isEmpty()
+        : Files.exists(path);
   }
 
   /** The runs with this id, or of this revision; oldest first. */

@@ -1,7 +1,9 @@
 package dev.benchline.compare.review;
 
+import com.google.common.collect.Lists;
 import dev.benchline.compare.ab.AbFile;
 import dev.benchline.compare.ab.AbResult;
+import dev.benchline.compare.ab.AbShards;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.result.Measurement;
@@ -9,6 +11,7 @@ import dev.benchline.core.result.ResultInputs;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
+import dev.benchline.core.result.Shards;
 import dev.benchline.core.store.Store;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,23 +29,42 @@ public record ReviewInputs(List<Named<AbResult>> paired, List<Named<Run>> runs) 
     runs = List.copyOf(runs);
   }
 
-  /** Reads files, folders, wildcards, and the ids of {@code ab} results in the store. */
+  /**
+   * Reads files, folders, wildcards, and the ids of {@code ab} results in the store, and joins
+   * shards.
+   */
   public static ReviewInputs read(List<String> typed, ResultInputs files, Store store) {
-    List<Named<AbResult>> paired = new ArrayList<>();
-    List<Named<Run>> runs = new ArrayList<>();
-    for (Path file :
+    return of(
         typed.stream()
             .flatMap(word -> files.paths(word).stream())
             .map(Path::normalize)
             .distinct()
-            .toList()) {
+            .toList(),
+        files,
+        store);
+  }
+
+  /** As {@link #read}, for single files. */
+  public static ReviewInputs of(List<Path> paths, ResultInputs files, Store store) {
+    List<Named<AbResult>> paired = new ArrayList<>();
+    List<Named<Run>> runs = new ArrayList<>();
+    for (Path file : paths) {
       String name = file.toString();
       AbFile.find(name, store)
           .ifPresentOrElse(
               result -> paired.add(new Named<>(name, result)),
               () -> files.read(file).forEach(run -> runs.add(new Named<>(name, run))));
     }
-    return new ReviewInputs(paired, runs);
+    return new ReviewInputs(
+        Shards.joined(
+            paired,
+            file -> file.content.comparisons().head().run(),
+            (parts, head) ->
+                new Named<>(
+                    parts.get(0).name,
+                    AbShards.whole(Lists.transform(parts, Named::content), head))),
+        Shards.joined(
+            runs, Named::content, (parts, whole) -> new Named<>(parts.get(0).name, whole)));
   }
 
   /** What was measured of the new side. */

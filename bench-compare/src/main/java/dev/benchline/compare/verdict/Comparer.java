@@ -123,6 +123,12 @@ public final class Comparer {
         && base.detail(Measurement.FINGERPRINT).equals(head.detail(Measurement.FINGERPRINT))) {
       doubts.add("the executables are identical");
     }
+    if (!head.unit().isExact()
+        && !base.machine().isEmpty()
+        && !head.machine().isEmpty()
+        && !base.machine().equals(head.machine())) {
+      doubts.add("measured on different machines");
+    }
     if (base.isUnsettled() || head.isUnsettled()) {
       doubts.add("did not settle");
     }

@@ -15,10 +15,12 @@ public final class Repeats {
   private Repeats() {}
 
   /**
-   * Several runs seen as one. Those of the last run's revision and machine pool their samples, and
-   * a failure in any of them spoils the series; otherwise the latest result of a series wins.
+   * Several runs seen as one, once their {@link Shards} are joined. Those of the last run's
+   * revision and machine pool their samples, and a failure in any of them spoils the series;
+   * otherwise the latest result of a series wins.
    */
-  public static Run joined(List<Run> oldestFirst) {
+  public static Run joined(List<Run> runs) {
+    List<Run> oldestFirst = Shards.joined(runs);
     if (oldestFirst.size() == 1) {
       return oldestFirst.get(0);
     }

@@ -71,7 +71,7 @@ public final class ResultFiles {
   }
 
   private static List<Run> withResults(Path path, List<Run> runs) {
-    if (runs.stream().allMatch(run -> run.measurements().isEmpty())) {
+    if (runs.stream().allMatch(run -> run.measurements().isEmpty() && !Coverage.isSharded(run))) {
       throw noResults(path);
     }
     return runs;

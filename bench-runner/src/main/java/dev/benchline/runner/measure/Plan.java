@@ -82,6 +82,12 @@ final class Plan {
         || !Collections.disjoint(tags, suite.excludedTags);
   }
 
+  /** Drops what is for other shards. */
+  void keepOnly(Share share) {
+    cases.removeIf(one -> !share.has(one.series().label()));
+    unreadable.keySet().removeIf(series -> !share.has(series.benchmark()));
+  }
+
   List<Case> cases() {
     return cases;
   }

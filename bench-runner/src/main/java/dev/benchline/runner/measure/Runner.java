@@ -102,11 +102,20 @@ public final class Runner {
     return job(
         bench -> {
           Checkouts checkouts = new Checkouts(suite, bench);
-          Stage base =
-              stage(
-                  suite, checkouts, pairing.base(), "base", List.of(pairing.baseVariant()), bench);
-          Stage head =
-              stage(suite, checkouts, pairing.head(), "new", List.of(pairing.headVariant()), bench);
+          List<Variant> baseVariants = List.of(pairing.baseVariant());
+          List<Variant> headVariants = List.of(pairing.headVariant());
+          Checkout before = checkout(checkouts, pairing.base(), "base", baseVariants);
+          Checkout after = checkout(checkouts, pairing.head(), "new", headVariants);
+          Share share =
+              ShardShare.of(
+                  suite,
+                  () ->
+                      List.of(
+                          new Plan(suite, before, baseVariants, backends),
+                          new Plan(suite, after, headVariants, backends)),
+                  progress);
+          Stage base = new Stage(suite, share, before, baseVariants, backends, bench);
+          Stage head = new Stage(suite, share, after, headVariants, backends, bench);
           Plan.requireFound(List.of(base.plan(), head.plan()));
           if (base.isEmpty() && head.isEmpty()) {
             throw Plan.nothingSelected(suite);
@@ -148,17 +157,6 @@ public final class Runner {
     jobs.cancel();
   }
 
-  private Stage stage(
-      Suite suite,
-      Checkouts checkouts,
-      Source source,
-      String purpose,
-      List<Variant> variants,
-      Workbench bench) {
-    return new Stage(
-        suite, checkout(checkouts, source, purpose, variants), variants, backends, bench);
-  }
-
   private static Checkout checkout(
       Checkouts checkouts, Source source, String purpose, List<Variant> variants) {
     return checkouts.make(
@@ -170,7 +168,10 @@ public final class Runner {
     bench.children().throwIfCancelled();
     Checkouts checkouts = new Checkouts(suite, bench);
     Checkout checkout = checkout(checkouts, source, "base", options.variants);
-    Stage stage = new Stage(suite, checkout, options.variants, backends, bench);
+    Share share =
+        ShardShare.of(
+            suite, () -> List.of(new Plan(suite, checkout, options.variants, backends)), progress);
+    Stage stage = new Stage(suite, share, checkout, options.variants, backends, bench);
     if (source.revision() == null) {
       Plan.requireFound(List.of(stage.plan()));
     }
@@ -189,8 +190,8 @@ public final class Runner {
                             .map(
                                 one ->
                                     new Anchoring.Stages(
-                                        new Stage(suite, anchor, one, backends, bench),
-                                        new Stage(suite, checkout, one, backends, bench)))
+                                        new Stage(suite, share, anchor, one, backends, bench),
+                                        new Stage(suite, share, checkout, one, backends, bench)))
                             .toList(),
                         bench));
     anchoring.ifPresent(pairs -> Stage.prepare(pairs.stages(), suite, bench));
@@ -203,7 +204,7 @@ public final class Runner {
             .map(pairs -> pairs.addTo(plain))
             .orElse(plain);
     Run.Builder reported = run.toBuilder();
-    if (keeper != null && !run.measurements().isEmpty()) {
+    if (keeper != null && (!run.measurements().isEmpty() || share.isPartOfMore())) {
       keeper.keep(run).forEach(reported::warn);
     }
     journal.discard();

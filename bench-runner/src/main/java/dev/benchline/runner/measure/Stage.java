@@ -1,5 +1,7 @@
 package dev.benchline.runner.measure;
 
+import com.google.common.collect.Collections2;
+import com.google.common.collect.ImmutableMap;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
@@ -27,6 +29,7 @@ final class Stage {
   private final Suite suite;
   private final Checkout checkout;
   private final Plan plan;
+  private final Share share;
   private final Workbench bench;
   private final DataFiles data;
   private final Toolchains toolchains;
@@ -35,16 +38,29 @@ final class Stage {
 
   Stage(
       Suite suite, Checkout checkout, List<Variant> variants, Backends backends, Workbench bench) {
+    this(suite, Share.ALL, checkout, variants, backends, bench);
+  }
+
+  Stage(
+      Suite suite,
+      Share share,
+      Checkout checkout,
+      List<Variant> variants,
+      Backends backends,
+      Workbench bench) {
+    this.share = share;
     this.suite = suite;
     this.checkout = checkout;
     this.bench = bench;
     Variant built = Variant.PLAIN.withCompiler(checkout.compiler().ifSucceeded().orElse(""));
     this.plan =
         new Plan(suite, checkout, variants.stream().map(built::overlaidWith).toList(), backends);
+    plan.keepOnly(share);
     this.data = new DataFiles(bench, suite.distinctSeeds);
     this.toolchains = new Toolchains(suite, backends, bench);
     this.preparer = new Preparer(suite, checkout, toolchains, bench, data);
-    for (ExternalCommand command : suite.commands) {
+    for (ExternalCommand command :
+        Collections2.filter(suite.commands, one -> share.has(one.name()))) {
       variants.stream()
           .filter(
               variant ->
@@ -61,8 +77,9 @@ final class Stage {
     return executables;
   }
 
+  /** A shard with nothing to do is not empty: the others wait for its result. */
   boolean isEmpty() {
-    return plan.isEmpty() && executables.isEmpty();
+    return plan.isEmpty() && executables.isEmpty() && !share.isPartOfMore();
   }
 
   Plan plan() {
@@ -129,12 +146,23 @@ final class Stage {
                     executables.stream().map(Executable::toolchain))
                 .distinct()
                 .toList())
-        .settings(suite.settings());
+        .settings(
+            ImmutableMap.<String, String>builder()
+                .putAll(suite.settings())
+                .putAll(share.settings())
+                .buildOrThrow());
   }
 
-  /** The size, compile time and so on of the case's program; nothing if it did not build. */
+  /**
+   * The size, compile time and so on of the case's program; nothing if it did not build, or another
+   * shard reports them.
+   */
   List<Measurement> buildFigures(Case one) {
-    return build(one).map(Build::figures).orElse(List.of()).stream()
+    return build(one)
+        .filter(built -> share.reportsBuildOf(one.program().name()))
+        .map(Build::figures)
+        .orElse(List.of())
+        .stream()
         .map(
             figure ->
                 measured(one, one.programSeries(figure.metric()), figure.unit(), figure.value()))

@@ -7,8 +7,10 @@ import dev.benchline.core.Glob;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Machine;
 import dev.benchline.core.result.ResultFiles;
+import dev.benchline.core.result.Shard;
 import dev.benchline.runner.check.Tolerance;
 import dev.benchline.runner.revision.CompilerRecipe;
+import dev.benchline.runner.shard.Durations;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,6 +46,8 @@ public final class Suite {
   @Nullable String cacheExtension;
   @Nullable String referenceCompiler;
   @Nullable String machineName;
+  @Nullable Shard shard;
+  Durations durations = Durations.NONE;
   boolean skipCompilation;
   boolean distinctSeeds;
   int concurrency = Runtime.getRuntime().availableProcessors();
@@ -68,6 +72,16 @@ public final class Suite {
 
   public Suite onlyDatasets(Glob names) {
     datasets = names;
+    return this;
+  }
+
+  /**
+   * Takes one part of the suite. The parts cover it exactly once, provided that all are given the
+   * same {@code earlier} durations; {@link dev.benchline.core.result.Shards} joins their runs.
+   */
+  public Suite shard(Shard part, Durations earlier) {
+    shard = part;
+    durations = earlier;
     return this;
   }
 

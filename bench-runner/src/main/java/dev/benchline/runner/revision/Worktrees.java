@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Checks revisions out into the store. A worktree is reused, so that only what differs is
@@ -51,17 +52,30 @@ public final class Worktrees {
     this.bench = bench;
   }
 
-  /** The worktree for {@code purpose}, which is this job's until it ends. */
+  /**
+   * A worktree for {@code purpose}, which is this job's until it ends. Jobs that run side by side
+   * each get one.
+   */
   public Path checkOutForJob(String purpose, String commit) throws BenchmarkFailure {
-    bench.holdUntilClosed(claim(purpose));
-    return checkOut(purpose, commit);
+    for (int slot = 1; ; slot++) {
+      String name = slot == 1 ? purpose : purpose + "-" + slot;
+      Optional<Locks.Held> claim = bench.storeLocks().tryHold(lockOf(name), false);
+      if (claim.isPresent()) {
+        bench.holdUntilClosed(claim.get());
+        return checkOut(name, commit);
+      }
+    }
+  }
+
+  private List<Long> lockOf(String purpose) {
+    return List.of(Locks.numberOf(folder(purpose).toString()));
   }
 
   Locks.Held claim(String purpose) {
     return bench
         .storeLocks()
         .hold(
-            List.of(Locks.numberOf(folder(purpose).toString())),
+            lockOf(purpose),
             false,
             bench.children(),
             () ->

@@ -1,0 +1,175 @@
+package dev.benchline.runner.cluster;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
+import com.google.common.io.Resources;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Json;
+import dev.benchline.core.JsonFields;
+import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.result.Shard;
+import dev.benchline.core.store.AtomicFiles;
+import dev.benchline.core.store.Store;
+import dev.benchline.core.store.Workspace;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A sharded command and all that its tasks write, in a folder of a store that every node can reach.
+ */
+public final class Submission {
+  private static final String FORMAT_KEY = "benchlineSubmission";
+  private static final int VERSION = 1;
+  private static final String DESCRIPTION = "submission.json";
+
+  private final Store store;
+  private final String id;
+  private final int shards;
+  private final String workingFolder;
+  private final List<String> command;
+  private final List<String> sbatchOptions;
+
+  private Submission(Store store, String id) {
+    this.store = store;
+    this.id = id;
+    JsonFields json = new InputFile(folder().resolve(DESCRIPTION)).json();
+    if (json.integer(FORMAT_KEY) > VERSION) {
+      throw json.error("written by a newer Benchline; upgrade to read it");
+    }
+    shards = json.integer("shards");
+    workingFolder = json.text("folder");
+    command = json.texts("command");
+    sbatchOptions = json.texts("sbatch");
+    if (command.size() < 2) {
+      throw json.error("\"command\" needs a program and its command");
+    }
+  }
+
+  /**
+   * Writes a new one, for {@link Cluster#collect} to submit.
+   *
+   * @param command the path of {@code benchline}, {@code run} or {@code ab}, and its arguments, for
+   *     the working folder
+   */
+  public static Submission create(
+      Store store, List<String> command, int shards, SlurmOptions options) {
+    String id = UUID.randomUUID().toString().substring(0, 8);
+    ObjectNode json = Json.MAPPER.createObjectNode().put(FORMAT_KEY, VERSION);
+    json.put("shards", new Shard(1, shards).count())
+        .put("folder", Path.of("").toAbsolutePath().toString());
+    command.forEach(json.putArray("command")::add);
+    options.words.forEach(json.putArray("sbatch")::add);
+    store.create();
+    Path folder = parent(store).resolve(id);
+    AtomicFiles.write(
+        folder.resolve("task.sh"),
+        out -> Resources.copy(Resources.getResource(Submission.class, "task.sh"), out));
+    folder.resolve("results").toFile().mkdir();
+    AtomicFiles.write(folder.resolve(DESCRIPTION), out -> Json.MAPPER.writeValue(out, json));
+    return new Submission(store, id);
+  }
+
+  /** One that was made earlier and has not been {@linkplain #discard discarded}. */
+  public static Submission find(Store store, String id) {
+    List<String> ids =
+        Stream.of(requireNonNullElse(parent(store).toFile().list(), new String[0]))
+            .filter(name -> Files.exists(parent(store).resolve(name).resolve(DESCRIPTION)))
+            .sorted()
+            .toList();
+    if (!ids.contains(id)) {
+      throw new BenchlineException(
+          "no submission "
+              + id
+              + " in "
+              + store.folder()
+              + "; "
+              + (ids.isEmpty()
+                  ? "it has none left to collect"
+                  : "it has " + String.join(", ", ids)));
+    }
+    return new Submission(store, id);
+  }
+
+  public String id() {
+    return id;
+  }
+
+  /** {@code run} or {@code ab}. */
+  public String commandName() {
+    return command.get(1);
+  }
+
+  /** Deletes its results and logs. Call this once they are kept elsewhere. */
+  public void discard() {
+    Workspace.delete(folder());
+  }
+
+  Store store() {
+    return store;
+  }
+
+  List<Shard> shards() {
+    return IntStream.rangeClosed(1, shards).mapToObj(index -> new Shard(index, shards)).toList();
+  }
+
+  /** Tasks are found by it, so none is overlooked whenever their submitter dies. */
+  String jobName() {
+    return "benchline-" + id;
+  }
+
+  /** For {@code sbatch}, where the last of two equal options counts. */
+  List<String> sbatchArguments(SlurmOptions more) {
+    return ImmutableList.<String>builder()
+        .add("--nodes=1", "--ntasks=1")
+        .addAll(sbatchOptions)
+        .addAll(more.words)
+        .add(
+            "--job-name=" + jobName(),
+            "--chdir=" + folder(),
+            "--output=shard-%a.log",
+            "--open-mode=append")
+        .add(
+            folder().resolve("task.sh").toString(),
+            results().toString(),
+            store.folder().resolve("nodes").toString())
+        .add(Integer.toString(shards), workingFolder)
+        .addAll(command)
+        .build();
+  }
+
+  Path result(Shard shard) {
+    return results().resolve("shard-" + shard.index() + ".json");
+  }
+
+  /** What a task that was stopped had finished. */
+  Path unfinishedResult(Shard shard) {
+    return results().resolve("shard-" + shard.index() + ".unfinished.json");
+  }
+
+  /** Exists if Benchline ran and could not do the job, which it would fail to do again. */
+  Path refusal(Shard shard) {
+    return results().resolve("shard-" + shard.index() + ".refused");
+  }
+
+  Path log(Shard shard) {
+    return folder().resolve("shard-" + shard.index() + ".log");
+  }
+
+  private Path results() {
+    return folder().resolve("results");
+  }
+
+  private Path folder() {
+    return parent(store).resolve(id);
+  }
+
+  private static Path parent(Store store) {
+    return store.folder().resolve("slurm");
+  }
+}
