@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -32,7 +33,10 @@ final class ShardFlags {
       description = "Earlier results, to balance the shards by time. All need the same file.")
   @Nullable String durations;
 
-  @Mixin SlurmFlags slurm;
+  @CommandLine.Spec(CommandLine.Spec.Target.MIXEE)
+  CommandLine.Model.CommandSpec command;
+
+  @Mixin SlurmFlags slurm = new SlurmFlags(() -> command.commandLine().getParseResult());
 
   /** Checks the flags, so that a slip is not found only after a wait in the queue. */
   boolean goesToSlurm(SuiteFlags suiteFlags, Context context, Project project) {

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -78,8 +79,11 @@ final class SlurmFlags {
       description = "Finish an earlier --slurm, whose command died or was stopped.")
   @Nullable String earlier;
 
-  @CommandLine.Spec(CommandLine.Spec.Target.MIXEE)
-  CommandLine.Model.CommandSpec spec;
+  private final Supplier<ParseResult> typed;
+
+  SlurmFlags(Supplier<ParseResult> typed) {
+    this.typed = typed;
+  }
 
   boolean isUsed() {
     return shards != null || isCollecting();
@@ -93,7 +97,7 @@ final class SlurmFlags {
     if (isOneShard && isUsed()) {
       throw new BenchlineException("--slurm runs every shard, so it takes no --shard");
     } else if (!isUsed()
-        && typed().matchedOptionsSet().stream()
+        && typed.get().matchedOptionsSet().stream()
             .anyMatch(option -> REQUESTS.contains(option.longestName()))) {
       throw new BenchlineException(
           String.join(", ", REQUESTS) + " are for Slurm; add --slurm with the number of shards");
@@ -111,7 +115,7 @@ final class SlurmFlags {
             + submission.commandName()
             + " --collect "
             + submission.id()
-            + (typed().hasMatchedOption("--store")
+            + (typed.get().hasMatchedOption("--store")
                 ? " --store " + ShellWords.quote(project.store().folder().toString())
                 : "");
     progress.note("To take this up again, should it stop: " + resume);
@@ -141,15 +145,15 @@ final class SlurmFlags {
     Submission submission = Submission.find(project.store(), id);
     Set<String> allowed =
         Sets.union(Set.of("--collect", "--verbose"), Sets.union(OUTPUTS, REQUESTS));
-    if (!submission.commandName().equals(typed().commandSpec().name())) {
+    if (!submission.commandName().equals(typed.get().commandSpec().name())) {
       throw new BenchlineException(
           "collect "
               + id
               + " with \"benchline "
               + submission.commandName()
               + "\", which submitted it");
-    } else if (!typed().matchedPositionals().isEmpty()
-        || !typed().matchedOptionsSet().stream()
+    } else if (!typed.get().matchedPositionals().isEmpty()
+        || !typed.get().matchedOptionsSet().stream()
             .allMatch(option -> allowed.contains(option.longestName()))) {
       throw new BenchlineException(
           "a submission knows what to measure, so --collect takes only "
@@ -170,8 +174,8 @@ final class SlurmFlags {
   /** What was typed, less what is for this process. */
   private List<String> taskCommand() {
     List<String> words =
-        new ArrayList<>(List.of(launcher().toString(), typed().commandSpec().name()));
-    for (CommandLine.Model.OptionSpec option : typed().matchedOptionsSet()) {
+        new ArrayList<>(List.of(launcher().toString(), typed.get().commandSpec().name()));
+    for (CommandLine.Model.OptionSpec option : typed.get().matchedOptionsSet()) {
       String name = option.longestName();
       if (OUTPUTS.contains(name) || REQUESTS.contains(name) || name.equals("--slurm")) {
         continue;
@@ -184,12 +188,11 @@ final class SlurmFlags {
               : values.stream().flatMap(value -> Stream.of(name, value)).toList());
     }
     words.add("--");
-    typed().matchedPositionalsSet().forEach(paths -> words.addAll(paths.originalStringValues()));
+    typed
+        .get()
+        .matchedPositionalsSet()
+        .forEach(paths -> words.addAll(paths.originalStringValues()));
     return words;
-  }
-
-  private ParseResult typed() {
-    return spec.root().commandLine().getParseResult().subcommand();
   }
 
   private static Path launcher() {

@@ -20,7 +20,7 @@ class ShardsIT {
       """
       // ==
       DATASETS
-      #pragma benchline entry main = twice(n) -> i32
+      #pragma benchline entry main = twice(n: i32) -> i32
       int twice(int n) { return 2 * n; }
       """;
 

@@ -131,9 +131,7 @@ public final class Submission {
         .addAll(more.words)
         .add(
             "--job-name=" + jobName(),
-            "--chdir=" + folder(),
-            "--output=shard-%a.log",
-            "--open-mode=append")
+            "--output=" + folder().toString().replace("%", "%%") + "/shard-%a.log", "--open-mode=append")
         .add(
             folder().resolve("task.sh").toString(),
             results().toString(),

@@ -24,7 +24,7 @@ public final class Split {
   /**
    * A source file or a command.
    *
-   * @param datasets their {@linkplain Series#label labels}
+   * @param datasets their labels, as their series give them
    * @param divisible whether they may go to different shards
    */
   public record Work(String program, List<String> datasets, boolean divisible) {}
