@@ -36,7 +36,7 @@ final class ShardFlags {
   @CommandLine.Spec(CommandLine.Spec.Target.MIXEE)
   CommandLine.Model.CommandSpec command;
 
-  @Mixin SlurmFlags slurm = new SlurmFlags(() -> command.commandLine().getParseResult());
+  @Mixin SlurmFlags slurm = new SlurmFlags(() -> new TypedCommand(command));
 
   /** Checks the flags, so that a slip is not found only after a wait in the queue. */
   boolean goesToSlurm(SuiteFlags suiteFlags, Context context, Project project) {

@@ -14,20 +14,16 @@ import dev.benchline.runner.cluster.Cluster;
 import dev.benchline.runner.cluster.Collected;
 import dev.benchline.runner.cluster.SlurmOptions;
 import dev.benchline.runner.cluster.Submission;
-import java.net.URI;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParseResult;
 
 /** The flags that hand a command's shards to Slurm. */
 final class SlurmFlags {
@@ -79,9 +75,9 @@ final class SlurmFlags {
       description = "Finish an earlier --slurm, whose command died or was stopped.")
   @Nullable String earlier;
 
-  private final Supplier<ParseResult> typed;
+  private final Supplier<TypedCommand> typed;
 
-  SlurmFlags(Supplier<ParseResult> typed) {
+  SlurmFlags(Supplier<TypedCommand> typed) {
     this.typed = typed;
   }
 
@@ -96,9 +92,7 @@ final class SlurmFlags {
   void check(boolean isOneShard) {
     if (isOneShard && isUsed()) {
       throw new BenchlineException("--slurm runs every shard, so it takes no --shard");
-    } else if (!isUsed()
-        && typed.get().matchedOptionsSet().stream()
-            .anyMatch(option -> REQUESTS.contains(option.longestName()))) {
+    } else if (!isUsed() && !Collections.disjoint(typed.get().options(), REQUESTS)) {
       throw new BenchlineException(
           String.join(", ", REQUESTS) + " are for Slurm; add --slurm with the number of shards");
     }
@@ -115,7 +109,7 @@ final class SlurmFlags {
             + submission.commandName()
             + " --collect "
             + submission.id()
-            + (typed.get().hasMatchedOption("--store")
+            + (typed.get().options().contains("--store")
                 ? " --store " + ShellWords.quote(project.store().folder().toString())
                 : "");
     progress.note("To take this up again, should it stop: " + resume);
@@ -145,16 +139,14 @@ final class SlurmFlags {
     Submission submission = Submission.find(project.store(), id);
     Set<String> allowed =
         Sets.union(Set.of("--collect", "--verbose"), Sets.union(OUTPUTS, REQUESTS));
-    if (!submission.commandName().equals(typed.get().commandSpec().name())) {
+    if (!submission.commandName().equals(typed.get().spec().name())) {
       throw new BenchlineException(
           "collect "
               + id
               + " with \"benchline "
               + submission.commandName()
               + "\", which submitted it");
-    } else if (!typed.get().matchedPositionals().isEmpty()
-        || !typed.get().matchedOptionsSet().stream()
-            .allMatch(option -> allowed.contains(option.longestName()))) {
+    } else if (!typed.get().paths().isEmpty() || !allowed.containsAll(typed.get().options())) {
       throw new BenchlineException(
           "a submission knows what to measure, so --collect takes only "
               + String.join(", ", Sets.union(OUTPUTS, REQUESTS)));
@@ -171,32 +163,7 @@ final class SlurmFlags {
     return exclusive ? options.exclusive() : options;
   }
 
-  /** What was typed, less what is for this process. */
   private List<String> taskCommand() {
-    List<String> words =
-        new ArrayList<>(List.of(launcher().toString(), typed.get().commandSpec().name()));
-    for (CommandLine.Model.OptionSpec option : typed.get().matchedOptionsSet()) {
-      String name = option.longestName();
-      if (OUTPUTS.contains(name) || REQUESTS.contains(name) || name.equals("--slurm")) {
-        continue;
-      }
-      List<String> values =
-          option.parameterConsumer() == null ? option.originalStringValues() : option.getValue();
-      words.addAll(
-          option.arity().max() == 0
-              ? List.of(name)
-              : values.stream().flatMap(value -> Stream.of(name, value)).toList());
-    }
-    words.add("--");
-    typed
-        .get()
-        .matchedPositionalsSet()
-        .forEach(paths -> words.addAll(paths.originalStringValues()));
-    return words;
-  }
-
-  private static Path launcher() {
-    URI jar = URI.create(Main.class.getProtectionDomain().getCodeSource().getLocation().toString());
-    return Path.of(jar).resolve("../../bin/benchline").normalize();
+    return typed.get().without(Sets.union(Set.of("--slurm"), Sets.union(OUTPUTS, REQUESTS)));
   }
 }

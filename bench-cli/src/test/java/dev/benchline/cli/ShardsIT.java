@@ -76,7 +76,8 @@ class ShardsIT {
     assertThat(series(cli.run(0, "show parts/2.json parts/1.json --format json")))
         .containsExactlyInAnyOrderElementsOf(whole);
     assertThat(cli.run(3, "comment parts/1.json --base whole.json --fail-on incomplete").stdout())
-        .contains("shard 2/2 is missing");
+        .contains("shard 2/2 is missing")
+        .doesNotContain("removed");
     assertThat(cli.run(0, "record parts").stderr()).isEmpty();
     assertThat(cli.run(0, "history --format json").json().get("runs")).hasSize(1);
     assertThat(series(cli.run(0, "show HEAD --format json")))

@@ -1,5 +1,6 @@
 package dev.benchline.compare.ab;
 
+import dev.benchline.compare.explain.Explanation;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.Side;
@@ -31,11 +32,13 @@ public final class AbShards {
     parts.forEach(part -> latest.put(Coverage.shardOf(part.comparisons().head().run()), part));
     Map<Series, Comparison> rows = new LinkedHashMap<>();
     Map<Series, AbResult.Trail> trails = new HashMap<>();
+    Map<Series, Explanation> explanations = new HashMap<>();
     Set<String> warnings = new LinkedHashSet<>(head.warnings());
     boolean incomplete = head.interrupted();
     for (AbResult part : latest.values()) {
       part.comparisons().rows().forEach(row -> rows.put(row.series(), row));
       trails.putAll(part.trails());
+      explanations.putAll(part.explanations());
       warnings.addAll(part.comparisons().warnings());
       incomplete |= part.comparisons().incomplete();
     }
@@ -61,6 +64,7 @@ public final class AbShards {
             List.copyOf(rows.values()),
             incomplete,
             List.copyOf(warnings)),
-        trails);
+        trails,
+        explanations);
   }
 }

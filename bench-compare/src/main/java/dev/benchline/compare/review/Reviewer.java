@@ -8,6 +8,7 @@ import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.Side;
 import dev.benchline.compare.verdict.Speedups;
+import dev.benchline.core.result.Coverage;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Repeats;
 import dev.benchline.core.result.Revision;
@@ -117,7 +118,12 @@ public final class Reviewer {
         .forEach(file -> warnings.add(file.name() + " was measured with uncommitted changes"));
     return new Comparisons(
         parts.get(0).base(),
-        parts.get(0).head(),
+        // The comment names the shards that this side lacks.
+        parts.stream()
+            .map(Comparisons::head)
+            .filter(head -> Coverage.gapsIn(head.run()).isPresent())
+            .findFirst()
+            .orElse(parts.get(0).head()),
         List.copyOf(rows.values()),
         parts.stream().anyMatch(Comparisons::incomplete),
         List.copyOf(warnings));

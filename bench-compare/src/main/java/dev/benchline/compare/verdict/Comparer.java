@@ -3,6 +3,7 @@ package dev.benchline.compare.verdict;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
+import dev.benchline.core.result.Coverage;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Toolchain;
@@ -58,7 +59,10 @@ public final class Comparer {
                     || (oneSided.contains(row.series().metric()) && !timed.isEmpty())
                     || (!timed.contains(dataset(row))
                         && failedPrograms.contains(row.series().benchmark())));
-    List<Comparison> shown = rows.stream().filter(echo.negate()).toList();
+    // What was for a missing shard has not been removed.
+    boolean whole = Coverage.gapsIn(head.run()).isEmpty();
+    List<Comparison> shown =
+        rows.stream().filter(echo.negate()).filter(row -> whole || row.head() != null).toList();
     boolean nothingInCommon =
         rows.stream().allMatch(row -> row.base() == null || row.head() == null);
     boolean incomplete = nothingInCommon || base.run().interrupted() || head.run().interrupted();

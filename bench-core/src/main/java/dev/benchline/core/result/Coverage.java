@@ -46,6 +46,11 @@ public record Coverage(String split, int count, ImmutableSortedSet<Integer> fini
         && (run.settings().containsKey(SHARD) || run.settings().containsKey(JOINED));
   }
 
+  /** Names the shards that a run lacks, if it lacks any. */
+  public static Optional<String> gapsIn(Run run) {
+    return isSharded(run) ? of(run).gaps() : Optional.empty();
+  }
+
   /** Of a run that {@link #isSharded}. */
   static Coverage of(Run run) {
     String split = requireNonNull(run.settings().get(SPLIT));
@@ -82,7 +87,6 @@ public record Coverage(String split, int count, ImmutableSortedSet<Integer> fini
     return written;
   }
 
-  /** Names the shards that are missing, if any are. */
   Optional<String> gaps() {
     Set<Range<Integer>> missing =
         ImmutableRangeSet.of(Range.closedOpen(1, count + 1))

@@ -9,6 +9,7 @@ import dev.benchline.compare.review.PullRequest;
 import dev.benchline.compare.review.Review;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.result.Coverage;
 import dev.benchline.core.result.Revision;
 import dev.benchline.report.Section;
 import dev.benchline.report.Templates;
@@ -107,6 +108,9 @@ public final class CommentWriter {
                     !row.confirmed()
                         && (row.verdict() == Verdict.REGRESSED
                             || row.verdict() == Verdict.IMPROVED)));
+    model.put(
+        "missingShards",
+        CommentTable.clipped(Coverage.gapsIn(review.comparisons().head().run()).orElse("")));
     model.put("warnings", review.comparisons().warnings().size());
     model.put("build", links.build().isEmpty() ? "" : MARKDOWN.link("Build", links.build()));
     model.put(

@@ -15,7 +15,7 @@ ${row}
 <#assign sides = base?has_content?then("${subject} against ${base}${onBranch}", "${subject} had nothing to compare with${onBranch}")>
 <#assign warned = (warnings == 0)?then("", "${warnings} warning${(warnings == 1)?then('', 's')}")>
 <#assign links = [fullReport, build, warned]?filter(part -> part?has_content)?sequence>
-### ${mark} ${title}: ${verdict}
+### ${mark} ${title}: ${verdict}${missingShards?has_content?then(" (${missingShards})", "")}
 <#if !tables?has_content>
 ${([sides] + links)?join(" · ")}
 <#else>

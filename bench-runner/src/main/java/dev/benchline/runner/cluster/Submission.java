@@ -131,7 +131,8 @@ public final class Submission {
         .addAll(more.words)
         .add(
             "--job-name=" + jobName(),
-            "--output=" + folder().toString().replace("%", "%%") + "/shard-%a.log", "--open-mode=append")
+            "--output=" + folder().toString().replace("%", "%%") + "/shard-%a.log",
+            "--open-mode=append")
         .add(
             folder().resolve("task.sh").toString(),
             results().toString(),

@@ -11,7 +11,7 @@ cd "$folder" || exit
 # Outlives the signal at the time limit, on which Benchline writes what it has finished.
 trap : TERM
 # A node has its own store, so that no lock crosses the network and no build reaches unlike hardware.
-"$benchline" "$command" --shard "$SLURM_ARRAY_TASK_ID/$count" --store "$nodes/$SLURMD_NODENAME" \
+BENCHLINE_STORE=$nodes/$SLURMD_NODENAME "$benchline" "$command" --shard "$SLURM_ARRAY_TASK_ID/$count" \
   --no-record --save "$draft" --output /dev/null "$@"
 status=$?
 case $status in
