@@ -55,7 +55,7 @@ class InstallationIT {
   void initWritesSettingsThatRunAndReplacesNothing() throws IOException {
     Fixtures.installed("gcc");
     Fixtures.write(
-        folder.resolve("my \"kernels\"/matmul.c"),
+        folder.resolve("my kérnels/matmul.c"),
         Files.readString(Fixtures.CHECKOUT.resolve("docs/examples/c/matmul.c")));
     Fixtures.write(folder.resolve("src/main.c"), "int main(void) { return 0; }");
     Cli cli = new Cli(folder);

@@ -101,7 +101,7 @@ class LimitsIT {
         b query 'FROM samples'
         b export "$OUT/é.parquet"
         b comment "$OUT/äb.json"
-        b sync "$OUT/cöpy" --push
+        b sync --folder "$OUT/cöpy" --push
         b site "$OUT/sïte"
         b profile 'trace é.json'
         b passes capture 'ké rnel.c' --into "$OUT/cäpture"
