@@ -117,4 +117,22 @@ class LimitsIT {
         .contains("ké rnel.c")
         .doesNotContainPattern("\\d,\\d+ [µm]s");
   }
+
+  @Test
+  void aCrashedServersChildNeitherHangsTheRunNorOutlivesIt() throws IOException {
+    Fixtures.installed("gcc");
+    Fixtures.write(
+        folder.resolve("a.c"),
+        """
+      // ==
+      // input { 1 }
+      #include <stdlib.h>
+      #include <unistd.h>
+      #pragma benchline entry main = f(n: i32) -> i32
+      int f(int n) { if (fork() == 0) sleep(600); abort(); }
+      """);
+    assertThat(new Cli(folder).run(1, "run a.c --no-record").stdout()).contains("1 failed");
+    assertThat(ProcessHandle.allProcesses().flatMap(process -> process.info().command().stream()))
+        .noneMatch(command -> command.startsWith(folder.toString()));
+  }
 }

@@ -15,6 +15,7 @@ import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.process.Children;
 import dev.benchline.runner.process.Excerpt;
 import dev.benchline.runner.process.Exits;
+import dev.benchline.runner.process.Orphans;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -43,6 +44,7 @@ final class Connection implements AutoCloseable {
 
   private final Workbench bench;
   private final Process process;
+  private final Orphans orphans;
   private final ReplyReader replies;
   private final Thread stderrReader;
   private final ScheduledFuture<?> watch;
@@ -58,6 +60,7 @@ final class Connection implements AutoCloseable {
     this.bench = bench;
     this.floodMib = profiling ? PROFILE_FLOOD_MIB : FLOOD_MIB;
     this.process = bench.children().start(command);
+    this.orphans = new Orphans(process);
     this.replies = new ReplyReader(process.getInputStream());
     this.stderrReader = Children.drain(process.getErrorStream(), new StderrSink());
     // Replies are read on the caller's thread, so that no hand-over delays the next call.
@@ -130,6 +133,8 @@ final class Connection implements AutoCloseable {
   }
 
   private BenchmarkFailure death(String command) {
+    Children.kill(process);
+    orphans.kill();
     int status = bench.children().reap(process);
     Uninterruptibles.joinUninterruptibly(stderrReader, Duration.ofSeconds(1));
     String during =
@@ -145,7 +150,9 @@ final class Connection implements AutoCloseable {
 
   private void killIfOverdue() {
     Pending waiting = pending;
-    if (waiting != null && System.nanoTime() - waiting.sentNanos > waiting.leftNanos) {
+    if (waiting != null && !process.isAlive()) {
+      orphans.kill();
+    } else if (waiting != null && System.nanoTime() - waiting.sentNanos > waiting.leftNanos) {
       killFor(waiting.allowance.exceeded());
     }
   }
