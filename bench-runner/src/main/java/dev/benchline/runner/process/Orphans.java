@@ -1,36 +1,40 @@
 package dev.benchline.runner.process;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The processes that a server started and that outlive it. They keep its output open, so that its
  * reader would wait for ever; and that pipe is the only trace of whose they are.
  */
 public final class Orphans {
-  private final Optional<Path> pipe;
+  private final Set<String> pipes;
 
   /** Call this while the server lives. Where there is no {@code /proc}, none is found. */
   public Orphans(Process server) {
-    this.pipe = outputOf(server.toHandle());
+    this.pipes =
+        outputsOf(server.toHandle()).filter(target -> target.startsWith("pipe:")).collect(toSet());
   }
 
   public void kill() {
-    if (pipe.isPresent() && pipe.get().toString().startsWith("pipe:")) {
-      ProcessHandle.allProcesses()
-          .filter(process -> outputOf(process).equals(pipe))
-          .forEach(ProcessHandle::destroyForcibly);
-    }
+    ProcessHandle.allProcesses()
+        .filter(process -> outputsOf(process).anyMatch(pipes::contains))
+        .forEach(ProcessHandle::destroyForcibly);
   }
 
-  private static Optional<Path> outputOf(ProcessHandle process) {
+  private static Stream<String> outputsOf(ProcessHandle process) {
+    Path open = Path.of("/proc", Long.toString(process.pid()), "fd");
     try {
-      return Optional.of(
-          Files.readSymbolicLink(Path.of("/proc", Long.toString(process.pid()), "fd/1")));
+      return Stream.of(
+              Files.readSymbolicLink(open.resolve("1")), Files.readSymbolicLink(open.resolve("2")))
+          .map(Path::toString);
     } catch (IOException goneOrNotOurs) {
-      return Optional.empty();
+      return Stream.empty();
     }
   }
 }
