@@ -161,7 +161,7 @@ final class AbCommand implements Action {
 
   /** Checks the flags now, and gives what saves and prints the result and chooses the exit code. */
   private ToIntFunction<AbResult> reporter(Context context, Project project) {
-    Consumer<Report> printer = reportFlags.printer(context);
+    Consumer<Report> printer = reportFlags.printer(context, project);
     Optional<OutputFile> savedFile = OutputFile.ifNamed(save);
     return result -> {
       savedFile.ifPresent(file -> file.write(out -> AbFile.write(result, out)));

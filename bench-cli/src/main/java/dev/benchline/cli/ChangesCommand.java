@@ -66,7 +66,7 @@ final class ChangesCommand implements Action {
   @Override
   public int execute(Context context) {
     Project project = projectFlags.project(List.of());
-    Consumer<Report> printer = reportFlags.printer(context);
+    Consumer<Report> printer = reportFlags.printer(context, project);
     History history = context.history(project.store());
     MainLine line = branchFlags.mainLine(history, project);
     List<Trend> trends = history.trends(line.stops(), project.config().renames());

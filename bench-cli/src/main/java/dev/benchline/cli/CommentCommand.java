@@ -96,7 +96,10 @@ final class CommentCommand implements Action {
     Project project = projectFlags.project(List.of());
     Publisher publisher = commentFlags.publisher(context);
     Job job = commentFlags.job(publisher, project);
-    Links links = job.links(publisher).withFullReport(commentFlags.reportUrl);
+    Links links =
+        job.links(publisher)
+            .withFullReport(commentFlags.reportUrl)
+            .withSeries(project.config().site().seriesUrl());
     CommentWriter writer = commentFlags.writer(project);
     String formatName =
         requireNonNullElse(
@@ -106,7 +109,8 @@ final class CommentCommand implements Action {
     Review review = review(job.pullRequest(), context, project);
 
     OutputFile.ifNamed(save).ifPresent(file -> file.write(out -> ReviewFile.write(review, out)));
-    Supplier<Report> full = Suppliers.memoize(() -> ReviewView.of(review, links.forReport()));
+    Supplier<Report> full =
+        Suppliers.memoize(() -> ReviewView.of(review, links.forReport()).linkedTo(links.series()));
     for (Path file : reports) {
       new OutputFile(file)
           .write(

@@ -40,7 +40,7 @@ final class CompareCommand implements Action {
   @Override
   public int execute(Context context) {
     Project project = projectFlags.project(List.of());
-    Consumer<Report> printer = reportFlags.printer(context);
+    Consumer<Report> printer = reportFlags.printer(context, project);
     RunFinder finder = inputFlags.finder(context, project);
     Side head = finder.find(names.get(names.size() - 1), project.machineName());
     Thresholds thresholds = gateFlags.thresholds(project);

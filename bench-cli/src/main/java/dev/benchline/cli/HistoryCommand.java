@@ -31,7 +31,7 @@ final class HistoryCommand implements Action {
   @Override
   public int execute(Context context) {
     Project project = projectFlags.project(List.of());
-    Consumer<Report> printer = reportFlags.printer(context);
+    Consumer<Report> printer = reportFlags.printer(context, project);
     History history = context.history(project.store());
     String machine = projectFlags.machine;
     List<RunSummary> runs = history.runs(machine, SuiteFlags.positive("--limit", limit));

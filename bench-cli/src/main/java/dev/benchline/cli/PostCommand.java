@@ -87,7 +87,12 @@ final class PostCommand implements Action {
             job,
             review,
             commentFlags.writer(project),
-            new PostOptions(onlyChanges, paste, commentFlags.reportUrl, author));
+            new PostOptions(
+                onlyChanges,
+                paste,
+                commentFlags.reportUrl,
+                author,
+                project.config().site().seriesUrl()));
     Outputs outputs = context.outputs();
     String text =
         dryRun

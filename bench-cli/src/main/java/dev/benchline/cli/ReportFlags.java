@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.io.MoreFiles;
+import dev.benchline.cli.config.Project;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.report.Report;
@@ -38,6 +39,12 @@ final class ReportFlags {
       paramLabel = "FILE",
       description = "Write the report here, not to stdout.")
   @Nullable Path output;
+
+  /** As {@link #printer(Context)}, with names linked to the project's site. */
+  Consumer<Report> printer(Context context, Project project) {
+    Consumer<Report> printer = printer(context);
+    return report -> printer.accept(report.linkedTo(project.config().site().seriesUrl()));
+  }
 
   /** Checks the flags now, and gives what prints the report later. */
   Consumer<Report> printer(Context context) {

@@ -124,7 +124,7 @@ final class RunCommand implements Action {
   @Override
   public int execute(Context context) {
     Project project = projectFlags.project(suiteFlags.paths);
-    Consumer<Report> printer = reportFlags.printer(context);
+    Consumer<Report> printer = reportFlags.printer(context, project);
     History history = noRecord ? null : context.history(project.store());
     RunOptions options =
         options()

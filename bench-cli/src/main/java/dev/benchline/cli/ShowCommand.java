@@ -35,7 +35,7 @@ final class ShowCommand implements Action {
   @Override
   public int execute(Context context) {
     Project project = projectFlags.project(List.of());
-    Consumer<Report> printer = reportFlags.printer(context);
+    Consumer<Report> printer = reportFlags.printer(context, project);
     printer.accept(
         names.size() == 1 ? ofOne(names.get(0), context, project) : ofFiles(context, project));
     return ExitCode.DONE;

@@ -9,8 +9,10 @@ import java.util.stream.Stream;
  *
  * @param sections for people
  * @param data for programs
+ * @param seriesUrl what a series' id is appended to, to link its name; empty where there is no site
  */
-public record Report(String title, List<Section> sections, Data data, List<String> warnings) {
+public record Report(
+    String title, List<Section> sections, Data data, List<String> warnings, String seriesUrl) {
   /**
    * A JSON object, less its warnings.
    *
@@ -27,6 +29,14 @@ public record Report(String title, List<Section> sections, Data data, List<Strin
   public Report {
     sections = List.copyOf(sections);
     warnings = List.copyOf(warnings);
+  }
+
+  public Report(String title, List<Section> sections, Data data, List<String> warnings) {
+    this(title, sections, data, warnings, "");
+  }
+
+  public Report linkedTo(String otherSeriesUrl) {
+    return new Report(title, sections, data, warnings, otherSeriesUrl);
   }
 
   /** The sections for a reporter that cannot draw. */

@@ -65,7 +65,17 @@ public interface Section {
     }
   }
 
-  record Cell(String text, Tone tone, @Nullable Plot plot) {
+  /** {@code seriesId} is that of the series that the text names; else it is empty. */
+  record Cell(String text, Tone tone, @Nullable Plot plot, String seriesId) {
+    public Cell(String text, Tone tone, @Nullable Plot plot) {
+      this(text, tone, plot, "");
+    }
+
+    /** Empty unless the cell names a series, and there is a {@link Report#seriesUrl}. */
+    public String address(String seriesUrl) {
+      return seriesId.isEmpty() || seriesUrl.isEmpty() ? "" : seriesUrl + seriesId;
+    }
+
     public static Cell of(String text) {
       return of(text, Tone.PLAIN);
     }

@@ -1,9 +1,11 @@
 package dev.benchline.compare.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.hash.Hashing;
+import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Renames;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
@@ -16,6 +18,11 @@ import org.duckdb.DuckDBAppender;
 public record SeriesKey(Series series, String machine, Unit unit) {
   public static SeriesKey of(Measurement measurement) {
     return new SeriesKey(measurement.series(), measurement.machine(), measurement.unit());
+  }
+
+  /** As the new side has it, if it does. */
+  public static SeriesKey of(Comparison row) {
+    return of(requireNonNull(row.head() == null ? row.base() : row.head()));
   }
 
   /** A short name that is the same in every store, and safe in a path or an address. */

@@ -17,7 +17,7 @@ public record CommentTable(String title, String header, List<String> rows, int t
   private static final int MAX_CELL_LENGTH = 300;
 
   /** Takes the first {@code top} rows, and the columns in which those have something. */
-  static CommentTable of(Section.Table table, int top, Markdown markdown) {
+  static CommentTable of(Section.Table table, int top, Links links, Markdown markdown) {
     List<List<Section.Cell>> shown = table.rows().stream().limit(top).toList();
     int[] used =
         IntStream.range(0, table.columns().size())
@@ -30,7 +30,7 @@ public record CommentTable(String title, String header, List<String> rows, int t
             + line(used, i -> columns.get(i).kind() == Section.Column.Kind.NUMBER ? "--:" : "---");
     List<String> rows =
         shown.stream()
-            .map(row -> line(used, i -> cell(row.get(i), columns.get(i), markdown)))
+            .map(row -> line(used, i -> cell(row.get(i), columns.get(i), links, markdown)))
             .toList();
     return new CommentTable(
         markdown.text(clipped(table.title())), header, rows, table.rows().size());
@@ -56,8 +56,13 @@ public record CommentTable(String title, String header, List<String> rows, int t
         : text.substring(0, text.offsetByCodePoints(0, MAX_CELL_LENGTH)) + "…";
   }
 
-  private static String cell(Section.Cell cell, Section.Column column, Markdown markdown) {
-    String text = markdown.cell(Section.Cell.of(clipped(cell.text()), cell.tone()), column);
+  private static String cell(
+      Section.Cell cell, Section.Column column, Links links, Markdown markdown) {
+    String text =
+        markdown.linkedCell(
+            Section.Cell.of(clipped(cell.text()), cell.tone()),
+            column,
+            cell.address(links.series()));
     return cell.tone() == Tone.PLAIN || cell.tone() == Tone.MUTED
         ? text
         : mark(cell.tone()) + " " + text;

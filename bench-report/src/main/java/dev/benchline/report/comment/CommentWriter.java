@@ -57,10 +57,12 @@ public final class CommentWriter {
   public String write(Review review, Links links, int maxBytes) {
     ReviewDigest digest = ReviewDigest.of(review);
     List<CommentTable> tables =
-        digest.tables().stream().map(table -> CommentTable.of(table, top, MARKDOWN)).toList();
+        digest.tables().stream()
+            .map(table -> CommentTable.of(table, top, links, MARKDOWN))
+            .toList();
     List<CommentTable> variants =
         Streams.stream(Iterables.filter(digest.variants(), Section.Table.class))
-            .map(table -> CommentTable.of(table, Integer.MAX_VALUE, MARKDOWN))
+            .map(table -> CommentTable.of(table, Integer.MAX_VALUE, links, MARKDOWN))
             .toList();
     List<Integer> lengths =
         Stream.concat(tables.stream(), variants.stream())

@@ -18,7 +18,7 @@ public final class FullReport {
   private final Report report;
 
   public FullReport(Review review, Links links) {
-    report = ReviewView.of(review, links.forReport());
+    report = ReviewView.of(review, links.forReport()).linkedTo(links.series());
   }
 
   /** Drops rows from the ends of the longest tables, and says how many. Empty if nothing fits. */
@@ -44,7 +44,12 @@ public final class FullReport {
           new Section.Paragraph(
               "Left out to fit the size limit: " + Quantities.count(dropped, "row") + "."));
     }
-    return new Report(report.title(), sections, report.data(), first(rows, report.warnings()));
+    return new Report(
+        report.title(),
+        sections,
+        report.data(),
+        first(rows, report.warnings()),
+        report.seriesUrl());
   }
 
   private static Section cut(Section section, int rows) {

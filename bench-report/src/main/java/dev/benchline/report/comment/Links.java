@@ -11,12 +11,18 @@ import java.util.stream.Stream;
  * The addresses that a comment points to. Each is empty where it is not known.
  *
  * @param commits what a commit's id is appended to
+ * @param series what a series' id is appended to
  */
-public record Links(String commits, String pullRequest, String build, String fullReport) {
+public record Links(
+    String commits, String pullRequest, String build, String fullReport, String series) {
   public static final Links NONE = new Links("", "", "", "");
 
   public Links {
-    List.of(commits, pullRequest, build, fullReport).forEach(Links::checked);
+    List.of(commits, pullRequest, build, fullReport, series).forEach(Links::checked);
+  }
+
+  public Links(String commits, String pullRequest, String build, String fullReport) {
+    this(commits, pullRequest, build, fullReport, "");
   }
 
   /** Refuses an address that is neither empty nor of the web. */
@@ -31,7 +37,11 @@ public record Links(String commits, String pullRequest, String build, String ful
   }
 
   public Links withFullReport(String address) {
-    return new Links(commits, pullRequest, build, address);
+    return new Links(commits, pullRequest, build, address, series);
+  }
+
+  public Links withSeries(String address) {
+    return new Links(commits, pullRequest, build, fullReport, address);
   }
 
   /** Those that the full report starts with. */

@@ -59,6 +59,12 @@ public final class Markdown {
     return "[" + label + "](" + IN_ADDRESS.escape(address) + ")";
   }
 
+  /** As {@link #cell}, and a link if there is an {@code address}. */
+  public String linkedCell(Section.Cell cell, Section.Column column, String address) {
+    String text = cell(cell, column);
+    return address.isEmpty() ? text : link(text, address);
+  }
+
   /** A name is a code span, and what is bad is bold. */
   public String cell(Section.Cell cell, Section.Column column) {
     if (column.kind() == Section.Column.Kind.NAME || column.kind() == Section.Column.Kind.SKETCH) {

@@ -94,7 +94,8 @@ public final class Poster {
     String plain = comment();
     Discussion discussion = openAtHead(environment, patience);
     Supplier<FullReport> report =
-        Suppliers.memoize(() -> new FullReport(review, job.links(publisher)));
+        Suppliers.memoize(
+            () -> new FullReport(review, job.links(publisher).withSeries(options.seriesUrl())));
     job.summary().ifPresent(file -> summarise(report.get(), file, warnings));
     OwnComment own =
         new OwnComment(
@@ -143,7 +144,9 @@ public final class Poster {
     String report =
         pasted.orElse(options.reportUrl().isEmpty() ? job.summaryUrl() : options.reportUrl());
     return writer.write(
-        review, job.links(publisher).withFullReport(report), publisher.maxCommentBytes());
+        review,
+        job.links(publisher).withSeries(options.seriesUrl()).withFullReport(report),
+        publisher.maxCommentBytes());
   }
 
   /** The verdict matters more than the report, so it is posted even if this fails. */

@@ -75,7 +75,7 @@ public final class AbPages {
   }
 
   private Entry write(AbResult result) {
-    Report report = AbView.of(result);
+    Report report = AbView.of(result).linkedTo("../" + Addresses.SERIES);
     Comparisons comparisons = result.comparisons();
     Run head = comparisons.head().run();
     Entry entry =

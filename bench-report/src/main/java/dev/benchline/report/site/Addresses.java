@@ -12,8 +12,8 @@ final class Addresses {
 
   private Addresses() {}
 
-  static String series(SeriesKey key) {
-    return SERIES + key.id();
+  static String series(SeriesKey key, Stop at) {
+    return SERIES + key.id() + "&at=" + escaped(at.revision());
   }
 
   static String commit(String revision) {

@@ -95,9 +95,7 @@ final class EventData {
             .put("series", step.key().id())
             .put("from", step.from())
             .put("to", step.to());
-    json.set("before", Json.number(step.before()));
-    json.set("after", Json.number(step.after()));
-    json.set("ratio", Json.number(step.ratio()));
+    json.put("levels", News.levels(step)).set("ratio", Json.number(step.ratio()));
     return json.put("worse", step.isWorse())
         .put("accepted", content.changes().note(step).isPresent())
         .put("note", ChangesView.note(content.changes(), step));

@@ -42,8 +42,7 @@ public final class News {
   /** A step. */
   public record Move(
       Name series,
-      String before,
-      String after,
+      String levels,
       String change,
       boolean worse,
       boolean accepted,
@@ -112,16 +111,28 @@ public final class News {
   }
 
   private Move move(Step step) {
-    Unit unit = step.key().unit();
     return new Move(
-        name(step.key()),
-        Quantities.of(step.before(), unit),
-        Quantities.of(step.after(), unit),
+        name(step.key(), step.to()),
+        levels(step),
         Quantities.change(step.ratio()),
         step.isWorse(),
         content.changes().note(step).isPresent(),
         ChangesView.note(content.changes(), step),
         Spark.around(requireNonNull(trends.get(step.key())), step));
+  }
+
+  /**
+   * A ratio that has the machine taken out may be far from that of the measured levels, which would
+   * then only mislead.
+   */
+  static String levels(Step step) {
+    double measured = Math.log(step.after() / step.before());
+    double net = Math.log(step.ratio());
+    Unit unit = step.key().unit();
+    if (Math.abs(measured - net) > Math.abs(net) / 3) {
+      return step.method() == Step.Method.RAW ? "in the best samples" : "net of machine noise";
+    }
+    return Quantities.of(step.before(), unit) + " → " + Quantities.of(step.after(), unit);
   }
 
   /** Newest first. A failing benchmark that has since left the suite is not among them. */
@@ -146,7 +157,7 @@ public final class News {
             .computeIfAbsent(
                 new Kind(trend.stop(first), RunFacts.gist(trend.failure(last).orElseThrow())),
                 unused -> new ArrayList<>())
-            .add(name(trend.key()));
+            .add(name(trend.key(), trend.stop(first)));
       }
     }
     return kinds.entrySet().stream()
@@ -166,9 +177,9 @@ public final class News {
         RunFacts.time(stop.started()));
   }
 
-  private Name name(SeriesKey key) {
+  private Name name(SeriesKey key, int stop) {
     return new Name(
-        Addresses.series(key),
+        Addresses.series(key, content.stops().get(stop)),
         key.series().benchmark(),
         key.series().dataset(),
         tags.stream()

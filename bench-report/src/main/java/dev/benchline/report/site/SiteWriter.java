@@ -94,7 +94,7 @@ public final class SiteWriter {
         new DataFile("catalogue"),
         json -> {
           catalogue.writeTo(json);
-          json.writeObjectField("suite", SuiteData.write(content, folder));
+          new SuiteData(content, folder).writeTo(json);
         });
     write(new DataFile("events"), events::writeTo);
   }

@@ -2,49 +2,76 @@ package dev.benchline.report.site;
 
 import static java.util.Comparator.comparingInt;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import dev.benchline.compare.change.SuiteTrend;
 import dev.benchline.compare.history.Trend;
 import dev.benchline.core.Json;
 import dev.benchline.core.result.Series;
+import java.io.IOException;
 
-/** The suite's trend: a line for each machine, backend, variant and metric. */
+/**
+ * The suite's trend: a line for each machine, backend, variant and metric, and one for all of a
+ * machine's main figures.
+ */
 final class SuiteData {
   private record Line(String machine, String backend, String variant, String metric) {
-    static Line of(Trend trend) {
+    static Line ofBuild(Trend trend) {
       Series series = trend.key().series();
       return new Line(trend.key().machine(), series.backend(), series.variant(), series.metric());
     }
+
+    static Line ofMachine(Trend trend) {
+      return new Line(trend.key().machine(), "", "", Series.TIME);
+    }
   }
 
-  private SuiteData() {}
+  private final SiteContent content;
+  private final SiteFolder folder;
 
-  /** Writes a file for each line, and gives their list, largest first. */
-  static ArrayNode write(SiteContent content, SiteFolder folder) {
+  SuiteData(SiteContent content, SiteFolder folder) {
+    this.content = content;
+    this.folder = folder;
+  }
+
+  /** Lists the lines, and writes a file for each. */
+  void writeTo(JsonGenerator json) throws IOException {
+    json.writeObjectField(
+        "buildLines", write("build-", Multimaps.index(content.trends(), Line::ofBuild)));
+    json.writeObjectField(
+        "machineLines",
+        write(
+            "machine-",
+            Multimaps.index(
+                Iterables.filter(content.trends(), trend -> trend.key().series().isMain()),
+                Line::ofMachine)));
+  }
+
+  /** Those with the most points come first. */
+  private ArrayNode write(String prefix, ListMultimap<Line, Trend> members) {
     ArrayNode list = Json.MAPPER.createArrayNode();
-    Multimaps.asMap(Multimaps.index(content.trends(), Line::of)).entrySet().stream()
-        .sorted(comparingInt(line -> -line.getValue().stream().mapToInt(Trend::size).sum()))
-        .forEach(
-            line -> {
-              DataFile file = new DataFile("suite/" + list.size());
-              double[] levels = SuiteTrend.of(line.getValue(), content.stops().size());
-              folder.write(
-                  file.path(),
-                  file.holding(
-                      json ->
-                          DataFile.numbers(
-                              json,
-                              "levels",
-                              levels.length,
-                              stop -> Math.rint(levels[stop] * 1e4) / 1e4)));
-              list.add(
-                  Json.MAPPER
-                      .<ObjectNode>valueToTree(line.getKey())
-                      .put("count", line.getValue().size())
-                      .put("file", file.name()));
-            });
+    for (Line line :
+        members.keySet().stream()
+            .sorted(comparingInt(one -> -members.get(one).stream().mapToInt(Trend::size).sum()))
+            .toList()) {
+      DataFile file = new DataFile("suite/" + prefix + list.size());
+      double[] levels = SuiteTrend.of(members.get(line), content.stops().size());
+      folder.write(
+          file.path(),
+          file.holding(
+              json ->
+                  DataFile.numbers(
+                      json, "levels", levels.length, stop -> Math.rint(levels[stop] * 1e4) / 1e4)));
+      list.add(
+          Json.MAPPER
+              .<ObjectNode>valueToTree(line)
+              .put("count", members.get(line).size())
+              .put("file", file.name()));
+    }
     return list;
   }
 }

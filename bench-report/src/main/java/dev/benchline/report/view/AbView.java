@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchline.compare.ab.AbFile;
 import dev.benchline.compare.ab.AbResult;
+import dev.benchline.compare.history.SeriesKey;
 import dev.benchline.compare.verdict.Change;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
@@ -34,7 +35,7 @@ public final class AbView {
     List<Section> sections = new ArrayList<>(explanations.sentences());
     sections.addAll(List.of(Verdicts.lead(comparisons), ComparisonView.facts(comparisons)));
     new Tables<>(timings)
-        .series(Comparison::series)
+        .linkedSeries(SeriesKey::of)
         .name("Metric", row -> row.series().isTime() ? "" : row.series().metric())
         .number("Base", row -> RunFacts.median(row.base()))
         .number("New", row -> RunFacts.median(row.head()))

@@ -149,7 +149,7 @@ public final class ChangesView {
   private Optional<Section> table(List<Step> steps, String title) {
     boolean machines = trends.keySet().stream().map(SeriesKey::machine).distinct().count() > 1;
     return new Tables<>(steps)
-        .series(step -> step.key().series())
+        .linkedSeries(Step::key)
         .name("Metric", step -> step.key().series().isMain() ? "" : step.key().series().metric())
         .name("Machine", step -> machines ? step.key().machine() : "")
         .number("Before", step -> Quantities.of(step.before(), step.key().unit()))

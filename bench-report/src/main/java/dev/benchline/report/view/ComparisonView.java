@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import dev.benchline.compare.baseline.BaseFinder;
 import dev.benchline.compare.baseline.Settling;
+import dev.benchline.compare.history.SeriesKey;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.ComparisonJson;
 import dev.benchline.compare.verdict.Comparisons;
@@ -53,7 +54,7 @@ public final class ComparisonView {
         new ArrayList<>(List.of(Verdicts.lead(comparisons), facts(comparisons)));
     List<Comparison> timings =
         comparisons.rows().stream().filter(row -> row.series().isMain()).toList();
-    withVerdicts(new Tables<>(timings).series(Comparison::series))
+    withVerdicts(new Tables<>(timings).linkedSeries(SeriesKey::of))
         .column("Samples, base above new", Section.Column.Kind.PICTURE, SamplePlots::of)
         .text("Note", Tone.MUTED, ComparisonView::note)
         .titled("Timings")
@@ -129,7 +130,7 @@ public final class ComparisonView {
     List<Section> sections = new ArrayList<>();
     withVerdicts(
             new Tables<>(shown)
-                .series(Comparison::series)
+                .linkedSeries(SeriesKey::of)
                 .name("Metric", row -> row.series().metric()))
         .text("Note", Tone.MUTED, ComparisonView::note)
         .titled("Other metrics")

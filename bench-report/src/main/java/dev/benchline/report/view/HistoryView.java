@@ -42,7 +42,7 @@ public final class HistoryView {
     boolean machines = trends.stream().map(trend -> trend.key().machine()).distinct().count() > 1;
     List<Section> sections = new ArrayList<>(report.sections());
     new Tables<>(trends)
-        .series(trend -> trend.key().series())
+        .linkedSeries(Trend::key)
         .name("Metric", trend -> trend.key().series().metric())
         .name("Machine", trend -> machines ? trend.key().machine() : "")
         .number(

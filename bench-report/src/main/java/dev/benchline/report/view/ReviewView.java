@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import dev.benchline.compare.history.SeriesKey;
 import dev.benchline.compare.review.PullRequest;
 import dev.benchline.compare.review.Review;
 import dev.benchline.compare.review.ReviewFile;
@@ -94,7 +95,7 @@ public final class ReviewView {
   /** The columns that the comment and the report share. */
   static Tables<Comparison> figures(ReviewGroups.Group group, boolean builds) {
     return new Tables<>(group.rows())
-        .name("Benchmark", row -> row.series().benchmark())
+        .benchmark(SeriesKey::of)
         .name("Dataset", row -> row.series().dataset())
         .name(
             "Build",

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import dev.benchline.compare.history.RunSummary;
+import dev.benchline.compare.history.SeriesKey;
 import dev.benchline.compare.verdict.Speedups;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
@@ -143,7 +144,7 @@ public final class RunView {
   private static Optional<Section> timings(List<Row> rows) {
     Tables<Row> table =
         new Tables<>(rows)
-            .series(Row::series)
+            .linkedSeries(row -> SeriesKey.of(row.timing()))
             .column(
                 "Median",
                 Section.Column.Kind.NUMBER,

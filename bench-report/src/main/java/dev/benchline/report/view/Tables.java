@@ -1,6 +1,7 @@
 package dev.benchline.report.view;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.compare.history.SeriesKey;
 import dev.benchline.core.Internal;
 import dev.benchline.core.result.Series;
 import dev.benchline.report.Section;
@@ -52,7 +53,24 @@ public final class Tables<T> {
   /** The columns that name a series. Its backend and variant are shown only where they vary. */
   @CanIgnoreReturnValue
   public Tables<T> series(Function<T, Series> series) {
-    name("Benchmark", series.andThen(Series::benchmark));
+    return name("Benchmark", series.andThen(Series::benchmark)).afterBenchmark(series);
+  }
+
+  /** As {@link #series}, where a row is of one series that a site can show. */
+  @CanIgnoreReturnValue
+  public Tables<T> linkedSeries(Function<T, SeriesKey> key) {
+    return benchmark(key).afterBenchmark(key.andThen(SeriesKey::series));
+  }
+
+  @CanIgnoreReturnValue
+  Tables<T> benchmark(Function<T, SeriesKey> key) {
+    return column(
+        "Benchmark",
+        Section.Column.Kind.NAME,
+        key.andThen(one -> new Section.Cell(one.series().benchmark(), Tone.PLAIN, null, one.id())));
+  }
+
+  private Tables<T> afterBenchmark(Function<T, Series> series) {
     name("Dataset", series.andThen(Series::dataset));
     nameIfItVaries("Backend", series.andThen(Series::backend));
     return nameIfItVaries("Variant", series.andThen(Series::variant));

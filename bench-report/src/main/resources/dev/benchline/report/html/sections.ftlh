@@ -51,11 +51,16 @@
 <thead><tr><#list section.columns as column><th scope="col" class="${column.kind?lower_case}">${column.title}</th></#list></tr></thead>
 <tbody>
 <#list section.rows as row>
-<tr><#list row as cell><td class="${section.columns[cell?index].kind?lower_case} ${cell.tone}"><#if cell.plot??><@picture cell.plot/><#else>${cell.text}</#if></td></#list></tr>
+<tr><#list row as cell><td class="${section.columns[cell?index].kind?lower_case} ${cell.tone}"><@content cell/></td></#list></tr>
 </#list>
 </tbody>
 </table>
 </div>
+</#macro>
+
+<#macro content cell>
+<#local address = cell.address(report.seriesUrl)>
+<#if cell.plot??><@picture cell.plot/><#elseif address?has_content><a href="${address}">${cell.text}</a><#else>${cell.text}</#if><#t>
 </#macro>
 
 <#macro Figure section>

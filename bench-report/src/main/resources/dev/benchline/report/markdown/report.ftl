@@ -28,7 +28,7 @@ ${md.block(item.text)}
 |<#list table.columns as column> ${md.text(column.title)} |</#list>
 |<#list table.columns as column>${(column.kind == "NUMBER")?then("---:", "---")}|</#list>
 <#list table.rows as row>
-|<#list row as cell> ${md.cell(cell, table.columns[cell?index])} |</#list>
+|<#list row as cell> ${md.linkedCell(cell, table.columns[cell?index], cell.address(report.seriesUrl))} |</#list>
 </#list>
 </#macro>
 ## ${md.text(report.title)}

@@ -5,6 +5,7 @@
 /**
  * @typedef {object} Drawing
  * @property {{label: string, values: (number|null)[]}[]} lines each has a value or null for every revision
+ * @property {boolean} [smooth] draws the lines faintly, under their running medians
  * @property {(value: number, digits?: number) => string} format
  * @property {[(number|null)[], (number|null)[]]} [band] its lows and its highs
  * @property {{stop: number, kind: string, text: string, label?: string}[]} [marks] a kind is a key of Chart.MARKS
@@ -29,7 +30,7 @@ class Chart {
   #drawing;
   #tip = element("div", { class: "tip", hidden: "" });
 
-  /** `onChoose` is given a revision's position, and `onZoom` two of them, or none for all. */
+  /** `onChoose` is given a revision's position, and `onZoom` two of them. */
   constructor(holder, revisions, { height, onChoose, onZoom }) {
     Object.assign(this, { holder, revisions, height, onChoose, onZoom });
     new ResizeObserver(() => this.#plot?.setSize(this.#size())).observe(holder);
@@ -57,26 +58,30 @@ class Chart {
   /** @param {Drawing} drawing */
   draw(drawing) {
     this.#drawing = drawing;
-    const { lines, band = [[], []], range, scale } = drawing;
+    const { lines, band = [[], []], range, scale, smooth } = drawing;
+    const strokes = [
+      ...lines.map(({ values }, nth) => ({ values, style: smooth ? Chart.#faintStyle(nth) : Chart.#lineStyle(nth, range) })),
+      ...(smooth ? lines : []).map(({ values }, nth) => ({ values: Chart.#runningMedians(values), style: { ...Chart.#lineStyle(nth, range), width: 2, points: { show: false } } })),
+    ];
     const edge = { stroke: "transparent", points: { show: false }, spanGaps: false };
     const margin = Math.max(0.4, (range[1] - range[0]) / 100);
     const options = {
       ...this.#size(),
-      padding: [24, 10, 0, 0],
+      padding: [24, this.holder.clientWidth > 500 ? 30 : 10, 0, 0],
       legend: { show: false },
-      cursor: { y: false, points: { show: false }, drag: { setScale: false, dist: 8 }, bind: { dblclick: () => () => this.onZoom() } },
+      cursor: { y: false, points: { show: false }, drag: { setScale: false, dist: 8 } },
       scales: {
         x: { time: false, range: [range[0] - margin, range[1] + margin] },
         y: scale === "log" ? { distr: 3 } : { range: (plot, low, high) => Chart.#fit(low, high, scale === "zero") },
       },
       axes: this.#axes(),
-      series: [{}, edge, edge, ...lines.map((line, nth) => Chart.#lineStyle(nth, range))],
+      series: [{}, edge, edge, ...strokes.map(({ style }) => style)],
       bands: [{ series: [2, 1], fill: Chart.#colour("--band") }],
       hooks: { draw: [() => this.#drawMarks()], setCursor: [() => this.#showTip()], setSelect: [() => this.#zoomToSelection()] },
     };
     const drawable = (values) => this.revisions.map((_, stop) => (scale === "log" && !(values[stop] > 0) ? null : (values[stop] ?? null)));
     this.#plot?.destroy();
-    this.#plot = new uPlot(options, [[...this.revisions.keys()], ...[...band, ...lines.map((line) => line.values)].map(drawable)], this.holder);
+    this.#plot = new uPlot(options, [[...this.revisions.keys()], ...[...band, ...strokes.map(({ values }) => values)].map(drawable)], this.holder);
     this.#tip.hidden = true;
     this.#plot.over.append(this.#tip);
     this.#plot.over.onclick = (event) => {
@@ -95,6 +100,23 @@ class Chart {
     const colour = Chart.#colour(Chart.COLOURS[nth % Chart.COLOURS.length]);
     const dash = Chart.DASHES[nth % Chart.DASHES.length].map((length) => length * devicePixelRatio);
     return { stroke: colour, dash, width: last - first > 600 ? 1 : 1.5, spanGaps: true, points: { size: 4.5, space: 6, fill: colour } };
+  }
+
+  static #faintStyle(nth) {
+    return { stroke: Chart.#colour(Chart.COLOURS[nth % Chart.COLOURS.length]), alpha: 0.25, width: 1, spanGaps: true, points: { show: false } };
+  }
+
+  /** A median keeps a step sharp, where a mean would smear it. */
+  static #runningMedians(values) {
+    const known = values.filter(Number.isFinite);
+    const reach = Math.max(4, Math.round(known.length / 100));
+    let nth = -1;
+    return values.map((value) => {
+      if (!Number.isFinite(value)) return null;
+      nth++;
+      const near = known.slice(Math.max(0, nth - reach), nth + reach + 1).sort((one, other) => one - other);
+      return near[near.length >> 1];
+    });
   }
 
   #axes() {

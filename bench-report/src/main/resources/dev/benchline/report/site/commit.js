@@ -46,9 +46,8 @@ start(async () => {
   function stepRow(step) {
     const series = seriesById.get(step.series);
     const place = step.to - step.from > 1 && `somewhere from ${revisions[step.from + 1].name} to ${revisions[step.to].name}`;
-    const levels = `${quantity(step.before, series.unit)} → ${quantity(step.after, series.unit)}`;
     const name = ratios.names.cell(series, revisions[step.to], [place, step.note].filter((note) => note).join("; "));
-    return element("li", {}, name, element("span", { class: "number muted" }, levels), stepPill(step));
+    return element("li", {}, name, element("span", { class: "number muted" }, step.levels), stepPill(step));
   }
 
   function drawRevision(stop) {
@@ -61,9 +60,11 @@ start(async () => {
     fill(byId("steps"), steps.length > 0 && [element("h2", {}, "Steps here"), paged("steps", steps, stepRow)]);
   }
 
+  let drawn;
   return () => {
     const stop = chosenStop(revisions, events);
-    drawRevision(stop);
+    if (stop !== drawn) drawRevision(stop);
+    drawn = stop;
     return ratios.againstParents(stop);
   };
 });

@@ -4,12 +4,11 @@
 <form id="sides" class="sides">
 <#list {"base": "Base", "new": "New"} as side, label>
 <div class="card padded">
-<label>${label} <input name="${side}" list="revisions" placeholder="A commit or a label" autocomplete="off" spellcheck="false"></label>
+<label>${label} <select name="${side}"></select></label>
 <p id="about-${side}" class="muted"></p>
 </div>
 <#sep><button type="button" id="swap">⇄ Swap</button>
 </#list>
-<datalist id="revisions"></datalist>
 </form>
 <div id="view" hidden>
 <@layout.ratios/>

@@ -38,12 +38,16 @@ class Course {
     Object.assign(this.failures, part.failures);
   }
 
-  /** The noise band's lows and highs, carried over the revisions that have no point. */
+  /** The noise band's lows and highs. At each revision it is that of the points before, so that a new point can lie outside it. */
   band(figure) {
     const present = new Set(this.stops);
     return [this[figure].lows, this[figure].highs].map((edge) => {
       let latest = null;
-      return Array.from(edge, (value, stop) => (latest = present.has(stop) ? (value ?? null) : latest));
+      return Array.from(edge, (value, stop) => {
+        const before = latest;
+        if (present.has(stop)) latest = value ?? null;
+        return before;
+      });
     });
   }
 
@@ -64,7 +68,7 @@ class Course {
       stop: step.to,
       kind: step.accepted ? "accepted" : step.worse ? "worse" : "better",
       label: change(step.ratio),
-      text: [`${quantity(step.before, this.series.unit)} → ${quantity(step.after, this.series.unit)}`, step.note].filter((part) => part).join("; "),
+      text: [step.levels, step.note].filter((part) => part).join("; "),
       step,
     }));
     return [

@@ -69,7 +69,7 @@
 <#list place.moves[0..*most] as move>
 <li data-state="${move.accepted?then('accepted', 'open')}" data-direction="${move.worse?then('worse', 'better')}">
 <div class="what"><@name move.series/><#if move.note?has_content><div class="tags">${move.note}</div></#if></div>
-<span class="number muted">${move.before} → ${move.after}</span>
+<span class="number muted">${move.levels}</span>
 <span class="pill ${move.accepted?then('muted', move.worse?then('bad', 'good'))}">${move.change} ${move.worse?then("worse", "better")}</span>
 <@spark move.spark/>
 </li>

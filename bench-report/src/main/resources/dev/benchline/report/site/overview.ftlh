@@ -38,9 +38,10 @@
 <h2>The suite's trend</h2>
 <div class="card padded">
 <div id="suite"></div>
+<button type="button" id="suite-all" hidden>Zoom out</button>
 <ul id="suite-legend" class="legend"></ul>
 </div>
-<p class="help">The geometric mean of the series, from the first revision; up is worse. Adding or editing a benchmark does not move it. It follows the filters below, except the search.</p>
+<p class="help">The geometric mean of the series, from the first revision; up is worse. <#if revisionCount gte 40>The bold line is its running median. </#if>Adding or editing a benchmark does not move it. It follows the filters below, except the search.</p>
 </section>
 </div>
 <h2 id="all" tabindex="-1">Series <span id="count" class="muted" role="status"></span></h2>

@@ -24,7 +24,7 @@ const ORDERS = new Map([
 ]);
 
 start(async () => {
-  const { series: allSeries, revisions, suite } = await load("catalogue");
+  const { series: allSeries, revisions, buildLines, machineLines } = await load("catalogue");
   const names = new Names(allSeries);
   const byName = allSeries.toSorted(Names.compare);
   const chart = new Chart(byId("suite"), revisions, {
@@ -32,6 +32,7 @@ start(async () => {
     onChoose: (stop) => location.assign(addressOf("commit", { rev: revisions[stop].id })),
     onZoom: (first, last) => address.set(chart.parametersOf(first, last)),
   });
+  byId("suite-all").onclick = () => address.set(chart.parametersOf());
   names.offerFilters(byId("filters"));
 
   function row(series) {
@@ -53,16 +54,24 @@ start(async () => {
     fill(byId("series"), paged("catalogue", wanted, row, element("li", { class: "titles", "aria-hidden": true }, titles)));
   }
 
+  /** A line for each build, unless that makes a tangle and none was asked for. */
+  function suiteLines() {
+    const matching = buildLines.filter(Names.filter());
+    const main = matching.filter(Names.isMain);
+    if (main.length > 3 && !["backend", "variant", "metric"].some(address.get)) return machineLines.filter(Names.filter());
+    return main.length ? main : matching;
+  }
+
   async function drawSuite() {
-    const matching = suite.filter(Names.filter());
-    const candidates = matching.some(Names.isMain) ? matching.filter(Names.isMain) : matching;
+    const candidates = suiteLines();
     const lines = await Promise.all(
       candidates.slice(0, Chart.COLOURS.length).map(async (line) => ({
-        label: `${names.tags(line) || line.metric} (${line.count} series)`,
+        label: `${names.tags(line) || (Names.isMain(line) ? "The suite" : line.metric)} (${line.count} series)`,
         values: (await load(line.file)).levels,
       })),
     );
-    chart.draw({ lines, format: change, range: chart.rangeInAddress([0, revisions.length - 1]) });
+    byId("suite-all").hidden = !address.get("from") && !address.get("to");
+    chart.draw({ lines, format: change, smooth: revisions.length >= 40, range: chart.rangeInAddress([0, revisions.length - 1]) });
     fill(
       byId("suite-legend"),
       lines.map((line, nth) => element("li", {}, Chart.swatch(nth), line.label)),

@@ -1,5 +1,5 @@
 // What every page needs: data, an address that holds its state, and elements made without markup.
-/* exported address, Notice, receive, load, byId, element, svg, fill, link, revisionLink, findRevision, findChosenRevision, addressOf, bind, paged, start, card */
+/* exported address, Notice, receive, load, byId, element, svg, fill, link, revisionLink, findRevision, findChosenRevision, addressOf, bind, paged, start */
 "use strict";
 
 const received = new Map();
@@ -52,10 +52,6 @@ function svg(tag, attributes = {}, ...children) {
 
 function link(href, ...children) {
   return element("a", { href }, children);
-}
-
-function card(kind, rows) {
-  return element("div", { class: "card" }, element("ul", { class: `rows ${kind}` }, rows));
 }
 
 function addressOf(page, parameters) {
@@ -116,12 +112,13 @@ function bind(form) {
 function paged(kind, items, row, heading) {
   const FIRST = 150;
   if (!items.length) return element("p", { class: "card empty" }, "Nothing matches.");
-  const whole = card(kind, [heading, items.slice(0, FIRST).map(row)]);
+  const list = element("ul", { class: `rows ${kind}` }, heading, items.slice(0, FIRST).map(row));
+  const whole = element("div", { class: "card" }, list);
   if (items.length > FIRST) {
     const more = element("button", { type: "button", class: "more" }, `Show all ${items.length}`);
     more.onclick = () => {
       const rest = items.slice(FIRST).map(row);
-      rest.forEach((one) => whole.firstChild.append(one));
+      rest.forEach((one) => list.append(one));
       more.remove();
       rest[0].querySelector("a").focus();
     };

@@ -37,11 +37,12 @@ async function describePoint(course, stop, revisions, events) {
   const previous = course.stops.findLast((earlier) => earlier < stop && median.values[earlier] !== null);
   const amount = (figure) => Number.isFinite(figure) && quantity(figure, series.unit);
   const { machine, compiler } = course.environmentAt(stop, events);
+  const [low, high] = course.band("median").map((edge) => edge[stop]);
   const run = course.runAt(stop, events);
   const facts = {
     Median: value !== null && [element("b", {}, amount(value)), median.values[previous] > 0 && [` ${change(value / median.values[previous])} since `, revisionLink(revisions[previous])]],
     "Best sample": best.values[stop] !== value && amount(best.values[stop]),
-    "Noise band": amount(median.lows[stop]) && `${amount(median.lows[stop])} to ${amount(median.highs[stop])}`,
+    "Noise band": low !== null && `${amount(low)} to ${amount(high)}`,
     Compiler: compiler,
     Machine: machine,
     Run: link(addressOf("commit", { run: run.id }), run.id),

@@ -70,8 +70,8 @@ class Ratios {
     const wanted = this.names.wanted();
     const pairs = all.filter((pair) => wanted(pair.series));
     pairs.sort(Ratios.#orders.get(address.get("order")) ?? Ratios.#orders.get("worst"));
-    const extents = pairs.flatMap(({ ratio, base }) => [ratio, ...(base.band ?? [])]).map((ratio) => Math.abs(Math.log(ratio)));
-    const extent = Math.min(Math.LN2, extents.filter(Number.isFinite).reduce((most, one) => Math.max(most, one), 0.05));
+    const extents = pairs.map(({ worsening }) => 1.5 * Math.abs(worsening));
+    const extent = Math.min(Math.LN2, extents.filter(Number.isFinite).reduce((most, one) => Math.max(most, one), 0.1));
     const titles = ["Benchmark", parent === undefined ? "Base → new" : "Parent → this", "Ratio", "Noise band"].map((title) => element("span", {}, title));
     const axis = element("span", { class: "axis" }, [-extent, 0, extent].map((end) => element("span", {}, end ? change(Math.exp(end)) : "0")));
     const heading = element("li", { class: "titles", "aria-hidden": true }, titles, axis);

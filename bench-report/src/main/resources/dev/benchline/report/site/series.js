@@ -114,7 +114,7 @@ class SeriesPage {
     fill(
       byId("legend"),
       lines.map((line, nth) => element("li", {}, Chart.swatch(nth), line.label)),
-      band[0].some((low) => low !== null) && element("li", {}, element("span", { class: "swatch band" }), "noise band: the range of the last 30 revisions"),
+      band[0].some((low) => low !== null) && element("li", {}, element("span", { class: "swatch band" }), "noise band: the range of the 30 revisions before"),
       kinds.map((kind) => element("li", {}, Chart.sign(kind), Chart.MARKS[kind].name)),
     );
   }

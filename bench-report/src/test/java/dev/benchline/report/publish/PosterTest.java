@@ -138,7 +138,7 @@ class PosterTest {
 
   @Test
   void onlyChangesMakesNoCommentButCorrectsAnEarlierOne() {
-    PostOptions onlyChanges = new PostOptions(true, false, "", "");
+    PostOptions onlyChanges = new PostOptions(true, false, "", "", "");
 
     assertThat(post(SAME, onlyChanges)).isEqualTo(Poster.Result.NOT_NEEDED);
     assertThat(post(SLOWER, onlyChanges)).isEqualTo(Poster.Result.CREATED);
@@ -282,7 +282,7 @@ class PosterTest {
   void aHugeReviewFitsTheCommentTheSummaryAndThePaste() throws IOException {
     Files.writeString(folder.resolve("summary"), "x".repeat(1000));
 
-    post(Reviews.manyRegressions(1600, 95), new PostOptions(false, true, "", ""));
+    post(Reviews.manyRegressions(1600, 95), new PostOptions(false, true, "", "", ""));
 
     assertThat(ownComments())
         .singleElement()
@@ -296,7 +296,7 @@ class PosterTest {
   void theCommentIsPostedEvenIfThePasteFails() {
     forge.onNext("POST", proper -> Answer.of(403, "Forbidden"));
 
-    post(SLOWER, new PostOptions(false, true, "", ""));
+    post(SLOWER, new PostOptions(false, true, "", "", ""));
 
     assertThat(ownComments()).hasSize(1);
     assertThat(warnings).singleElement().asString().startsWith("the full report was not stored");
