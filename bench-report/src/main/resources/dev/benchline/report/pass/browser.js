@@ -45,7 +45,9 @@ function showPass() {
   const table = element("diff");
   const rows = step ? rowsOf(step) : [];
   const whole = element("whole").checked || rows.every((row) => row.same);
-  element("heading").textContent = step ? `${step.pass}: ${step.changed ? step.change : "no change"}` : "No pass matches";
+  element("heading").textContent = step
+    ? `${step.pass}: ${step.changed ? step.change : "no change"}`
+    : "No pass matches";
   table.replaceChildren(table.tHead);
   table.hidden = rows.length === 0;
   let hunk = null;

@@ -10,7 +10,9 @@ start(async () => {
       const moves = [...place.querySelectorAll("li")];
       const heading = place.querySelector("h3").textContent;
       for (const move of moves) {
-        const passes = ["state", "direction"].every((filter) => !chosen.get(filter) || chosen.get(filter) === move.dataset[filter]);
+        const passes = ["state", "direction"].every(
+          (filter) => !chosen.get(filter) || chosen.get(filter) === move.dataset[filter],
+        );
         move.hidden = !passes || !matchesSearch(`${heading} ${move.textContent}`, chosen.get("q"));
       }
       const shown = moves.filter((move) => !move.hidden).length;

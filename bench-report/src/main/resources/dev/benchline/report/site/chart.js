@@ -34,7 +34,10 @@ class Chart {
   constructor(holder, revisions, { height, onChoose, onZoom }) {
     Object.assign(this, { holder, revisions, height, onChoose, onZoom });
     new ResizeObserver(() => this.#plot?.setSize(this.#size())).observe(holder);
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#drawing && this.draw(this.#drawing));
+    matchMedia("(prefers-color-scheme: dark)").addEventListener(
+      "change",
+      () => this.#drawing && this.draw(this.#drawing),
+    );
   }
 
   static #colour(name) {
@@ -44,15 +47,26 @@ class Chart {
   /** A piece of the nth line, for a legend. */
   static swatch(nth) {
     const style = `stroke: var(${Chart.COLOURS[nth % Chart.COLOURS.length]})`;
-    return svg("svg", { class: "swatch", viewBox: "0 0 26 8", "aria-hidden": true }, svg("path", { d: "M0 4h26", style, "stroke-dasharray": Chart.DASHES[nth % Chart.DASHES.length] }));
+    return svg(
+      "svg",
+      { class: "swatch", viewBox: "0 0 26 8", "aria-hidden": true },
+      svg("path", { d: "M0 4h26", style, "stroke-dasharray": Chart.DASHES[nth % Chart.DASHES.length] }),
+    );
   }
 
   static sign(kind) {
-    return element("span", { class: "sign", style: `color: var(${Chart.MARKS[kind].colour})`, "aria-hidden": true }, Chart.MARKS[kind].sign);
+    return element(
+      "span",
+      { class: "sign", style: `color: var(${Chart.MARKS[kind].colour})`, "aria-hidden": true },
+      Chart.MARKS[kind].sign,
+    );
   }
 
   #size() {
-    return { width: this.holder.clientWidth, height: Math.min(this.height, Math.max(240, this.holder.clientWidth * 0.7)) };
+    return {
+      width: this.holder.clientWidth,
+      height: Math.min(this.height, Math.max(240, this.holder.clientWidth * 0.7)),
+    };
   }
 
   /** @param {Drawing} drawing */
@@ -60,8 +74,14 @@ class Chart {
     this.#drawing = drawing;
     const { lines, band = [[], []], range, scale, smooth } = drawing;
     const strokes = [
-      ...lines.map(({ values }, nth) => ({ values, style: smooth ? Chart.#faintStyle(nth) : Chart.#lineStyle(nth, range) })),
-      ...(smooth ? lines : []).map(({ values }, nth) => ({ values: Chart.#runningMedians(values), style: { ...Chart.#lineStyle(nth, range), width: 2, points: { show: false } } })),
+      ...lines.map(({ values }, nth) => ({
+        values,
+        style: smooth ? Chart.#faintStyle(nth) : Chart.#lineStyle(nth, range),
+      })),
+      ...(smooth ? lines : []).map(({ values }, nth) => ({
+        values: Chart.#runningMedians(values),
+        style: { ...Chart.#lineStyle(nth, range), width: 2, points: { show: false } },
+      })),
     ];
     const edge = { stroke: "transparent", points: { show: false }, spanGaps: false };
     const margin = Math.max(0.4, (range[1] - range[0]) / 100);
@@ -77,11 +97,20 @@ class Chart {
       axes: this.#axes(),
       series: [{}, edge, edge, ...strokes.map(({ style }) => style)],
       bands: [{ series: [2, 1], fill: Chart.#colour("--band") }],
-      hooks: { draw: [() => this.#drawMarks()], setCursor: [() => this.#showTip()], setSelect: [() => this.#zoomToSelection()] },
+      hooks: {
+        draw: [() => this.#drawMarks()],
+        setCursor: [() => this.#showTip()],
+        setSelect: [() => this.#zoomToSelection()],
+      },
     };
-    const drawable = (values) => this.revisions.map((_, stop) => (scale === "log" && !(values[stop] > 0) ? null : (values[stop] ?? null)));
+    const drawable = (values) =>
+      this.revisions.map((_, stop) => (scale === "log" && !(values[stop] > 0) ? null : (values[stop] ?? null)));
     this.#plot?.destroy();
-    this.#plot = new uPlot(options, [[...this.revisions.keys()], ...[...band, ...strokes.map(({ values }) => values)].map(drawable)], this.holder);
+    this.#plot = new uPlot(
+      options,
+      [[...this.revisions.keys()], ...[...band, ...strokes.map(({ values }) => values)].map(drawable)],
+      this.holder,
+    );
     this.#tip.hidden = true;
     this.#plot.over.append(this.#tip);
     this.#plot.over.onclick = (event) => {
@@ -99,11 +128,23 @@ class Chart {
   static #lineStyle(nth, [first, last]) {
     const colour = Chart.#colour(Chart.COLOURS[nth % Chart.COLOURS.length]);
     const dash = Chart.DASHES[nth % Chart.DASHES.length].map((length) => length * devicePixelRatio);
-    return { stroke: colour, dash, width: last - first > 600 ? 1 : 1.5, spanGaps: true, points: { size: 4.5, space: 6, fill: colour } };
+    return {
+      stroke: colour,
+      dash,
+      width: last - first > 600 ? 1 : 1.5,
+      spanGaps: true,
+      points: { size: 4.5, space: 6, fill: colour },
+    };
   }
 
   static #faintStyle(nth) {
-    return { stroke: Chart.#colour(Chart.COLOURS[nth % Chart.COLOURS.length]), alpha: 0.25, width: 1, spanGaps: true, points: { show: false } };
+    return {
+      stroke: Chart.#colour(Chart.COLOURS[nth % Chart.COLOURS.length]),
+      alpha: 0.25,
+      width: 1,
+      spanGaps: true,
+      points: { show: false },
+    };
   }
 
   /** A median keeps a step sharp, where a mean would smear it. */
@@ -120,10 +161,17 @@ class Chart {
   }
 
   #axes() {
-    const look = { stroke: Chart.#colour("--muted"), font: "11px system-ui, sans-serif", ticks: { show: false }, grid: { stroke: Chart.#colour("--grid"), width: 1 } };
+    const look = {
+      stroke: Chart.#colour("--muted"),
+      font: "11px system-ui, sans-serif",
+      ticks: { show: false },
+      grid: { stroke: Chart.#colour("--grid"), width: 1 },
+    };
     const revisionLabel = (stop) => {
       const revision = this.revisions[stop];
-      return revision ? `${revision.name.length > 12 ? `…${revision.name.slice(-11)}` : revision.name}\n${revision.date.slice(0, 10)}` : "";
+      return revision
+        ? `${revision.name.length > 12 ? `…${revision.name.slice(-11)}` : revision.name}\n${revision.date.slice(0, 10)}`
+        : "";
     };
     const valueLabels = (plot, ticks) => {
       const labels = (digits) => ticks.map((tick) => (tick === null ? "" : this.#drawing.format(tick, digits)));
@@ -131,8 +179,19 @@ class Chart {
       return [3, 4, 5].map(labels).find(differ) ?? labels(6);
     };
     return [
-      { ...look, size: 40, space: 95, incrs: [1, 10, 100, 1000, 10000].flatMap((ten) => [ten, 2 * ten, 5 * ten]), values: (plot, stops) => stops.map(revisionLabel) },
-      { ...look, space: 40, values: valueLabels, size: (plot, labels) => 14 + 6.2 * Math.max(5, ...(labels ?? []).map((label) => label.length)) },
+      {
+        ...look,
+        size: 40,
+        space: 95,
+        incrs: [1, 10, 100, 1000, 10000].flatMap((ten) => [ten, 2 * ten, 5 * ten]),
+        values: (plot, stops) => stops.map(revisionLabel),
+      },
+      {
+        ...look,
+        space: 40,
+        values: valueLabels,
+        size: (plot, labels) => 14 + 6.2 * Math.max(5, ...(labels ?? []).map((label) => label.length)),
+      },
     ];
   }
 
@@ -143,7 +202,12 @@ class Chart {
     const pixel = devicePixelRatio;
     let labelledTo = -Infinity;
     pen.save();
-    Object.assign(pen, { font: `600 ${11 * pixel}px system-ui, sans-serif`, textAlign: "center", textBaseline: "alphabetic", lineWidth: pixel });
+    Object.assign(pen, {
+      font: `600 ${11 * pixel}px system-ui, sans-serif`,
+      textAlign: "center",
+      textBaseline: "alphabetic",
+      lineWidth: pixel,
+    });
     pen.setLineDash([3 * pixel, 3 * pixel]);
     for (const mark of marks.filter(({ stop }) => stop >= range[0] && stop <= range[1])) {
       const { sign, colour, rule } = Chart.MARKS[mark.kind];
@@ -173,7 +237,9 @@ class Chart {
     const { lines, marks = [], range } = this.#drawing;
     const at = this.#plot.posToVal(left, "x");
     const marked = new Set(marks.map((mark) => mark.stop));
-    const stops = [...this.revisions.keys()].slice(range[0], range[1] + 1).filter((stop) => marked.has(stop) || lines.some((line) => Number.isFinite(line.values[stop])));
+    const stops = [...this.revisions.keys()]
+      .slice(range[0], range[1] + 1)
+      .filter((stop) => marked.has(stop) || lines.some((line) => Number.isFinite(line.values[stop])));
     return stops.reduce((best, stop) => (Math.abs(stop - at) < Math.abs(best - at) ? stop : best), stops[0]);
   }
 
@@ -188,8 +254,14 @@ class Chart {
       this.#tip,
       element("div", {}, element("b", { class: "revision" }, revision.name), ` ${revision.subject}`),
       element("div", { class: "muted" }, revision.date),
-      lines.map(({ label, values }, nth) => Number.isFinite(values[stop]) && element("div", {}, Chart.swatch(nth), element("b", {}, ` ${format(values[stop])} `), label)),
-      marks.filter((mark) => mark.stop === stop).map((mark) => element("div", {}, Chart.sign(mark.kind), ` ${mark.text}`)),
+      lines.map(
+        ({ label, values }, nth) =>
+          Number.isFinite(values[stop]) &&
+          element("div", {}, Chart.swatch(nth), element("b", {}, ` ${format(values[stop])} `), label),
+      ),
+      marks
+        .filter((mark) => mark.stop === stop)
+        .map((mark) => element("div", {}, Chart.sign(mark.kind), ` ${mark.text}`)),
     );
     const toTheLeft = left > this.#plot.over.clientWidth / 2;
     this.#tip.style.left = `${Math.max(-40, toTheLeft ? left - 14 - this.#tip.offsetWidth : left + 14)}px`;
@@ -197,7 +269,10 @@ class Chart {
 
   #zoomToSelection() {
     const { left, width } = this.#plot.select;
-    const [first, last] = [Math.ceil(this.#plot.posToVal(left, "x")), Math.floor(this.#plot.posToVal(left + width, "x"))];
+    const [first, last] = [
+      Math.ceil(this.#plot.posToVal(left, "x")),
+      Math.floor(this.#plot.posToVal(left + width, "x")),
+    ];
     this.#plot.setSelect({ width: 0 }, false);
     if (first < last) this.onZoom(Math.max(0, first), Math.min(this.revisions.length - 1, last));
   }

@@ -21,7 +21,10 @@ function drawHeading(revisions, stop) {
   ];
   setTitle(revision.name);
   fill(byId("name"), element("span", { class: "revision" }, revision.name), ` ${revision.subject}`);
-  fill(byId("byline"), parts.filter((part) => part).map((part, nth) => [nth > 0 && " · ", part]));
+  fill(
+    byId("byline"),
+    parts.filter((part) => part).map((part, nth) => [nth > 0 && " · ", part]),
+  );
 }
 
 function runCard(run, { tool, machine, hardware, compilers, settings }, isOpen) {
@@ -34,7 +37,12 @@ function runCard(run, { tool, machine, hardware, compilers, settings }, isOpen) 
     Settings: settings,
     Format: tool !== "benchline" && tool,
   });
-  return element("details", { class: "card padded", ...(isOpen && { open: "" }) }, element("summary", {}, `Environment of the run${machine && ` on ${machine}`}, ${run.started}`), facts);
+  return element(
+    "details",
+    { class: "card padded", ...(isOpen && { open: "" }) },
+    element("summary", {}, `Environment of the run${machine && ` on ${machine}`}, ${run.started}`),
+    facts,
+  );
 }
 
 start(async () => {
@@ -45,18 +53,29 @@ start(async () => {
 
   function stepRow(step) {
     const series = seriesById.get(step.series);
-    const place = step.to - step.from > 1 && `somewhere from ${revisions[step.from + 1].name} to ${revisions[step.to].name}`;
+    const place =
+      step.to - step.from > 1 && `somewhere from ${revisions[step.from + 1].name} to ${revisions[step.to].name}`;
     const name = ratios.names.cell(series, revisions[step.to], [place, step.note].filter((note) => note).join("; "));
     return element("li", {}, name, element("span", { class: "number muted" }, step.levels), stepPill(step));
   }
 
   function drawRevision(stop) {
     const runs = events.runs[stop];
-    const steps = events.steps.filter((step) => step.from < stop && stop <= step.to).sort((one, other) => other.worse - one.worse);
+    const steps = events.steps
+      .filter((step) => step.from < stop && stop <= step.to)
+      .sort((one, other) => other.worse - one.worse);
     const comparisons = events.comparisons.filter((comparison) => comparison.head === revisions[stop].id);
     drawHeading(revisions, stop);
-    fill(byId("runs"), runs.map((run) => runCard(run, events.environments[run.environment], runs.length < 3 || run.id === address.get("run"))));
-    fill(byId("comparisons"), comparisons.map((comparison) => element("div", { class: "card padded" }, findings(comparison))));
+    fill(
+      byId("runs"),
+      runs.map((run) =>
+        runCard(run, events.environments[run.environment], runs.length < 3 || run.id === address.get("run")),
+      ),
+    );
+    fill(
+      byId("comparisons"),
+      comparisons.map((comparison) => element("div", { class: "card padded" }, findings(comparison))),
+    );
     fill(byId("steps"), steps.length > 0 && [element("h2", {}, "Steps here"), paged("steps", steps, stepRow)]);
   }
 

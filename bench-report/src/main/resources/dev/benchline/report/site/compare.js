@@ -8,7 +8,14 @@ start(async () => {
   const fields = byId("sides").elements;
 
   for (const field of [fields.base, fields.new]) {
-    fill(field, revisions.toReversed().map(({ id, name, subject, date }) => element("option", { value: id }, `${name} · ${date.slice(0, 10)} ${subject.slice(0, 80)}`)));
+    fill(
+      field,
+      revisions
+        .toReversed()
+        .map(({ id, name, subject, date }) =>
+          element("option", { value: id }, `${name} · ${date.slice(0, 10)} ${subject.slice(0, 80)}`),
+        ),
+    );
     field.onchange = () => address.set({ [field.name]: field.value });
   }
   byId("swap").onclick = () => address.set({ base: address.get("new"), new: address.get("base") });

@@ -16,7 +16,9 @@ class Course {
 
   static async load(series, stopsPerFile) {
     const [first, last] = [series.first, series.last].map((stop) => Math.floor(stop / stopsPerFile));
-    const parts = await Promise.all(Array.from({ length: last - first + 1 }, (_, nth) => load(`series/${first + nth}/${series.id}`)));
+    const parts = await Promise.all(
+      Array.from({ length: last - first + 1 }, (_, nth) => load(`series/${first + nth}/${series.id}`)),
+    );
     const course = Object.assign(new Course(), { series });
     parts.forEach((part, nth) => course.#add(part, (first + nth) * stopsPerFile));
     return course;
@@ -58,22 +60,30 @@ class Course {
   /** The machine and the compiler of a point. */
   environmentAt(stop, events) {
     const { hardware, compilers } = events.environments[this.runAt(stop, events).environment];
-    const compiler = compilers.find(({ backend, variant }) => backend === this.series.backend && variant === this.series.variant);
+    const compiler = compilers.find(
+      ({ backend, variant }) => backend === this.series.backend && variant === this.series.variant,
+    );
     return { machine: hardware, compiler: compiler?.text ?? "" };
   }
 
   /** The marks for a chart, oldest first. */
   marks(events) {
-    const steps = events.steps.filter((step) => step.series === this.series.id).map((step) => ({
-      stop: step.to,
-      kind: step.accepted ? "accepted" : step.worse ? "worse" : "better",
-      label: change(step.ratio),
-      text: [step.levels, step.note].filter((part) => part).join("; "),
-      step,
-    }));
+    const steps = events.steps
+      .filter((step) => step.series === this.series.id)
+      .map((step) => ({
+        stop: step.to,
+        kind: step.accepted ? "accepted" : step.worse ? "worse" : "better",
+        label: change(step.ratio),
+        text: [step.levels, step.note].filter((part) => part).join("; "),
+        step,
+      }));
     return [
       ...steps,
-      ...Object.entries(this.failures).map(([stop, message]) => ({ stop: Number(stop), kind: "failure", text: `Failed: ${message.trim().split("\n")[0]}` })),
+      ...Object.entries(this.failures).map(([stop, message]) => ({
+        stop: Number(stop),
+        kind: "failure",
+        text: `Failed: ${message.trim().split("\n")[0]}`,
+      })),
       ...this.#edits.map((stop) => ({ stop, kind: "environment", text: "The benchmark was edited" })),
       ...["compiler", "machine"].flatMap((part) => this.#changesOf(part, events)),
     ].sort((one, other) => one.stop - other.stop);
@@ -83,7 +93,9 @@ class Course {
   #changesOf(part, events) {
     const texts = this.stops.map((stop) => this.environmentAt(stop, events)[part]);
     const marks = this.stops.flatMap((stop, nth) =>
-      texts[nth] && texts[nth - 1] && texts[nth] !== texts[nth - 1] ? { stop, kind: "environment", text: `The ${part} became ${texts[nth]}` } : [],
+      texts[nth] && texts[nth - 1] && texts[nth] !== texts[nth - 1]
+        ? { stop, kind: "environment", text: `The ${part} became ${texts[nth]}` }
+        : [],
     );
     return part === "compiler" && marks.length > Math.max(10, this.stops.length / 2) ? [] : marks;
   }
@@ -92,10 +104,27 @@ class Course {
     const { benchmark, dataset, backend, variant, metric, machine, unit } = this.series;
     const rows = this.stops.map((stop) => {
       const run = this.runAt(stop, events);
-      return { revision: revisions[stop].id, run: run.id, started: run.started, benchmark, dataset, backend, variant, metric, machine, unit, median: this.median.values[stop], best: this.best.values[stop], failure: this.failures[stop] };
+      return {
+        revision: revisions[stop].id,
+        run: run.id,
+        started: run.started,
+        benchmark,
+        dataset,
+        backend,
+        variant,
+        metric,
+        machine,
+        unit,
+        median: this.median.values[stop],
+        best: this.best.values[stop],
+        failure: this.failures[stop],
+      };
     });
     // A spreadsheet would run a text that starts like a formula.
-    const cell = (value) => (typeof value === "string" ? `"${value.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"` : (value ?? ""));
-    return [Object.keys(rows[0]), ...rows.map((row) => Object.values(row).map(cell))].map((cells) => `${cells.join(",")}\n`).join("");
+    const cell = (value) =>
+      typeof value === "string" ? `"${value.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"` : (value ?? "");
+    return [Object.keys(rows[0]), ...rows.map((row) => Object.values(row).map(cell))]
+      .map((cells) => `${cells.join(",")}\n`)
+      .join("");
   }
 }

@@ -11,7 +11,9 @@ class Names {
   static #collator = new Intl.Collator("en", { numeric: true });
 
   constructor(allSeries) {
-    this.choices = new Map(Names.PARTS.map((part) => [part, [...new Set(allSeries.map((series) => series[part]))].sort()]));
+    this.choices = new Map(
+      Names.PARTS.map((part) => [part, [...new Set(allSeries.map((series) => series[part]))].sort()]),
+    );
   }
 
   static label(series) {
@@ -28,7 +30,9 @@ class Names {
 
   /** What tells a series from others of its benchmark. */
   tags(series) {
-    return Names.PARTS.filter((part) => this.choices.get(part).length > 1 && !(part === "metric" && Names.isMain(series)))
+    return Names.PARTS.filter(
+      (part) => this.choices.get(part).length > 1 && !(part === "metric" && Names.isMain(series)),
+    )
       .map((part) => series[part])
       .filter((text) => text)
       .join(" · ");
@@ -51,7 +55,8 @@ class Names {
   offerFilters(form) {
     for (const [part, values] of this.choices) {
       const options = values.map((value) => value || Names.NONE).map((value) => element("option", { value }, value));
-      fill(form.elements[part], element("option", { value: "" }, "All"), options).parentElement.hidden = values.length < 2;
+      fill(form.elements[part], element("option", { value: "" }, "All"), options).parentElement.hidden =
+        values.length < 2;
     }
     bind(form);
   }
@@ -59,7 +64,8 @@ class Names {
   /** A test for the filters in the address, without the search. */
   static filter() {
     const chosen = address.parameters();
-    return (series) => Names.PARTS.every((part) => !chosen.get(part) || chosen.get(part) === (series[part] || Names.NONE));
+    return (series) =>
+      Names.PARTS.every((part) => !chosen.get(part) || chosen.get(part) === (series[part] || Names.NONE));
   }
 
   /** A test for the filters and the search. */

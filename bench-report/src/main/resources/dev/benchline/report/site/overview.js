@@ -41,24 +41,39 @@ start(async () => {
       "li",
       {},
       names.cell(series),
-      series.failing ? pill("bad", "✕ failed") : element("span", { class: "number" }, latest === null ? "skipped" : quantity(latest, series.unit)),
-      element("span", { class: "step" }, step && [stepPill(step), step.accepted ? " accepted at " : " at ", revisionLink(revisions[step.to])]),
+      series.failing
+        ? pill("bad", "✕ failed")
+        : element("span", { class: "number" }, latest === null ? "skipped" : quantity(latest, series.unit)),
+      element(
+        "span",
+        { class: "step" },
+        step && [stepPill(step), step.accepted ? " accepted at " : " at ", revisionLink(revisions[step.to])],
+      ),
       sparkline(series.spark),
     );
   }
 
   function drawList() {
     const wanted = byName.filter(names.wanted()).sort(ORDERS.get(address.get("order")) ?? (() => 0));
-    const titles = ["Benchmark", "Latest", "Latest step", "Last 50 revisions"].map((title) => element("span", {}, title));
-    fill(byId("count"), wanted.length === byName.length ? String(wanted.length) : `${wanted.length} of ${byName.length}`);
-    fill(byId("series"), paged("catalogue", wanted, row, element("li", { class: "titles", "aria-hidden": true }, titles)));
+    const titles = ["Benchmark", "Latest", "Latest step", "Last 50 revisions"].map((title) =>
+      element("span", {}, title),
+    );
+    fill(
+      byId("count"),
+      wanted.length === byName.length ? String(wanted.length) : `${wanted.length} of ${byName.length}`,
+    );
+    fill(
+      byId("series"),
+      paged("catalogue", wanted, row, element("li", { class: "titles", "aria-hidden": true }, titles)),
+    );
   }
 
   /** A line for each build, unless that makes a tangle and none was asked for. */
   function suiteLines() {
     const matching = buildLines.filter(Names.filter());
     const main = matching.filter(Names.isMain);
-    if (main.length > 3 && !["backend", "variant", "metric"].some(address.get)) return machineLines.filter(Names.filter());
+    if (main.length > 3 && !["backend", "variant", "metric"].some(address.get))
+      return machineLines.filter(Names.filter());
     return main.length ? main : matching;
   }
 
@@ -71,11 +86,17 @@ start(async () => {
       })),
     );
     byId("suite-all").hidden = !address.get("from") && !address.get("to");
-    chart.draw({ lines, format: change, smooth: revisions.length >= 40, range: chart.rangeInAddress([0, revisions.length - 1]) });
+    chart.draw({
+      lines,
+      format: change,
+      smooth: revisions.length >= 40,
+      range: chart.rangeInAddress([0, revisions.length - 1]),
+    });
     fill(
       byId("suite-legend"),
       lines.map((line, nth) => element("li", {}, Chart.swatch(nth), line.label)),
-      candidates.length > lines.length && element("li", {}, `and ${candidates.length - lines.length} more: filter to see them`),
+      candidates.length > lines.length &&
+        element("li", {}, `and ${candidates.length - lines.length} more: filter to see them`),
     );
   }
 

@@ -16,7 +16,8 @@ function load(name) {
     const script = element("script", { src: `data/${name}.js?v=${document.body.dataset.version}` });
     const request = new Promise((resolve, reject) => {
       script.onload = () => resolve(received.get(name));
-      script.onerror = () => reject(new Notice(`data/${name}.js could not be loaded. Reload the page, or write the site again.`));
+      script.onerror = () =>
+        reject(new Notice(`data/${name}.js could not be loaded. Reload the page, or write the site again.`));
     });
     requests.set(name, request);
     document.head.append(script);
@@ -74,7 +75,9 @@ function findRevision(revisions, typed) {
 function findChosenRevision(revisions, typed) {
   const stop = findRevision(revisions, typed);
   if (stop < 0) {
-    throw new Notice(revisions.length ? `"${typed}" does not name one recorded revision of the main line.` : "History is empty.");
+    throw new Notice(
+      revisions.length ? `"${typed}" does not name one recorded revision of the main line.` : "History is empty.",
+    );
   }
   return stop;
 }
@@ -87,7 +90,9 @@ const address = {
   /** Null removes a parameter. Back goes to the previous page, not through every change. */
   set(changes) {
     const parameters = address.parameters();
-    Object.entries(changes).forEach(([name, value]) => (value === null ? parameters.delete(name) : parameters.set(name, value)));
+    Object.entries(changes).forEach(([name, value]) =>
+      value === null ? parameters.delete(name) : parameters.set(name, value),
+    );
     document.querySelector("main").setAttribute("aria-busy", "true");
     history.replaceState(null, "", `#${parameters}`);
     dispatchEvent(new Event("hashchange"));
@@ -140,7 +145,9 @@ function start(prepare) {
   async function draw() {
     let notice = "";
     try {
-      await (await prepared)();
+      await (
+        await prepared
+      )();
     } catch (error) {
       notice = error.message;
       if (!(error instanceof Notice)) reportError(error);

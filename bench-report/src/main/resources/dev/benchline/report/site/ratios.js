@@ -24,7 +24,10 @@ class Result {
 
 class Ratios {
   static #orders = new Map([
-    ["worst", (one, other) => other.failed - one.failed || other.compared - one.compared || other.worsening - one.worsening],
+    [
+      "worst",
+      (one, other) => other.failed - one.failed || other.compared - one.compared || other.worsening - one.worsening,
+    ],
     ["best", (one, other) => other.compared - one.compared || one.worsening - other.worsening],
     ["unusual", (one, other) => Ratios.#pastBand(other) - Ratios.#pastBand(one)],
     ["name", (one, other) => Names.compare(one.series, other.series)],
@@ -45,7 +48,10 @@ class Ratios {
   async againstParents(stop) {
     const { distantParents } = await load(`revisions/${stop}`);
     const pairs = await this.#pairs(stop, (nth) => distantParents[nth] ?? stop - 1);
-    this.#draw(pairs.filter(({ head }) => head.exists), stop - 1);
+    this.#draw(
+      pairs.filter(({ head }) => head.exists),
+      stop - 1,
+    );
   }
 
   async #pairs(headStop, baseStopOf) {
@@ -57,7 +63,9 @@ class Ratios {
       const compared = base.median !== null && head.median !== null;
       const ratio = !compared || base.median === head.median ? 1 : head.median / base.median;
       const worsening = (Math.log(ratio) || 0) * (series.lowerIsBetter ? 1 : -1);
-      return base.exists || head.exists ? { series, base, head, compared, ratio, worsening, failed: head.failure !== undefined } : [];
+      return base.exists || head.exists
+        ? { series, base, head, compared, ratio, worsening, failed: head.failure !== undefined }
+        : [];
     });
   }
 
@@ -71,11 +79,24 @@ class Ratios {
     const pairs = all.filter((pair) => wanted(pair.series));
     pairs.sort(Ratios.#orders.get(address.get("order")) ?? Ratios.#orders.get("worst"));
     const extents = pairs.map(({ worsening }) => 1.5 * Math.abs(worsening));
-    const extent = Math.min(Math.LN2, extents.filter(Number.isFinite).reduce((most, one) => Math.max(most, one), 0.1));
-    const titles = ["Benchmark", parent === undefined ? "Base → new" : "Parent → this", "Ratio", "Noise band"].map((title) => element("span", {}, title));
-    const axis = element("span", { class: "axis" }, [-extent, 0, extent].map((end) => element("span", {}, end ? change(Math.exp(end)) : "0")));
+    const extent = Math.min(
+      Math.LN2,
+      extents.filter(Number.isFinite).reduce((most, one) => Math.max(most, one), 0.1),
+    );
+    const titles = ["Benchmark", parent === undefined ? "Base → new" : "Parent → this", "Ratio", "Noise band"].map(
+      (title) => element("span", {}, title),
+    );
+    const axis = element(
+      "span",
+      { class: "axis" },
+      [-extent, 0, extent].map((end) => element("span", {}, end ? change(Math.exp(end)) : "0")),
+    );
     const heading = element("li", { class: "titles", "aria-hidden": true }, titles, axis);
-    fill(byId("ratios"), element("p", { class: "summary", role: "status" }, Ratios.#summary(pairs)), paged("ratios", pairs, (pair) => this.#row(pair, extent, parent), heading));
+    fill(
+      byId("ratios"),
+      element("p", { class: "summary", role: "status" }, Ratios.#summary(pairs)),
+      paged("ratios", pairs, (pair) => this.#row(pair, extent, parent), heading),
+    );
   }
 
   static #summary(pairs) {
@@ -104,7 +125,11 @@ class Ratios {
       "li",
       {},
       this.names.cell(series, revisions[head.stop], notes.filter((note) => note).join("; ")),
-      element("span", { class: pair.failed ? "number bad" : "number muted" }, `${base.words(series.unit)} → ${head.words(series.unit)}`),
+      element(
+        "span",
+        { class: pair.failed ? "number bad" : "number muted" },
+        `${base.words(series.unit)} → ${head.words(series.unit)}`,
+      ),
       element("b", { class: "number ratio" }, compared && change(ratio)),
       element("span", { class: "number muted range" }, compared && base.band?.map(change).join(" to ")),
       compared && Ratios.#picture(pair, extent),
@@ -120,7 +145,9 @@ class Ratios {
       { class: "gauge", viewBox: "0 0 160 20", "aria-hidden": true },
       band && svg("rect", { x: x(band[0]), y: 3, width: x(band[1]) - x(band[0]), height: 14, rx: 3 }),
       svg("path", { class: "mark", d: "M80 0v20" }),
-      beyond ? svg("polygon", { points: `${x(ratio)},5 ${x(ratio)},15 ${x(ratio) + (ratio > 1 ? 8 : -8)},10` }) : svg("circle", { cx: x(ratio), cy: 10, r: 4 }),
+      beyond
+        ? svg("polygon", { points: `${x(ratio)},5 ${x(ratio)},15 ${x(ratio) + (ratio > 1 ? 8 : -8)},10` })
+        : svg("circle", { cx: x(ratio), cy: 10, r: 4 }),
     );
   }
 }

@@ -31,7 +31,14 @@ class SeriesPage {
     const { stops } = this.course;
     const go = (nth) => () => this.choose(stops[nth] ?? this.chosen);
     const at = stops.indexOf(this.chosen);
-    const actions = { ArrowLeft: go(at - 1), ArrowRight: go(at + 1), Home: go(0), End: go(stops.length - 1), "+": () => this.zoom(0.5), "-": () => this.zoom(2) };
+    const actions = {
+      ArrowLeft: go(at - 1),
+      ArrowRight: go(at + 1),
+      Home: go(0),
+      End: go(stops.length - 1),
+      "+": () => this.zoom(0.5),
+      "-": () => this.zoom(2),
+    };
     if (event.key in actions && !event.ctrlKey && !event.metaKey && !event.altKey) {
       event.preventDefault();
       actions[event.key]();
@@ -53,21 +60,35 @@ class SeriesPage {
     const width = Math.max(4, Math.round((last - first) * factor));
     const centre = this.chosen >= first && this.chosen <= last ? this.chosen : (first + last) / 2;
     const from = Math.max(series.first, Math.min(series.last - width, Math.round(centre - width / 2)));
-    address.set(width >= series.last - series.first ? this.chart.parametersOf() : this.chart.parametersOf(from, from + width));
+    address.set(
+      width >= series.last - series.first ? this.chart.parametersOf() : this.chart.parametersOf(from, from + width),
+    );
   }
 
   download() {
     const href = URL.createObjectURL(new Blob([this.course.csv(this.revisions, this.events)], { type: "text/csv" }));
-    element("a", { href, download: `${Names.label(this.course.series).replace(/[^\p{L}\d]+/gu, "-").slice(0, 80)}.csv` }).click();
+    element("a", {
+      href,
+      download: `${Names.label(this.course.series)
+        .replace(/[^\p{L}\d]+/gu, "-")
+        .slice(0, 80)}.csv`,
+    }).click();
   }
 
   async draw() {
     const series = this.catalogue.series.find(({ id }) => id === address.get("id"));
-    if (!series) throw new Notice("The main line has no results of this series. It may be new, renamed, or of another machine; the overview lists them all.");
-    const related = this.catalogue.series.filter((other) => other.benchmark === series.benchmark && other.dataset === series.dataset);
+    if (!series)
+      throw new Notice(
+        "The main line has no results of this series. It may be new, renamed, or of another machine; the overview lists them all.",
+      );
+    const related = this.catalogue.series.filter(
+      (other) => other.benchmark === series.benchmark && other.dataset === series.dataset,
+    );
     const alike = related.filter((other) => other.metric === series.metric && other.unit === series.unit);
     const laidOver = alike.filter((other) => other !== series && address.get("with")?.split(".").includes(other.id));
-    const courses = await Promise.all([series, ...laidOver].map((one) => Course.load(one, this.catalogue.stopsPerFile)));
+    const courses = await Promise.all(
+      [series, ...laidOver].map((one) => Course.load(one, this.catalogue.stopsPerFile)),
+    );
     const isNew = this.course?.series !== series;
     const names = new Names(alike);
     [this.course] = courses;
@@ -77,44 +98,80 @@ class SeriesPage {
     byId("view").hidden = false;
     if (isNew) {
       this.drawHeading(series, related);
-      this.drawOverlays(alike.filter((other) => other !== series), names);
+      this.drawOverlays(
+        alike.filter((other) => other !== series),
+        names,
+      );
       this.drawEvents(marks);
     }
-    byId("overlays").querySelectorAll("input").forEach((box) => (box.checked = laidOver.some(({ id }) => id === box.value)));
+    byId("overlays")
+      .querySelectorAll("input")
+      .forEach((box) => (box.checked = laidOver.some(({ id }) => id === box.value)));
     this.drawChart(courses, marks, names);
     fill(byId("point"), await describePoint(this.course, this.chosen, this.revisions, this.events));
   }
 
   drawHeading(series, related) {
-    const sameBuild = related.filter((other) => other !== series && ["backend", "variant", "machine"].every((part) => other[part] === series[part]));
-    const chips = Names.PARTS.map((part) => series[part] && element("span", { class: "chip" }, element("span", { class: "muted" }, `${part} `), series[part]));
+    const sameBuild = related.filter(
+      (other) => other !== series && ["backend", "variant", "machine"].every((part) => other[part] === series[part]),
+    );
+    const chips = Names.PARTS.map(
+      (part) =>
+        series[part] &&
+        element("span", { class: "chip" }, element("span", { class: "muted" }, `${part} `), series[part]),
+    );
     setTitle(Names.label(series));
     fill(byId("name"), series.benchmark, " ", element("span", { class: "muted" }, series.dataset));
     fill(
       byId("byline"),
       chips,
       ` ${series.lowerIsBetter ? "Lower" : "Higher"} is better.`,
-      sameBuild.map((other, nth) => [nth ? ", " : " Also measured: ", link(addressOf("series", { id: other.id }), other.metric)]),
+      sameBuild.map((other, nth) => [
+        nth ? ", " : " Also measured: ",
+        link(addressOf("series", { id: other.id }), other.metric),
+      ]),
     );
   }
 
   drawOverlays(others, names) {
-    const boxes = others.map((other) => element("label", {}, element("input", { type: "checkbox", value: other.id }), names.tags(other) || "plain"));
+    const boxes = others.map((other) =>
+      element("label", {}, element("input", { type: "checkbox", value: other.id }), names.tags(other) || "plain"),
+    );
     fill(byId("overlays").lastElementChild, boxes);
     byId("overlays").hidden = !others.length;
   }
 
   drawChart(courses, marks, names) {
     const figure = address.get("figure") === "best" ? "best" : "median";
-    const lines = courses.map((course) => ({ label: names.tags(course.series) || (courses.length > 1 ? "plain" : figure), values: course[figure].values }));
+    const lines = courses.map((course) => ({
+      label: names.tags(course.series) || (courses.length > 1 ? "plain" : figure),
+      values: course[figure].values,
+    }));
     const band = this.course.band(figure);
     const kinds = Object.keys(Chart.MARKS).filter((kind) => marks.some((mark) => mark.kind === kind));
-    this.range = this.chart.rangeInAddress([Math.min(...courses.map(({ series }) => series.first)), Math.max(...courses.map(({ series }) => series.last))]);
-    this.chart.draw({ lines, band, marks, range: this.range, chosen: this.chosen, scale: address.get("scale"), format: (value, digits) => quantity(value, this.course.series.unit, digits) });
+    this.range = this.chart.rangeInAddress([
+      Math.min(...courses.map(({ series }) => series.first)),
+      Math.max(...courses.map(({ series }) => series.last)),
+    ]);
+    this.chart.draw({
+      lines,
+      band,
+      marks,
+      range: this.range,
+      chosen: this.chosen,
+      scale: address.get("scale"),
+      format: (value, digits) => quantity(value, this.course.series.unit, digits),
+    });
     fill(
       byId("legend"),
       lines.map((line, nth) => element("li", {}, Chart.swatch(nth), line.label)),
-      band[0].some((low) => low !== null) && element("li", {}, element("span", { class: "swatch band" }), "noise band: the range of the 30 revisions before"),
+      band[0].some((low) => low !== null) &&
+        element(
+          "li",
+          {},
+          element("span", { class: "swatch band" }),
+          "noise band: the range of the 30 revisions before",
+        ),
       kinds.map((kind) => element("li", {}, Chart.sign(kind), Chart.MARKS[kind].name)),
     );
   }
@@ -122,24 +179,40 @@ class SeriesPage {
   /** Newest first. A failure that goes on is listed where it began. */
   drawEvents(marks) {
     const { series, stops, failures } = this.course;
-    const isRepeat = ({ kind, stop }) => kind === "failure" && failures[stop] === failures[stops[stops.indexOf(stop) - 1]];
-    const rows = marks.filter((mark) => !isRepeat(mark)).toReversed().map((mark) => {
-      const show = element("button", { type: "button" }, "Show");
-      const revision = this.revisions[mark.stop];
-      show.onclick = () => this.choose(mark.stop);
-      return element(
-        "li",
-        {},
-        Chart.sign(mark.kind),
-        element("div", { class: "what" }, mark.step && [stepPill(mark.step), " "], mark.text, element("div", { class: "tags" }, revisionLink(revision), ` ${revision.subject}`)),
-        show,
-      );
-    });
+    const isRepeat = ({ kind, stop }) =>
+      kind === "failure" && failures[stop] === failures[stops[stops.indexOf(stop) - 1]];
+    const rows = marks
+      .filter((mark) => !isRepeat(mark))
+      .toReversed()
+      .map((mark) => {
+        const show = element("button", { type: "button" }, "Show");
+        const revision = this.revisions[mark.stop];
+        show.onclick = () => this.choose(mark.stop);
+        return element(
+          "li",
+          {},
+          Chart.sign(mark.kind),
+          element(
+            "div",
+            { class: "what" },
+            mark.step && [stepPill(mark.step), " "],
+            mark.text,
+            element("div", { class: "tags" }, revisionLink(revision), ` ${revision.subject}`),
+          ),
+          show,
+        );
+      });
     const comparisons = this.events.comparisons.filter((comparison) => comparison.series.includes(series.id));
     fill(
       byId("events"),
       comparisons.map((comparison) => element("div", { class: "card padded" }, findings(comparison))),
-      rows.length ? paged("events", rows, (row) => row) : element("p", { class: "card empty" }, `No step, failure or change of compiler in ${count(stops.length, "revision")}.`),
+      rows.length
+        ? paged("events", rows, (row) => row)
+        : element(
+            "p",
+            { class: "card empty" },
+            `No step, failure or change of compiler in ${count(stops.length, "revision")}.`,
+          ),
     );
   }
 }

@@ -10,13 +10,20 @@ const SCALES = new Map([
 ]);
 
 function significant(value, digits) {
-  return value.toLocaleString("en", { useGrouping: false, minimumSignificantDigits: digits, maximumSignificantDigits: digits });
+  return value.toLocaleString("en", {
+    useGrouping: false,
+    minimumSignificantDigits: digits,
+    maximumSignificantDigits: digits,
+  });
 }
 
 function quantity(value, unit, digits = 3) {
   if (unit === "count") return Number.isInteger(value) ? String(value) : significant(value, digits);
   const takesPrefix = unit.endsWith("/s") && !/^[kKMGT]i?[A-Z]/.test(unit);
-  const [step, names] = SCALES.get(unit) ?? [1000, (takesPrefix ? ["", "k", "M", "G", "T"] : [""]).map((prefix) => `${prefix} ${unit}`)];
+  const [step, names] = SCALES.get(unit) ?? [
+    1000,
+    (takesPrefix ? ["", "k", "M", "G", "T"] : [""]).map((prefix) => `${prefix} ${unit}`),
+  ];
   let scale = 0;
   while (Math.abs(value / step ** scale) >= 999.5 && scale < names.length - 1) scale++;
   const isWhole = scale === 0 && Number.isInteger(value);
@@ -41,7 +48,10 @@ function pill(tone, text) {
 }
 
 function stepPill(step) {
-  return pill(step.accepted ? "muted" : step.worse ? "bad" : "good", `${change(step.ratio)} ${step.worse ? "worse" : "better"}`);
+  return pill(
+    step.accepted ? "muted" : step.worse ? "bad" : "good",
+    `${change(step.ratio)} ${step.worse ? "worse" : "better"}`,
+  );
 }
 
 function findings(comparison) {
@@ -57,10 +67,17 @@ function setTitle(text) {
 
 /** Whether the text has every word of a search, in any letter case. */
 function matchesSearch(text, search) {
-  return (search ?? "").toLowerCase().split(/\s+/).every((word) => text.toLowerCase().includes(word));
+  return (search ?? "")
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.toLowerCase().includes(word));
 }
 
 /** Those facts that are known, under their labels. */
 function factList(facts) {
-  return element("dl", {}, Object.entries(facts).map(([label, fact]) => fact && [element("dt", {}, label), element("dd", {}, fact)]));
+  return element(
+    "dl",
+    {},
+    Object.entries(facts).map(([label, fact]) => fact && [element("dt", {}, label), element("dd", {}, fact)]),
+  );
 }
