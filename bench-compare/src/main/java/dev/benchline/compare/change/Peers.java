@@ -4,10 +4,11 @@ import static java.util.Comparator.comparingDouble;
 
 import com.google.common.collect.Comparators;
 import com.google.common.primitives.Ints;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Takes the machine out of its series. A series' peers are those that jump most like it from one
@@ -16,7 +17,6 @@ import java.util.stream.Stream;
 final class Peers {
   private static final int WANTED = 7;
   private static final int NEEDED = 3;
-  private static final int JUMPS_COMPARED = 256;
   private static final int CANDIDATES = 2000;
 
   /** Peers are used only if they leave a series at most this rough. */
@@ -26,54 +26,25 @@ final class Peers {
 
   /** {@code logs} has a row for each series and a column for each revision, with NaN for a gap. */
   Peers(double[][] logs) {
-    float[][] jumps = Stream.of(logs).map(Peers::jumps).toArray(float[][]::new);
+    Jumps jumps = new Jumps(logs);
     peers =
         IntStream.range(0, logs.length)
             .parallel()
-            .mapToObj(series -> nearest(series, jumps))
+            .mapToObj(series -> nearest(series, logs.length, jumps))
             .toArray(int[][]::new);
   }
 
-  private static float[] jumps(double[] logs) {
-    float[] jumps = new float[Math.min(JUMPS_COMPARED, logs.length - 1)];
-    for (int i = 0; i < jumps.length; i++) {
-      int at = (int) ((long) i * (logs.length - 1) / jumps.length);
-      jumps[i] = (float) (logs[at + 1] - logs[at]);
-    }
-    return jumps;
-  }
-
   /** In a very large suite, only the series with the nearest names are tried. */
-  private static int[] nearest(int series, float[][] jumps) {
-    int first = Math.max(0, Math.min(series - CANDIDATES / 2, jumps.length - CANDIDATES));
-    int end = Math.min(jumps.length, first + CANDIDATES);
-    int[] known =
-        IntStream.range(0, jumps[series].length)
-            .filter(i -> !Float.isNaN(jumps[series][i]))
-            .toArray();
-    double[] distances =
-        IntStream.range(first, end)
-            .mapToDouble(other -> distance(jumps[series], jumps[other], known))
-            .toArray();
+  private static int[] nearest(int series, int count, Jumps jumps) {
+    int first = Math.max(0, Math.min(series - CANDIDATES / 2, count - CANDIDATES));
+    int end = Math.min(count, first + CANDIDATES);
+    double[] distances = jumps.distances(series, first, end);
     return Ints.toArray(
         IntStream.range(first, end)
             .filter(other -> other != series && Double.isFinite(distances[other - first]))
             .boxed()
             .collect(
                 Comparators.least(WANTED, comparingDouble(other -> distances[other - first]))));
-  }
-
-  /** Infinite unless the other series covers most of this one. */
-  private static double distance(float[] own, float[] other, int[] known) {
-    float sum = 0;
-    int shared = 0;
-    for (int i : known) {
-      if (!Float.isNaN(other[i])) {
-        sum += Math.abs(own[i] - other[i]);
-        shared++;
-      }
-    }
-    return shared > 0.8 * known.length ? sum / shared : Double.POSITIVE_INFINITY;
   }
 
   /**
@@ -86,21 +57,46 @@ final class Peers {
     if (peers[series].length < NEEDED) {
       return Optional.empty();
     }
-    double[] corrected = logs.clone();
-    double[] shifts = new double[WANTED];
-    for (int i = 0; i < columns.length; i++) {
-      int count = 0;
-      for (int peer : peers[series]) {
-        if (!Double.isNaN(noise[peer][columns[i]])) {
-          shifts[count++] = noise[peer][columns[i]];
-        }
-      }
-      Arrays.sort(shifts, 0, count);
-      corrected[i] -= count == 0 ? 0 : (shifts[count / 2] + shifts[(count - 1) / 2]) / 2;
-    }
+    double[] shifts = medians(Arrays.stream(peers[series]).mapToObj(peer -> noise[peer]).toList());
+    double[] corrected = new double[logs.length];
+    Arrays.setAll(corrected, i -> logs[i] - shifts[columns[i]]);
     return roughness(corrected) <= SMOOTHER * roughness(logs)
         ? Optional.of(corrected)
         : Optional.empty();
+  }
+
+  /**
+   * Each column's median; 0 where all rows have a gap. The columns are sorted side by side, in
+   * loops that vectorise.
+   */
+  private static double[] medians(List<double[]> rows) {
+    int[] counts = new int[rows.get(0).length];
+    List<double[]> sorted = new ArrayList<>();
+    for (double[] row : rows) {
+      double[] largest = new double[counts.length];
+      for (int i = 0; i < counts.length; i++) {
+        largest[i] = Double.isNaN(row[i]) ? Double.POSITIVE_INFINITY : row[i];
+        counts[i] += Double.isNaN(row[i]) ? 0 : 1;
+      }
+      sorted.forEach(smaller -> order(smaller, largest));
+      sorted.add(largest);
+    }
+    double[] medians = new double[counts.length];
+    Arrays.setAll(
+        medians,
+        i ->
+            counts[i] == 0
+                ? 0
+                : (sorted.get(counts[i] / 2)[i] + sorted.get((counts[i] - 1) / 2)[i]) / 2);
+    return medians;
+  }
+
+  private static void order(double[] smaller, double[] larger) {
+    for (int i = 0; i < smaller.length; i++) {
+      double least = Math.min(smaller[i], larger[i]);
+      larger[i] = Math.max(smaller[i], larger[i]);
+      smaller[i] = least;
+    }
   }
 
   private static double roughness(double[] values) {

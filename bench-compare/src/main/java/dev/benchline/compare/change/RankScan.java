@@ -3,7 +3,6 @@ package dev.benchline.compare.change;
 import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -33,19 +32,13 @@ final class RankScan {
 
   private final double[] values;
 
-  /**
-   * Each value's place in the sorted series, from which any stretch's ranks follow without a sort.
-   */
-  private final int[] order;
+  private final Ranks ranks;
 
   private final Map<Long, Peak> peaks = new HashMap<>();
 
   RankScan(double[] values) {
     this.values = values;
-    double[] sorted = values.clone();
-    Arrays.sort(sorted);
-    this.order =
-        Arrays.stream(values).mapToInt(value -> Arrays.binarySearch(sorted, value)).toArray();
+    this.ranks = new Ranks(values);
   }
 
   /** The cuts of a series whose noise is independent from one point to the next. */
@@ -149,8 +142,8 @@ final class RankScan {
                 > CLEAR * Math.abs(rise(from, peak.position(), to));
     int cut = peakMisses ? current : peak.position();
     for (int round = 0; round < 2; round++) {
-      double before = Levels.median(values, from, cut);
-      double after = Levels.median(values, cut, to);
+      double before = ranks.median(from, cut);
+      double after = ranks.median(cut, to);
       double[] misses = new double[to - from];
       for (int i = from; i < to; i++) {
         misses[i - from] = Math.abs(values[i] - (i < cut ? before : after));
@@ -176,7 +169,7 @@ final class RankScan {
   }
 
   private double rise(int from, int cut, int to) {
-    return Levels.median(values, cut, to) - Levels.median(values, from, cut);
+    return ranks.median(cut, to) - ranks.median(from, cut);
   }
 
   private Peak scan(int from, int to) {
@@ -184,47 +177,38 @@ final class RankScan {
         (long) from << 32 | to,
         unused -> {
           int n = to - from;
-          double[] ranks = centredRanks(from, to);
-          double variance = sumOfSquares(ranks) / (n - 1);
-          Peak best = new Peak(0, from);
+          double[] centred = ranks.centred(from, to);
+          double variance = sumOfSquares(centred) / (n - 1);
+          double most = 0;
+          int position = from;
           double sum = 0;
-          for (int t = 1; t <= n - SHORTEST && variance > 0; t++) {
-            sum += ranks[t - 1];
-            double z = Math.abs(sum) / Math.sqrt(variance * t * (n - t) / n);
-            if (t >= SHORTEST && z > best.z()) {
-              best = new Peak(z, from + t);
+          for (int t = 1; t <= n - SHORTEST; t++) {
+            sum += centred[t - 1];
+            double weight = (double) t * (n - t);
+            if (t >= SHORTEST && sum * sum > most * weight) {
+              most = sum * sum / weight;
+              position = from + t;
             }
           }
-          return best;
+          return new Peak(most == 0 ? 0 : Math.sqrt(most * n / variance), position);
         });
   }
 
   /** The correlation of each point's rank with the next one's. */
   private double persistence() {
-    double[] ranks = centredRanks(0, values.length);
-    double total = sumOfSquares(ranks);
+    double[] centred = ranks.centred(0, values.length);
+    double total = sumOfSquares(centred);
     return total == 0
         ? 0
-        : IntStream.range(1, ranks.length).mapToDouble(i -> ranks[i] * ranks[i - 1]).sum() / total;
+        : IntStream.range(1, centred.length).mapToDouble(i -> centred[i] * centred[i - 1]).sum()
+            / total;
   }
 
   private static double sumOfSquares(double[] numbers) {
-    return Arrays.stream(numbers).map(number -> number * number).sum();
-  }
-
-  /** Equal values share the mean of their ranks. */
-  private double[] centredRanks(int from, int to) {
-    int[] below = new int[values.length + 1];
-    for (int i = from; i < to; i++) {
-      below[order[i] + 1]++;
+    double sum = 0;
+    for (double number : numbers) {
+      sum += number * number;
     }
-    for (int i = 1; i < below.length; i++) {
-      below[i] += below[i - 1];
-    }
-    double[] ranks = new double[to - from];
-    for (int i = from; i < to; i++) {
-      ranks[i - from] = (below[order[i]] + below[order[i] + 1] - (to - from)) / 2.0;
-    }
-    return ranks;
+    return sum;
   }
 }

@@ -102,6 +102,9 @@ final class TimedSteps {
   }
 
   private static double[] withoutSteps(double[] values, Found found) {
+    if (found.cuts().isEmpty()) {
+      return values;
+    }
     double[] flat = values.clone();
     for (int stretch = 0; stretch <= found.cuts().size(); stretch++) {
       double level = found.levels().level(stretch);

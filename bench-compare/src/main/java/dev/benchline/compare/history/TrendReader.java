@@ -1,8 +1,10 @@
 package dev.benchline.compare.history;
 
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.benchline.compare.verdict.Renames;
 import java.sql.ResultSet;
@@ -13,18 +15,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads trends from the database a series at a time, so that only their figures take up memory. */
 final class TrendReader {
   private static final String POINTS =
       """
       SELECT trend, stop, nth, coalesce(median, 'NaN'), coalesce(best, 'NaN'),
-        coalesce(anchor_ratio, 'NaN'), hash(message, workload, anchor)::HUGEINT::DOUBLE,
-        message, workload, anchor
+        coalesce(anchor_ratio, 'NaN'), (hash(message, workload, anchor) >> 1)::BIGINT
       FROM stored_points p
       JOIN (SELECT number, stop, nth FROM stored_runs JOIN wanted USING (id)) r ON r.number = p.run
       JOIN trends USING (series)
       ORDER BY trend, stop, nth DESC""";
+
+  /** Few points differ in these, and sorting is much quicker without them. */
+  private static final String TEXTS =
+      """
+      SELECT (hash(message, workload, anchor) >> 1)::BIGINT, message, workload, anchor
+      FROM (SELECT DISTINCT message, workload, anchor FROM stored_points
+        WHERE run IN (SELECT number FROM stored_runs JOIN wanted USING (id)))""";
+
+  private record Texts(
+      @Nullable String message, @Nullable String workload, @Nullable String anchor) {}
 
   private final List<Stop> stops;
   private final Renames renames;
@@ -73,24 +85,34 @@ final class TrendReader {
                 .endRow();
           }
         });
-    return database.scan(POINTS, rows -> read(rows, keys));
+    Map<Long, Texts> texts =
+        ImmutableMap.copyOf(
+            database.query(
+                TEXTS,
+                row ->
+                    Map.entry(
+                        row.getLong(1),
+                        new Texts(row.getString(2), row.getString(3), row.getString(4)))));
+    return database.scan(POINTS, rows -> read(rows, keys, texts));
   }
 
-  private static List<Trend> read(ResultSet rows, List<SeriesKey> keys) throws SQLException {
+  private static List<Trend> read(ResultSet rows, List<SeriesKey> keys, Map<Long, Texts> texts)
+      throws SQLException {
     List<Trend> trends = new ArrayList<>();
     for (boolean more = rows.next(); more; ) {
       int trend = rows.getInt(1);
       Trend.Builder points = new Trend.Builder(keys.get(trend));
       int stop = -1;
-      double texts = Double.NaN;
+      long hash = -1;
       for (; more && rows.getInt(1) == trend; more = rows.next()) {
         if (rows.getInt(2) != stop) {
           stop = rows.getInt(2);
           double median = rows.getDouble(4);
           points.add(stop, rows.getInt(3), median, rows.getDouble(5), rows.getDouble(6));
-          if (rows.getDouble(7) != texts || Double.isNaN(median)) {
-            texts = rows.getDouble(7);
-            points.describe(rows.getString(8), rows.getString(9), rows.getString(10));
+          if (rows.getLong(7) != hash || Double.isNaN(median)) {
+            hash = rows.getLong(7);
+            Texts own = requireNonNull(texts.get(hash));
+            points.describe(own.message(), own.workload(), own.anchor());
           }
         }
       }

@@ -2,6 +2,7 @@ package dev.benchline.report.site;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.io.MoreFiles;
@@ -12,12 +13,10 @@ import dev.benchline.core.store.AtomicFiles;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
@@ -52,12 +51,7 @@ final class SiteFolder {
                 + ": the site needs this name, and Benchline did not write what is there; move it, or name another folder");
       }
     }
-    earlier =
-        isSite
-            ? Maps.filterKeys(
-                new InputFile(root.resolve(MANIFEST)).json().textMap("files"),
-                OWN_NAME.asMatchPredicate()::test)
-            : Map.of();
+    earlier = isSite ? new InputFile(root.resolve(MANIFEST)).json().textMap("files") : Map.of();
   }
 
   /**
@@ -73,19 +67,17 @@ final class SiteFolder {
 
   /** Does nothing if the file is there with this stamp. */
   void write(String name, String stamp, AtomicFiles.Content content) {
-    checkArgument(OWN_NAME.matcher(name).matches(), "%s is not a plain name", name);
     if (keep(name, stamp)) {
       return;
     }
+    checkArgument(OWN_NAME.matcher(name).matches(), "%s is not a plain name", name);
     Path file = root.resolve(name);
     try {
-      MoreFiles.createParentDirectories(file);
-      try (OutputStream out =
-          Files.newOutputStream(
-              file,
-              StandardOpenOption.CREATE,
-              StandardOpenOption.TRUNCATE_EXISTING,
-              LinkOption.NOFOLLOW_LINKS)) {
+      // A new file follows no link, and is much quicker than one that is emptied first.
+      if (!Files.deleteIfExists(file)) {
+        MoreFiles.createParentDirectories(file);
+      }
+      try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)) {
         content.writeTo(out);
       }
     } catch (IOException e) {
@@ -111,7 +103,9 @@ final class SiteFolder {
     for (String name : Sets.difference(earlier.keySet(), written.keySet())) {
       Path file = root.resolve(name);
       try {
-        if (Files.exists(file) && file.toRealPath().startsWith(root.toRealPath())) {
+        if (OWN_NAME.matcher(name).matches()
+            && Files.exists(file)
+            && file.toRealPath().startsWith(root.toRealPath())) {
           Files.delete(file);
         }
       } catch (IOException e) {
@@ -127,6 +121,6 @@ final class SiteFolder {
         out ->
             Json.MAPPER
                 .writerWithDefaultPrettyPrinter()
-                .writeValue(out, Map.of("files", new TreeMap<>(stamps))));
+                .writeValue(out, Map.of("files", ImmutableSortedMap.copyOf(stamps))));
   }
 }

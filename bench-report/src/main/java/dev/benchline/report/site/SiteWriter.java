@@ -16,6 +16,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a site into a folder, or brings the one that is there up to date. Use it once. */
@@ -67,18 +68,25 @@ public final class SiteWriter {
     int last = content.stops().size() - 1;
     Pages pages = new Pages(folder, settings, last < 0 ? stamps.of("") : stamps.upTo(last));
     List<AbPages.Entry> comparisons = new AbPages(content, pages, warnings).write();
-    writeData(
-        content,
-        stamps,
-        new EventData(
-            content, new SampleData(content, stamps, folder).write(sampledRevisions), comparisons));
-    writePages(content, pages, comparisons);
+    Catalogue catalogue = new Catalogue(content);
+    Stream.<Runnable>of(
+            () -> writeFigures(content, catalogue, stamps),
+            () ->
+                writeLists(
+                    content,
+                    catalogue,
+                    new EventData(
+                        content,
+                        new SampleData(content, stamps, folder).write(sampledRevisions),
+                        comparisons)),
+            () -> writePages(content, pages, comparisons))
+        .parallel()
+        .forEach(Runnable::run);
     folder.finish();
     return root.resolve("index.html").toAbsolutePath().normalize();
   }
 
-  private void writeData(SiteContent content, Stamps stamps, EventData events) {
-    Catalogue catalogue = new Catalogue(content);
+  private void writeFigures(SiteContent content, Catalogue catalogue, Stamps stamps) {
     content.trends().parallelStream().forEach(trend -> SeriesData.write(trend, stamps, folder));
     IntStream.range(0, content.stops().size())
         .parallel()
@@ -90,6 +98,9 @@ public final class SiteWriter {
                   stamps.upTo(stop),
                   file.holding(json -> new RevisionData(catalogue.series(), stop).writeTo(json)));
             });
+  }
+
+  private void writeLists(SiteContent content, Catalogue catalogue, EventData events) {
     write(
         new DataFile("catalogue"),
         json -> {

@@ -13,6 +13,9 @@ import dev.benchline.compare.history.Trend;
 import dev.benchline.core.Json;
 import dev.benchline.core.result.Series;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * The suite's trend: a line for each machine, backend, variant and metric, and one for all of a
@@ -33,6 +36,9 @@ final class SuiteData {
   private final SiteContent content;
   private final SiteFolder folder;
 
+  /** A machine with one build has the same line twice. */
+  private final Map<List<Trend>, DataFile> files = new HashMap<>();
+
   SuiteData(SiteContent content, SiteFolder folder) {
     this.content = content;
     this.folder = folder;
@@ -40,32 +46,23 @@ final class SuiteData {
 
   /** Lists the lines, and writes a file for each. */
   void writeTo(JsonGenerator json) throws IOException {
-    json.writeObjectField(
-        "buildLines", write("build-", Multimaps.index(content.trends(), Line::ofBuild)));
+    json.writeObjectField("buildLines", write(Multimaps.index(content.trends(), Line::ofBuild)));
     json.writeObjectField(
         "machineLines",
         write(
-            "machine-",
             Multimaps.index(
                 Iterables.filter(content.trends(), trend -> trend.key().series().isMain()),
                 Line::ofMachine)));
   }
 
   /** Those with the most points come first. */
-  private ArrayNode write(String prefix, ListMultimap<Line, Trend> members) {
+  private ArrayNode write(ListMultimap<Line, Trend> members) {
     ArrayNode list = Json.MAPPER.createArrayNode();
     for (Line line :
         members.keySet().stream()
             .sorted(comparingInt(one -> -members.get(one).stream().mapToInt(Trend::size).sum()))
             .toList()) {
-      DataFile file = new DataFile("suite/" + prefix + list.size());
-      double[] levels = SuiteTrend.of(members.get(line), content.stops().size());
-      folder.write(
-          file.path(),
-          file.holding(
-              json ->
-                  DataFile.numbers(
-                      json, "levels", levels.length, stop -> Math.rint(levels[stop] * 1e4) / 1e4)));
+      DataFile file = files.computeIfAbsent(members.get(line), this::writeLevels);
       list.add(
           Json.MAPPER
               .<ObjectNode>valueToTree(line)
@@ -73,5 +70,17 @@ final class SuiteData {
               .put("file", file.name()));
     }
     return list;
+  }
+
+  private DataFile writeLevels(List<Trend> members) {
+    DataFile file = new DataFile("suite/" + files.size());
+    double[] levels = SuiteTrend.of(members, content.stops().size());
+    folder.write(
+        file.path(),
+        file.holding(
+            json ->
+                DataFile.numbers(
+                    json, "levels", levels.length, stop -> Math.rint(levels[stop] * 1e4) / 1e4)));
+    return file;
   }
 }

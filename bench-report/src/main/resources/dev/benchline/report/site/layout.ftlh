@@ -50,9 +50,8 @@
 
 <#-- The heights of a Spark. -->
 <#macro spark heights>
-<#local gap = 140 / [heights?size - 1, 1]?max>
-<svg class="spark" viewBox="-3 -3 146 26" aria-hidden="true"><polyline points="<#list heights as height><#if height gte 0>${height?index * gap},${20 - height} </#if></#list>"/><#rt>
-<path class="failed" d="<#list heights as height><#if height lt 0>M${height?index * gap - 2} 0l4 4m0-4l-4 4</#if></#list>"/></svg><#t>
+<svg class="spark" viewBox="-3 -3 153 26" aria-hidden="true"><polyline points="<#list heights as height><#if height gte 0>${(height?index * 3)?c},${(20 - height)?c} </#if></#list>"/><#rt>
+<path class="failed" d="<#list heights as height><#if height lt 0>M${(height?index * 3 - 2)?c} 0l4 4m0-4l-4 4</#if></#list>"/></svg><#t>
 </#macro>
 
 <#macro findings comparison>
