@@ -28,6 +28,7 @@ class UsageIT {
         "comment --help",
         "post --help",
         "sync --help",
+        "site --help",
         "doctor --help"
       })
   void helpHasAnExample(String arguments) throws IOException {

@@ -1,0 +1,94 @@
+package dev.benchline.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.io.MoreFiles;
+import dev.benchline.core.Fixtures;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The site's files, and the links to it. */
+class SiteIT {
+  @TempDir Path folder;
+
+  private Map<String, String> files(String site) throws IOException {
+    Map<String, String> files = new TreeMap<>();
+    Path root = folder.resolve(site);
+    for (Path file : MoreFiles.fileTraverser().breadthFirst(root)) {
+      if (Files.isRegularFile(file)) {
+        files.put(root.relativize(file).toString(), Files.readString(file));
+      }
+    }
+    return files;
+  }
+
+  @Test
+  void aSiteThatIsBroughtUpToDateEqualsANewOneAndKeepsOtherFiles() throws IOException {
+    Cli cli = new Cli(folder);
+    Path own = Fixtures.write(folder.resolve("public/CNAME"), "mine");
+    SiteHistory.write(folder, 480, 495);
+    cli.run(0, "site public");
+    Path early =
+        Files.setLastModifiedTime(
+            folder.resolve("public/data/revisions/0.js"), FileTime.fromMillis(0));
+    Path ownInside = Fixtures.write(folder.resolve("public/data/notes.txt"), "mine");
+    SiteHistory.write(folder, 495, 500);
+    cli.run(0, "forget r485");
+
+    cli.run(0, "site public");
+    cli.run(0, "site fresh");
+
+    assertThat(Files.getLastModifiedTime(early).toMillis()).as("not written again").isZero();
+    Files.delete(own);
+    Files.delete(ownInside);
+    assertThat(files("public")).isEqualTo(files("fresh")).doesNotContainKey("data/samples/r485.js");
+  }
+
+  @Test
+  void aFileThatIsNotTheSitesIsNeverReplacedOrDeleted() throws IOException {
+    Cli cli = new Cli(folder);
+    Path index = Fixtures.write(folder.resolve("public/index.html"), "mine");
+    Fixtures.write(
+        folder.resolve("other/benchline-site.json"),
+        "{\"files\": {\"../public/index.html\": \"\"}}");
+
+    assertThat(cli.run(2, "site public").stderr()).contains("index.html", "name another folder");
+    assertThat(cli.run(2, "site public/index.html").stderr()).contains("name a folder");
+    cli.run(0, "site other");
+    assertThat(index).hasContent("mine");
+  }
+
+  @Test
+  void namesLinkToTheSiteThatTheJobItselfNames() throws IOException {
+    Cli cli = new Cli(folder);
+    SiteHistory.write(folder, 489, 491);
+    Fixtures.write(folder.resolve("benchline.toml"), "[site]\nurl = 'https://perf.example/a'");
+    String address = "https://perf.example/a/series.html#id=" + SiteHistory.fftId();
+
+    assertThat(
+            cli.run(
+                    0,
+                    "comment .benchline/runs/r490.json --base r489 --save review.json --report report.html")
+                .stdout())
+        .contains("[`fft`](" + address + ")");
+    assertThat(folder.resolve("report.html"))
+        .content()
+        .contains("<a href=\"" + address + "\">fft</a>");
+    assertThat(cli.run(0, "compare r489 r490 --format markdown").stdout()).contains(address);
+
+    Fixtures.write(
+        folder.resolve("benchline.toml"), "[site]\nurl = 'https://perf.example/b/index.html'");
+    assertThat(cli.run(0, "post review.json --dry-run").stdout())
+        .contains(address.replace("/a/", "/b/"))
+        .doesNotContain(address);
+
+    Fixtures.write(folder.resolve("benchline.toml"), "[site]\nurl = 'perf.example'");
+    assertThat(cli.run(2, "site public").stderr()).contains("benchline.toml:2", "https://");
+  }
+}
