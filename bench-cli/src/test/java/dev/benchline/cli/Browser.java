@@ -39,7 +39,6 @@ final class Browser implements AutoCloseable {
         "--headless",
         "--no-sandbox",
         "--disable-dev-shm-usage",
-        "--window-size=1300,1000",
         "--no-proxy-server",
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
     options.setExperimentalOption(
@@ -51,6 +50,7 @@ final class Browser implements AutoCloseable {
                 .usingDriverExecutable(Fixtures.installed("chromedriver").toFile())
                 .build(),
             options);
+    imitateDarkPhone(false);
   }
 
   /** {@code root} ends in a slash. */
@@ -127,9 +127,9 @@ final class Browser implements AutoCloseable {
         "Emulation.setDeviceMetricsOverride",
         Map.of(
             "width",
-            on ? 360 : 0,
+            on ? 360 : 1300,
             "height",
-            on ? 740 : 0,
+            on ? 740 : 1000,
             "deviceScaleFactor",
             0,
             "mobile",

@@ -108,7 +108,11 @@ function bind(form) {
     }
   };
   form.addEventListener("submit", (event) => event.preventDefault());
-  form.addEventListener("input", ({ target }) => address.set({ [target.name]: target.value || null }));
+  for (const field of form.querySelectorAll("[name]")) {
+    field.addEventListener(field.type === "search" ? "input" : "change", () =>
+      address.set({ [field.name]: field.value || null }),
+    );
+  }
   addEventListener("hashchange", show);
   show();
 }
