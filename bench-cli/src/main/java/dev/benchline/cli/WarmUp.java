@@ -46,6 +46,7 @@ final class WarmUp {
           "--json=" + folder.resolve("out.json"),
           store);
       Main.execute(nowhere, "record", results, "--revision=one", store);
+      Main.execute(nowhere, "site", folder.resolve("site").toString(), store);
       for (String format : List.of("text", "markdown", "html", "json", "csv")) {
         Main.execute(nowhere, "show", results, "--format", format, store);
         Main.execute(nowhere, "compare", "one", results, "--format", format, store);
