@@ -6,6 +6,7 @@ import dev.benchline.compare.ab.AbComparer;
 import dev.benchline.compare.ab.AbFile;
 import dev.benchline.compare.ab.AbOptions;
 import dev.benchline.compare.ab.AbResult;
+import dev.benchline.compare.explain.Explainer;
 import dev.benchline.compare.verdict.Gate;
 import dev.benchline.report.Report;
 import dev.benchline.report.view.AbView;
@@ -78,6 +79,11 @@ final class AbCommand implements Action {
       names = "--measure-identical",
       description = "Also measure where both sides run the very same code.")
   boolean measureIdentical;
+
+  @Option(
+      names = "--explain",
+      description = "Then look inside both builds, and say why each regression is one.")
+  boolean explain;
 
   @Option(
       names = "--compile-time",
@@ -156,7 +162,15 @@ final class AbCommand implements Action {
         new AbComparer(options(base, head, project), suiteFlags.progress(context));
     Runner runner = suiteFlags.runner(context, project);
     return Interrupts.guard(
-        runner::cancel, () -> report.applyAsInt(runner.pair(suite, pairing, comparer::compare)));
+        runner::cancel,
+        () -> {
+          AbResult result = runner.pair(suite, pairing, comparer::compare);
+          Explainer explainer = new Explainer(suiteFlags.progress(context));
+          return report.applyAsInt(
+              explain
+                  ? explainer.explain(result, work -> runner.pair(suite, pairing, work))
+                  : result);
+        });
   }
 
   /** Checks the flags now, and gives what saves and prints the result and chooses the exit code. */

@@ -10,9 +10,11 @@ import dev.benchline.compare.ab.AbResult;
 import dev.benchline.compare.bisect.Bisection;
 import dev.benchline.compare.bisect.Bisector;
 import dev.benchline.compare.bisect.Notebook;
+import dev.benchline.compare.explain.Explainer;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.git.Repository;
+import dev.benchline.core.pair.Sides;
 import dev.benchline.core.pair.SomeSides;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Series;
@@ -28,6 +30,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -41,7 +44,7 @@ import picocli.CommandLine.Option;
     footer = {"", "Example:", "  benchline bisect benchmarks/fft.fut --good v1.2 --bad main"})
 final class BisectCommand implements Action {
   private static final ImmutableSet<String> NOT_OF_THE_SEARCH =
-      ImmutableSet.of("--good", "--bad", "--format", "--output", "--verbose");
+      ImmutableSet.of("--good", "--bad", "--explain", "--format", "--output", "--verbose");
 
   @Option(
       names = "--good",
@@ -71,6 +74,12 @@ final class BisectCommand implements Action {
 
   @Option(names = "--variant", paramLabel = "NAME", description = "A variant of benchline.toml.")
   @Nullable String variantName;
+
+  @Option(
+      names = "--explain",
+      description =
+          "Then look inside the builds of the culprit and its parent, and say why it is slower.")
+  boolean explain;
 
   @Mixin ThresholdFlags thresholdFlags;
   @Mixin SuiteFlags suiteFlags;
@@ -104,7 +113,14 @@ final class BisectCommand implements Action {
           runner.cancel();
         },
         () -> {
-          Bisection bisection = new Bisector(commits, notebook).search();
+          Bisection found = new Bisector(commits, notebook).search();
+          Bisection bisection =
+              explain
+                  ? found.explained(
+                      new Explainer(suiteFlags.progress(context)),
+                      (parent, culprit, series) ->
+                          work -> pair(parent, culprit, series, runner, context, project, work))
+                  : found;
           AbFile.keep(bisection.last(), project.store());
           notebook.discard();
           printer.accept(BisectionView.of(bisection, repository.subjects(commits)));
@@ -154,9 +170,6 @@ final class BisectCommand implements Action {
       Runner runner,
       Context context,
       Project project) {
-    Variant common = suiteFlags.variant().withBackend(backend);
-    Variant variant =
-        variantName == null ? common : common.overlaidWith(project.config().variant(variantName));
     AbOptions options =
         new AbOptions()
             .thresholds(thresholdFlags.thresholds(project))
@@ -165,6 +178,24 @@ final class BisectCommand implements Action {
             .commandOptions(List.of("--base", "rev=" + base, "--new", "rev=" + commit));
     Optional.ofNullable(budget).ifPresent(options::budget);
     AbComparer comparer = new AbComparer(options, suiteFlags.progress(context));
+    AbResult result = pair(base, commit, only, runner, context, project, comparer::compare);
+    if (cancelled) {
+      throw new Cancelled();
+    }
+    return result;
+  }
+
+  private AbResult pair(
+      String base,
+      String commit,
+      @Nullable Series only,
+      Runner runner,
+      Context context,
+      Project project,
+      Function<Sides, AbResult> work) {
+    Variant common = suiteFlags.variant().withBackend(backend);
+    Variant variant =
+        variantName == null ? common : common.overlaidWith(project.config().variant(variantName));
     // Once the series is chosen, only its program is built.
     List<String> paths =
         Stream.ofNullable(only)
@@ -172,18 +203,13 @@ final class BisectCommand implements Action {
             .filter(Files::isRegularFile)
             .map(Path::toString)
             .toList();
-    AbResult result =
-        runner.pair(
-            suiteFlags.suite(paths.isEmpty() ? suiteFlags.paths : paths, context, project),
-            new Pairing(Source.at(base), variant, Source.at(commit), variant, false),
-            sides ->
-                comparer.compare(
-                    new SomeSides(
-                        sides,
-                        matchup -> only == null || matchup.series().label().equals(only.label()))));
-    if (cancelled) {
-      throw new Cancelled();
-    }
-    return result;
+    return runner.pair(
+        suiteFlags.suite(paths.isEmpty() ? suiteFlags.paths : paths, context, project),
+        new Pairing(Source.at(base), variant, Source.at(commit), variant, false),
+        sides ->
+            work.apply(
+                new SomeSides(
+                    sides,
+                    matchup -> only == null || matchup.series().label().equals(only.label()))));
   }
 }

@@ -2,9 +2,8 @@ package dev.benchline.report;
 
 import com.google.common.collect.ImmutableSet;
 import dev.benchline.core.Internal;
+import dev.benchline.core.result.Magnitudes;
 import dev.benchline.core.result.Unit;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -15,8 +14,6 @@ public final class Quantities {
   /** From this ratio up, a change is written as a factor. */
   public static final int SMALLEST_FACTOR = 10;
 
-  private static final MathContext THREE_DIGITS = new MathContext(3);
-
   private static final ImmutableSet<String> BYTE_RATES = ImmutableSet.of("bytes/s", "B/s");
   private static final Pattern PREFIXED = Pattern.compile("[kKMGT]i?[A-Z]");
 
@@ -26,24 +23,23 @@ public final class Quantities {
     if (unit.name().equals(Unit.NANOSECONDS.name())) {
       return time(value);
     } else if (unit.name().equals(Unit.BYTES.name())) {
-      return scaled(value, 1024, List.of("B", "KiB", "MiB", "GiB", "TiB"));
+      return Magnitudes.bytes(value);
     } else if (BYTE_RATES.contains(unit.name())) {
-      return scaled(value, 1000, List.of("B/s", "kB/s", "MB/s", "GB/s", "TB/s"));
+      return Magnitudes.scaled(value, 1000, List.of("B/s", "kB/s", "MB/s", "GB/s", "TB/s"));
     } else if (unit.isRate()
         && Math.abs(value) >= 999.5
         && !PREFIXED.matcher(unit.name()).lookingAt()) {
-      return scaled(value, 1000, List.of("", "k", "M", "G", "T")).replace(" ", "")
+      return Magnitudes.scaled(value, 1000, List.of("", "k", "M", "G", "T")).replace(" ", "")
           + " "
           + unit.name();
     } else if (unit.isExact() && value == Math.rint(value)) {
       return Long.toString((long) value);
     }
-    return (digits(value) + " " + (unit.isExact() ? "" : unit.name())).strip();
+    return (Magnitudes.digits(value) + " " + (unit.isExact() ? "" : unit.name())).strip();
   }
 
-  /** A clock that counts microseconds gives 0 for any shorter call. */
   public static String time(double nanos) {
-    return nanos == 0 ? "<1 µs" : scaled(nanos, 1000, List.of("ns", "µs", "ms", "s"));
+    return Magnitudes.time(nanos);
   }
 
   /** A ratio as a signed percentage, or as a factor from ten times up. */
@@ -62,35 +58,13 @@ public final class Quantities {
   }
 
   public static String factor(double ratio) {
-    return (ratio >= 10 || ratio < 0.1 ? digits(ratio) : String.format(Locale.ROOT, "%.2f", ratio))
+    return (ratio >= 10 || ratio < 0.1
+            ? Magnitudes.digits(ratio)
+            : String.format(Locale.ROOT, "%.2f", ratio))
         + "×";
   }
 
   public static String count(long number, String noun) {
     return number + " " + noun + (number == 1 ? "" : "s");
-  }
-
-  private static String scaled(double value, int step, List<String> units) {
-    int unit = 0;
-    double scaled = value;
-    while (Math.abs(scaled) >= 999.5 && unit < units.size() - 1) {
-      scaled /= step;
-      unit++;
-    }
-    return (unit == 0 && scaled == Math.rint(scaled)
-            ? Long.toString((long) scaled)
-            : digits(scaled))
-        + " "
-        + units.get(unit);
-  }
-
-  private static String digits(double value) {
-    if (value == 0 || !Double.isFinite(value)) {
-      return value == 0 ? "0" : "∞";
-    }
-    BigDecimal rounded = new BigDecimal(value, THREE_DIGITS);
-    return rounded
-        .setScale(rounded.scale() + THREE_DIGITS.getPrecision() - rounded.precision())
-        .toPlainString();
   }
 }

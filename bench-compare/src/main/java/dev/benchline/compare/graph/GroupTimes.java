@@ -1,6 +1,7 @@
 package dev.benchline.compare.graph;
 
 import com.google.common.base.CharMatcher;
+import dev.benchline.core.Internal;
 import dev.benchline.core.graph.Graph;
 import dev.benchline.core.profile.Operation;
 import dev.benchline.core.profile.Profile;
@@ -41,7 +42,8 @@ public final class GroupTimes {
   }
 
   /** A group may be named with its module, and a GPU kernel's name has no dots or hyphens. */
-  private static String key(String name) {
+  @Internal
+  public static String key(String name) {
     Matcher futhark = FUTHARK_KERNEL.matcher(name);
     return futhark.matches()
         ? futhark.group(1) + futhark.group(2)

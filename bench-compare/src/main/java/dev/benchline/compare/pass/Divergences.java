@@ -22,6 +22,7 @@ import java.util.stream.Stream;
  * @param all the lasting ones first, then the transient, each in the order of their passes
  * @param functions how many were compared
  * @param differences what the dumps tell of how the compilers, their flags and their passes differ
+ * @param passesOnlyInBase those that the new side never runs, in order
  * @param exact true if names and debug information counted
  */
 public record Divergences(
@@ -29,6 +30,7 @@ public record Divergences(
     List<Divergence> all,
     int functions,
     List<Difference> differences,
+    List<String> passesOnlyInBase,
     boolean exact,
     List<String> warnings) {
   /** A fact about the two compiles. A side that lacks it has empty text. */
@@ -69,6 +71,7 @@ public record Divergences(
         all,
         renamed ? 1 : names.size(),
         differences(base, head),
+        DivergenceFinder.isCut(head, base) ? List.of() : List.copyOf(passesOnlyIn(base, head)),
         exact,
         Stream.concat(warnings(base, head), warnings(head, base)).distinct().toList());
   }
@@ -129,9 +132,12 @@ public record Divergences(
     return differences.stream().filter(fact -> !fact.base.equals(fact.head)).toList();
   }
 
+  private static Set<String> passesOnlyIn(IrDump dump, IrDump other) {
+    return Sets.difference(ImmutableSet.copyOf(dump.passes()), Set.copyOf(other.passes()));
+  }
+
   private static String onlyIn(IrDump dump, IrDump other) {
-    Set<String> only =
-        Sets.difference(ImmutableSet.copyOf(dump.passes()), Set.copyOf(other.passes()));
+    Set<String> only = passesOnlyIn(dump, other);
     return String.join(", ", Iterables.limit(only, 5))
         + (only.size() > 5 ? " and " + (only.size() - 5) + " more" : "");
   }

@@ -2,8 +2,10 @@ package dev.benchline.compare.review;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import dev.benchline.compare.explain.Explanation;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.Speedups;
@@ -12,6 +14,7 @@ import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Series;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -20,18 +23,30 @@ import org.jspecify.annotations.Nullable;
  * The verdicts on one pull request.
  *
  * @param bases the commits or labels that it was compared with; empty if there was nothing
+ * @param explanations of the regressions that have one
  */
 public record Review(
     Topic topic,
     PullRequest pullRequest,
     List<String> bases,
     Comparisons comparisons,
-    Optional<Speedups> speedups) {
+    Optional<Speedups> speedups,
+    Map<Series, Explanation> explanations) {
   private static final ImmutableSet<Verdict> CHANGES =
       Sets.immutableEnumSet(Verdict.FAILED, Verdict.REGRESSED, Verdict.IMPROVED, Verdict.REMOVED);
 
   public Review {
     bases = List.copyOf(bases);
+    explanations = ImmutableMap.copyOf(explanations);
+  }
+
+  public Review(
+      Topic topic,
+      PullRequest pullRequest,
+      List<String> bases,
+      Comparisons comparisons,
+      Optional<Speedups> speedups) {
+    this(topic, pullRequest, bases, comparisons, speedups, Map.of());
   }
 
   /** True if anything failed, went away, or got better or worse. */
@@ -62,6 +77,6 @@ public record Review(
   }
 
   public Review about(Topic otherTopic) {
-    return new Review(otherTopic, pullRequest, bases, comparisons, speedups);
+    return new Review(otherTopic, pullRequest, bases, comparisons, speedups, explanations);
   }
 }

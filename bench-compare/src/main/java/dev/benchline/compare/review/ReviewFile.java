@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
 import com.google.common.io.ByteStreams;
+import dev.benchline.compare.explain.Explanation;
+import dev.benchline.compare.explain.ExplanationJson;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.SavedComparisons;
@@ -17,10 +19,12 @@ import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.RunJson;
+import dev.benchline.core.result.Series;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,7 +55,12 @@ public final class ReviewFile {
     json.put("pullRequest", pullRequest.number()).put("commit", pullRequest.commit());
     json.put("mergeCommit", pullRequest.mergeCommit()).put("baseBranch", pullRequest.baseBranch());
     review.bases().forEach(json.putArray("bases")::add);
-    json.setAll(SavedComparisons.write(brief(review.comparisons()), (row, rowJson) -> {}));
+    json.setAll(
+        SavedComparisons.write(
+            brief(review.comparisons()),
+            (row, rowJson) ->
+                Optional.ofNullable(review.explanations().get(row.series()))
+                    .ifPresent(explanation -> ExplanationJson.write(explanation, rowJson))));
     review.speedups().ifPresent(speedups -> writeSpeedups(speedups, json.putObject("variants")));
     return json;
   }
@@ -70,6 +79,13 @@ public final class ReviewFile {
       throw json.error("\"pullRequest\" must not be negative");
     }
     try {
+      Map<Series, Explanation> explanations = new HashMap<>();
+      Comparisons comparisons =
+          SavedComparisons.read(
+              json,
+              (row, rowJson) ->
+                  ExplanationJson.read(rowJson)
+                      .ifPresent(explanation -> explanations.put(row.series(), explanation)));
       return new Review(
           new Topic(json.text("title"), json.text("key")),
           new PullRequest(
@@ -78,10 +94,11 @@ public final class ReviewFile {
               json.text("mergeCommit", ""),
               json.text("baseBranch", "")),
           json.texts("bases"),
-          SavedComparisons.read(json, (row, rowJson) -> {}),
+          comparisons,
           json.has("variants")
               ? Optional.of(readSpeedups(json.object("variants")))
-              : Optional.empty());
+              : Optional.empty(),
+          explanations);
     } catch (IllegalArgumentException e) {
       throw json.error(String.valueOf(e.getMessage()));
     }

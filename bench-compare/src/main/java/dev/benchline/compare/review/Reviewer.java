@@ -3,6 +3,8 @@ package dev.benchline.compare.review;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import dev.benchline.compare.explain.Explanation;
 import dev.benchline.compare.verdict.Comparer;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
@@ -15,6 +17,7 @@ import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -62,12 +65,17 @@ public final class Reviewer {
       }
       speedups = tags.speedups(head.measurements()).or(() -> Speedups.of(head));
     }
+    Map<Series, Explanation> explanations = new HashMap<>();
+    inputs
+        .paired()
+        .forEach(file -> file.content().explanations().forEach(explanations::putIfAbsent));
     return new Review(
         topic,
         pullRequest,
         bases.stream().map(base -> name(base, pullRequest)).distinct().toList(),
         joined(parts, inputs),
-        speedups);
+        speedups,
+        Maps.filterValues(explanations, one -> !one.isEmpty()));
   }
 
   /** A file that names no commit is of what CI checked out. */

@@ -5,6 +5,7 @@ import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Series;
 import java.util.List;
+import java.util.Optional;
 
 /** One timing on both sides. */
 @Internal
@@ -49,4 +50,9 @@ public interface Matchup {
 
   /** Measures one more pair. Called only if both sides passed their check. */
   Pair nextPair() throws SideFailed;
+
+  /** Empty if a side is missing, or was built where its compiler cannot be watched. */
+  default Optional<Witness.Both> witnesses() {
+    return Optional.empty();
+  }
 }

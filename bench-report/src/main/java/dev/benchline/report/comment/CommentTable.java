@@ -51,9 +51,13 @@ public record CommentTable(String title, String header, List<String> rows, int t
   }
 
   static String clipped(String text) {
-    return text.codePointCount(0, text.length()) <= MAX_CELL_LENGTH
+    return clipped(text, MAX_CELL_LENGTH);
+  }
+
+  static String clipped(String text, int length) {
+    return text.codePointCount(0, text.length()) <= length
         ? text
-        : text.substring(0, text.offsetByCodePoints(0, MAX_CELL_LENGTH)) + "…";
+        : text.substring(0, text.offsetByCodePoints(0, length)) + "…";
   }
 
   private static String cell(

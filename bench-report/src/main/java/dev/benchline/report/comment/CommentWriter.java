@@ -29,6 +29,7 @@ public final class CommentWriter {
   public static final int DEFAULT_TOP = 3;
 
   private static final int MAX_BASES = 3;
+  private static final int MAX_EXPLANATION_LENGTH = 800;
   private static final Markdown MARKDOWN = new Markdown();
 
   private final int top;
@@ -68,12 +69,18 @@ public final class CommentWriter {
         Stream.concat(tables.stream(), variants.stream())
             .map(table -> table.rows().size())
             .toList();
+    List<String> explanations =
+        digest.explanations().stream()
+            .limit(top)
+            .map(text -> MARKDOWN.text(CommentTable.clipped(text, MAX_EXPLANATION_LENGTH)))
+            .toList();
     Map<String, Object> model = facts(review, digest, links);
     return Fit.within(
             maxBytes,
             lengths.stream().max(Comparator.naturalOrder()).orElse(0),
             rows -> {
               model.put("tables", Lists.transform(tables, table -> table.first(rows)));
+              model.put("explanations", explanations.stream().limit(rows).toList());
               model.put("variants", Lists.transform(variants, table -> table.first(rows)));
               model.put(
                   "dropped", lengths.stream().mapToInt(length -> Math.max(0, length - rows)).sum());

@@ -1,6 +1,5 @@
 package dev.benchline.report.explain;
 
-import com.google.common.collect.Streams;
 import dev.benchline.compare.explain.Evidence;
 import dev.benchline.compare.explain.Exhibit;
 import dev.benchline.compare.explain.Explanation;
@@ -13,6 +12,7 @@ import dev.benchline.report.view.Tables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * One explanation's evidence in rank order, and then the exhibits. On a page, each piece links to
@@ -78,11 +78,12 @@ public final class EvidenceSections {
     }
     Exhibit.Table table = (Exhibit.Table) exhibit;
     List<Section.Column> columns =
-        Streams.mapWithIndex(
-                table.columns().stream(),
-                (title, i) ->
+        IntStream.range(0, table.columns().size())
+            .mapToObj(
+                i ->
                     new Section.Column(
-                        title, i == 0 ? Section.Column.Kind.NAME : Section.Column.Kind.NUMBER))
+                        table.columns().get(i),
+                        i == 0 ? Section.Column.Kind.NAME : Section.Column.Kind.NUMBER))
             .toList();
     return new Section.Table(
         table.title(),

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import dev.benchline.compare.bisect.Bisection;
+import dev.benchline.compare.explain.ExplanationJson;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.core.Json;
 import dev.benchline.core.result.Revision;
@@ -26,6 +27,9 @@ public final class BisectionView {
   /** {@code subjects} has the first lines of the commits' messages. */
   public static Report of(Bisection bisection, Map<String, String> subjects) {
     List<Section> sections = new ArrayList<>(List.of(lead(bisection, subjects)));
+    ExplanationView explanation =
+        new ExplanationView(bisection.last().comparisons().rows(), bisection.last().explanations());
+    sections.addAll(explanation.sentences());
     if (bisection.culprit() == null) {
       new Tables<>(bisection.candidates())
           .name("Commit", BisectionView::brief)
@@ -43,6 +47,7 @@ public final class BisectionView {
         .text("Note", Tone.MUTED, BisectionView::note)
         .titled("Trials")
         .ifPresent(sections::add);
+    sections.addAll(explanation.evidence());
     if (bisection.trials().isEmpty()) {
       sections.addAll(AbView.of(bisection.last()).sections());
     }
@@ -55,6 +60,9 @@ public final class BisectionView {
             .put("comparison", bisection.last().id());
     bisection.candidates().forEach(json.putArray("candidates")::add);
     followed(bisection).ifPresent(row -> RunJson.write(row.series(), json));
+    followed(bisection)
+        .map(row -> bisection.last().explanations().get(row.series()))
+        .ifPresent(found -> ExplanationJson.write(found, json));
     ArrayNode trials = json.putArray("trials");
     bisection
         .trials()

@@ -46,11 +46,14 @@ final class ExplanationView {
             .toList();
   }
 
-  List<Section> sentences() {
+  List<String> texts() {
     return all.stream()
-        .<Section>map(
-            one -> new Section.Lead(sentence(one.row, one.explanation.summary()), Tone.BAD))
+        .map(one -> subject(one.row) + " " + size(one.row) + ". " + one.explanation.summary())
         .toList();
+  }
+
+  List<Section> sentences() {
+    return texts().stream().<Section>map(text -> new Section.Lead(text, Tone.BAD)).toList();
   }
 
   List<Section> evidence() {
@@ -62,11 +65,6 @@ final class ExplanationView {
                     "why-" + (i + 1), subject(all.get(i).row), all.get(i).explanation)
                     .stream())
         .toList();
-  }
-
-  /** Such as "softmax.py is 31% slower (28 to 34).", and then the summary. */
-  static String sentence(Comparison row, String summary) {
-    return subject(row) + " " + size(row) + ". " + summary;
   }
 
   private static String subject(Comparison row) {

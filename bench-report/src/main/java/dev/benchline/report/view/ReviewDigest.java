@@ -23,11 +23,15 @@ import java.util.stream.Collectors;
  * What a reviewer needs of a review.
  *
  * @param tables what failed, went, changed or came, most urgent first, each with all its rows
+ * @param explanations a few sentences on each regression that has been explained, worst first
  * @param variants empty if there are none, or if there is nothing else to report
  */
 @Internal
 public record ReviewDigest(
-    Section.Lead verdict, List<Section.Table> tables, List<Section> variants) {
+    Section.Lead verdict,
+    List<Section.Table> tables,
+    List<String> explanations,
+    List<Section> variants) {
   public static ReviewDigest of(Review review) {
     List<ReviewGroups.Group> groups =
         ReviewGroups.of(review.essentials()).stream()
@@ -37,6 +41,7 @@ public record ReviewDigest(
     return new ReviewDigest(
         verdict(review),
         groups.stream().map(group -> table(group, builds)).toList(),
+        new ExplanationView(review.comparisons().rows(), review.explanations()).texts(),
         groups.isEmpty()
             ? List.of()
             : review.speedups().map(SpeedupView::sections).orElse(List.of()));

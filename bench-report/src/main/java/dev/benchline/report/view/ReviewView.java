@@ -43,6 +43,8 @@ public final class ReviewView {
     if (!links.isEmpty()) {
       sections.add(new Section.Links(links));
     }
+    ExplanationView explanations = new ExplanationView(comparisons.rows(), review.explanations());
+    sections.addAll(explanations.sentences());
     boolean builds = hasSeveralBuilds(review);
     for (ReviewGroups.Group group : ReviewGroups.of(comparisons.rows())) {
       boolean inCompilationTable =
@@ -60,6 +62,7 @@ public final class ReviewView {
     compilation(comparisons).ifPresent(sections::add);
     review.speedups().map(SpeedupView::sections).ifPresent(sections::addAll);
     ComparisonView.failures(comparisons).ifPresent(sections::add);
+    sections.addAll(explanations.evidence());
     return new Report(
         review.topic().title(),
         sections,

@@ -20,6 +20,10 @@ ${row}
 ${([sides] + links)?join(" · ")}
 <#else>
 ${sides}
+<#list explanations as explanation>
+
+> ${explanation}
+</#list>
 <#list tables as table>
 
 **${table.title}**${share(table)}

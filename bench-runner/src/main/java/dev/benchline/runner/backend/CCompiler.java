@@ -124,7 +124,7 @@ final class CCompiler extends NativeCompiler {
                       inspection.folder() + "/")));
         }
       }
-      case CODE -> inspection.run(compile);
+      case CODE -> inspection.run(compile.then(List.of("-g1")));
       case GRAPH -> {}
     }
   }

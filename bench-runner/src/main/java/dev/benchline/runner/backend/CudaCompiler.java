@@ -113,6 +113,15 @@ final class CudaCompiler extends NativeCompiler {
       inspection.run(
           translation(inspection)
               .then(List.of("-ptx", "-o", inspection.folder().resolve("program.ptx").toString())));
+      inspection.runKeepingErrors(
+          translation(inspection)
+              .then(
+                  List.of(
+                      "-cubin",
+                      "-Xptxas=-v",
+                      "-o",
+                      inspection.scratch().resolve("program.cubin").toString())),
+          inspection.folder().resolve("program.ptxas"));
     } else if (part == CompilerCapture.Part.TIMINGS) {
       inspection.run(
           translation(inspection)

@@ -147,7 +147,7 @@ final class FutharkCompiler implements CompilerDriver {
     Command futhark =
         new Command(
             List.of(futhark().toString()), inspection.program().root(), variant.environment());
-    new FutharkInspector(futhark, backend, variant.flags()).inspect(part, inspection);
+    new FutharkInspector(futhark, backend, variant).inspect(part, inspection);
   }
 
   /** Some backends write files that the server loads, such as {@code server.wasm}. */

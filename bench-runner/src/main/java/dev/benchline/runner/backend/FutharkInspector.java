@@ -1,6 +1,7 @@
 package dev.benchline.runner.backend;
 
 import com.google.common.collect.ImmutableList;
+import dev.benchline.core.ShellWords;
 import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.runner.BenchmarkFailure;
 import java.io.IOException;
@@ -12,7 +13,7 @@ import java.util.Locale;
  * Sees inside Futhark. It has no flag to dump its IR, so each prefix of its pipeline is replayed
  * with {@code futhark dev}.
  */
-record FutharkInspector(Command futhark, String backend, List<String> flags) {
+record FutharkInspector(Command futhark, String backend, Variant variant) {
   /** Equal to {@code --standard}, less automatic differentiation. */
   private static final ImmutableList<String> STANDARD_PASSES =
       ImmutableList.of(
@@ -39,7 +40,7 @@ record FutharkInspector(Command futhark, String backend, List<String> flags) {
                     source(inspection),
                     "-o",
                     inspection.scratch().resolve("program").toString()))
-            .then(flags);
+            .then(variant.flags());
     switch (part) {
       case TIMINGS -> inspection.runKeepingErrors(compile.then(List.of("-v")), inspection.log());
       case IR -> replay(inspection);
@@ -50,8 +51,25 @@ record FutharkInspector(Command futhark, String backend, List<String> flags) {
               "kernels.txt");
       case CODE -> {
         inspection.run(compile);
+        assemble(inspection);
         inspection.keep("program(\\.kernels)?\\.(c|py|ispc)");
       }
+    }
+  }
+
+  /** The kernels of the other backends are text in that C, which a driver compiles. */
+  private void assemble(Inspection inspection) throws BenchmarkFailure {
+    if (backend.equals("c") || backend.equals("multicore")) {
+      List<String> words =
+          new ArrayList<>(
+              List.of(
+                  variant.variable("CC").orElse("cc"),
+                  "-w",
+                  inspection.scratch().resolve("program.c").toString()));
+      words.addAll(ShellWords.split(variant.variable("CFLAGS").orElse("")));
+      words.addAll(
+          List.of("-fno-lto", "-S", "-o", inspection.folder().resolve("program.s").toString()));
+      inspection.run(new Command(words, futhark.folder(), futhark.environment()));
     }
   }
 
@@ -78,7 +96,7 @@ record FutharkInspector(Command futhark, String backend, List<String> flags) {
   private void dev(Inspection inspection, List<String> options, String name)
       throws BenchmarkFailure {
     List<String> understood =
-        flags.stream()
+        variant.flags().stream()
             .filter(flag -> flag.equals("--safe") || flag.startsWith("--entry-point"))
             .toList();
     inspection.runKeepingOutput(

@@ -4,11 +4,13 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.Maps;
+import com.google.common.io.MoreFiles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Program;
 import dev.benchline.core.ShellWords;
 import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.plugin.InputPaths;
 import dev.benchline.runner.BenchmarkFailure;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -140,12 +142,29 @@ final class JaxCompiler implements CompilerDriver {
             + (part == CompilerCapture.Part.IR ? " --xla_dump_hlo_pass_re=.+" : "");
     variables.put("XLA_FLAGS", (variant.variable("XLA_FLAGS").orElse("") + dump).strip());
     inspection.call(variables, inspection.scratch().resolve("errors"));
+    if (part == CompilerCapture.Part.CODE) {
+      disassemble(inspection);
+    }
     inspection.keep(
         switch (part) {
           case GRAPH -> ".*after_optimizations\\.txt";
           case CODE -> platform.equals("cpu") ? ".*ir-with-opt.*\\.ll" : ".*\\.ptx";
           default -> ".*(\\.after_.*|_optimizations)\\.txt|.*\\.debug_options";
         });
+  }
+
+  /** For a processor, XLA dumps object files and no assembly. */
+  private void disassemble(Inspection inspection) throws BenchmarkFailure {
+    Optional<Path> objdump = tools.find("objdump", variant);
+    for (Path file : InputPaths.inFolder(inspection.scratch())) {
+      if (objdump.isPresent() && MoreFiles.getFileExtension(file).equals("o")) {
+        List<String> words =
+            List.of(objdump.get().toString(), "-drs", "--no-show-raw-insn", file.toString());
+        inspection.runKeepingOutput(
+            Command.of(words, Map.of("LC_ALL", "C")),
+            inspection.folder().resolve(MoreFiles.getNameWithoutExtension(file) + ".objdump"));
+      }
+    }
   }
 
   @Override

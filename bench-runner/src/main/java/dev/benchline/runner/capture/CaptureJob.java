@@ -28,6 +28,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.commons.io.FileUtils;
 
@@ -99,6 +100,28 @@ public final class CaptureJob {
     }
   }
 
+  /** Captures one part in a new folder; empty if the compiler does not show it. */
+  public Optional<CompilerCapture> partInto(Path folder, CompilerCapture.Part part)
+      throws BenchmarkFailure {
+    CompilerCapture capture =
+        new CompilerCapture(
+            folder,
+            program.name(),
+            builder.variant().backend(),
+            builder.variant().name(),
+            facts(),
+            List.of());
+    try {
+      Path partFolder = Files.createDirectories(capture.folderOf(part));
+      capture.writeManifest();
+      return inspect(part, partFolder, CaptureOptions.ALL.repeats())
+          ? Optional.of(capture)
+          : Optional.empty();
+    } catch (IOException e) {
+      throw BenchlineException.about(folder, e);
+    }
+  }
+
   private Map<String, String> facts() throws BenchmarkFailure {
     CompilerDriver.Identity identity = builder.identity();
     Map<String, String> facts = new HashMap<>(builder.variant().environment());
@@ -125,7 +148,7 @@ public final class CaptureJob {
     for (CompilerCapture.Part part : options.parts()) {
       Path folder = Files.createDirectories(staging.resolve(part.toString()));
       try {
-        if (!inspect(part, folder, part == CompilerCapture.Part.TIMINGS ? options.repeats() : 1)) {
+        if (!inspect(part, folder, options.repeats())) {
           hidden.add(part.toString());
         }
       } catch (BenchmarkFailure e) {
@@ -151,8 +174,9 @@ public final class CaptureJob {
   }
 
   /** Returns false if the backend leaves nothing. */
-  private boolean inspect(CompilerCapture.Part part, Path folder, int repeats)
+  private boolean inspect(CompilerCapture.Part part, Path folder, int timedCompiles)
       throws BenchmarkFailure, IOException {
+    int repeats = part == CompilerCapture.Part.TIMINGS ? timedCompiles : 1;
     for (int repeat = 1; repeat <= repeats; repeat++) {
       Path scratch = Files.createDirectory(bench.workspace().newPath("inspect"));
       try {

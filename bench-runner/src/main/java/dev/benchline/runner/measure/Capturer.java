@@ -9,12 +9,10 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Builder;
-import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.capture.CaptureJob;
 import dev.benchline.runner.capture.CaptureOptions;
 import dev.benchline.runner.process.Locks;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 
 /**
@@ -82,13 +80,7 @@ public final class Capturer {
         });
   }
 
-  /** The job for one case of a stage that has been prepared. */
-  static CaptureJob job(Stage stage, Case one, Workbench bench, Duration limit) {
-    return new CaptureJob(
-        one.program(), stage.builder(one), caller(stage, List.of(one)), bench, limit);
-  }
-
-  private static CaptureJob.Caller caller(Stage stage, List<Case> cases) {
+  static CaptureJob.Caller caller(Stage stage, List<Case> cases) {
     return change -> {
       if (cases.isEmpty()) {
         throw new BenchmarkFailure(

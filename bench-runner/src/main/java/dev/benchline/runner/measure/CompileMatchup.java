@@ -2,6 +2,7 @@ package dev.benchline.runner.measure;
 
 import dev.benchline.core.pair.Matchup;
 import dev.benchline.core.pair.Pair;
+import dev.benchline.core.pair.Witness;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Series;
@@ -11,7 +12,8 @@ import java.util.Optional;
 import java.util.random.RandomGenerator;
 
 /** The CPU time that compiling one program takes. Both sides have built it before. */
-record CompileMatchup(Corner base, Corner head, RandomGenerator random) implements Matchup {
+record CompileMatchup(Corner base, Corner head, Captures captures, RandomGenerator random)
+    implements Matchup {
   @Override
   public Series series() {
     return head.source().programSeries(Series.COMPILE_TIME);
@@ -33,6 +35,11 @@ record CompileMatchup(Corner base, Corner head, RandomGenerator random) implemen
     Samples first = compile(baseFirst ? base : head);
     Samples second = compile(baseFirst ? head : base);
     return new Pair(baseFirst, false, baseFirst ? first : second, baseFirst ? second : first);
+  }
+
+  @Override
+  public Optional<Witness.Both> witnesses() {
+    return Optional.of(captures.witnesses(base, head));
   }
 
   private static Samples compile(Corner side) throws SideFailed {

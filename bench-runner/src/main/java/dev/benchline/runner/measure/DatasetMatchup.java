@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchline.core.pair.Matchup;
 import dev.benchline.core.pair.Pair;
+import dev.benchline.core.pair.Witness;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.suite.Data;
@@ -11,6 +12,7 @@ import dev.benchline.core.suite.Dataset;
 import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.check.ResultCheck;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +22,17 @@ final class DatasetMatchup implements Matchup {
   private final @Nullable Corner base;
   private final @Nullable Corner head;
   private final Workbench bench;
+  private final Captures captures;
   private final RandomGenerator random;
   private @Nullable PairTimer timer;
 
   DatasetMatchup(
-      @Nullable Corner base, @Nullable Corner head, Workbench bench, RandomGenerator random) {
+      @Nullable Corner base,
+      @Nullable Corner head,
+      Workbench bench,
+      Captures captures,
+      RandomGenerator random) {
+    this.captures = captures;
     this.base = base;
     this.head = head;
     this.bench = bench;
@@ -106,5 +114,12 @@ final class DatasetMatchup implements Matchup {
   @Override
   public Pair nextPair() throws SideFailed {
     return requireNonNull(timer).next();
+  }
+
+  @Override
+  public Optional<Witness.Both> witnesses() {
+    return base == null || head == null
+        ? Optional.empty()
+        : Optional.of(captures.witnesses(base, head));
   }
 }

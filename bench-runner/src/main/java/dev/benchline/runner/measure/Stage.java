@@ -16,6 +16,7 @@ import dev.benchline.runner.build.DataFiles;
 import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.process.Locks;
 import dev.benchline.runner.server.Launch;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -128,6 +129,10 @@ final class Stage {
 
   Builder builder(Case one) {
     return toolchains.builder(one.variant());
+  }
+
+  Duration compileTimeout() {
+    return suite.compileTimeout;
   }
 
   Set<String> deviceIds() {

@@ -43,12 +43,13 @@ final class StagedSides implements Sides {
     Map<List<String>, Corner> heads = corners(false, headStage);
     Set<String> unreadable = addUnreadable(baseStage, headStage);
     Set<String> compiled = new HashSet<>();
+    Captures captures = new Captures(bench);
     for (List<String> key : Sets.union(heads.keySet(), bases.keySet())) {
       Corner before = bases.get(key);
       Corner after = heads.get(key);
       String program = requireNonNull(after == null ? before : after).source().program().name();
       if (after != null || !unreadable.contains(program)) {
-        matchups.add(new DatasetMatchup(before, after, bench, random));
+        matchups.add(new DatasetMatchup(before, after, bench, captures, random));
       }
       if (compileTime
           && before != null
@@ -56,7 +57,7 @@ final class StagedSides implements Sides {
           && isBuilt(before)
           && isBuilt(after)
           && compiled.add(program)) {
-        matchups.add(new CompileMatchup(before, after, random));
+        matchups.add(new CompileMatchup(before, after, captures, random));
       }
     }
     Map<String, Executable> baseExecutables =

@@ -1,0 +1,139 @@
+package dev.benchline.compare.explain;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
+import dev.benchline.compare.pass.CaptureChanges;
+import dev.benchline.compare.pass.TextDiff;
+import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.code.Instruction;
+import dev.benchline.core.code.MachineCode;
+import dev.benchline.core.code.Routine;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The final code that one entry point runs, in two builds. */
+final class CodeChanges {
+  /**
+   * Futhark's runtime has loops of its own, over free lists and queues, in which no benchmark
+   * spends its time.
+   */
+  private static final Pattern FUTHARK_WORK =
+      Pattern.compile("fut(rts|hark_(entry|mc))_.*|.*(copy|transpose).*");
+
+  private final CaptureChanges captures;
+  private final MachineCode base;
+  private final MachineCode head;
+  private final List<FunctionChange> run;
+  private final Supplier<List<FunctionChange>> all;
+
+  CodeChanges(CaptureChanges captures, String entry) {
+    this.captures = captures;
+    this.base = MachineCode.read(captures.base().files(CompilerCapture.Part.CODE));
+    this.head = MachineCode.read(captures.head().files(CompilerCapture.Part.CODE));
+    this.run = match(runBy(entry, base), runBy(entry, head));
+    this.all = Suppliers.memoize(() -> match(base.routines(), head.routines()));
+  }
+
+  /** Where nothing is named for the entry point, as under XLA, all the code is its own. */
+  private static Map<String, Routine> runBy(String entry, MachineCode code) {
+    Map<String, Routine> reached = code.reachedFrom(name -> FunctionNames.starts(entry, name));
+    if (reached.containsKey("futhark_entry_" + entry)) {
+      return Maps.filterKeys(reached, name -> FUTHARK_WORK.matcher(name).matches());
+    }
+    return reached.isEmpty() ? code.routines() : reached;
+  }
+
+  private List<FunctionChange> match(Map<String, Routine> before, Map<String, Routine> after) {
+    return Namesakes.match(before.keySet(), after.keySet()).stream()
+        .map(
+            names ->
+                new FunctionChange(
+                    names,
+                    names.base().stream().map(before::get).toList(),
+                    names.head().stream().map(after::get).toList()))
+        .toList();
+  }
+
+  /** False if a side has only the source that another compiler is given, or only LLVM IR. */
+  boolean isMachineCode() {
+    return !base.routines().isEmpty() && !head.routines().isEmpty();
+  }
+
+  /** The functions that the entry point runs. */
+  List<FunctionChange> run() {
+    return isMachineCode() ? run : List.of();
+  }
+
+  List<FunctionChange> all() {
+    return isMachineCode() ? all.get() : List.of();
+  }
+
+  /** Their names, and those of the functions that were inlined into them. */
+  Set<String> functions() {
+    return run().stream()
+        .flatMap(
+            function ->
+                Streams.concat(
+                    function.names().base().stream(),
+                    function.names().head().stream(),
+                    inlinedInto(function).stream()))
+        .collect(toSet());
+  }
+
+  /** All the files as text. */
+  TextDiff text() {
+    return captures.code().orElseThrow();
+  }
+
+  boolean isSame() {
+    return isMachineCode() ? run.stream().noneMatch(FunctionChange::differs) : text().isEmpty();
+  }
+
+  long otherFunctionsThatDiffer() {
+    return all().stream().filter(FunctionChange::differs).count();
+  }
+
+  /**
+   * The code that calls a C function may have swallowed it, and then goes by that function's name.
+   */
+  String nameOf(FunctionChange function) {
+    String name = function.names().name();
+    List<String> inlined = FunctionNames.isWrapper(name) ? inlinedInto(function) : List.of();
+    return FunctionNames.plain(inlined.isEmpty() ? name : inlined.get(0));
+  }
+
+  /** The functions that have loops from the same lines of source, those with most first. */
+  private List<String> inlinedInto(FunctionChange function) {
+    return Stream.concat(sharingLoops(function.head(), head), sharingLoops(function.base(), base))
+        .toList();
+  }
+
+  private static Stream<String> sharingLoops(List<Routine> routines, MachineCode code) {
+    Set<String> lines = routines.stream().flatMap(CodeChanges::loopLines).collect(toSet());
+    Map<String, Long> shared =
+        lines.isEmpty()
+            ? Map.of()
+            : Maps.toMap(
+                code.routines().keySet(),
+                name ->
+                    loopLines(requireNonNull(code.routines().get(name)))
+                        .filter(lines::contains)
+                        .count());
+    return shared.entrySet().stream()
+        .filter(one -> one.getValue() > 0 && !FunctionNames.isWrapper(one.getKey()))
+        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+        .map(Map.Entry::getKey);
+  }
+
+  private static Stream<String> loopLines(Routine routine) {
+    return routine.inLoops().map(Instruction::source).filter(line -> !line.isEmpty()).distinct();
+  }
+}

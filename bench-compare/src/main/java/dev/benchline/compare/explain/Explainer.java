@@ -1,0 +1,151 @@
+package dev.benchline.compare.explain;
+
+import static java.util.Comparator.comparing;
+
+import dev.benchline.compare.ab.AbResult;
+import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.compare.verdict.Comparisons;
+import dev.benchline.compare.verdict.Verdict;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Cancelled;
+import dev.benchline.core.Progress;
+import dev.benchline.core.pair.Matchup;
+import dev.benchline.core.pair.Sides;
+import dev.benchline.core.result.Series;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Adds explanations to a paired result. The verdicts stay as they are, whatever goes wrong. */
+public final class Explainer {
+  private final Progress progress;
+
+  /**
+   * Builds the result's two sides again, as in {@code work -> runner.pair(suite, pairing, work)}.
+   */
+  public interface Staging {
+    AbResult with(Function<Sides, AbResult> work);
+  }
+
+  public Explainer(Progress progress) {
+    this.progress = progress;
+  }
+
+  /** Explains each confirmed regression. With none, nothing is built. */
+  public AbResult explain(AbResult result, Staging staging) {
+    return explain(result, series -> true, staging);
+  }
+
+  /** Explains only the regressions of the wanted series. */
+  public AbResult explain(AbResult result, Predicate<Series> wanted, Staging staging) {
+    Map<Series, Explanation> explanations = new HashMap<>();
+    result.comparisons().rows().forEach(row -> explanations.put(row.series(), Explanation.NONE));
+    List<Comparison> regressions =
+        result.comparisons().rows().stream()
+            .filter(
+                row ->
+                    row.verdict() == Verdict.REGRESSED
+                        && row.confirmed()
+                        && wanted.test(row.series()))
+            .sorted(
+                comparing((Comparison row) -> row.series().program())
+                    .thenComparing(row -> !row.series().isTime()))
+            .toList();
+    Supplier<AbResult> soFar =
+        () -> new AbResult(result.id(), result.comparisons(), result.trails(), explanations);
+    if (regressions.isEmpty()) {
+      return soFar.get();
+    }
+    try {
+      return staging.with(
+          sides -> {
+            explainEach(regressions, result.comparisons(), sides, explanations::put);
+            return soFar.get();
+          });
+    } catch (Cancelled | BenchlineException e) {
+      Explanation missing =
+          missing(e instanceof Cancelled ? "interrupted" : String.valueOf(e.getMessage()));
+      regressions.forEach(row -> explanations.replace(row.series(), Explanation.NONE, missing));
+      return soFar.get();
+    }
+  }
+
+  private void explainEach(
+      List<Comparison> regressions,
+      Comparisons all,
+      Sides sides,
+      BiConsumer<Series, Explanation> found) {
+    Map<Matchup, Inquiry> inquiries = new HashMap<>();
+    progress.begin("Explaining", regressions.size());
+    try {
+      String program = "";
+      for (Comparison row : regressions) {
+        if (!program.equals(row.series().program())) {
+          program = row.series().program();
+          inquiries.clear();
+        }
+        progress.working(row.series().label(), Double.NaN);
+        Optional<Inquiry> inquiry =
+            matchupOf(row.series(), sides, inquiries.keySet())
+                .flatMap(
+                    matchup ->
+                        matchup
+                            .witnesses()
+                            .map(
+                                both ->
+                                    inquiries.computeIfAbsent(
+                                        matchup,
+                                        unused -> new Inquiry(both, matchup.series(), all))));
+        found.accept(
+            row.series(),
+            inquiry
+                .map(one -> explain(row, one))
+                .orElseGet(
+                    () ->
+                        missing(
+                            "Benchline does not compile this benchmark, so it cannot see inside it")));
+        progress.finished(row.series().label(), row.series().metric(), Double.NaN);
+      }
+    } finally {
+      progress.end();
+    }
+  }
+
+  /**
+   * A program's size belongs to no dataset, so any will do: one that has been looked into, if there
+   * is one.
+   */
+  private static Optional<Matchup> matchupOf(Series series, Sides sides, Set<Matchup> examined) {
+    return sides.matchups().stream()
+        .filter(
+            matchup ->
+                series.dataset().isEmpty()
+                    ? matchup.series().program().equals(series.program())
+                    : matchup.series().label().equals(series.label()))
+        .min(
+            comparing((Matchup matchup) -> !matchup.series().equals(series))
+                .thenComparing(matchup -> !examined.contains(matchup))
+                .thenComparing(matchup -> matchup.witnesses().isEmpty()));
+  }
+
+  private static Explanation explain(Comparison row, Inquiry inquiry) {
+    try {
+      return inquiry.explain(row);
+    } catch (BenchlineException e) {
+      return missing(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Explanation missing(String reason) {
+    return new Explanation(
+        "There is no explanation: " + reason.lines().findFirst().orElse("") + ".",
+        List.of(),
+        List.of());
+  }
+}

@@ -1,0 +1,36 @@
+package dev.benchline.compare.explain;
+
+import java.util.List;
+
+/** Evidence, and how much it says. */
+record Finding(Rank rank, Evidence evidence) {
+  /**
+   * The most telling first: a known way of getting slower, before the place where time went, before
+   * a mere difference.
+   */
+  enum Rank {
+    /** The sides do different work. */
+    INPUT,
+    /** What makes up the very figure that is explained, where that is no run time. */
+    PART_OF_FIGURE,
+    LOST_FUSION,
+    EXTRA_COPY,
+    /** After an edit, the changes in a kernel's code are more likely effects than causes. */
+    EDITED_KERNEL,
+    LOST_VECTORS,
+    PASS_OFF,
+    SPILLS,
+    SLOW_KERNEL,
+    COSTLY_LOOP,
+    MORE_KERNELS,
+    DIVERGENCE,
+    MEMORY,
+    DIFFERENT_CODE,
+    /** True, but not where the time went, or too general to lead. */
+    ASIDE
+  }
+
+  Finding(Rank rank, Evidence.Kind kind, String name, String text, List<Exhibit> exhibits) {
+    this(rank, new Evidence(kind, name, text, exhibits));
+  }
+}

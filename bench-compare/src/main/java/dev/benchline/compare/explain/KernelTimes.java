@@ -1,0 +1,167 @@
+package dev.benchline.compare.explain;
+
+import static java.util.Comparator.comparingLong;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
+import dev.benchline.compare.graph.GroupTimes;
+import dev.benchline.core.profile.Operation;
+import dev.benchline.core.profile.Profile;
+import dev.benchline.core.profile.Times;
+import dev.benchline.core.profile.View;
+import dev.benchline.core.result.Magnitudes;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+
+/**
+ * Where a call's time went on each side. A kernel's time is its least over the profiled calls,
+ * which noise disturbs least.
+ */
+record KernelTimes(Map<String, Times> base, Map<String, Times> head) {
+  static final KernelTimes NONE = new KernelTimes(Map.of(), Map.of());
+
+  /** What has less of the time gained than this is not taken for its cause. */
+  private static final double MINOR_SHARE = 0.25;
+
+  private static final double MAJOR_SHARE = 0.5;
+
+  /** Below this rise in the total, the profiles have not caught the regression. */
+  private static final double NOTABLE_RISE = 0.03;
+
+  private static final int MAX_ROWS = 20;
+
+  static KernelTimes of(List<Profile> base, List<Profile> head) {
+    return base.isEmpty() || head.isEmpty() ? NONE : new KernelTimes(least(base), least(head));
+  }
+
+  private static Map<String, Times> least(List<Profile> profiles) {
+    Map<String, Times> least = new TreeMap<>();
+    profiles.forEach(
+        profile ->
+            profile
+                .times(View.DEVICE, OptionalInt.empty(), Operation::name)
+                .forEach(
+                    (kernel, times) ->
+                        least.merge(
+                            kernel, times, BinaryOperator.minBy(comparingLong(Times::total)))));
+    return least;
+  }
+
+  private long gained() {
+    return sum(head, head.keySet()).total() - sum(base, base.keySet()).total();
+  }
+
+  private boolean showsRise() {
+    return (double) gained() > NOTABLE_RISE * (double) sum(base, base.keySet()).total();
+  }
+
+  /**
+   * The share of the time gained that some groups or functions have; empty if the profiles do not
+   * tell.
+   */
+  OptionalDouble shareOf(Collection<String> inBase, Collection<String> inHead) {
+    Times before = sum(base, named(base, inBase));
+    Times after = sum(head, named(head, inHead));
+    return showsRise() && after.calls() > 0
+        ? OptionalDouble.of((double) (after.total() - before.total()) / (double) gained())
+        : OptionalDouble.empty();
+  }
+
+  /** {@code rank}, unless the profiles show that the time went elsewhere. */
+  Finding.Rank weigh(Finding.Rank rank, Collection<String> inBase, Collection<String> inHead) {
+    return shareOf(inBase, inHead).orElse(1) < MINOR_SHARE ? Finding.Rank.ASIDE : rank;
+  }
+
+  private static Set<String> named(Map<String, Times> side, Collection<String> names) {
+    Set<String> keys = names.stream().map(GroupTimes::key).collect(toSet());
+    return Sets.filter(side.keySet(), kernel -> keys.contains(GroupTimes.key(kernel)));
+  }
+
+  private static Times sum(Map<String, Times> side, Collection<String> kernels) {
+    return kernels.stream()
+        .map(kernel -> side.getOrDefault(kernel, Times.NONE))
+        .reduce(Times.NONE, Times::plus);
+  }
+
+  List<Finding> findings(boolean afterEdit) {
+    if (!showsRise()) {
+      return List.of();
+    }
+    List<Namesakes> kernels =
+        Namesakes.match(base.keySet(), head.keySet()).stream()
+            .sorted(comparingLong(kernel -> -gained(kernel)))
+            .toList();
+    Namesakes worst = kernels.get(0);
+    boolean standsOut =
+        head.size() > 1 && (double) gained(worst) >= MAJOR_SHARE * (double) gained();
+    Finding.Rank rank =
+        !standsOut
+            ? Finding.Rank.ASIDE
+            : afterEdit ? Finding.Rank.EDITED_KERNEL : Finding.Rank.SLOW_KERNEL;
+    return List.of(
+        new Finding(
+            rank, Evidence.Kind.KERNEL, worst.name(), sentence(worst), List.of(table(kernels))));
+  }
+
+  private long gained(Namesakes kernel) {
+    return sum(head, kernel.head()).total() - sum(base, kernel.base()).total();
+  }
+
+  private String sentence(Namesakes kernel) {
+    Times before = sum(base, kernel.base());
+    Times after = sum(head, kernel.head());
+    String what =
+        before.calls() == 0
+            ? "is new, and takes " + time(after)
+            : "takes "
+                + time(after)
+                + " where it took "
+                + time(before)
+                + (before.calls() == after.calls()
+                    ? ""
+                    : ", in "
+                        + Words.count(after.calls(), "launch").replace("chs", "ches")
+                        + " instead of "
+                        + before.calls());
+    String others =
+        head.size() == 1
+            ? ""
+            : "; all "
+                + head.size()
+                + " kernels together gained "
+                + Magnitudes.time((double) gained());
+    return "Kernel " + kernel.name() + " " + what + others + ".";
+  }
+
+  private Exhibit table(List<Namesakes> kernels) {
+    List<List<String>> rows = new ArrayList<>();
+    for (Namesakes kernel : Iterables.limit(kernels, MAX_ROWS)) {
+      Times before = sum(base, kernel.base());
+      Times after = sum(head, kernel.head());
+      long gained = gained(kernel);
+      rows.add(
+          List.of(
+              kernel.name(),
+              Words.change(before.calls(), after.calls()),
+              time(before),
+              time(after),
+              gained == 0
+                  ? ""
+                  : (gained > 0 ? "+" : "-") + Magnitudes.time((double) Math.abs(gained))));
+    }
+    return new Exhibit.Table(
+        "The profile of one call", List.of("Kernel", "Launches", "Base", "New", "Change"), rows);
+  }
+
+  private static String time(Times times) {
+    return times.calls() == 0 ? "" : Magnitudes.time((double) times.total());
+  }
+}

@@ -1,0 +1,107 @@
+package dev.benchline.core.code;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimap;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Sets;
+import com.google.common.graph.Traverser;
+import com.google.common.io.MoreFiles;
+import dev.benchline.core.Internal;
+import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.plugin.TextLines;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** The functions in some files of final code. */
+@Internal
+public final class MachineCode {
+  private static final Pattern PTXAS =
+      Pattern.compile(
+          "Function properties for (\\S+)\\s+\\d+ bytes stack frame, (\\d{1,18}) bytes spill stores.*\\R.*Used (\\d{1,9}) registers");
+
+  private final Map<String, Routine> routines = new LinkedHashMap<>();
+  private final Multimap<String, String> references = LinkedHashMultimap.create();
+
+  private MachineCode() {}
+
+  /**
+   * Reads {@code .s}, {@code .ptx}, {@code .objdump} and the remarks of {@code ptxas}, and passes
+   * over other files.
+   */
+  public static MachineCode read(List<Path> files) {
+    MachineCode code = new MachineCode();
+    Map<String, Routine.Allocation> allocations = new HashMap<>();
+    for (Path file : withExtension(files, "ptxas")) {
+      PTXAS
+          .matcher(String.join("\n", lines(file)))
+          .results()
+          .forEach(
+              found ->
+                  allocations.put(
+                      found.group(1),
+                      new Routine.Allocation(
+                          Integer.parseInt(found.group(3)), Long.parseLong(found.group(2)))));
+    }
+    withExtension(files, "s")
+        .forEach(file -> code.add(AssemblyText.read(lines(file)), allocations));
+    withExtension(files, "ptx").forEach(file -> code.add(PtxText.read(lines(file)), allocations));
+    withExtension(files, "objdump")
+        .forEach(file -> code.add(ObjdumpText.read(lines(file)), allocations));
+    return code;
+  }
+
+  private static List<Path> withExtension(List<Path> files, String extension) {
+    return files.stream()
+        .filter(file -> MoreFiles.getFileExtension(file).equals(extension))
+        .toList();
+  }
+
+  private static List<String> lines(Path file) {
+    return TextLines.all(new InputFile(file));
+  }
+
+  private void add(Symbols file, Map<String, Routine.Allocation> allocations) {
+    file.data()
+        .forEach(
+            (label, directive) ->
+                references.put(label, directive.substring(directive.indexOf(' ') + 1)));
+    Multimaps.asMap(file.code())
+        .forEach(
+            (name, instructions) -> {
+              List<String> named =
+                  instructions.stream().flatMap(Instruction::symbols).distinct().toList();
+              references.putAll(name, named);
+              List<String> constants =
+                  named.stream().flatMap(symbol -> file.data().get(symbol).stream()).toList();
+              routines.put(
+                  name,
+                  new Routine(
+                      name, instructions, constants, Optional.ofNullable(allocations.get(name))));
+            });
+  }
+
+  public Map<String, Routine> routines() {
+    return Collections.unmodifiableMap(routines);
+  }
+
+  /** The functions with the wanted names, and all that those call or take the address of. */
+  public Map<String, Routine> reachedFrom(Predicate<String> roots) {
+    Iterable<String> reached =
+        Traverser.<String>forGraph(references::get)
+            .breadthFirst(Sets.filter(routines.keySet(), roots::test));
+    return Maps.toMap(
+        Iterables.filter(reached, routines::containsKey),
+        name -> requireNonNull(routines.get(name)));
+  }
+}

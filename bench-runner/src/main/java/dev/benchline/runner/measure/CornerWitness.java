@@ -1,0 +1,131 @@
+package dev.benchline.runner.measure;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Program;
+import dev.benchline.core.ShellWords;
+import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.pair.Witness;
+import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.plugin.TextLines;
+import dev.benchline.core.profile.Profile;
+import dev.benchline.core.profile.RunProfiles;
+import dev.benchline.core.profile.View;
+import dev.benchline.core.result.Attachment;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.CompilerDriver;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.Once;
+import dev.benchline.runner.server.Session;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Examines one side of a matchup. */
+record CornerWitness(Corner corner, Captures captures) implements Witness {
+  private static final int PROFILED_CALLS = 7;
+
+  /** After this long, no further call is profiled. */
+  private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+  @Override
+  public Setup setup() {
+    return orExplain(
+        () -> {
+          Workload workload = corner.workload().get();
+          Variant variant = corner.source().variant();
+          CompilerDriver.Identity identity = corner.stage().builder(corner.source()).identity();
+          Map<String, String> compiler = new TreeMap<>(identity.environment());
+          compiler.putAll(
+              Map.of(
+                  "backend",
+                  variant.backend(),
+                  Setup.VERSION,
+                  identity.version(),
+                  Setup.HASH,
+                  identity.hash(),
+                  Setup.FLAGS,
+                  ShellWords.join(identity.flags())));
+          Map<String, String> server =
+              new TreeMap<>(
+                  Maps.filterKeys(variant.environment(), name -> !compiler.containsKey(name)));
+          server.put("server options", ShellWords.join(variant.serverOptions()));
+          List<String> words = workload.launch().command().words();
+          int tuning = words.lastIndexOf("--tuning") + 1;
+          if (tuning > 0 && tuning < words.size()) {
+            server.put(
+                "tuning",
+                String.join(" ", TextLines.all(new InputFile(Path.of(words.get(tuning))))));
+          }
+          return new Setup(
+              corner.source().dataset().entry(),
+              sources(workload),
+              workload.input().hash(),
+              workload.hash(),
+              compiler,
+              server);
+        });
+  }
+
+  private Map<String, List<String>> sources(Workload workload) throws BenchmarkFailure {
+    Program program = corner.source().program();
+    Map<String, List<String>> sources = new TreeMap<>();
+    for (Path file : Sets.union(Set.of(program.file()), workload.compiler().sources(program))) {
+      if (file.startsWith(program.root()) || file.startsWith(program.folder())) {
+        sources.put(program.root().relativize(file).toString(), TextLines.all(new InputFile(file)));
+      }
+    }
+    return sources;
+  }
+
+  @Override
+  public List<Profile> profiles() {
+    return orExplain(
+        () -> {
+          Workload workload = corner.workload().get();
+          try (Host host = corner.stage().host(workload.profilingLaunch())) {
+            Session session = host.load(corner.source().dataset().entry(), workload.input());
+            List<Profile> profiles = new ArrayList<>();
+            Stopwatch watch = Stopwatch.createStarted();
+            for (int call = 0;
+                call < PROFILED_CALLS
+                    && watch.elapsed().compareTo(PATIENCE) < 0
+                    && !session.isShortOfTime();
+                call++) {
+              Optional<Profile> profile =
+                  session
+                      .profile()
+                      .json()
+                      .map(Attachment::of)
+                      .map(RunProfiles::read)
+                      .filter(one -> !one.operations(View.DEVICE).isEmpty());
+              if (profile.isEmpty()) {
+                break;
+              }
+              profiles.add(profile.get());
+            }
+            return profiles;
+          }
+        });
+  }
+
+  @Override
+  public Optional<CompilerCapture> capture(CompilerCapture.Part part) {
+    return orExplain(() -> captures.of(corner, part));
+  }
+
+  private <T> T orExplain(Once.Source<T> step) {
+    try {
+      return step.get();
+    } catch (BenchmarkFailure e) {
+      throw new BenchlineException((corner.isBase() ? "base: " : "new: ") + e.getMessage(), e);
+    }
+  }
+}
