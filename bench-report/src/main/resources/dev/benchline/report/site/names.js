@@ -21,7 +21,12 @@ class Names {
   }
 
   static compare(one, other) {
-    return Names.#collator.compare(Names.label(one), Names.label(other)) || Names.isMain(other) - Names.isMain(one);
+    const order = Names.#collator.compare;
+    return (
+      order(one.benchmark, other.benchmark) ||
+      Names.isMain(other) - Names.isMain(one) ||
+      order(one.dataset, other.dataset)
+    );
   }
 
   static isMain(series) {
