@@ -16,6 +16,7 @@ import dev.benchline.core.store.Ruling;
 import dev.benchline.core.store.Store;
 import dev.benchline.report.Quantities;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -174,7 +175,8 @@ class SitePagesIT {
 
   @Test
   void everyPageFitsADarkPhoneUnderASubPathOfAHost() throws IOException {
-    HttpServer host = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer host =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     host.createContext(
         "/team/perf/",
         exchange -> {
