@@ -71,23 +71,27 @@ public final class Main {
       description = "Show the version.")
   boolean version;
 
-  Main() {}
+  private Main() {}
 
   public static void main(String[] args) {
     System.exit(execute(Outputs.standard(), args));
   }
 
-  static int execute(Outputs outputs, String... args) {
+  static CommandLine commandLine() {
     CommandLine line = new CommandLine(new Main());
     line.getSubcommands().values().forEach(Main::shapeHelp);
-    line.setOut(new PrintWriter(outputs.results(), true, UTF_8));
+
     line.setUsageHelpWidth(100).setUsageHelpLongOptionsMaxWidth(26);
     // Values are often options of other programs, or names that start with an at sign.
     line.setAllowOptionsAsOptionParameters(true)
         .setAllowSubcommandsAsOptionParameters(true)
         .setExpandAtFiles(false);
     line.setOverwrittenOptionsAllowed(true).setCaseInsensitiveEnumValuesAllowed(true);
-    line.registerConverter(Duration.class, Main::seconds);
+    return line.registerConverter(Duration.class, Main::seconds);
+  }
+
+  static int execute(Outputs outputs, String... args) {
+    CommandLine line = commandLine().setOut(new PrintWriter(outputs.results(), true, UTF_8));
     try {
       return dispatch(line.parseArgs(args), outputs);
     } catch (ParameterException e) {

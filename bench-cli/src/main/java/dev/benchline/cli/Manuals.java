@@ -19,7 +19,7 @@ public final class Manuals {
 
   public static void main(String[] args) throws IOException {
     Path share = Path.of(args[0], "share");
-    CommandLine root = new CommandLine(new Main());
+    CommandLine root = Main.commandLine();
     Files.writeString(
         Files.createDirectories(share.resolve("bash-completion/completions")).resolve("benchline"),
         AutoComplete.bash("benchline", root));
@@ -36,7 +36,7 @@ public final class Manuals {
 
   private static String page(CommandLine command) {
     CommandLine.Model.CommandSpec spec = command.getCommandSpec();
-    CommandLine.Model.UsageMessageSpec usage = spec.usageMessage().abbreviateSynopsis(true);
+    CommandLine.Model.UsageMessageSpec usage = spec.usageMessage();
     StringJoiner page = new StringJoiner("\n", "", "\n");
     page.add(".TH " + spec.qualifiedName("-").toUpperCase(Locale.ROOT) + " 1 \"\" Benchline");
     page.add(".SH NAME").add(text(spec.qualifiedName("-") + " - " + summary(usage)));

@@ -98,6 +98,9 @@ final class Cli {
   Result run(int exitCode, String arguments) throws IOException {
     Result result = start(arguments).finish();
     assertThat(result.exitCode).as("%s%s", result.stdout, result.stderr).isEqualTo(exitCode);
+    if (arguments.matches(".*--format[ =]json.*") && result.stdout.startsWith("{")) {
+      Schemas.check(arguments, result.json());
+    }
     return result;
   }
 }

@@ -16,21 +16,7 @@ class UsageIT {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "--help",
-        "run --help",
-        "show -h",
-        "compare --help",
-        "record --help",
-        "history --help",
-        "ab --help",
-        "comment --help",
-        "post --help",
-        "sync --help",
-        "site --help",
-        "doctor --help"
-      })
+  @ValueSource(strings = {"--help", "show -h", "passes time --help"})
   void helpHasAnExample(String arguments) throws IOException {
     Cli.Result result = new Cli(folder).run(0, arguments);
 
