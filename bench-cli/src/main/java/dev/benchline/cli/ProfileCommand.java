@@ -32,7 +32,7 @@ import picocli.CommandLine.Parameters;
     header = "Say which kernel or API call took the time, in one profile or between two.",
     footer = {
       "",
-      "Examples:",
+      "Example:",
       "  benchline profile before.pt.trace.json.gz after.pt.trace.json.gz",
       "  benchline profile cluster/ --output stragglers.html",
       "  benchline profile main HEAD"

@@ -6,6 +6,7 @@ import dev.benchline.compare.paired.Decision;
 import dev.benchline.compare.paired.PairedRule;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
 import dev.benchline.core.pair.Matchup;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.Sides;
@@ -26,6 +27,7 @@ import java.util.stream.Stream;
  *
  * @param spread the robust standard deviation of ln(new / base) over pairs of equal work
  */
+@Internal
 public record NoiseSurvey(
     String kernel, double callNanos, int pairs, double spread, List<Sensitivity> sensitivities) {
   private static final Duration TIME_PER_KERNEL = Duration.ofMillis(2500);

@@ -14,6 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds a graph's groups among the kernels of a profile. */
+@Internal
 public final class GroupTimes {
   /**
    * Futhark makes several kernels of one group, such as {@code main.segred_nonseg_5612} of {@code

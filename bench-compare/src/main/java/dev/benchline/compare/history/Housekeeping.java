@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableSet;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Coverage;
 import dev.benchline.core.result.Run;
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes runs out of history. */
+@Internal
 public final class Housekeeping {
   private final History history;
   private final Store store;

@@ -2,6 +2,7 @@ package dev.benchline.compare.history;
 
 import dev.benchline.compare.verdict.Side;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.plugin.InputPaths;
 import dev.benchline.core.result.Repeats;
@@ -15,6 +16,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what a user typed, files or a revision or a run's id, into a run. */
+@Internal
 public final class RunFinder {
   private final ResultInputs files;
   private final History history;

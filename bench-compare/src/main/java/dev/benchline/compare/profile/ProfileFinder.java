@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.collect.Sets;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
 import dev.benchline.core.Progress;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.profile.Capture;
@@ -26,6 +27,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Turns what a user typed, a profiler's output or a run made with {@code -P}, into captures. */
+@Internal
 public final class ProfileFinder {
   private final ProfileFiles files;
   private final Function<String, RunProfiles> runs;

@@ -1,6 +1,7 @@
 package dev.benchline.core.graph;
 
 import com.google.common.collect.Lists;
+import dev.benchline.core.Internal;
 import java.util.List;
 import java.util.Set;
 
@@ -8,6 +9,7 @@ import java.util.Set;
  * Makes the ops that compute a group's values a second time, unfused, to check their accuracy. Use
  * one for each compile.
  */
+@Internal
 public final class AccuracyChecks {
   private int count;
 

@@ -8,13 +8,13 @@ import java.util.List;
  * Two sides that are built and ready to be measured. Any method here or in a {@link Matchup} may
  * throw {@link dev.benchline.core.Cancelled}.
  */
-@Internal
 public interface Sides {
   /** The base's revision, machine and toolchains, with the figures of its builds. */
   Run base();
 
   Run head();
 
+  @Internal
   List<Matchup> matchups();
 
   /** Kills whatever is being measured, from any thread. */

@@ -2,6 +2,7 @@ package dev.benchline.core.pass;
 
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
+import dev.benchline.core.Internal;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Samples;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Pass timings as series of history, so that it shows when a pass got slow. */
+@Internal
 public final class PassSeries {
   /** The start of the metric for a pass's self time, as in {@code pass.GVNPass}. */
   public static final String METRIC = "pass.";

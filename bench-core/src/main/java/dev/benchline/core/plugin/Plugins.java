@@ -2,6 +2,7 @@ package dev.benchline.core.plugin;
 
 import com.google.common.collect.ImmutableList;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
 import java.util.List;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
@@ -10,6 +11,7 @@ import java.util.ServiceLoader;
  * Finds plug-ins: jars on the class path that name a Guice module in {@code
  * META-INF/services/com.google.inject.Module}.
  */
+@Internal
 public final class Plugins {
   private Plugins() {}
 

@@ -2,6 +2,7 @@ package dev.benchline.report.comment;
 
 import com.google.common.collect.Lists;
 import dev.benchline.compare.review.Review;
+import dev.benchline.core.Internal;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The full report as markdown, for places that limit its size. */
+@Internal
 public final class FullReport {
   private final Report report;
 

@@ -3,6 +3,7 @@ package dev.benchline.report.export;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
+import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.result.Attachment;
 import dev.benchline.core.result.Measurement;
@@ -20,6 +21,7 @@ import java.util.Map;
  * Writes a run as {@code futhark bench --json} would, for {@code futhark benchcmp} and {@code
  * futhark profile}.
  */
+@Internal
 public final class FutharkBenchFile {
   private FutharkBenchFile() {}
 

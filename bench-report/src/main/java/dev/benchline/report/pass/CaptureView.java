@@ -2,6 +2,7 @@ package dev.benchline.report.pass;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.ShellWords;
 import dev.benchline.core.capture.CompilerCapture;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What a capture holds, and how to look at it. */
+@Internal
 public final class CaptureView {
   private CaptureView() {}
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Diffs in a report: side by side on a page, and unified elsewhere. */
+@Internal
 public final class DiffSection {
   private static final int MAX_LINES = 40;
   private static final int MAX_ROWS_ON_PAGE = 1000;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchline.compare.pass.PassEffects;
 import dev.benchline.compare.pass.TextDiff;
+import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.pass.IrDump;
 import dev.benchline.core.pass.IrStep;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The passes of one compile, with what each changed. On a page it is a browser of their diffs. */
+@Internal
 public final class PassEffectsView {
   private PassEffectsView() {}
 

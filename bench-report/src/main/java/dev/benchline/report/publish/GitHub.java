@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.benchline.compare.review.PullRequest;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
 import dev.benchline.core.plugin.InputFile;
 import jakarta.inject.Inject;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** GitHub and GitHub Enterprise Server. */
+@Internal
 public final class GitHub implements Publisher {
   @Inject
   public GitHub() {}

@@ -6,6 +6,7 @@ import com.google.common.net.UrlEscapers;
 import com.google.common.primitives.Ints;
 import dev.benchline.compare.review.PullRequest;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
 import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** GitLab.com and self-managed GitLab. */
+@Internal
 public final class GitLab implements Publisher {
   @Inject
   public GitLab() {}

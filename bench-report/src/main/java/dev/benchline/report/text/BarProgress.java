@@ -1,5 +1,6 @@
 package dev.benchline.report.text;
 
+import dev.benchline.core.Internal;
 import dev.benchline.core.Progress;
 import dev.benchline.report.Quantities;
 import java.io.PrintStream;
@@ -12,6 +13,7 @@ import java.util.Locale;
  * Progress as one line that is redrawn in place. It has no thread of its own, which would run
  * beside the benchmark: it draws only when it is told something.
  */
+@Internal
 public final class BarProgress implements Progress {
   private static final String ERASE_LINE = "\r\033[K";
   private static final int BAR_WIDTH = 16;

@@ -1,10 +1,12 @@
 package dev.benchline.report.text;
 
+import dev.benchline.core.Internal;
 import dev.benchline.core.Progress;
 import dev.benchline.report.Quantities;
 import java.io.PrintStream;
 
 /** Progress as plain lines, for a log. */
+@Internal
 public final class LogProgress implements Progress {
   private final PrintStream out;
   private final boolean detailed;

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.benchline.compare.history.Queries;
+import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The answer to a user's query. */
+@Internal
 public final class AnswerView {
   private AnswerView() {}
 

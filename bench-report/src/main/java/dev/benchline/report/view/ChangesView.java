@@ -27,6 +27,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** The steps of history, newest first. */
+@Internal
 public final class ChangesView {
   private static final ImmutableList<String> COLUMNS =
       ImmutableList.of(

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import dev.benchline.compare.ab.NoiseSurvey;
 import dev.benchline.core.Finding;
+import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What {@code doctor} found. */
+@Internal
 public final class DoctorView {
   private static final ImmutableList<String> COLUMNS =
       ImmutableList.of("about", "subject", "ok", "detail");

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import dev.benchline.compare.history.RunSummary;
 import dev.benchline.compare.history.Trend;
+import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.result.RunJson;
 import dev.benchline.report.Quantities;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A list of runs. */
+@Internal
 public final class HistoryView {
   private static final ImmutableList<String> COLUMNS =
       ImmutableList.of(

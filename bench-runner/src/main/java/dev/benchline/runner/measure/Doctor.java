@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.io.Resources;
 import dev.benchline.core.Finding;
+import dev.benchline.core.Internal;
 import dev.benchline.core.pair.Sides;
 import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.runner.BenchmarkFailure;
@@ -24,6 +25,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Finds out what works on this machine. */
+@Internal
 public final class Doctor {
   private static final String NOISE_KERNELS = "noise.c";
 

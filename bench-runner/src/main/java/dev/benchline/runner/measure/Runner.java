@@ -3,6 +3,7 @@ package dev.benchline.runner.measure;
 import com.google.common.collect.Sets;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
+import dev.benchline.core.Internal;
 import dev.benchline.core.Progress;
 import dev.benchline.core.pair.Sides;
 import dev.benchline.core.result.Revision;
@@ -136,6 +137,7 @@ public final class Runner {
   }
 
   /** Examines this machine and its backends. {@link #cancel} stops it too. */
+  @Internal
   public Doctor doctor() {
     return new Doctor(this, backends);
   }
