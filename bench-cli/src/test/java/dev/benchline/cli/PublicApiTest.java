@@ -20,6 +20,7 @@ class PublicApiTest {
   private static final List<JavaClass> API =
       new ClassFileImporter()
               .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+              .withImportOption(location -> !location.contains("-tests.jar"))
               .importPackages("dev.benchline")
               .stream()
               .filter(
