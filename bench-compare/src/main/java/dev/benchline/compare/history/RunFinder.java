@@ -71,7 +71,7 @@ public final class RunFinder {
    */
   public boolean standsForFiles(String name) {
     Path path = Path.of(name);
-    return Files.isDirectory(path) || InputPaths.isWildcard(name)
+    return (Files.isDirectory(path) || InputPaths.isWildcard(name))
         ? recorded(name).isEmpty()
         : Files.exists(path);
   }

@@ -131,4 +131,18 @@ class BaseFinderTest {
     assertThat(compare(head, folder, 10).rows())
         .allMatch(row -> row.verdict() == Verdict.INCONCLUSIVE);
   }
+
+  @Test
+  void aSeriesOfAJoinedRunHasItsBaseFromItsOwnMachine() {
+    history.keepAll(
+        List.of(
+            at("v1", Fixtures.timing("a", 100), Fixtures.timing("b", 500).on("slow")),
+            at("v2", Fixtures.timing("a", 500).on("slow"), Fixtures.timing("b", 100))));
+
+    Comparisons found =
+        compare(
+            at("v3", Fixtures.timing("a", 100), Fixtures.timing("b", 500).on("slow")), folder, 10);
+
+    assertThat(found.rows()).extracting(row -> row.change().ratio()).containsExactly(1.0, 1.0);
+  }
 }

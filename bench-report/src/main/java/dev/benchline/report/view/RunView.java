@@ -9,6 +9,7 @@ import com.google.common.collect.ImmutableList;
 import dev.benchline.compare.history.RunSummary;
 import dev.benchline.compare.history.SeriesKey;
 import dev.benchline.compare.verdict.Speedups;
+import dev.benchline.core.result.Coverage;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
@@ -131,7 +132,12 @@ public final class RunView {
   private static Section facts(Run run) {
     List<Section.Item> items = new ArrayList<>();
     items.add(new Section.Item("Revision", RunFacts.revision(run.revision())));
-    items.add(new Section.Item("Machine", run.machine().name()));
+    List<String> machines =
+        run.measurements().stream().map(Measurement::machine).distinct().sorted().toList();
+    items.add(
+        Coverage.isSharded(run) && machines.size() > 1
+            ? new Section.Item("Machines", String.join(", ", machines))
+            : new Section.Item("Machine", run.machine().name()));
     items.add(
         run.tool().equals(Run.OWN_TOOL)
             ? new Section.Item("Started", RunFacts.time(run.started()))

@@ -53,7 +53,7 @@ class SplitTest {
     double share = (double) Arrays.stream(loads).sum() / count;
     assertThat((double) Longs.max(loads))
         .isLessThanOrEqualTo(
-            share + Math.max(share / 2, Collections.max(spent.values()).toSeconds()));
+            share + Math.max(share / 2, (double) Collections.max(spent.values()).toSeconds()));
     assertThat(new Split(Lists.reverse(suite), count, new Durations(spent)).hash())
         .isEqualTo(split.hash());
   }
