@@ -63,7 +63,10 @@ def asv_seconds(folder: Path, history: MadeUpHistory, count: int) -> float:
         config = {"version": 1, "project": "p", "repo": str(folder), "branches": ["main"]}
         Path(scratch, "asv.conf.json").write_text(json.dumps(config))
         (results / "machine.json").write_text(json.dumps({"machine": MACHINE, "version": 1}))
-        benchmarks = {name: {"name": name, "params": [], "unit": "seconds"} for name in names}
+        benchmarks = {
+            name: {"name": name, "params": [], "param_names": [], "unit": "seconds"}
+            for name in names
+        }
         (results.parent / "benchmarks.json").write_text(json.dumps({**benchmarks, "version": 2}))
         for i, commit in enumerate(history.commits[:count]):
             times = zip(names, history.micros(i), strict=True)
