@@ -52,7 +52,7 @@ def equal(causes: list[Cause]) -> None:
     explained = 0
     for cause in causes:
         comment = cause.source.split()[0] + " A remark.\n\n"
-        timing = explain(cause, comment + cause.source, "--measure-identical")
+        timing = explain(cause, comment + cause.source, "--measure-identical", "--budget=20")
         explained += bool(timing["explanation"])
         row([cause.title.split(":")[0] + " " + cause.file, timing["verdict"], len(timing["evidence"])])
     print(f"\n{explained} of {len(causes)} equal pairs got an explanation.")

@@ -12,6 +12,7 @@ import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.code.Instruction;
 import dev.benchline.core.code.MachineCode;
 import dev.benchline.core.code.Routine;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,7 +39,7 @@ final class CodeChanges {
     this.captures = captures;
     this.base = MachineCode.read(captures.base().files(CompilerCapture.Part.CODE));
     this.head = MachineCode.read(captures.head().files(CompilerCapture.Part.CODE));
-    this.run = match(runBy(entry, base), runBy(entry, head));
+    this.run = rejoined(match(runBy(entry, base), runBy(entry, head)));
     this.all = Suppliers.memoize(() -> match(base.routines(), head.routines()));
   }
 
@@ -60,6 +61,30 @@ final class CodeChanges {
                     names.base().stream().map(before::get).toList(),
                     names.head().stream().map(after::get).toList()))
         .toList();
+  }
+
+  /**
+   * A C function that only one build inlines into the code that calls it is compared together with
+   * that code.
+   */
+  private List<FunctionChange> rejoined(List<FunctionChange> functions) {
+    List<FunctionChange> joined = new ArrayList<>(functions);
+    for (FunctionChange caller : functions) {
+      List<String> inlined =
+          FunctionNames.isWrapper(caller.names().name()) ? inlinedInto(caller) : List.of();
+      functions.stream()
+          .filter(
+              one ->
+                  (one.base().isEmpty() || one.head().isEmpty())
+                      && inlined.contains(one.names().name()))
+          .findFirst()
+          .ifPresent(
+              callee -> {
+                joined.removeAll(List.of(caller, callee));
+                joined.add(caller.plus(callee));
+              });
+    }
+    return joined;
   }
 
   /** False if a side has only the source that another compiler is given, or only LLVM IR. */

@@ -1,5 +1,7 @@
 package dev.benchline.compare.explain;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.benchline.compare.pass.TextDiff;
 import dev.benchline.core.code.Routine;
 import java.util.List;
@@ -36,6 +38,14 @@ record FunctionChange(Namesakes names, List<Routine> base, List<Routine> head) {
     long of(List<Routine> routines) {
       return routines.stream().mapToLong(counter).sum();
     }
+  }
+
+  /** Both functions, under this one's name. */
+  FunctionChange plus(FunctionChange other) {
+    return new FunctionChange(
+        names,
+        ImmutableList.copyOf(Iterables.concat(base, other.base)),
+        ImmutableList.copyOf(Iterables.concat(head, other.head)));
   }
 
   long gain(Count count) {

@@ -6,14 +6,17 @@ import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
 import dev.benchline.compare.graph.FusionChanges;
 import dev.benchline.core.graph.Diagrams;
 import dev.benchline.core.graph.Graph;
 import dev.benchline.core.graph.Group;
 import dev.benchline.core.graph.Op;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -61,15 +64,19 @@ final class FusionFindings {
 
   List<Finding> all() {
     List<Finding> findings = new ArrayList<>();
-    lost().or(this::regrouped).ifPresent(findings::add);
+    lost(changes.lost())
+        .or(() -> lost(lostByType()))
+        .or(this::moreKernels)
+        .ifPresent(findings::add);
     copies().ifPresent(findings::add);
+    otherOps().ifPresent(findings::add);
     return findings;
   }
 
-  private Optional<Finding> lost() {
+  private Optional<Finding> lost(List<FusionChanges.Fusion> candidates) {
     Set<String> own = Set.copyOf(names(base));
     List<FusionChanges.Fusion> lost =
-        changes.lost().stream()
+        candidates.stream()
             .filter(fusion -> own.contains(fusion.group().name()))
             .sorted(
                 comparingDouble(
@@ -138,33 +145,65 @@ final class FusionFindings {
   }
 
   /**
-   * An edit can keep ops from being matched. The same ops in more groups are still a lost fusion.
+   * An edit can keep ops from being matched. A group is then lost if the new groups have all its
+   * types of op, but none has them alone.
    */
-  private Optional<Finding> regrouped() {
+  private List<FusionChanges.Fusion> lostByType() {
+    List<Group> added = unlike(head, base);
+    Multiset<String> available = types(added);
+    return computing(head).size() <= computing(base).size()
+        ? List.of()
+        : unlike(base, head).stream()
+            .filter(
+                group ->
+                    Multisets.containsOccurrences(available, types(group))
+                        && added.stream()
+                            .noneMatch(
+                                other -> Multisets.containsOccurrences(types(other), types(group))))
+            .map(
+                group ->
+                    new FusionChanges.Fusion(
+                        group,
+                        added.stream()
+                            .filter(other -> !Collections.disjoint(types(other), types(group)))
+                            .toList()))
+            .toList();
+  }
+
+  private static List<Group> unlike(List<Group> groups, List<Group> others) {
+    Set<Multiset<String>> known = others.stream().map(FusionFindings::types).collect(toSet());
+    return groups.stream().filter(group -> !known.contains(types(group))).toList();
+  }
+
+  private Optional<Finding> moreKernels() {
     if (computing(head).size() <= computing(base).size()) {
       return Optional.empty();
     }
-    List<Exhibit> drawing = drawing("The kernels", base, head).stream().toList();
-    String first = head.get(0).name();
     return Optional.of(
-        types(base).equals(types(head))
-            ? new Finding(
-                Finding.Rank.LOST_FUSION,
-                Evidence.Kind.FUSION,
-                first,
-                kernelCount() + ": the same ops are less fused.",
-                drawing)
-            : new Finding(
-                Finding.Rank.MORE_KERNELS,
-                Evidence.Kind.KERNEL,
-                "kernels",
-                kernelCount()
-                    + ", with "
-                    + opCount(head)
-                    + " ops instead of "
-                    + opCount(base)
-                    + ".",
-                drawing));
+        new Finding(
+            Finding.Rank.MORE_KERNELS,
+            Evidence.Kind.KERNEL,
+            "kernels",
+            kernelCount() + " (ops: " + Words.change(opCount(base), opCount(head)) + ").",
+            drawing("The kernels", base, head).stream().toList()));
+  }
+
+  /** An op that calls a library has no code of its own to differ. */
+  private Optional<Finding> otherOps() {
+    Set<Op> own = head.stream().flatMap(group -> group.ops().stream()).collect(toSet());
+    List<String> types = changes.onlyInHead().stream().filter(own::contains).map(Op::type).toList();
+    String text =
+        "It computes "
+            + Words.count(types.size(), "op")
+            + " that the base does not, or from other operands: "
+            + Words.list(ImmutableSet.copyOf(types))
+            + ".";
+    return types.stream()
+        .findFirst()
+        .map(
+            first ->
+                new Finding(
+                    Finding.Rank.DIFFERENT_CODE, Evidence.Kind.CODE, first, text, List.of()));
   }
 
   private Optional<Finding> copies() {
@@ -214,6 +253,10 @@ final class FusionFindings {
 
   private static List<Group> computing(List<Group> groups) {
     return groups.stream().filter(group -> !onlyMoves(group)).toList();
+  }
+
+  private static Multiset<String> types(Group group) {
+    return types(List.of(group));
   }
 
   private static Multiset<String> types(List<Group> groups) {

@@ -127,14 +127,11 @@ record KernelTimes(Map<String, Times> base, Map<String, Times> head) {
                 + time(before)
                 + (before.calls() == after.calls()
                     ? ""
-                    : ", in "
-                        + Words.count(after.calls(), "launch").replace("chs", "ches")
-                        + " instead of "
-                        + before.calls());
+                    : " (launches: " + Words.change(before.calls(), after.calls()) + ")");
     String others =
         head.size() == 1
             ? ""
-            : "; all "
+            : "; the "
                 + head.size()
                 + " kernels together gained "
                 + Magnitudes.time((double) gained());

@@ -51,6 +51,7 @@ record LoopFindings(CodeChanges code, Origin origin, KernelTimes times) {
                             && vectorLines(loop).map(moved::get).noneMatch(stillVectors::contains))
                 .map(loop -> moved.getOrDefault(loop.source(), loop.source()))
                 .distinct()
+                .sorted(Namesakes.BY_NUMBER)
                 .toList();
     return worst(
             function -> -function.gain(Count.VECTOR_OPS),

@@ -25,7 +25,7 @@ record Namesakes(List<String> base, List<String> head) {
       Pattern.compile(
           "_\\d{4,}(?=$|[._])|(?<=dispatch)_\\d+|(\\.(constprop|isra|part|clone|\\d+))+$");
 
-  private static final Comparator<String> BY_NUMBER =
+  static final Comparator<String> BY_NUMBER =
       comparingInt(String::length).thenComparing(Comparator.naturalOrder());
 
   /**

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** What was changed between two sides: the source, the compiler, or how the program is run. */
 record Origin(Witness.Setup base, Witness.Setup head) {
@@ -29,17 +29,14 @@ record Origin(Witness.Setup base, Witness.Setup head) {
 
   /** The sides are built anew for an explanation, and the working tree may have moved on. */
   void requireAsMeasured(Comparison row) {
-    if (row.series().isTime() && (wasOther(row.base(), base) || wasOther(row.head(), head))) {
+    // Where both sides run the same code, one measurement stands for both.
+    Set<String> workloads = ImmutableSet.of(base.workload(), head.workload());
+    if (Stream.of(row.base(), row.head())
+        .filter(Objects::nonNull)
+        .flatMap(side -> side.detail(Measurement.WORKLOAD).stream())
+        .anyMatch(measured -> !workloads.contains(measured))) {
       throw new BenchlineException("the benchmark was edited after it was measured");
     }
-  }
-
-  private static boolean wasOther(@Nullable Measurement measured, Witness.Setup setup) {
-    return measured != null
-        && measured
-            .detail(Measurement.WORKLOAD)
-            .filter(hash -> !hash.equals(setup.workload()))
-            .isPresent();
   }
 
   boolean isEdit() {

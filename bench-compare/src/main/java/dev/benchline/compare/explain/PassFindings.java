@@ -25,7 +25,9 @@ record PassFindings(Divergences divergences, Origin origin, Set<String> function
     List<Divergence> run =
         lasting.stream().filter(one -> functions.contains(one.function())).toList();
     // An edited function drags along, at the pass that inlines it, every function that calls it.
-    Optional<Divergence> fromStart = lasting.stream().filter(one -> one.pass() == null).findFirst();
+    Optional<Divergence> fromStart =
+        (origin.isEdit() || run.isEmpty() ? lasting : run)
+            .stream().filter(one -> one.pass() == null).findFirst();
     if (fromStart.isPresent()) {
       return origin.isEdit()
           ? List.of()

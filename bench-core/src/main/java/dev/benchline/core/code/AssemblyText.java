@@ -38,7 +38,7 @@ final class AssemblyText {
 
   private void add(String line) {
     Matcher label = LABEL.matcher(line);
-    if (label.matches() && !line.startsWith("#")) {
+    if (label.matches() && !line.matches("(#|//|;).*")) {
       addLabel(label.group(1));
     } else if (line.startsWith(".")) {
       addDirective(line);

@@ -61,15 +61,11 @@ record FutharkInspector(Command futhark, String backend, Variant variant) {
   private void assemble(Inspection inspection) throws BenchmarkFailure {
     if (backend.equals("c") || backend.equals("multicore")) {
       List<String> words =
-          new ArrayList<>(
-              List.of(
-                  variant.variable("CC").orElse("cc"),
-                  "-w",
-                  inspection.scratch().resolve("program.c").toString()));
+          new ArrayList<>(List.of(variant.variable("CC").orElse("cc"), "-w", "program.c"));
       words.addAll(ShellWords.split(variant.variable("CFLAGS").orElse("")));
       words.addAll(
           List.of("-fno-lto", "-S", "-o", inspection.folder().resolve("program.s").toString()));
-      inspection.run(new Command(words, futhark.folder(), futhark.environment()));
+      inspection.run(new Command(words, inspection.scratch(), futhark.environment()));
     }
   }
 
