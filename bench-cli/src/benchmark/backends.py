@@ -140,9 +140,7 @@ def planted() -> None:
                 )
                 one = timings(base, "comparisons", "ab", path, *sides)[0]
             change = (one["ratio"] - 1) * 100
-            cells.append(
-                f"{one['verdict']}, {change:+.1f}%, in {one['spentNanos'] / 1e9:.1f} s"
-            )
+            cells.append(f"{one['verdict']}, {change:+.1f}%, in {one['spentNanos'] / 1e9:.1f} s")
         row(cells)
 
 

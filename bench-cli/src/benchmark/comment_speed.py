@@ -41,11 +41,7 @@ def main() -> None:
             command = [BENCHLINE, "comment", new, "--base", base, *options]
             comment = run(folder, *command)
             size = len(comment.encode())
-            if (
-                size > GITHUB_LIMIT
-                or f"of {COUNT})" not in comment
-                or "-->" not in comment
-            ):
+            if size > GITHUB_LIMIT or f"of {COUNT})" not in comment or "-->" not in comment:
                 sys.exit(f"not a valid comment:\n{comment}")
             times = [seconds(folder, *command) for _ in range(ROUNDS)]
             row([title, f"{statistics.median(times):.2f}", f"{max(times):.2f}", size])

@@ -35,9 +35,7 @@ def asv(values: list[float]) -> list[int]:
 def otava(values: list[float]) -> list[int]:
     series = importlib.import_module("otava.series")
     metrics = {"time": series.Metric(-1, 1.0)}
-    one = series.Series(
-        "s", None, list(range(len(values))), metrics, {"time": values}, {}
-    )
+    one = series.Series("s", None, list(range(len(values))), metrics, {"time": values}, {})
     return [point.index for point in one.analyze().change_points["time"]]
 
 
@@ -70,35 +68,26 @@ def benchline_steps(series: dict[str, list[list[float]]]) -> Steps:
     ]
     with suite({"all.csv": "benchmark,commit,value,unit\n" + "".join(lines)}) as folder:
         run(folder, BENCHLINE, "record", "all.csv")
-        found = json.loads(run(folder, BENCHLINE, "changes", "--format=json"))[
-            "changes"
-        ]
+        found = json.loads(run(folder, BENCHLINE, "changes", "--format=json"))["changes"]
     return {(step["benchmark"], int(step["revision"][1:])) for step in found}
 
 
 def score(found: Steps, truth: Steps) -> str:
     if not truth:
         return f"{len(found)} false"
-    hits = sum(
-        any((name, at + off) in found for off in range(-2, 3)) for name, at in truth
-    )
+    hits = sum(any((name, at + off) in found for off in range(-2, 3)) for name, at in truth)
     return f"F1 {2 * hits / (len(found) + len(truth)):.2f}, precision {hits / len(found):.2f}"
 
 
 def accuracy() -> None:
     with (NOISE / "history_steps_truth.csv").open() as file:
-        planted = {
-            (line["benchmark"], int(line["commit"])) for line in csv.DictReader(file)
-        }
+        planted = {(line["benchmark"], int(line["commit"])) for line in csv.DictReader(file)}
     header("Recording", "Benchline", *PEERS)
     for name in ("history_steps", "history_steps_anchored", "history_aa"):
         series = recording(name)
         truth = {step for step in planted if step[0] in series and name != "history_aa"}
         medians = {b: [statistics.median(calls) for calls in series[b]] for b in series}
-        peers = [
-            {(b, at) for b in series for at in find(medians[b])}
-            for find in PEERS.values()
-        ]
+        peers = [{(b, at) for b in series for at in find(medians[b])} for find in PEERS.values()]
         row(
             [
                 name,
@@ -116,12 +105,8 @@ def scale(folder: Path, commits: int, series: int) -> list[str]:
     times = [
         seconds(folder, BENCHLINE, "compare", files[0].name),
         seconds(folder, BENCHLINE, "query", "SELECT count(*) FROM runs"),
-        statistics.median(
-            seconds(folder, BENCHLINE, "record", file.name) for file in files
-        ),
-        statistics.median(
-            seconds(folder, BENCHLINE, "compare", file.name) for file in files
-        ),
+        statistics.median(seconds(folder, BENCHLINE, "record", file.name) for file in files),
+        statistics.median(seconds(folder, BENCHLINE, "compare", file.name) for file in files),
         seconds(folder, BENCHLINE, "changes", "--output=changes.json"),
     ]
     found = json.loads((folder / "changes.json").read_text())["changes"]
@@ -150,9 +135,7 @@ def main() -> None:
         "`compare`",
         "`changes`",
     )
-    header(
-        "Commits", *jobs, *(f"{peer}, extrapolated" for peer in PEERS), "Steps found"
-    )
+    header("Commits", *jobs, *(f"{peer}, extrapolated" for peer in PEERS), "Steps found")
     for count in (commits // 10, commits):
         with suite({}) as folder:
             row([count, *scale(folder, count, series)])

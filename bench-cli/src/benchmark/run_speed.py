@@ -35,9 +35,7 @@ KERNELS = {
 
 
 def program(inputs: str, definition: str) -> str:
-    return (
-        f"-- ==\n-- random input {{ {inputs} }} auto output\nentry main {definition}\n"
-    )
+    return f"-- ==\n-- random input {{ {inputs} }} auto output\nentry main {definition}\n"
 
 
 SIX = {f"{name}.fut": program(*kernel) for name, kernel in KERNELS.items()}
@@ -74,9 +72,7 @@ def peak_megabytes(folder: Path, *command: str) -> float:
 
 
 def large_result() -> None:
-    with suite(
-        {"large.fut": program("[100000000]f32", "(a: []f32) = map (+ 1) a")}
-    ) as folder:
+    with suite({"large.fut": program("[100000000]f32", "(a: []f32) = map (+ 1) a")}) as folder:
         options = ("large.fut", "--runs=1", "--no-convergence-phase")
         peer = peak_megabytes(folder, "futhark", "bench", *options)
         own = peak_megabytes(folder, BENCHLINE, "run", *options)
@@ -120,12 +116,8 @@ def disturbance() -> None:
             for _ in range(TURNS):
                 for tool, medians in zip(tools, turns, strict=True):
                     run(folder, *tool, name, *options)
-                    datasets = json.loads((folder / "out.json").read_text())[name][
-                        "datasets"
-                    ]
-                    medians.extend(
-                        statistics.median(one["runtimes"]) for one in datasets.values()
-                    )
+                    datasets = json.loads((folder / "out.json").read_text())[name]["datasets"]
+                    medians.extend(statistics.median(one["runtimes"]) for one in datasets.values())
             # Neighbours on the host only ever add time, so the lowest median is the quiet one.
             peer, own, control = map(min, turns)
             row(
@@ -140,10 +132,7 @@ def disturbance() -> None:
 
 
 def main() -> None:
-    print(
-        run(Path(), BENCHLINE, "--version")
-        + run(Path(), "futhark", "--version").splitlines()[0]
-    )
+    print(run(Path(), BENCHLINE, "--version") + run(Path(), "futhark", "--version").splitlines()[0])
     if "--disturbance" in sys.argv:
         disturbance()
         return

@@ -16,11 +16,11 @@ MACHINE = "scale"
 def repository(folder: Path, count: int) -> list[str]:
     """Makes the commits of main, and gives them oldest first."""
     run(folder, "git", "init", "--quiet", "--initial-branch=main")
-    commit = "commit refs/heads/main\ncommitter Test <test@example.invalid> {} +0000\ndata 6\nchange\n"
-    stream = "".join(commit.format(1_700_000_000 + i) for i in range(count))
-    subprocess.run(
-        ["git", "fast-import", "--quiet"], cwd=folder, input=stream.encode(), check=True
+    commit = (
+        "commit refs/heads/main\ncommitter Test <test@example.invalid> {} +0000\ndata 6\nchange\n"
     )
+    stream = "".join(commit.format(1_700_000_000 + i) for i in range(count))
+    subprocess.run(["git", "fast-import", "--quiet"], cwd=folder, input=stream.encode(), check=True)
     return run(folder, "git", "rev-list", "--reverse", "main").split()
 
 
@@ -32,12 +32,8 @@ class MadeUpHistory:
         self.series = series
         chance = random.Random(1)
         self.machine = [chance.gauss(0, 0.03) for _ in commits]
-        self.steps = {
-            s: chance.randrange(20, len(commits) - 20) for s in range(0, series, 4)
-        }
-        self.endings = [
-            [f"{chance.randrange(1000):03}" for _ in range(SAMPLES)] for _ in range(97)
-        ]
+        self.steps = {s: chance.randrange(20, len(commits) - 20) for s in range(0, series, 4)}
+        self.endings = [[f"{chance.randrange(1000):03}" for _ in range(SAMPLES)] for _ in range(97)]
 
     def micros(self, commit: int) -> list[int]:
         """Each series' time at a commit."""
@@ -70,9 +66,7 @@ class MadeUpHistory:
             "machine": {"name": MACHINE, "cores": 2},
             "toolchains": [],
         }
-        file.write_text(
-            f'{json.dumps(header)[:-1]},"measurements":[{rows}]}}', encoding="utf-8"
-        )
+        file.write_text(f'{json.dumps(header)[:-1]},"measurements":[{rows}]}}', encoding="utf-8")
 
     def fill(self, store: Path, count: int) -> None:
         """Writes the runs of the first commits, and no database."""

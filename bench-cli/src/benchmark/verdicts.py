@@ -43,9 +43,7 @@ RULES = (
 
 @dataclass
 class Score:
-    hits: dict[int, list[bool]] = field(
-        default_factory=lambda: {p: [] for p in PERCENTS}
-    )
+    hits: dict[int, list[bool]] = field(default_factory=lambda: {p: [] for p in PERCENTS})
     seconds: list[float] = field(default_factory=list)
 
     def add(self, percent: int, direction: int, taken: float) -> None:
@@ -69,39 +67,26 @@ def programs(percent: int, copies: int) -> dict[str, str]:
     return files
 
 
-def score_ab(
-    percent: int, copies: int, options: list[str], scores: dict[str, Score]
-) -> None:
+def score_ab(percent: int, copies: int, options: list[str], scores: dict[str, Score]) -> None:
     with suite(programs(0, copies)) as base, suite(programs(percent, copies)) as new:
         sides = ("--base", f"dir={base}", "--new", f"dir={new}", "--measure-identical")
-        result = json.loads(
-            run(base, BENCHLINE, "ab", ".", *sides, "--format=json", *options)
-        )
+        result = json.loads(run(base, BENCHLINE, "ab", ".", *sides, "--format=json", *options))
     for one in result["comparisons"]:
         if one["metric"] == "time":
             direction = {"regressed": 1, "improved": -1}.get(one["verdict"], 0)
             for key in (RULES[0], f"- {one['benchmark']}"):
-                scores.setdefault(key, Score()).add(
-                    percent, direction, one["spentNanos"] / 1e9
-                )
+                scores.setdefault(key, Score()).add(percent, direction, one["spentNanos"] / 1e9)
 
 
-def futhark_bench(
-    folder: Path, name: str, options: list[str]
-) -> tuple[list[int], float]:
-    taken = seconds(
-        folder, "futhark", "bench", name, "--skip-compilation", "--json=out", *options
-    )
-    return json.loads((folder / "out").read_text())[name]["datasets"]["0"][
-        "runtimes"
-    ], taken
+def futhark_bench(folder: Path, name: str, options: list[str]) -> tuple[list[int], float]:
+    taken = seconds(folder, "futhark", "bench", name, "--skip-compilation", "--json=out", *options)
+    return json.loads((folder / "out").read_text())[name]["datasets"]["0"]["runtimes"], taken
 
 
 def score_peer(copies: int, options: list[str], scores: dict[str, Score]) -> None:
     with contextlib.ExitStack() as stack:
         folders = {
-            percent: stack.enter_context(suite(programs(percent, 1)))
-            for percent in PERCENTS
+            percent: stack.enter_context(suite(programs(percent, 1))) for percent in PERCENTS
         }
         for folder in folders.values():
             run(folder, "futhark", "bench", ".", "--no-convergence-phase", *options)
@@ -112,9 +97,7 @@ def score_peer(copies: int, options: list[str], scores: dict[str, Score]) -> Non
                 before, after = statistics.mean(base), statistics.mean(new)
                 direction = 1 if after > before else -1
                 spread = (statistics.stdev(base) + statistics.stdev(new)) / 2
-                coloured = (
-                    abs(after - before) > spread and abs(before / after - 1) > 0.01
-                )
+                coloured = abs(after - before) > spread and abs(before / after - 1) > 0.01
                 alarms = (coloured, abs(after / before - 1) > 0.05)
                 for rule, alarm in zip(RULES[1:], alarms, strict=True):
                     score = scores.setdefault(rule, Score())
@@ -124,18 +107,10 @@ def score_peer(copies: int, options: list[str], scores: dict[str, Score]) -> Non
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--backend", default="c")
-    parser.add_argument(
-        "--quiet", action="store_true", help="run with no competing load"
-    )
-    parser.add_argument(
-        "--equal", type=int, default=50, help="verdicts a kernel on equal work"
-    )
-    parser.add_argument(
-        "--planted", type=int, default=10, help="verdicts a kernel and slowdown"
-    )
-    parser.add_argument(
-        "--peer", type=int, default=3, help="the same for futhark bench"
-    )
+    parser.add_argument("--quiet", action="store_true", help="run with no competing load")
+    parser.add_argument("--equal", type=int, default=50, help="verdicts a kernel on equal work")
+    parser.add_argument("--planted", type=int, default=10, help="verdicts a kernel and slowdown")
+    parser.add_argument("--peer", type=int, default=3, help="the same for futhark bench")
     arguments = parser.parse_args()
     options = [f"--backend={arguments.backend}"]
     if arguments.backend == "opencl":

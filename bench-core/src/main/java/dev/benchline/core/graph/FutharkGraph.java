@@ -34,6 +34,7 @@ final class FutharkGraph implements Format<Graph> {
   private static final Pattern NAME = Pattern.compile("[^\\s,:;(){}\\[\\]\"#~@]+_\\d+\\b");
   private static final Pattern LITERAL = Pattern.compile("(?<![\\w.])-?\\d[\\d.e-]*[fiu]\\d+");
   private static final Pattern LAMBDA = Pattern.compile("\\\\ \\{([^}]*)\\}");
+  private static final Pattern BRACES = Pattern.compile("\\{([^}]*)\\}");
   private static final Pattern RESULT = Pattern.compile("\\b(?:in|return) \\{([^}]*)\\}");
   private static final Pattern THREAD = Pattern.compile("\\(~\\w+(_\\d+)\\)");
   private static final Pattern SIZE = Pattern.compile("\\[([^\\]]*)\\]");
@@ -142,7 +143,7 @@ final class FutharkGraph implements Format<Graph> {
       boolean isCombinator = !head.startsWith("seg") && !head.equals("gpu");
       List<List<String>> lambdas = groups(LAMBDA, rest).stream().map(Brackets::split).toList();
       if (isCombinator && !lambdas.isEmpty()) {
-        List<String> arrays = values(rest.substring(rest.indexOf('{'), rest.indexOf('}')));
+        List<String> arrays = values(groups(BRACES, rest).get(0));
         Streams.forEachPair(
             lambdas.get(0).stream(),
             arrays.stream(),
