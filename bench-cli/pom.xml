@@ -138,6 +138,11 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <forkCount>2</forkCount>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <environmentVariables>
+            <BENCHLINE_LOCK>${project.build.directory}/machine-${surefire.forkNumber}.lock</BENCHLINE_LOCK>
+          </environmentVariables>
           <systemPropertyVariables>
             <benchline.checkout>${maven.multiModuleProjectDirectory}</benchline.checkout>
           </systemPropertyVariables>

@@ -40,7 +40,7 @@ record LlvmHeader(Kind kind, String pass, String unit) {
     String text = line.substring(start, end);
     if (text.startsWith("Dump At Start")) {
       return new LlvmHeader(Kind.START, "", "[module]");
-    } else if (text.startsWith("Pass ") && text.endsWith(" invalidated")) {
+    } else if (text.matches("Pass .+ invalidated")) {
       String pass = text.substring("Pass ".length(), text.lastIndexOf(' '));
       return new LlvmHeader(isManager(pass) ? Kind.IGNORED : Kind.INVALIDATED, pass, "");
     }
