@@ -54,7 +54,13 @@ def equal(causes: list[Cause]) -> None:
         comment = cause.source.split()[0] + " A remark.\n\n"
         timing = explain(cause, comment + cause.source, "--measure-identical", "--budget=20")
         explained += bool(timing["explanation"])
-        row([cause.title.split(":")[0] + " " + cause.file, timing["verdict"], len(timing["evidence"])])
+        row(
+            [
+                cause.title.split(":")[0] + " " + cause.file,
+                timing["verdict"],
+                len(timing["evidence"]),
+            ]
+        )
     print(f"\n{explained} of {len(causes)} equal pairs got an explanation.")
 
 

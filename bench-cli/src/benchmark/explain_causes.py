@@ -130,7 +130,10 @@ TEN = [
         FUTHARK_UPDATE,
         "memory",
         "extra copy",
-        edit=("do ys with [i + 1] = ys[i] + 1", "do let zs = copy ys with [i + 1] = 1 in zs with [0] = ys[i + 1]"),
+        edit=(
+            "do ys with [i + 1] = ys[i] + 1",
+            "do let zs = copy ys with [i + 1] = 1 in zs with [0] = ys[i + 1]",
+        ),
     ),
     Cause(
         "Futhark: an edit slows one kernel of four",
@@ -197,6 +200,9 @@ TEN = [
         IREE_CHAIN,
         "fusion",
         "no longer fused",
-        edit=("%b = arith.addf %a,", "%k = util.optimization_barrier %a : !t\n  %b = arith.addf %k,"),
+        edit=(
+            "%b = arith.addf %a,",
+            "%k = util.optimization_barrier %a : !t\n  %b = arith.addf %k,",
+        ),
     ),
 ]
