@@ -26,7 +26,8 @@ def explain(cause: Cause, source: str, *words: str) -> dict[str, Any]:
             *("--base", "dir=base", "--new", "dir=new"),
             *words,
         )
-    return next(one for one in json.loads(output)["comparisons"] if one["metric"] == "time")
+    rows: list[dict[str, Any]] = json.loads(output)["comparisons"]
+    return next(one for one in rows if one["metric"] == "time")
 
 
 def planted(causes: list[Cause]) -> None:

@@ -1,4 +1,4 @@
-"""Slowdowns with a known cause, for explain.py. The causes and their labels were made by a model."""
+"""Slowdowns with a known cause, for explain.py. A model chose and labelled them."""
 
 from dataclasses import dataclass
 
