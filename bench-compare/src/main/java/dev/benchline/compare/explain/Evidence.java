@@ -1,5 +1,6 @@
 package dev.benchline.compare.explain;
 
+import dev.benchline.core.Internal;
 import java.util.List;
 import java.util.Locale;
 
@@ -25,6 +26,13 @@ public record Evidence(Kind kind, String name, String text, List<Exhibit> exhibi
     }
   }
 
+  @Internal
+  @Override
+  public List<Exhibit> exhibits() {
+    return exhibits;
+  }
+
+  @Internal
   public Evidence {
     exhibits = List.copyOf(exhibits);
   }

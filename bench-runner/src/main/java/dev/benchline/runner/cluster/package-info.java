@@ -3,7 +3,9 @@
  * files, so all that there is to know is in the queue and in one folder: any process can take over
  * from the one that submitted them.
  */
+@Internal
 @NullMarked
 package dev.benchline.runner.cluster;
 
+import dev.benchline.core.Internal;
 import org.jspecify.annotations.NullMarked;
