@@ -137,7 +137,7 @@
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <environmentVariables>
               <!-- Tests keep no timing, so they need not wait for a job that does. -->
-              <BENCHLINE_LOCK>${project.build.directory}/machine.lock</BENCHLINE_LOCK>
+              <BENCHLINE_LOCK>${project.build.directory}/machine-${surefire.forkNumber}.lock</BENCHLINE_LOCK>
             </environmentVariables>
             <systemPropertyVariables>
               <benchline.checkout>${maven.multiModuleProjectDirectory}</benchline.checkout>

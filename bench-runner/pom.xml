@@ -10,6 +10,11 @@
   <artifactId>bench-runner</artifactId>
   <description>Everything that starts a compiler or a benchmark.</description>
 
+  <properties>
+    <!-- Its tests spend minutes in real compilers. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.benchline</groupId>

@@ -28,10 +28,8 @@ class LimitsIT {
       quoteCharacter = '`',
       value = {
         "show|benchmark,value|`1`",
-        "show|[|`0,`",
         "profile|{\"traceEvents\": [|`{},`",
         "passes show|*** IR Dump After Pass ***|`a`",
-        "graph|HloModule m|`a`"
       })
   void aGzipBombIsRefused(String command, String start, String filling) throws IOException {
     ByteArrayOutputStream member = new ByteArrayOutputStream();

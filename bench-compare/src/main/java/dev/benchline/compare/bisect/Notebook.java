@@ -25,6 +25,9 @@ public final class Notebook implements Bisector.Judge {
   private final Bisector.Judge judge;
   private final Consumer<String> notes;
 
+  /** In each page's name, since a confirmation may be of the same commits as an earlier trial. */
+  private int trials;
+
   /** {@code search} is all that makes this search differ from another. */
   public Notebook(Store store, List<String> search, Bisector.Judge judge, Consumer<String> notes) {
     this.store = store;
@@ -43,7 +46,8 @@ public final class Notebook implements Bisector.Judge {
 
   @Override
   public AbResult compare(String base, String commit, @Nullable Series only) {
-    Path page = folder.resolve(base + "-" + commit + ".json");
+    trials++;
+    Path page = folder.resolve(trials + "-" + base + "-" + commit + ".json");
     Optional<AbResult> earlier = AbFile.find(page.toString(), store);
     notes.accept(
         Revision.label(commit).shortId()
