@@ -1,23 +1,20 @@
 package dev.benchline.compare.baseline;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.Internal;
+import dev.benchline.core.ShellWords;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** Writes the {@code ab} command that would settle what is only suspected. */
 @Internal
 public final class Settling {
-  private static final Pattern PLAIN_WORD = Pattern.compile("[\\w./=@%+:,-]+");
   private static final int MOST_PROGRAMS = 20;
 
   private Settling() {}
@@ -64,10 +61,6 @@ public final class Settling {
         && !worst.backend().equals("c")) {
       words.add("--backend=" + worst.backend());
     }
-    return Optional.of(words.stream().map(Settling::quoted).collect(joining(" ")));
-  }
-
-  private static String quoted(String word) {
-    return PLAIN_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
+    return Optional.of(ShellWords.join(words));
   }
 }
