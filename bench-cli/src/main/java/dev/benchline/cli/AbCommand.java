@@ -1,6 +1,7 @@
 package dev.benchline.cli;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import dev.benchline.cli.config.Project;
 import dev.benchline.compare.ab.AbComparer;
 import dev.benchline.compare.ab.AbFile;
@@ -101,11 +102,7 @@ final class AbCommand implements Action {
 
   @Mixin GateFlags gateFlags;
 
-  @Option(
-      names = "--backend",
-      paramLabel = "NAME",
-      description = "The backend of both sides. Default: by the file's extension.")
-  String backend = "";
+  @Mixin BuildFlags buildFlags;
 
   @Mixin SuiteFlags suiteFlags;
   @Mixin ShardFlags shardFlags;
@@ -149,7 +146,7 @@ final class AbCommand implements Action {
         new SideWords(
             "--base", baseWords.isEmpty() && headWords.isEmpty() ? List.of("rev=HEAD") : baseWords);
     SideWords head = new SideWords("--new", headWords);
-    Variant common = suiteFlags.variant().withBackend(backend);
+    Variant common = buildFlags.variant(suiteFlags, project);
     Pairing pairing =
         new Pairing(
             base.source(),
@@ -192,16 +189,8 @@ final class AbCommand implements Action {
   private AbOptions options(SideWords base, SideWords head, Project project) {
     List<String> words = new ArrayList<>(base.toRepeat(project));
     words.addAll(head.toRepeat(project));
-    for (CommandLine.Model.OptionSpec option :
-        spec.commandLine().getParseResult().matchedOptionsSet()) {
-      String name = option.longestName();
-      if (!NOT_REPEATED.contains(name) && !SlurmFlags.PLACING.contains(name)) {
-        words.addAll(
-            option.arity().max() == 0
-                ? List.of(name)
-                : option.originalStringValues().stream().map(value -> name + "=" + value).toList());
-      }
-    }
+    words.addAll(
+        new TypedCommand(spec).optionsWithout(Sets.union(NOT_REPEATED, SlurmFlags.PLACING)));
     AbOptions options =
         new AbOptions()
             .thresholds(gateFlags.thresholds(project))

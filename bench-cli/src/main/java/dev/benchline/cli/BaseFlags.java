@@ -21,6 +21,7 @@ final class BaseFlags {
 
   @Option(
       names = "--depth",
+      converter = Numbers.Positive.class,
       paramLabel = "N",
       description = "How many first parents to try for each series. Default: ${DEFAULT-VALUE}.")
   int depth = BaseFinder.DEFAULT_DEPTH;
@@ -54,8 +55,6 @@ final class BaseFlags {
             thresholds,
             project.config().renames());
     return finder.compare(
-        new Side(head.label(), run.attributedTo(revision, machine)),
-        project.branch(branch),
-        SuiteFlags.positive("--depth", depth));
+        new Side(head.label(), run.attributedTo(revision, machine)), project.branch(branch), depth);
   }
 }

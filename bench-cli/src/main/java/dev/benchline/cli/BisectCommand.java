@@ -11,7 +11,6 @@ import dev.benchline.compare.bisect.Bisection;
 import dev.benchline.compare.bisect.Bisector;
 import dev.benchline.compare.bisect.Notebook;
 import dev.benchline.compare.explain.Explainer;
-import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.pair.Sides;
@@ -66,14 +65,7 @@ final class BisectCommand implements Action {
           "The most time to spend measuring each commit; one that is undecided by then is skipped.")
   @Nullable Duration budget;
 
-  @Option(
-      names = "--backend",
-      paramLabel = "NAME",
-      description = "The backend. Default: by the file's extension.")
-  String backend = "";
-
-  @Option(names = "--variant", paramLabel = "NAME", description = "A variant of benchline.toml.")
-  @Nullable String variantName;
+  @Mixin BuildFlags buildFlags;
 
   @Option(
       names = "--explain",
@@ -92,12 +84,7 @@ final class BisectCommand implements Action {
   @Override
   public int execute(Context context) {
     Project project = projectFlags.project(suiteFlags.paths);
-    Repository repository =
-        project
-            .repository()
-            .orElseThrow(
-                () ->
-                    new BenchlineException("bisect needs a git repository; name one with --repo"));
+    Repository repository = project.repositoryFor("bisect");
     List<String> commits = commits(repository);
     Consumer<Report> printer = reportFlags.printer(context);
     Runner runner = suiteFlags.runner(context, project);
@@ -133,25 +120,14 @@ final class BisectCommand implements Action {
     String last = repository.requireCommit(bad);
     if (first.equals(last)
         || !repository.mergeBase(first, List.of(last)).equals(Optional.of(first))) {
-      throw new BenchlineException(
-          "--good "
-              + good
-              + " must be an ancestor of --bad "
-              + bad
-              + (repository.isShallow()
-                  ? "; this is a shallow clone, so try \"git fetch --unshallow\""
-                  : ""));
+      throw repository.missingHistory("--good " + good + " must be an ancestor of --bad " + bad);
     }
     return Stream.concat(Stream.of(first), repository.commits(first + ".." + last).stream())
         .toList();
   }
 
   private List<String> search(List<String> commits, Project project) {
-    Stream<String> options =
-        spec.commandLine().getParseResult().matchedOptionsSet().stream()
-            .filter(option -> !NOT_OF_THE_SEARCH.contains(option.longestName()))
-            .map(option -> option.longestName() + option.originalStringValues())
-            .sorted();
+    Stream<String> options = new TypedCommand(spec).optionsWithout(NOT_OF_THE_SEARCH).stream();
     return Streams.concat(
             Stream.of(
                 commits.get(0),
@@ -193,9 +169,7 @@ final class BisectCommand implements Action {
       Context context,
       Project project,
       Function<Sides, AbResult> work) {
-    Variant common = suiteFlags.variant().withBackend(backend);
-    Variant variant =
-        variantName == null ? common : common.overlaidWith(project.config().variant(variantName));
+    Variant variant = buildFlags.variant(suiteFlags, project);
     // Once the series is chosen, only its program is built.
     List<String> paths =
         Stream.ofNullable(only)

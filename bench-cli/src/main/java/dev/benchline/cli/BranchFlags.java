@@ -1,8 +1,11 @@
 package dev.benchline.cli;
 
 import dev.benchline.cli.config.Project;
+import dev.benchline.compare.change.BranchHistory;
 import dev.benchline.compare.history.History;
+import dev.benchline.compare.history.MachineChoice;
 import dev.benchline.compare.history.MainLine;
+import dev.benchline.compare.verdict.Thresholds;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -18,5 +21,14 @@ final class BranchFlags {
   MainLine mainLine(History history, Project project) {
     String name = project.branch(branch);
     return history.mainLine(project.repository().orElse(null), name);
+  }
+
+  BranchHistory read(History history, Project project, MachineChoice machine) {
+    return BranchHistory.read(
+        history,
+        mainLine(history, project),
+        machine,
+        new Thresholds(project.config().thresholds()),
+        project.config().renames());
   }
 }

@@ -1,17 +1,11 @@
 package dev.benchline.cli;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.benchline.cli.config.Project;
+import dev.benchline.compare.change.BranchHistory;
 import dev.benchline.compare.change.Changes;
 import dev.benchline.compare.change.Step;
-import dev.benchline.compare.change.StepFinder;
 import dev.benchline.compare.history.History;
-import dev.benchline.compare.history.MainLine;
-import dev.benchline.compare.history.Stop;
-import dev.benchline.compare.history.Trend;
-import dev.benchline.compare.verdict.Thresholds;
-import dev.benchline.core.BenchlineException;
+import dev.benchline.compare.history.MachineChoice;
 import dev.benchline.core.Glob;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.store.Ruling;
@@ -20,7 +14,6 @@ import dev.benchline.report.view.ChangesView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -60,82 +53,46 @@ final class ChangesCommand implements Action {
   @Nullable String reopened;
 
   @Mixin BranchFlags branchFlags;
-  @Mixin ProjectFlags projectFlags;
+  @Mixin HistoryFlags historyFlags;
   @Mixin ReportFlags reportFlags;
 
   @Override
   public int execute(Context context) {
-    Project project = projectFlags.project(List.of());
+    Project project = historyFlags.project();
     Consumer<Report> printer = reportFlags.printer(context, project);
     History history = context.history(project.store());
-    MainLine line = branchFlags.mainLine(history, project);
-    List<Trend> trends = history.trends(line.stops(), project.config().renames());
-    List<Step> steps =
-        new StepFinder(new Thresholds(project.config().thresholds())).find(trends, line.stops());
-    Changes found = new Changes(line.stops(), steps, List.of());
+    MachineChoice machine = historyFlags.machine(history);
+    BranchHistory found = branchFlags.read(history, project, machine);
     if (accepted != null) {
-      decide(Ruling.ACCEPT, accepted, found, project);
+      found = ruled(found, Ruling.ACCEPT, accepted, project);
     }
     if (reopened != null) {
-      decide(Ruling.REOPEN, reopened, found, project);
+      found = ruled(found, Ruling.REOPEN, reopened, project);
     }
-
-    Changes changes = new Changes(line.stops(), steps, project.store().rulings());
-    Set<String> commits =
-        steps.stream()
-            .map(step -> line.stops().get(step.to()))
-            .filter(Stop::isCommit)
-            .map(Stop::revision)
-            .collect(toSet());
+    Changes changes = found.changes();
     Map<String, String> subjects =
-        project.repository().map(repository -> repository.subjects(commits)).orElse(Map.of());
+        project.subjects(changes.steps().stream().map(step -> changes.stops().get(step.to())));
+    List<String> warnings = new ArrayList<>(found.warnings());
+    if (found.trends().isEmpty()) {
+      machine.doubt().ifPresent(warnings::add);
+    }
     printer.accept(
-        new ChangesView(changes, trends, subjects).of(this::isWanted, all, line.warnings()));
+        new ChangesView(changes, found.trends(), subjects).of(this::isWanted, all, warnings));
     return ExitCode.DONE;
   }
 
   private boolean isWanted(Step step) {
     Series series = step.key().series();
-    return (projectFlags.machine == null || step.key().machine().equals(projectFlags.machine))
-        && (benchmarks.isEmpty()
-            || benchmarks.stream()
-                .map(Glob::new)
-                .anyMatch(
-                    glob -> glob.matches(series.benchmark()) || glob.matches(series.program())));
+    return benchmarks.isEmpty()
+        || benchmarks.stream()
+            .map(Glob::new)
+            .anyMatch(glob -> glob.matches(series.benchmark()) || glob.matches(series.program()));
   }
 
-  private void decide(String kind, String typed, Changes changes, Project project) {
+  private BranchHistory ruled(BranchHistory found, String kind, String typed, Project project) {
     // The end of a range, so that a title can be pasted.
     String name = typed.contains("..") ? typed.substring(typed.lastIndexOf("..") + 2) : typed;
-    String commit =
-        project.repository().flatMap(repository -> repository.commit(name)).orElse(name);
-    List<String> revisions =
-        changes.stops().stream()
-            .filter(
-                stop ->
-                    stop.revision().equals(commit)
-                        || stop.revision().equals(name)
-                        || (stop.isCommit()
-                            && name.length() >= 4
-                            && stop.revision().startsWith(name)))
-            .map(Stop::revision)
-            .toList();
-    List<String> series =
-        revisions.size() != 1
-            ? List.of()
-            : changes.at(revisions.get(0)).stream()
-                .filter(this::isWanted)
-                .map(step -> step.key().id())
-                .toList();
-    if (series.isEmpty()) {
-      throw new BenchlineException(
-          typed
-              + ": "
-              + (revisions.size() > 1
-                  ? "several revisions start so"
-                  : "there is no step at this revision")
-              + "; \"benchline changes --all\" lists the steps");
-    }
-    project.store().decide(kind, series, revisions.get(0), note);
+    return found.ruled(
+        kind, List.of(name, project.revision(name)), this::isWanted, note, project.store());
   }
 }

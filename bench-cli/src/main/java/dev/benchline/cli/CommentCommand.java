@@ -93,7 +93,7 @@ final class CommentCommand implements Action {
 
   @Override
   public int execute(Context context) {
-    Project project = projectFlags.project(List.of());
+    Project project = projectFlags.project();
     Publisher publisher = commentFlags.publisher(context);
     Job job = commentFlags.job(publisher, project);
     Links links =
@@ -121,9 +121,7 @@ final class CommentCommand implements Action {
             ? out ->
                 out.write(writer.write(review, links, publisher.maxCommentBytes()).getBytes(UTF_8))
             : out -> reporter.write(full.get(), out);
-    OutputFile.ifNamed(output)
-        .ifPresentOrElse(
-            file -> file.write(content), () -> ReportFlags.print(content, context.outputs()));
+    context.outputs().to(output).accept(content);
     review.comparisons().warnings().forEach(context.outputs()::warn);
     return gateFlags.exitCode(review.comparisons(), context.outputs());
   }

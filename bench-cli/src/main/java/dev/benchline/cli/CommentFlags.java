@@ -37,6 +37,7 @@ final class CommentFlags {
 
   @Option(
       names = "--top",
+      converter = Numbers.Positive.class,
       paramLabel = "N",
       description = "The most rows of each table. Default: " + CommentWriter.DEFAULT_TOP + ".")
   @Nullable Integer top;
@@ -55,6 +56,7 @@ final class CommentFlags {
 
   @Option(
       names = "--pull-request",
+      converter = Numbers.NotNegative.class,
       paramLabel = "N",
       description = "The pull request's number. This and the next three are found in CI.")
   int number;
@@ -113,13 +115,7 @@ final class CommentFlags {
   }
 
   Job job(Publisher publisher, Project project) {
-    if (number < 0) {
-      throw new BenchlineException("--pull-request must be at least 1");
-    }
-    String id =
-        commit.isEmpty()
-            ? ""
-            : project.repository().flatMap(repository -> repository.commit(commit)).orElse(commit);
+    String id = commit.isEmpty() ? "" : project.revision(commit);
     if (!id.isEmpty() && !PullRequest.isCommit(id)) {
       throw new BenchlineException("--commit " + commit + " is not a commit here; give its id");
     }

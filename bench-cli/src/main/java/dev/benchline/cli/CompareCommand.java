@@ -39,7 +39,7 @@ final class CompareCommand implements Action {
 
   @Override
   public int execute(Context context) {
-    Project project = projectFlags.project(List.of());
+    Project project = projectFlags.project();
     Consumer<Report> printer = reportFlags.printer(context, project);
     RunFinder finder = inputFlags.finder(context, project);
     Side head = finder.find(names.get(names.size() - 1), project.machineName());

@@ -5,15 +5,12 @@ import dev.benchline.core.pass.IrDump;
 import dev.benchline.core.pass.IrDumps;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags of the commands that read the IR after each pass. */
 final class DumpFlags {
-  @Option(
-      names = "--from",
-      paramLabel = "NAME",
-      description = "Read files as this format, instead of recognising it.")
-  @Nullable String format;
+  @Mixin FromFlag from = new FromFlag();
 
   @Option(
       names = "--function",
@@ -27,7 +24,7 @@ final class DumpFlags {
   boolean strict;
 
   IrDump read(Context context, Path path) {
-    IrDump dump = context.get(IrDumps.class).read(path, format);
+    IrDump dump = context.get(IrDumps.class).read(path, from.format);
     return function == null ? dump : dump.only(new Glob(function));
   }
 }

@@ -1,10 +1,10 @@
 package dev.benchline.cli;
 
+import dev.benchline.compare.history.History;
 import dev.benchline.compare.history.Queries;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.report.Quantities;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -19,7 +19,7 @@ final class ExportCommand implements Action {
   @Parameters(paramLabel = "FILE", description = "Its name ends in .parquet, .csv or .csv.gz.")
   Path file;
 
-  @Mixin ProjectFlags projectFlags;
+  @Mixin HistoryFlags historyFlags;
 
   @Override
   public int execute(Context context) {
@@ -27,13 +27,10 @@ final class ExportCommand implements Action {
     if (Stream.of(".parquet", ".csv", ".csv.gz").noneMatch(name::endsWith)) {
       throw new BenchlineException(file + ": the name must end in .parquet, .csv or .csv.gz");
     }
+    History history = context.history(historyFlags.project().store());
     long rows =
-        new Queries(context.history(projectFlags.project(List.of()).store()))
-            .export(file, name.endsWith(".parquet"));
-    context
-        .outputs()
-        .messages()
-        .println("Wrote " + Quantities.count(rows, "measurement") + " to " + file);
+        new Queries(history, historyFlags.machine(history)).export(file, name.endsWith(".parquet"));
+    context.outputs().say("Wrote " + Quantities.count(rows, "measurement") + " to " + file);
     return ExitCode.DONE;
   }
 }

@@ -3,6 +3,7 @@ package dev.benchline.cli;
 import dev.benchline.cli.config.Project;
 import dev.benchline.compare.history.History;
 import dev.benchline.compare.history.Housekeeping;
+import dev.benchline.compare.history.MachineChoice;
 import dev.benchline.compare.history.RunFinder;
 import dev.benchline.compare.history.RunSummary;
 import dev.benchline.core.BenchlineException;
@@ -30,37 +31,30 @@ final class ForgetCommand implements Action {
   @Option(names = "--undo", description = "Bring back the forgotten runs with these ids.")
   boolean undo;
 
-  @Mixin ProjectFlags projectFlags;
+  @Mixin HistoryFlags historyFlags;
 
   @Override
   public int execute(Context context) {
-    Project project = projectFlags.project(List.of());
+    Project project = historyFlags.project();
     History history = context.history(project.store());
     RunFinder finder =
         new RunFinder(new ResultInputs(), history, project.repository().orElse(null));
-    List<String> ids =
-        undo
-            ? names
-            : names.stream().flatMap(name -> runs(name, finder).stream()).distinct().toList();
     if (undo) {
-      new Housekeeping(history).recall(ids);
+      new Housekeeping(history).recall(names);
+      context.outputs().say("Brought back " + String.join(" ", names));
     } else {
+      MachineChoice machine = historyFlags.machine(history);
+      List<String> ids =
+          names.stream().flatMap(name -> runs(name, finder, machine).stream()).distinct().toList();
       new Housekeeping(history).forget(ids, note);
+      context.outputs().say("Forgot " + String.join(" ", ids));
     }
-    context
-        .outputs()
-        .messages()
-        .println((undo ? "Brought back " : "Forgot ") + String.join(" ", ids));
     return ExitCode.DONE;
   }
 
-  private List<String> runs(String name, RunFinder finder) {
+  private static List<String> runs(String name, RunFinder finder, MachineChoice machine) {
     List<String> ids =
-        finder.recorded(name).stream()
-            .filter(
-                run -> projectFlags.machine == null || run.machine().equals(projectFlags.machine))
-            .map(RunSummary::id)
-            .toList();
+        finder.recorded(name).stream().filter(machine::covers).map(RunSummary::id).toList();
     if (ids.isEmpty()) {
       throw new BenchlineException(
           name + ": no such run or revision; \"benchline history\" lists the runs");

@@ -7,14 +7,13 @@ import dev.benchline.compare.graph.GroupTimes;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.graph.Graph;
 import dev.benchline.core.graph.GraphFiles;
+import dev.benchline.core.graph.Group;
 import dev.benchline.core.profile.Capture;
 import dev.benchline.core.profile.View;
 import dev.benchline.report.Report;
 import dev.benchline.report.graph.FusionView;
 import dev.benchline.report.graph.GraphView;
 import dev.benchline.report.graph.Pictures;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,11 +51,7 @@ final class GraphCommand implements Action {
       description = "The same of the new side.")
   @Nullable Path head;
 
-  @Option(
-      names = "--from",
-      paramLabel = "NAME",
-      description = "Read files as this format, instead of recognising it.")
-  @Nullable String format;
+  @Mixin FromFlag from = new FromFlag();
 
   @Option(
       names = "--group",
@@ -144,38 +139,35 @@ final class GraphCommand implements Action {
     }
     Graph graph = read(context, base);
     Pictures pictures = pictures(context, graph, 0);
-    ByteArrayOutputStream picture = new ByteArrayOutputStream();
-    try {
-      if (groupName == null) {
-        pictures.write(kind, picture);
-      } else {
-        pictures.write(
-            kind,
-            graph.groups().stream()
-                .filter(group -> group.name().equals(groupName))
-                .findAny()
-                .orElseThrow(
-                    () ->
-                        new BenchlineException(
-                            base
-                                + ": no group is named "
-                                + groupName
-                                + "; \"benchline graph FILE\" lists them")),
-            picture);
-      }
-      if (reportFlags.output == null) {
-        picture.writeTo(context.outputs().results());
-      } else {
-        new OutputFile(reportFlags.output).write(picture::writeTo);
-      }
-    } catch (IOException e) {
-      throw new BenchlineException(
-          "cannot write the picture: " + BenchlineException.describe(e), e);
-    }
+    Optional<Group> group = Optional.ofNullable(groupName).map(name -> group(graph, name));
+    context
+        .outputs()
+        .to(reportFlags.output)
+        .accept(
+            out -> {
+              if (group.isPresent()) {
+                pictures.write(kind, group.get(), out);
+              } else {
+                pictures.write(kind, out);
+              }
+            });
     graph.warnings().forEach(context.outputs()::warn);
   }
 
+  private Group group(Graph graph, String name) {
+    return graph.groups().stream()
+        .filter(group -> group.name().equals(name))
+        .findAny()
+        .orElseThrow(
+            () ->
+                new BenchlineException(
+                    base
+                        + ": no group is named "
+                        + name
+                        + "; \"benchline graph FILE\" lists them"));
+  }
+
   private Graph read(Context context, Path path) {
-    return context.get(GraphFiles.class).read(path, format);
+    return context.get(GraphFiles.class).read(path, from.format);
   }
 }

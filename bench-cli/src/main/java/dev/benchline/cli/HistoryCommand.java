@@ -2,6 +2,7 @@ package dev.benchline.cli;
 
 import dev.benchline.cli.config.Project;
 import dev.benchline.compare.history.History;
+import dev.benchline.compare.history.MachineChoice;
 import dev.benchline.compare.history.RunSummary;
 import dev.benchline.compare.history.Stop;
 import dev.benchline.compare.history.Trend;
@@ -20,38 +21,30 @@ import picocli.CommandLine.Option;
 final class HistoryCommand implements Action {
   @Option(
       names = "--limit",
+      converter = Numbers.Positive.class,
       paramLabel = "N",
       description = "List at most this many runs. Default: all.")
   int limit = Integer.MAX_VALUE;
 
   @Mixin BranchFlags branchFlags;
-  @Mixin ProjectFlags projectFlags;
+  @Mixin HistoryFlags historyFlags;
   @Mixin ReportFlags reportFlags;
 
   @Override
   public int execute(Context context) {
-    Project project = projectFlags.project(List.of());
+    Project project = historyFlags.project();
     Consumer<Report> printer = reportFlags.printer(context, project);
     History history = context.history(project.store());
-    String machine = projectFlags.machine;
-    List<RunSummary> runs = history.runs(machine, SuiteFlags.positive("--limit", limit));
+    MachineChoice machine = historyFlags.machine(history);
+    List<RunSummary> runs = history.runs(historyFlags.machine, limit);
     List<Stop> stops =
-        branchFlags.mainLine(history, project).stops().stream()
-            .filter(
-                stop ->
-                    machine == null
-                        || stop.runs().stream().anyMatch(run -> run.machine().equals(machine)))
-            .toList();
-    List<Trend> trends =
-        history
-            .trends(
-                stops.subList(Math.max(0, stops.size() - HistoryView.TREND_POINTS), stops.size()),
-                project.config().renames())
-            .stream()
-            .filter(trend -> machine == null || trend.key().machine().startsWith(machine))
-            .toList();
+        branchFlags.mainLine(history, project).stops().stream().filter(machine::mayBeAt).toList();
+    List<Stop> recent =
+        stops.subList(Math.max(0, stops.size() - HistoryView.TREND_POINTS), stops.size());
+    List<Trend> trends = machine.among(history.trends(recent, project.config().renames()));
+    List<String> warnings = trends.isEmpty() ? machine.doubt().stream().toList() : List.of();
     printer.accept(
-        HistoryView.of("History in " + project.store().folder(), runs, trends, List.of()));
+        HistoryView.of("History in " + project.store().folder(), runs, trends, warnings));
     return ExitCode.DONE;
   }
 }

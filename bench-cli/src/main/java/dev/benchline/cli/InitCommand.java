@@ -8,7 +8,6 @@ import dev.benchline.cli.config.Survey;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.report.Quantities;
 import dev.benchline.runner.backend.Backends;
-import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -70,23 +69,28 @@ final class InitCommand implements Action {
       throw new BenchlineException(
           "nothing to do: " + Joiner.on(", ").join(files.keySet()) + " already there");
     }
-    PrintWriter out = new PrintWriter(context.outputs().results(), true, UTF_8);
     files.forEach(
         (file, text) -> {
           if (Files.exists(file)) {
             context.outputs().warn(file + " is there already, and was left as it is");
           } else {
             new OutputFile(file).write(stream -> stream.write(text.getBytes(UTF_8)));
-            out.println("Wrote " + file);
+            context.outputs().say("Wrote " + file);
           }
         });
-    out.println(
-        survey.paths().isEmpty()
-            ? "Found no source file with a test block; benchline.toml shows how to add one, or an existing executable."
-            : "Found " + Quantities.count(survey.programs(), "program") + ". Next: benchline run");
+    context
+        .outputs()
+        .say(
+            survey.paths().isEmpty()
+                ? "Found no source file with a test block; benchline.toml shows how to add one, or an existing executable."
+                : "Found "
+                    + Quantities.count(survey.programs(), "program")
+                    + ". Next: benchline run");
     if (ci != null) {
-      out.println(
-          "In the CI's settings, set the variable BENCHLINE_REPOSITORY to Benchline's git URL. Add your toolchain's installation to the jobs that measure.");
+      context
+          .outputs()
+          .say(
+              "In the CI's settings, set the variable BENCHLINE_REPOSITORY to Benchline's git URL. Add your toolchain's installation to the jobs that measure.");
     }
     return ExitCode.DONE;
   }

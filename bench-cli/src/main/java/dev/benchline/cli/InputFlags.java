@@ -9,16 +9,12 @@ import dev.benchline.core.result.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flag of the commands that read results files. */
 final class InputFlags {
-  @Option(
-      names = "--from",
-      paramLabel = "NAME",
-      description = "Read files as this format, instead of recognising it.")
-  @Nullable String format;
+  @Mixin FromFlag from = new FromFlag();
 
   @Option(
       names = "--higher-is-better",
@@ -35,7 +31,7 @@ final class InputFlags {
   ResultInputs inputs(Context context, Project project) {
     return new ResultInputs(
         context.get(ResultFiles.class),
-        format,
+        from.format,
         Stream.concat(higherIsBetter.stream(), project.config().higherIsBetter().stream())
             .map(Glob::new)
             .toList());

@@ -9,15 +9,12 @@ import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
 import java.time.Duration;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code benchline} command. */
@@ -87,7 +84,7 @@ public final class Main {
         .setAllowSubcommandsAsOptionParameters(true)
         .setExpandAtFiles(false);
     line.setOverwrittenOptionsAllowed(true).setCaseInsensitiveEnumValuesAllowed(true);
-    return line.registerConverter(Duration.class, Main::seconds);
+    return line.registerConverter(Duration.class, Numbers::time);
   }
 
   static int execute(Outputs outputs, String... args) {
@@ -135,23 +132,6 @@ public final class Main {
     }
     last.usage(outputs.messages());
     return ExitCode.BAD_INPUT;
-  }
-
-  private static Duration seconds(String text) {
-    Matcher parts = Pattern.compile("(-?\\d*\\.?\\d+) ?(ms|s|m|min|h|)").matcher(text);
-    if (!parts.matches()) {
-      throw new TypeConversionException(
-          "'" + text + "' is not a time; write seconds, or a unit as in 500ms, 10m or 1h");
-    }
-    double millis =
-        switch (parts.group(2)) {
-          case "ms" -> 1;
-          case "m", "min" -> 60_000;
-          case "h" -> 3_600_000;
-          default -> 1000;
-        };
-    return Duration.ofNanos(
-        (long) Math.min(Double.parseDouble(parts.group(1)) * millis * 1e6, Long.MAX_VALUE / 4.0));
   }
 
   static final class Version implements IVersionProvider {

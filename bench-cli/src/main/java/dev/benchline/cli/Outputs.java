@@ -2,15 +2,22 @@ package dev.benchline.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Progress;
+import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.report.text.BarProgress;
 import dev.benchline.report.text.LogProgress;
 import dev.benchline.report.text.Terminal;
+import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.Path;
 import java.time.Clock;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Where a command's results and messages go. */
 record Outputs(OutputStream results, PrintStream messages) {
@@ -32,6 +39,30 @@ record Outputs(OutputStream results, PrintStream messages) {
     return columns == null || detailed
         ? new LogProgress(messages, detailed)
         : new BarProgress(messages, columns, Clock.systemUTC());
+  }
+
+  /** Prints a line of the result. */
+  void say(String line) {
+    print(out -> out.write((line + "\n").getBytes(UTF_8)));
+  }
+
+  void print(AtomicFiles.Content content) {
+    try {
+      OutputStream out = new BufferedOutputStream(results);
+      content.writeTo(out);
+      out.flush();
+    } catch (IOException e) {
+      // A reader such as "head" has had enough, which is no error.
+      if (!String.valueOf(e.getMessage()).contains("Broken pipe")) {
+        throw new BenchlineException(
+            "cannot write the result: " + BenchlineException.describe(e), e);
+      }
+    }
+  }
+
+  /** Gives what writes to the file, which is checked now; if none is named, what prints. */
+  Consumer<AtomicFiles.Content> to(@Nullable Path file) {
+    return file == null ? this::print : new OutputFile(file)::write;
   }
 
   void warn(String warning) {

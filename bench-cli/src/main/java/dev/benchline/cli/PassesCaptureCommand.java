@@ -31,14 +31,10 @@ final class PassesCaptureCommand implements Action {
       names = "--into",
       paramLabel = "DIR",
       description =
-          "The folder to fill, which the other commands read. Default: PROGRAM's name with .capture, in the working folder.")
+          "The folder to fill, which the other commands read. Default: the file's name with .capture, in the working folder.")
   @Nullable Path folder;
 
-  @Option(
-      names = "--backend",
-      paramLabel = "NAME",
-      description = "Default: the first that takes the file.")
-  String backend = "";
+  @Mixin BuildFlags buildFlags;
 
   @Option(
       names = "--with",
@@ -55,6 +51,7 @@ final class PassesCaptureCommand implements Action {
 
   @Option(
       names = "--repeats",
+      converter = Numbers.Positive.class,
       paramLabel = "N",
       description = "How many compiles to time. Default: 5.")
   int repeats = CaptureOptions.ALL.repeats();
@@ -67,13 +64,11 @@ final class PassesCaptureCommand implements Action {
   public int execute(Context context) {
     if (suiteFlags.paths.size() != 1) {
       throw new BenchlineException("name one source file to capture");
-    } else if (repeats < 1) {
-      throw new BenchlineException("--repeats must be at least 1");
     }
     Project project = projectFlags.project(suiteFlags.paths);
     Consumer<Report> printer = reportFlags.printer(context);
     SideWords side = new SideWords("--with", words);
-    Variant variant = side.variant(suiteFlags.variant().withBackend(backend), project.config());
+    Variant variant = side.variant(buildFlags.variant(suiteFlags, project), project.config());
     CaptureOptions options =
         new CaptureOptions(
             parts.isEmpty() ? CaptureOptions.ALL.parts() : Set.copyOf(parts), repeats);

@@ -42,18 +42,19 @@ final class PassesTimeCommand implements Action {
       description = "The same of the new side.")
   @Nullable String head;
 
-  @Option(
-      names = "--from",
-      paramLabel = "NAME",
-      description = "Read files as this format, instead of recognising it.")
-  @Nullable String format;
+  @Mixin FromFlag from = new FromFlag();
 
   @Option(names = "--sum", description = "Add a side's logs up, as the files of one build.")
   boolean sum;
 
   @Option(
-      names = "--all",
-      description = "Show every pass, not only the first " + PassTimeView.USUAL_ROWS + ".")
+      names = "--top",
+      converter = Numbers.Positive.class,
+      paramLabel = "N",
+      description = "The most rows of each table. Default: " + PassTimeView.USUAL_ROWS + ".")
+  int top = PassTimeView.USUAL_ROWS;
+
+  @Option(names = "--all", description = "List every pass.")
   boolean all;
 
   @Option(
@@ -77,7 +78,7 @@ final class PassesTimeCommand implements Action {
       throw new BenchlineException("--record takes one side; record each with its own --revision");
     }
     Consumer<Report> printer = reportFlags.printer(context);
-    int maxRows = all ? Integer.MAX_VALUE : PassTimeView.USUAL_ROWS;
+    int maxRows = all ? Integer.MAX_VALUE : top;
     List<PassLog> logs = read(context, base);
     if (record) {
       record(context, logs);
@@ -90,7 +91,7 @@ final class PassesTimeCommand implements Action {
   }
 
   private List<PassLog> read(Context context, String typed) {
-    List<PassLog> logs = context.get(PassLogs.class).read(typed, format);
+    List<PassLog> logs = context.get(PassLogs.class).read(typed, from.format);
     return sum ? List.of(PassLog.sum(logs)) : logs;
   }
 
@@ -110,7 +111,7 @@ final class PassesTimeCommand implements Action {
             capture.map(CompilerCapture::backend).orElse(""),
             capture.map(CompilerCapture::variant).orElse(""),
             "");
-    Project project = projectFlags.project(List.of());
+    Project project = projectFlags.project();
     Run run =
         Run.startedAt(Instant.now())
             .revision(revisionFlags.over(project.checkedOut(), project))

@@ -103,7 +103,7 @@ final class PostCommand implements Action {
                         Patience.real(timeout, outputs.messages()::println),
                         outputs::warn))
                 .formatted(poster.pullRequest());
-    ReportFlags.print(out -> out.write(text.getBytes(UTF_8)), outputs);
+    outputs.print(out -> out.write(text.getBytes(UTF_8)));
     return ExitCode.DONE;
   }
 

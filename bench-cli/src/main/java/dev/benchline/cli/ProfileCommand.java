@@ -75,6 +75,7 @@ final class ProfileCommand implements Action {
 
   @Option(
       names = "--top",
+      converter = Numbers.Positive.class,
       paramLabel = "N",
       description = "The most rows of each table. Default: " + ProfileView.DEFAULT_TOP + ".")
   int top = ProfileView.DEFAULT_TOP;
@@ -115,24 +116,19 @@ final class ProfileCommand implements Action {
       description = "Also write the profiles of one run as a Chrome trace, for Perfetto.")
   @Nullable Path trace;
 
-  @Option(
-      names = "--from",
-      paramLabel = "NAME",
-      description = "Read files as this format, instead of recognising it.")
-  @Nullable String format;
+  @Mixin FromFlag from = new FromFlag();
 
   @Mixin ProjectFlags projectFlags;
   @Mixin ReportFlags reportFlags;
 
   @Override
   public int execute(Context context) {
-    SuiteFlags.positive("--top", top);
     if (trace != null && headName != null) {
       throw new BenchlineException("--trace exports one run; leave out " + headName);
     }
     Consumer<Report> printer = reportFlags.printer(context);
     Set<View> views = view == null ? EnumSet.allOf(View.class) : EnumSet.of(view);
-    ProfileFinder finder = finder(context, format, projectFlags);
+    ProfileFinder finder = finder(context, from.format, projectFlags);
     if (trace != null) {
       RunProfiles run = finder.run(baseName);
       new OutputFile(trace).write(run::writeTrace);
@@ -163,7 +159,7 @@ final class ProfileCommand implements Action {
     return new ProfileFinder(
         format == null ? files : files.as(format),
         name -> {
-          Project project = projectFlags.project(List.of());
+          Project project = projectFlags.project();
           return new RunProfiles(
               new InputFlags().finder(context, project).find(name, project.machineName()).run(),
               project.store()::attachment);

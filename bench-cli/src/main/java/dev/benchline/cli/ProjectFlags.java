@@ -1,25 +1,14 @@
 package dev.benchline.cli;
 
 import dev.benchline.cli.config.Project;
-import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The flags that say where the store and the repository under test are. */
+/** The flags of the commands that work as one machine. */
 final class ProjectFlags {
-  @Option(
-      names = "--store",
-      paramLabel = "DIR",
-      description =
-          "The store. Default: BENCHLINE_STORE, else .benchline at the repository's root or in the working folder.")
-  @Nullable Path store;
-
-  @Option(
-      names = "--repo",
-      paramLabel = "DIR",
-      description = "The repository whose commits are the revisions. Default: the suite's.")
-  @Nullable Path repository;
+  @Mixin StoreFlags storeFlags = new StoreFlags();
 
   @Option(
       names = "--machine",
@@ -28,6 +17,10 @@ final class ProjectFlags {
   @Nullable String machine;
 
   Project project(List<String> suitePaths) {
-    return Project.find(suitePaths, repository, store, machine);
+    return storeFlags.project(suitePaths, machine);
+  }
+
+  Project project() {
+    return project(List.of());
   }
 }

@@ -1,15 +1,11 @@
 package dev.benchline.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.collect.Lists;
 import dev.benchline.cli.config.Project;
 import dev.benchline.compare.history.History;
 import dev.benchline.compare.history.Housekeeping;
 import dev.benchline.compare.history.RunSummary;
-import dev.benchline.core.BenchlineException;
 import dev.benchline.report.Quantities;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,6 +22,7 @@ import picocli.CommandLine.Option;
 final class PruneCommand implements Action {
   @Option(
       names = "--days",
+      converter = Numbers.NotNegative.class,
       paramLabel = "N",
       description = "Keep what was made or used in this many days. Default: ${DEFAULT-VALUE}.")
   int days = 30;
@@ -37,27 +34,31 @@ final class PruneCommand implements Action {
   boolean dryRun;
 
   @Mixin BranchFlags branchFlags;
-  @Mixin ProjectFlags projectFlags;
+  @Mixin HistoryFlags historyFlags;
 
   @Override
   public int execute(Context context) {
-    if (days < 0) {
-      throw new BenchlineException("--days must be at least 0, not " + days);
-    }
-    Project project = projectFlags.project(List.of());
+
+    Project project = historyFlags.project();
     Instant cutoff = Instant.now().minus(Duration.ofDays(days));
     History history = context.history(project.store());
     Housekeeping housekeeping = new Housekeeping(history);
     List<RunSummary> runs =
         cachesOnly
             ? List.of()
-            : housekeeping.sideRuns(
-                project.repository().orElse(null), branchFlags.mainLine(history, project), cutoff);
+            : housekeeping
+                .sideRuns(
+                    project.repository().orElse(null),
+                    branchFlags.mainLine(history, project),
+                    cutoff)
+                .stream()
+                .filter(historyFlags.machine(history)::covers)
+                .toList();
     List<Path> caches = housekeeping.unusedCaches(cutoff);
-    PrintWriter out = new PrintWriter(context.outputs().results(), true, UTF_8);
+    Outputs outputs = context.outputs();
     runs.forEach(
         run ->
-            out.println(
+            outputs.say(
                 "run "
                     + run.id()
                     + " "
@@ -67,7 +68,7 @@ final class PruneCommand implements Action {
     if (!dryRun) {
       housekeeping.prune(Lists.transform(runs, RunSummary::id), caches);
     }
-    out.println(
+    outputs.say(
         (dryRun ? "Would delete " : "Deleted ")
             + Quantities.count(runs.size(), "run")
             + " and "

@@ -1,9 +1,9 @@
 package dev.benchline.cli;
 
+import dev.benchline.compare.history.History;
 import dev.benchline.compare.history.Queries;
 import dev.benchline.report.Report;
 import dev.benchline.report.view.AnswerView;
-import java.util.List;
 import java.util.function.Consumer;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -23,15 +23,14 @@ final class QueryCommand implements Action {
   @Parameters(paramLabel = "SQL", description = "One SELECT, in DuckDB's dialect.")
   String sql;
 
-  @Mixin ProjectFlags projectFlags;
+  @Mixin HistoryFlags historyFlags;
   @Mixin ReportFlags reportFlags;
 
   @Override
   public int execute(Context context) {
     Consumer<Report> printer = reportFlags.printer(context);
-    printer.accept(
-        AnswerView.of(
-            new Queries(context.history(projectFlags.project(List.of()).store())).select(sql)));
+    History history = context.history(historyFlags.project().store());
+    printer.accept(AnswerView.of(new Queries(history, historyFlags.machine(history)).select(sql)));
     return ExitCode.DONE;
   }
 }

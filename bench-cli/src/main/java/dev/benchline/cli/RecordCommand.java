@@ -1,18 +1,29 @@
 package dev.benchline.cli;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.collect.Lists;
 import dev.benchline.cli.config.Project;
+import dev.benchline.compare.ab.AbFile;
+import dev.benchline.compare.ab.AbResult;
 import dev.benchline.compare.history.History;
 import dev.benchline.compare.history.Housekeeping;
 import dev.benchline.compare.history.RunSummary;
+import dev.benchline.compare.review.ReviewInputs;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.result.ResultInputs;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Shards;
 import dev.benchline.report.Report;
 import dev.benchline.report.view.HistoryView;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -20,7 +31,7 @@ import picocli.CommandLine.Parameters;
 
 @CommandLine.Command(
     name = "record",
-    header = "Put run files, or another tool's results, into history.",
+    header = "Put run files, ab results, or another tool's results into history.",
     footer = {
       "",
       "Example:",
@@ -43,10 +54,22 @@ final class RecordCommand implements Action {
 
   @Override
   public int execute(Context context) {
-    Project project = projectFlags.project(List.of());
+    Project project = projectFlags.project();
     Consumer<Report> printer = reportFlags.printer(context);
     Revision checkedOut = project.checkedOut();
-    List<Run> read = inputFlags.readAll(context, project, files);
+    ResultInputs inputs = inputFlags.inputs(context, project);
+    List<Path> paths =
+        files.stream().flatMap(typed -> inputs.paths(typed).stream()).distinct().toList();
+    Set<Path> pairedFiles =
+        paths.stream()
+            .filter(path -> new AbFile().recognises(new InputFile(path)))
+            .collect(toImmutableSet());
+    List<AbResult> paired = paired(pairedFiles, inputs, project);
+    List<Run> read =
+        paths.stream()
+            .filter(path -> !pairedFiles.contains(path))
+            .flatMap(path -> inputs.read(path).stream())
+            .toList();
     List<Run> runs =
         Shards.joined(read).stream().map(run -> attributed(run, project, checkedOut)).toList();
     History history = context.history(project.store());
@@ -57,6 +80,11 @@ final class RecordCommand implements Action {
         .distinct()
         .limit(20)
         .forEach(warnings::add);
+    for (AbResult result : paired) {
+      AbFile.keep(result, project.store());
+      warnings.addAll(result.comparisons().warnings());
+      context.outputs().messages().println("To see the ab result: benchline show " + result.id());
+    }
     printer.accept(
         HistoryView.of(
             "Recorded in " + project.store().folder(),
@@ -71,6 +99,17 @@ final class RecordCommand implements Action {
                 .toList(),
             warnings));
     return ExitCode.DONE;
+  }
+
+  private List<AbResult> paired(Set<Path> files, ResultInputs inputs, Project project) {
+    if (!files.isEmpty() && (revisionFlags.revision != null || revisionFlags.branch != null)) {
+      throw new BenchlineException(
+          files.iterator().next()
+              + ": an ab result has its own two revisions; record it without --revision and --branch");
+    }
+    return Lists.transform(
+        ReviewInputs.of(List.copyOf(files), inputs, project.store()).paired(),
+        ReviewInputs.Named::content);
   }
 
   /** What another tool's file does not say is taken to be as it is here and now. */
@@ -88,13 +127,7 @@ final class RecordCommand implements Action {
     return named.isCommit() || named.id().isEmpty()
         ? named
         : new Revision(
-            commits.computeIfAbsent(
-                named.id(),
-                name ->
-                    project
-                        .repository()
-                        .flatMap(repository -> repository.commit(name))
-                        .orElse(name)),
+            commits.computeIfAbsent(named.id(), project::revision),
             named.branch(),
             named.dirty(),
             named.suite());

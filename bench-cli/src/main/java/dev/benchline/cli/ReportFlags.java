@@ -11,12 +11,8 @@ import dev.benchline.report.Report;
 import dev.benchline.report.Reporter;
 import dev.benchline.report.export.XlsxReporter;
 import dev.benchline.report.text.TextReporter;
-import java.io.BufferedOutputStream;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -60,11 +56,9 @@ final class ReportFlags {
       throw new BenchlineException(
           "a workbook cannot be shown in a terminal; give --output FILE.xlsx");
     }
-    Optional<OutputFile> file = OutputFile.ifNamed(output);
+    Consumer<AtomicFiles.Content> target = context.outputs().to(output);
     return report -> {
-      file.ifPresentOrElse(
-          target -> target.write(out -> reporter.write(report, out)),
-          () -> print(out -> reporter.write(report, out), context.outputs()));
+      target.accept(out -> reporter.write(report, out));
       report.warnings().forEach(context.outputs()::warn);
     };
   }
@@ -72,19 +66,5 @@ final class ReportFlags {
   static String formatOf(Path file, String otherwise) {
     return BY_EXTENSION.getOrDefault(
         MoreFiles.getFileExtension(file).toLowerCase(Locale.ROOT), otherwise);
-  }
-
-  static void print(AtomicFiles.Content content, Outputs outputs) {
-    try {
-      OutputStream out = new BufferedOutputStream(outputs.results());
-      content.writeTo(out);
-      out.flush();
-    } catch (IOException e) {
-      // A reader such as "head" has had enough, which is no error.
-      if (!String.valueOf(e.getMessage()).contains("Broken pipe")) {
-        throw new BenchlineException(
-            "cannot write the report: " + BenchlineException.describe(e), e);
-      }
-    }
   }
 }

@@ -20,8 +20,7 @@ final class RevisionFlags {
   Revision over(Revision known, Project project) {
     Revision named = known;
     if (revision != null) {
-      String name = revision;
-      String id = project.repository().flatMap(repository -> repository.commit(name)).orElse(name);
+      String id = project.revision(revision);
       named = id.equals(known.id()) ? known : new Revision(id, "", false, known.suite());
     }
     return branch == null ? named : named.onBranch(branch);

@@ -79,6 +79,7 @@ final class RunCommand implements Action {
 
   @Option(
       names = {"-r", "--runs"},
+      converter = Numbers.Positive.class,
       paramLabel = "N",
       description = "The least number of calls for each dataset. Default: 10.")
   int runs = 10;
@@ -197,12 +198,7 @@ final class RunCommand implements Action {
       throw new BenchlineException(
           "--json, --save and --revision are for one run, and --rev " + range + " makes several");
     }
-    List<String> commits =
-        project
-            .repository()
-            .orElseThrow(
-                () -> new BenchlineException("--rev needs a git repository; name one with --repo"))
-            .commits(range);
+    List<String> commits = project.repositoryFor("--rev").commits(range);
     if (commits.isEmpty()) {
       throw new BenchlineException(
           "nothing to run: there is no commit in " + range + "; the older end goes first");
@@ -239,8 +235,7 @@ final class RunCommand implements Action {
   }
 
   private RunOptions options() {
-    RunOptions options =
-        new RunOptions().minCalls(SuiteFlags.positive("--runs", runs)).profile(profile);
+    RunOptions options = new RunOptions().minCalls(runs).profile(profile);
     Optional.ofNullable(minTime)
         .map(time -> Comparators.max(time, Duration.ZERO))
         .ifPresent(options::minTime);

@@ -34,7 +34,7 @@ final class ShowCommand implements Action {
 
   @Override
   public int execute(Context context) {
-    Project project = projectFlags.project(List.of());
+    Project project = projectFlags.project();
     Consumer<Report> printer = reportFlags.printer(context, project);
     printer.accept(
         names.size() == 1 ? ofOne(names.get(0), context, project) : ofFiles(context, project));

@@ -2,7 +2,6 @@ package dev.benchline.cli;
 
 import com.google.common.base.CharMatcher;
 import dev.benchline.cli.config.Project;
-import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Glob;
 import dev.benchline.core.Progress;
 import dev.benchline.core.result.ResultFiles;
@@ -110,6 +109,7 @@ final class SuiteFlags {
 
   @Option(
       names = "--concurrency",
+      converter = Numbers.Positive.class,
       paramLabel = "N",
       description = "How many programs to compile at once. Default: one for each core.")
   @Nullable Integer concurrency;
@@ -189,16 +189,8 @@ final class SuiteFlags {
     Optional.ofNullable(referenceCompiler).ifPresent(suite::referenceCompiler);
     Optional.ofNullable(timeout).ifPresent(suite::timeout);
     Optional.ofNullable(compileTimeout).ifPresent(suite::compileTimeout);
-    Optional.ofNullable(concurrency)
-        .ifPresent(count -> suite.concurrency(positive("--concurrency", count)));
+    Optional.ofNullable(concurrency).ifPresent(suite::concurrency);
     Optional.ofNullable(cacheExtension).ifPresent(suite::cacheExtension);
     return runner.isEmpty() ? suite : suite.runner(runner);
-  }
-
-  static int positive(String flag, int number) {
-    if (number < 1) {
-      throw new BenchlineException(flag + " must be at least 1, not " + number);
-    }
-    return number;
   }
 }

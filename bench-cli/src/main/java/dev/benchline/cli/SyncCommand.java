@@ -1,6 +1,5 @@
 package dev.benchline.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchline.cli.config.Project;
@@ -8,9 +7,7 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.sync.Sync;
 import dev.benchline.report.Quantities;
-import java.io.PrintStream;
 import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -43,11 +40,11 @@ final class SyncCommand implements Action {
   @Option(names = "--push", description = "Only push.")
   boolean push;
 
-  @Mixin ProjectFlags projectFlags;
+  @Mixin StoreFlags storeFlags;
 
   @Override
   public int execute(Context context) {
-    Sync sync = sync(projectFlags.project(List.of()));
+    Sync sync = sync(storeFlags.project());
     if (pull || !push) {
       say(context, "Pulled %s from %s.", sync.pull());
     }
@@ -71,8 +68,8 @@ final class SyncCommand implements Action {
   }
 
   private static void say(Context context, String sentence, Sync.Transfer transfer) {
-    new PrintStream(context.outputs().results(), true, UTF_8)
-        .println(
-            sentence.formatted(Quantities.count(transfer.records(), "record"), transfer.remote()));
+    context
+        .outputs()
+        .say(sentence.formatted(Quantities.count(transfer.records(), "record"), transfer.remote()));
   }
 }

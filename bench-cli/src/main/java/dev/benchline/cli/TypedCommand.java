@@ -9,10 +9,7 @@ import java.util.List;
 import java.util.Set;
 import picocli.CommandLine;
 
-/**
- * The command line of {@code run} or {@code ab} as the user gave it, so that it can be started
- * elsewhere.
- */
+/** A command line as the user gave it, so that it can be started again or elsewhere. */
 record TypedCommand(CommandLine.Model.CommandSpec spec) {
   /** The long names of the options that were given. */
   Set<String> options() {
@@ -31,18 +28,23 @@ record TypedCommand(CommandLine.Model.CommandSpec spec) {
   /** All its words, from the launcher's path on. */
   List<String> without(Set<String> leftOut) {
     List<String> words = new ArrayList<>(List.of(launcher().toString(), spec.name()));
-    for (CommandLine.Model.OptionSpec option : spec.options()) {
-      String name = option.longestName();
-      if (!leftOut.contains(name)) {
-        values(option)
-            .forEach(
-                value ->
-                    words.addAll(option.arity().max() == 0 ? List.of(name) : List.of(name, value)));
-      }
-    }
+    words.addAll(optionsWithout(leftOut));
     words.add("--");
     words.addAll(paths());
     return words;
+  }
+
+  /** The words of its options, in the order of the help. */
+  List<String> optionsWithout(Set<String> leftOut) {
+    return spec.options().stream()
+        .filter(option -> !leftOut.contains(option.longestName()))
+        .flatMap(
+            option ->
+                values(option).stream()
+                    .map(
+                        value ->
+                            option.longestName() + (option.arity().max() == 0 ? "" : "=" + value)))
+        .toList();
   }
 
   /** Picocli keeps no record of an option that consumes its own words. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.benchline.core.Fixtures;
+import dev.benchline.core.result.Revision;
 import dev.benchline.core.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -158,5 +159,45 @@ class HistoryIT {
     assertThat(cli.run(0, "prune").stdout()).contains("Deleted 0 runs");
     assertThat(cli.run(0, "prune --days 0").stdout()).contains("Deleted 1 run");
     assertThat(select("SELECT branch FROM runs")).containsExactly("main");
+  }
+
+  @Test
+  void aChosenMachineMeansTheSameToEveryCommand() throws IOException {
+    Store store = new Store(folder.resolve(".benchline"));
+    store.save(
+        Fixtures.runOf("one", Fixtures.timing("a", 1), Fixtures.timing("b", 1).on("box-gpu")));
+    store.save(
+        Fixtures.runOf("two", Fixtures.timing("a", 1))
+            .attributedTo(Revision.label("two"), "box-arm"));
+
+    assertThat(
+            cli.run(0, "history --machine box --format json")
+                .json()
+                .get("series")
+                .findValuesAsText("machine"))
+        .containsExactly("box", "box-gpu");
+    assertThat(cli.run(0, "site public --machine box").stdout()).startsWith("2 series");
+    assertThat(cli.run(0, "export all.csv --machine box").stdout()).contains("2 measurements");
+    assertThat(
+            cli.run(0, "query 'SELECT machine FROM runs' --machine box-arm --format csv")
+                .stdout()
+                .lines())
+        .containsExactly("machine", "box-arm");
+    assertThat(cli.run(0, "changes --machine bx").stderr())
+        .contains("history has \"box\", \"box-arm\"");
+  }
+
+  @Test
+  void syncWorksAfterItsCacheIsPrunedAndInsideAGitHook() throws IOException {
+    Fixtures.write(folder.resolve("one.csv"), "benchmark,value,unit\na,1,ms\n");
+    String commit = Fixtures.commit(folder);
+    Fixtures.run(folder, "git", "init", "--quiet", "--bare", "remote.git");
+    cli.with("GIT_DIR", folder.resolve("remote.git").toString());
+
+    assertThat(cli.run(0, "record one.csv").stdout()).contains(commit.substring(0, 10));
+    cli.run(0, "sync ./remote.git");
+    cli.run(0, "prune --days 0");
+    assertThat(cli.run(0, "sync ./remote.git --pull --store .benchline").stdout())
+        .startsWith("Pulled 0 records");
   }
 }

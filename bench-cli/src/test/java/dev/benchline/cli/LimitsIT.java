@@ -82,8 +82,16 @@ class LimitsIT {
     Fixtures.write(
         tree.resolve("trace é.json"),
         "[{\"ph\": \"X\", \"name\": \"é\", \"pid\": 1, \"tid\": 1, \"ts\": 0.5, \"dur\": 1.5}]");
+    Fixtures.write(
+        tree.resolve("mödel.txt"),
+        Files.readString(
+            Fixtures.CHECKOUT.resolve(
+                "bench-core/src/test/fixtures/passes/hlo/mlp-no-fusion.hlo.txt")));
+    Fixtures.commit(tree);
     Fixtures.commit(tree);
     Path out = Files.createDirectory(folder.resolve("öut put"));
+    Fixtures.run(out, "git", "init", "--quiet", "--bare", "remöte.git");
+    Fixtures.run(tree, "git", "remote", "add", "origin", out.resolve("remöte.git").toString());
     String script =
         """
         set -o pipefail
@@ -91,25 +99,41 @@ class LimitsIT {
         b() { "$BENCHLINE" "$@" 2>"$OUT/errors" | head -c 1 >/dev/null || { cat "$OUT/errors" >&2; exit 1; }; }
         chmod -R a-w . && trap 'chmod -R u+w .' EXIT
         b run . --runs 3 --min-seconds 0 --no-convergence-phase --save "$OUT/rün.json"
-        b ab . --new flags=-O0 --save "$OUT/äb.json"
+        b ab . --base rev=HEAD --new flags=-O0 --save "$OUT/äb.json"
         b record "$OUT/rün.json" --revision vé
         b compare HEAD vé
         b history
         b changes
         b query 'FROM samples'
         b export "$OUT/é.parquet"
-        b comment "$OUT/äb.json"
-        b sync --folder "$OUT/cöpy" --push
+        b comment "$OUT/äb.json" --save "$OUT/revïew.json"
+        b post "$OUT/revïew.json" --dry-run
+        b bisect . --good HEAD~1
+        b graph mödel.txt --format svg
+        b doctor 'ké rnel.c'
+        b init "$OUT" --ci github
+        b sync
         b site "$OUT/sïte"
         b profile 'trace é.json'
         b passes capture 'ké rnel.c' --into "$OUT/cäpture"
         b forget vé
         b prune
-        git status --porcelain --ignored
+        if touch written 2>/dev/null; then exit 1; fi
         "$BENCHLINE" show "$OUT/rün.json"
         """;
+    // Root may write anywhere, unless it gives that up.
+    String unprivileged =
+        "if [ $EUID = 0 ]; then setpriv --bounding-set=-dac_override bash -c \"$0\"; else bash -c \"$0\"; fi";
     String shown =
-        Fixtures.run(tree, "env", "OUT=" + out, "BENCHLINE=" + Cli.LAUNCHER, "bash", "-c", script);
+        Fixtures.run(
+            tree,
+            "env",
+            "OUT=" + out,
+            "BENCHLINE=" + Cli.LAUNCHER,
+            "bash",
+            "-c",
+            unprivileged,
+            script);
     assertThat(shown)
         .startsWith("Run ")
         .contains("ké rnel.c")

@@ -96,6 +96,10 @@ class ShardsIT {
 
     assertThat(joined.timings("comparisons").stream().map(row -> row.get("verdict").asText()))
         .containsExactlyInAnyOrder("added", "unchanged", "unchanged", "unchanged", "unchanged");
+    String id = joined.json().get("id").asText();
+    assertThat(cli.run(0, "record parts --store other").stderr()).contains("benchline show " + id);
+    assertThat(cli.run(0, "show " + id + " --store other --format json").timings("comparisons"))
+        .hasSize(5);
     cli.run(0, "comment parts --fail-on incomplete");
     assertThat(cli.run(3, "comment parts/2.json --fail-on incomplete").stdout())
         .contains("shard 1/2 is missing");

@@ -8,7 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
-/** Cache keys and fingerprints. */
+/** Cache keys, fingerprints and ids. */
 @Internal
 public final class Hashes {
   private Hashes() {}
@@ -20,6 +20,13 @@ public final class Hashes {
     Hasher hasher = Hashing.sha256().newHasher();
     add(hasher, List.of(parts));
     return hasher.hash().toString();
+  }
+
+  /**
+   * Sixteen hexadecimal digits that stand for the parts. Stores hold these, so the rule is fixed.
+   */
+  public static String id(List<String> parts) {
+    return Hashing.sha256().hashString(String.join("\0", parts), UTF_8).toString().substring(0, 16);
   }
 
   private static void add(Hasher hasher, Object part) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Strings;
+import dev.benchline.compare.history.Stop;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Machine;
@@ -14,8 +15,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The folder that names start from, with its settings, its repository and its store. */
@@ -119,6 +122,28 @@ public final class Project {
   /** The repository under test, if the user named one. */
   public Optional<Repository> namedRepository() {
     return Optional.ofNullable(namedRepository);
+  }
+
+  /** The repository under test, which {@code user}, a command or a flag, cannot do without. */
+  public Repository repositoryFor(String user) {
+    return repository()
+        .orElseThrow(
+            () -> new BenchlineException(user + " needs a git repository; name one with --repo"));
+  }
+
+  /** The full id of the commit that a name stands for; failing that, the name. */
+  public String revision(String name) {
+    return repository().flatMap(repository -> repository.commit(name)).orElse(name);
+  }
+
+  /** The first lines of the messages of those stops that are commits. */
+  public Map<String, String> subjects(Stream<Stop> stops) {
+    return repository()
+        .map(
+            repository ->
+                repository.subjects(
+                    stops.filter(Stop::isCommit).map(Stop::revision).collect(toSet())))
+        .orElse(Map.of());
   }
 
   public Revision checkedOut() {

@@ -8,12 +8,12 @@ import dev.benchline.compare.history.MainLine;
 import dev.benchline.compare.history.RunSummary;
 import dev.benchline.compare.history.Stop;
 import dev.benchline.core.git.Repository;
+import dev.benchline.core.result.Coverage;
 import dev.benchline.core.result.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +30,6 @@ record Ancestry(List<Stop> stops, List<Integer> distances, String start, List<St
   static Ancestry of(
       Run head,
       List<RunSummary> recorded,
-      Supplier<MainLine> mainLine,
       @Nullable Repository repository,
       String branch,
       int depth) {
@@ -54,7 +53,7 @@ record Ancestry(List<Stop> stops, List<Integer> distances, String start, List<St
               .collect(groupingBy(run -> run.revision().id()));
       start = "the merge base";
       if (repository.isShallow() && line.size() <= depth) {
-        warnings.add(MainLine.shallow(repository));
+        repository.shallowness().ifPresent(warnings::add);
       } else if (mergeBase.isEmpty()) {
         warnings.add(
             tips.isEmpty()
@@ -66,7 +65,7 @@ record Ancestry(List<Stop> stops, List<Integer> distances, String start, List<St
                 : head.revision().shortId() + " has no commit in common with the base branch");
       }
     } else {
-      List<Stop> known = mainLine.get().stops();
+      List<Stop> known = MainLine.of(recorded, repository, branch).stops();
       List<String> all = Lists.transform(known, Stop::revision);
       int own = all.indexOf(revision.isEmpty() ? head.id() : revision);
       line = Lists.reverse(own < 0 ? all : all.subList(0, own));
@@ -90,8 +89,7 @@ record Ancestry(List<Stop> stops, List<Integer> distances, String start, List<St
         distance++) {
       List<RunSummary> usable =
           runs.getOrDefault(line.get(distance), List.of()).stream()
-              .filter(
-                  run -> !run.id().equals(head.id()) && run.machine().equals(head.machine().name()))
+              .filter(run -> !run.id().equals(head.id()) && mayShareAMachine(run, head))
               .toList();
       if (!usable.isEmpty()) {
         stops.add(new Stop(line.get(distance), usable));
@@ -99,6 +97,11 @@ record Ancestry(List<Stop> stops, List<Integer> distances, String start, List<St
       }
     }
     return new Ancestry(Lists.reverse(stops), Lists.reverse(distances), start, warnings);
+  }
+
+  /** A run that was joined from shards is named for only one of its machines. */
+  private static boolean mayShareAMachine(RunSummary run, Run head) {
+    return Coverage.isSharded(head) || run.machine().equals(head.machine().name());
   }
 
   /** Such as "2 before the merge base". */

@@ -59,9 +59,7 @@ public final class BaseFinder {
   public Comparisons compare(Side head, String branch, int depth) {
     Run run = head.run();
     List<RunSummary> recorded = history.catalogue();
-    Ancestry ancestry =
-        Ancestry.of(
-            run, recorded, () -> history.mainLine(repository, branch), repository, branch, depth);
+    Ancestry ancestry = Ancestry.of(run, recorded, repository, branch, depth);
     Bases bases = new Bases(history, ancestry, run, depth, renames);
     if (bases.isEmpty()) {
       return notCompared(head, recorded, ancestry, depth);

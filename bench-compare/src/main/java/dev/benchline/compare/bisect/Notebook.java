@@ -1,10 +1,8 @@
 package dev.benchline.compare.bisect;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hashing;
 import dev.benchline.compare.ab.AbFile;
 import dev.benchline.compare.ab.AbResult;
+import dev.benchline.core.Hashes;
 import dev.benchline.core.Internal;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Series;
@@ -31,15 +29,7 @@ public final class Notebook implements Bisector.Judge {
   /** {@code search} is all that makes this search differ from another. */
   public Notebook(Store store, List<String> search, Bisector.Judge judge, Consumer<String> notes) {
     this.store = store;
-    this.folder =
-        store
-            .folder()
-            .resolve("bisections")
-            .resolve(
-                Hashing.sha256()
-                    .hashString(String.join("\0", search), UTF_8)
-                    .toString()
-                    .substring(0, 16));
+    this.folder = store.folder().resolve("bisections").resolve(Hashes.id(search));
     this.judge = judge;
     this.notes = notes;
   }

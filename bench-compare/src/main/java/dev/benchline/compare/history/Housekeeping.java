@@ -75,7 +75,7 @@ public final class Housekeeping {
   public List<RunSummary> sideRuns(
       @Nullable Repository repository, MainLine mainLine, Instant cutoff) {
     if (repository != null && repository.isShallow()) {
-      throw new BenchlineException(MainLine.shallow(repository));
+      throw repository.missingHistory("cannot tell which runs are of the main line");
     }
     if (mainLine.stops().isEmpty()) {
       // The branch is most likely misnamed, and every run would pass for a pull request's.

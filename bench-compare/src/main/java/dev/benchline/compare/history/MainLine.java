@@ -32,7 +32,9 @@ public record MainLine(String branch, List<Stop> stops, List<String> warnings) {
     warnings = List.copyOf(warnings);
   }
 
-  static MainLine of(List<RunSummary> oldestFirst, @Nullable Repository repository, String branch) {
+  @Internal
+  public static MainLine of(
+      List<RunSummary> oldestFirst, @Nullable Repository repository, String branch) {
     ListMultimap<String, RunSummary> byRevision = LinkedListMultimap.create();
     oldestFirst.stream()
         .filter(run -> !run.revision().dirty())
@@ -79,7 +81,7 @@ public record MainLine(String branch, List<Stop> stops, List<String> warnings) {
     List<String> warnings = new ArrayList<>();
     int counted = stops.stream().mapToInt(stop -> stop.runs().size()).sum();
     if (repository != null && counted < oldestFirst.size() && repository.isShallow()) {
-      warnings.add(shallow(repository));
+      repository.shallowness().ifPresent(warnings::add);
     } else if (2 * counted < oldestFirst.size()) {
       warnings.add(
           (oldestFirst.size() - counted)
@@ -89,12 +91,6 @@ public record MainLine(String branch, List<Stop> stops, List<String> warnings) {
               + (branch.isEmpty() ? "the default branch" : branch));
     }
     return new MainLine(branch, stops, warnings);
-  }
-
-  @Internal
-  public static String shallow(Repository repository) {
-    return repository.root()
-        + " is a shallow clone, so earlier commits cannot be found; run \"git fetch --unshallow\", or check out with \"fetch-depth: 0\" (GitHub) or \"GIT_DEPTH: 0\" (GitLab)";
   }
 
   private static List<String> recordedCommits(

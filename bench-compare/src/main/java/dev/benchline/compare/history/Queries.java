@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.common.collect.ImmutableList;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.store.Ruling;
 import java.nio.file.Path;
@@ -38,9 +39,17 @@ public final class Queries {
           "anchor");
 
   private final History history;
+  private final MachineChoice machine;
 
   public Queries(History history) {
+    this(history, MachineChoice.ALL);
+  }
+
+  /** The views have only the rows of the chosen machine. */
+  @Internal
+  public Queries(History history, MachineChoice machine) {
     this.history = history;
+    this.machine = machine;
   }
 
   /** The names of the columns, and rows whose cells are numbers, texts, booleans, lists or null. */
@@ -50,7 +59,6 @@ public final class Queries {
   public Answer select(String sql) {
     return ask(
         (database, catalogue) -> {
-          catalogue.load(id -> true);
           database.temporary(
               "decisions",
               "kind TEXT, made TIMESTAMP, subject TEXT, revision TEXT, note TEXT",
@@ -81,7 +89,6 @@ public final class Queries {
                 .collect(joining(", ", "* REPLACE (", ")"));
     return ask(
         (database, catalogue) -> {
-          catalogue.load(id -> true);
           try {
             database.execute(
                 "COPY (SELECT "
@@ -92,7 +99,7 @@ public final class Queries {
           } catch (SQLException e) {
             throw userError("cannot write " + file, e, "");
           }
-          return database.query("SELECT count(*) FROM stored_points", row -> row.getLong(1)).get(0);
+          return database.query("SELECT count(*) FROM measurements", row -> row.getLong(1)).get(0);
         });
   }
 
@@ -102,7 +109,31 @@ public final class Queries {
           history.store().folder()
               + ": no history yet; \"benchline run PATH\" or \"benchline record FILE\" starts it");
     }
-    return history.ask(question);
+    return history.ask(
+        (database, catalogue) -> {
+          catalogue.load(id -> true);
+          narrowViews(database);
+          return question.ask(database, catalogue);
+        });
+  }
+
+  /** A temporary view hides the stored one of its name. */
+  private void narrowViews(Database database) throws SQLException {
+    List<String> others =
+        database
+            .query(
+                "SELECT machine FROM stored_runs UNION SELECT machine FROM stored_series",
+                row -> row.getString(1))
+            .stream()
+            .filter(name -> !machine.covers(name))
+            .map(Database::literal)
+            .toList();
+    for (String view :
+        others.isEmpty() ? List.<String>of() : List.of("runs", "measurements", "samples")) {
+      database.execute(
+          "CREATE TEMP VIEW %s AS FROM history.main.%s WHERE machine NOT IN (%s)"
+              .formatted(view, view, String.join(", ", others)));
+    }
   }
 
   private void appendDecisions(DuckDBAppender table) throws SQLException {

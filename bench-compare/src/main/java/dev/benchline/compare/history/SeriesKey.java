@@ -1,16 +1,16 @@
 package dev.benchline.compare.history;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.hash.Hashing;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Renames;
+import dev.benchline.core.Hashes;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import org.duckdb.DuckDBAppender;
 
@@ -27,9 +27,8 @@ public record SeriesKey(Series series, String machine, Unit unit) {
 
   /** A short name that is the same in every store, and safe in a path or an address. */
   public String id() {
-    String parts =
-        String.join(
-            "\0",
+    return Hashes.id(
+        List.of(
             series.benchmark(),
             series.dataset(),
             series.backend(),
@@ -37,8 +36,7 @@ public record SeriesKey(Series series, String machine, Unit unit) {
             series.metric(),
             machine,
             unit.name(),
-            String.valueOf(unit.lowerIsBetter()));
-    return Hashing.sha256().hashString(parts, UTF_8).toString().substring(0, 16);
+            String.valueOf(unit.lowerIsBetter())));
   }
 
   SeriesKey renamed(Renames renames) {

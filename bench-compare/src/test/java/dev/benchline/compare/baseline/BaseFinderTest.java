@@ -11,9 +11,11 @@ import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.Fixtures;
 import dev.benchline.core.git.Repository;
+import dev.benchline.core.result.Coverage;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
+import dev.benchline.core.result.Shard;
 import dev.benchline.core.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -92,7 +94,7 @@ class BaseFinderTest {
                 List.of("against " + older.substring(0, 10) + " (2 before the merge base)")),
             tuple("gone", Verdict.REMOVED, List.of()),
             tuple("fresh", Verdict.ADDED, List.of()));
-    assertThat(Settling.command(found))
+    assertThat(FollowUp.command(found))
         .contains(
             "benchline ab a --base rev="
                 + old.substring(0, 10)
@@ -144,5 +146,18 @@ class BaseFinderTest {
             at("v3", Fixtures.timing("a", 100), Fixtures.timing("b", 500).on("slow")), folder, 10);
 
     assertThat(found.rows()).extracting(row -> row.change().ratio()).containsExactly(1.0, 1.0);
+  }
+
+  @Test
+  void aShardFindsItsBaseInARunThatIsNamedForAnotherNode() {
+    history.keep(at("v1", Fixtures.timing("a", 100), Fixtures.timing("b", 500).on("slow")));
+    Run shard =
+        at("v2", Fixtures.timing("b", 500)).attributedTo(Revision.label("v2"), "slow").toBuilder()
+            .settings(Coverage.settings(new Shard(1, 2), "split"))
+            .build();
+
+    assertThat(compare(shard, folder, 10).rows())
+        .extracting(row -> row.change().ratio())
+        .containsExactly(1.0);
   }
 }

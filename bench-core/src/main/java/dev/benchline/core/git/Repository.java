@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
 import dev.benchline.core.result.Revision;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -58,17 +58,7 @@ public final class Repository {
 
   /** As {@link #commit}, for a name that the user gave. */
   public String requireCommit(String name) {
-    return commit(name)
-        .orElseThrow(
-            () -> {
-              return new BenchlineException(
-                  name
-                      + ": no such commit in "
-                      + root
-                      + (isShallow()
-                          ? "; this is a shallow clone, so try \"git fetch --unshallow\""
-                          : ""));
-            });
+    return commit(name).orElseThrow(() -> missingHistory(name + ": no such commit in " + root));
   }
 
   /**
@@ -89,6 +79,22 @@ public final class Repository {
 
   public boolean isShallow() {
     return ask("rev-parse", "--is-shallow-repository").orElse("").equals("true");
+  }
+
+  /** How to get the rest of history, if this is a shallow clone. */
+  @Internal
+  public Optional<String> shallowness() {
+    return isShallow()
+        ? Optional.of(
+            root
+                + " is a shallow clone, so earlier commits cannot be found; run \"git fetch --unshallow\", or check out with \"fetch-depth: 0\" (GitHub) or \"GIT_DEPTH: 0\" (GitLab)")
+        : Optional.empty();
+  }
+
+  /** An error that a shallow clone would explain. */
+  @Internal
+  public BenchlineException missingHistory(String problem) {
+    return new BenchlineException(problem + shallowness().map(advice -> "\n" + advice).orElse(""));
   }
 
   /** A commit and its first parents, newest first. */
@@ -164,12 +170,11 @@ public final class Repository {
 
   /** What git prints, or nothing if it fails. */
   private Optional<String> ask(String... arguments) {
-    List<String> command =
-        new ArrayList<>(List.of("git", "--no-optional-locks", "-C", root.toString()));
-    command.addAll(List.of(arguments));
     try {
       Process git =
-          new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start();
+          Git.command(List.of("--no-optional-locks", "-C", root.toString()), arguments)
+              .redirectError(ProcessBuilder.Redirect.DISCARD)
+              .start();
       git.getOutputStream().close();
       try (InputStream out = git.getInputStream()) {
         String answer = new String(out.readAllBytes(), UTF_8).strip();

@@ -2,9 +2,6 @@ package dev.benchline.core.plugin;
 
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
@@ -35,7 +32,7 @@ public record FormatChoice<T>(Map<String, Format<T>> formats, String what, Strin
               + " are read from "
               + String.join(", ", formats.keySet()));
     }
-    InputFile file = readable(path);
+    InputFile file = InputFile.readable(path);
     Optional<Format<T>> format =
         name == null
             ? formats.values().stream().filter(one -> one.recognises(file)).findFirst()
@@ -50,20 +47,5 @@ public record FormatChoice<T>(Map<String, Format<T>> formats, String what, Strin
 
   public BenchlineException nothingIn(String place) {
     return new BenchlineException(place + ": no " + what + " found\n" + advice);
-  }
-
-  private static InputFile readable(Path path) {
-    InputFile file = new InputFile(path);
-    if (Files.isDirectory(path)) {
-      return file;
-    } else if (Files.exists(path) && !Files.isRegularFile(path)) {
-      throw new BenchlineException(
-          path + ": a pipe or a device, which cannot be read twice; save it to a file first");
-    }
-    try (InputStream opened = file.open()) {
-      return file;
-    } catch (IOException e) {
-      throw BenchlineException.about(path, e);
-    }
   }
 }

@@ -32,6 +32,23 @@ import org.apache.commons.io.input.ProxyInputStream;
 
 /** A file that a user gave, which is unpacked on reading if it is compressed with gzip. */
 public record InputFile(Path path) {
+  /** Refuses what cannot be opened, or only once. A folder passes. */
+  @Internal
+  public static InputFile readable(Path path) {
+    InputFile file = new InputFile(path);
+    if (Files.isDirectory(path)) {
+      return file;
+    } else if (Files.exists(path) && !Files.isRegularFile(path)) {
+      throw new BenchlineException(
+          path + ": a pipe or a device, which cannot be read twice; save it to a file first");
+    }
+    try (InputStream opened = file.open()) {
+      return file;
+    } catch (IOException e) {
+      throw BenchlineException.about(path, e);
+    }
+  }
+
   /** The caller closes the stream. */
   public InputStream open() throws IOException {
     return unpacked(Files.newInputStream(path));

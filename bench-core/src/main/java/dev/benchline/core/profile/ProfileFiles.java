@@ -62,9 +62,8 @@ public final class ProfileFiles {
 
   /** Empty if nothing there is a profile. A folder of several ranks' profiles is a cluster. */
   public Optional<Capture> find(Path path, Set<View> wanted, Progress progress) {
-    if (Files.exists(path) && !Files.isDirectory(path) && !Files.isRegularFile(path)) {
-      throw new BenchlineException(
-          path + ": a pipe or a device, which cannot be read twice; save it to a file first");
+    if (Files.exists(path)) {
+      var unused = InputFile.readable(path);
     }
     List<String> warnings = new ArrayList<>();
     List<Source> sources =

@@ -55,11 +55,8 @@ public final class ResultFiles {
   private static InputFile readable(Path path) {
     if (Files.isDirectory(path)) {
       throw new BenchlineException(path + ": a folder; give a results file");
-    } else if (Files.exists(path) && !Files.isRegularFile(path)) {
-      throw new BenchlineException(
-          path + ": a pipe or a device, which cannot be read twice; save it to a file first");
     }
-    InputFile file = new InputFile(path);
+    InputFile file = InputFile.readable(path);
     try (InputStream in = file.open()) {
       if (in.read() < 0) {
         throw new BenchlineException(path + ": the file is empty");

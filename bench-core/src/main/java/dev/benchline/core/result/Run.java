@@ -1,13 +1,12 @@
 package dev.benchline.core.result;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Lists;
-import com.google.common.hash.Hashing;
+import dev.benchline.core.Hashes;
 import dev.benchline.core.plugin.InputFile;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -119,7 +118,7 @@ public record Run(
    */
   Builder derived(String how) {
     Builder copy = toBuilder();
-    copy.id = Hashing.sha256().hashString(id + "\n" + how, UTF_8).toString().substring(0, 16);
+    copy.id = Hashes.id(List.of(id + "\n" + how));
     return copy;
   }
 

@@ -37,14 +37,14 @@ final class BranchRemote implements Remote {
   /** Git also fails while another job holds a lock, which looks no different from a refusal. */
   private static final int MAX_FAILURES = 4;
 
-  private final Git git;
+  private final Plumbing git;
   private final String remote;
   private final String branch;
   private String tip = "";
   private Map<String, String> blobs = Map.of();
   private int failures;
 
-  private BranchRemote(Git git, String remote, String branch) {
+  private BranchRemote(Plumbing git, String remote, String branch) {
     this.git = git;
     this.remote = remote;
     this.branch = branch;
@@ -54,30 +54,32 @@ final class BranchRemote implements Remote {
   }
 
   /**
-   * A remote of the checkout is reached from there, where CI puts its credentials; any other from a
-   * repository in the store's cache.
+   * A remote of the checkout is reached from there, where CI puts its credentials; any other, and
+   * that of a read-only checkout, from a repository in the store's cache.
    */
   static BranchRemote open(
       String remote, String branch, @Nullable Repository checkout, Store store, Workspace scratch) {
     if (checkout != null) {
-      Git git = new Git(List.of("-C", checkout.root().toString()), scratch);
+      Plumbing git = new Plumbing(List.of("-C", checkout.root().toString()), scratch);
       if (git.run("remote").lines().anyMatch(remote::equals)) {
-        return new BranchRemote(git, remote, branch);
+        return Files.isWritable(checkout.root().resolve(".git"))
+            ? new BranchRemote(git, remote, branch)
+            : open(git.run("remote", "get-url", remote), branch, null, store, scratch);
       }
     }
     if (!remote.contains(":") && !Files.exists(Path.of(remote))) {
       throw new BenchlineException(
           remote + ": no such git remote; give a remote's name or its URL, or --folder DIR");
     }
-    Git git = new Git(List.of("--git-dir=" + cachedRepository(store, scratch)), scratch);
+    Plumbing git = new Plumbing(List.of("--git-dir=" + cachedRepository(store, scratch)), scratch);
     return new BranchRemote(git, remote, branch);
   }
 
   private static Path cachedRepository(Store store, Workspace scratch) {
-    Path cached = store.folder().resolve("cache/sync.git");
+    Path cached = store.folder().resolve("cache/sync/repository.git");
     if (!Files.exists(cached)) {
       Path made = scratch.newPath("repository");
-      new Git(List.of("--git-dir=" + made), scratch).run("init", "--quiet", "--bare");
+      new Plumbing(List.of("--git-dir=" + made), scratch).run("init", "--quiet", "--bare");
       try {
         MoreFiles.createParentDirectories(cached);
         Files.move(made, cached, StandardCopyOption.ATOMIC_MOVE);
@@ -135,7 +137,7 @@ final class BranchRemote implements Remote {
           "--",
           remote,
           refspec);
-    } catch (Git.Failure e) {
+    } catch (Plumbing.Failure e) {
       // Another job in this checkout may have held the ref, after the commits had arrived.
       if (!git.succeeds("rev-list", "--objects", "--quiet", tip)) {
         throw e;
@@ -190,7 +192,7 @@ final class BranchRemote implements Remote {
           remote,
           commit + ":" + ref());
       return true;
-    } catch (Git.Failure e) {
+    } catch (Plumbing.Failure e) {
       if (remoteTip().equals(tip) && ++failures == MAX_FAILURES) {
         throw e;
       }
@@ -223,6 +225,6 @@ final class BranchRemote implements Remote {
 
   @Override
   public String toString() {
-    return "the branch " + branch + " of " + Git.withoutCredentials(remote);
+    return "the branch " + branch + " of " + Plumbing.withoutCredentials(remote);
   }
 }

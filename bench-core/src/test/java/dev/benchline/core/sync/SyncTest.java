@@ -134,7 +134,7 @@ class SyncTest {
 
   @Test
   void passwordInAUrlIsNeverShown() {
-    assertThat(Git.withoutCredentials("cannot reach 'https://ci:s3cr@t@git.invalid/a.git'"))
+    assertThat(Plumbing.withoutCredentials("cannot reach 'https://ci:s3cr@t@git.invalid/a.git'"))
         .isEqualTo("cannot reach 'https://git.invalid/a.git'");
   }
 }

@@ -1,14 +1,12 @@
 package dev.benchline.report.site;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
-import com.google.common.hash.Hashing;
 import dev.benchline.compare.history.RunSummary;
 import dev.benchline.compare.history.Stop;
 import dev.benchline.compare.history.Trend;
+import dev.benchline.core.Hashes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -50,6 +48,6 @@ final class Stamps {
   }
 
   static String hash(String... parts) {
-    return Hashing.sha256().hashString(String.join("\0", parts), UTF_8).toString().substring(0, 12);
+    return Hashes.id(List.of(parts));
   }
 }

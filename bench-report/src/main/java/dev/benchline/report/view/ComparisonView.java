@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toCollection;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import dev.benchline.compare.baseline.BaseFinder;
-import dev.benchline.compare.baseline.Settling;
+import dev.benchline.compare.baseline.FollowUp;
 import dev.benchline.compare.history.SeriesKey;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.ComparisonJson;
@@ -68,7 +68,7 @@ public final class ComparisonView {
       sections.add(
           new Section.Paragraph(
               "Suspected: the sides were measured at different moments, so the machine may be the cause. \"benchline ab\" settles it."));
-      Settling.command(comparisons)
+      FollowUp.command(comparisons)
           .ifPresent(
               command ->
                   sections.add(

@@ -25,7 +25,6 @@ import java.util.stream.IntStream;
 final class SamplePlots {
   private static final int MAX_POINTS = 80;
   private static final int SKETCH_WIDTH = 12;
-  private static final String BARS = "▁▂▃▄▅▆▇█";
 
   private final double low;
   private final double high;
@@ -117,9 +116,9 @@ final class SamplePlots {
     for (double value : samples.toArray()) {
       counts[Math.min(SKETCH_WIDTH - 1, (int) (position(value) * SKETCH_WIDTH))]++;
     }
-    double perBar = (double) Ints.max(counts) / (BARS.length() - 1);
+    double tallest = Ints.max(counts);
     return Arrays.stream(counts)
-        .mapToObj(count -> String.valueOf(BARS.charAt((int) Math.round(count / perBar))))
+        .mapToObj(count -> Sparklines.bar(count / tallest))
         .collect(joining());
   }
 

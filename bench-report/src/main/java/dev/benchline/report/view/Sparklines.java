@@ -34,15 +34,12 @@ final class Sparklines {
             LEAST_HEIGHT * Math.abs(range.getMax()),
             Double.MIN_NORMAL);
     return Arrays.stream(values)
-        .mapToObj(
-            value ->
-                Double.isFinite(value)
-                    ? String.valueOf(
-                        BARS.charAt(
-                            (int)
-                                Math.round(
-                                    (value - range.getMin()) / height * (BARS.length() - 1))))
-                    : "×")
+        .mapToObj(value -> Double.isFinite(value) ? bar((value - range.getMin()) / height) : "×")
         .collect(joining());
+  }
+
+  /** {@code height} is from 0 to 1. */
+  static String bar(double height) {
+    return String.valueOf(BARS.charAt((int) Math.round(height * (BARS.length() - 1))));
   }
 }

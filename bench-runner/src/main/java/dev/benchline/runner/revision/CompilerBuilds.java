@@ -95,7 +95,7 @@ public final class CompilerBuilds {
             "BENCHLINE_BUILD", Files.createDirectories(worktrees.folder("build")).toString());
     Command command =
         new Command(List.of("sh", "-ec", recipe.command()), source, variables)
-            .under(Worktrees.WITHOUT_GIT_VARIABLES);
+            .under(GitCalls.WITHOUT_GIT_VARIABLES);
     try (Locks.Held building = bench.machineLock().forBuilding()) {
       Children.Finished finished = bench.children().run(command, LIMIT);
       if (!finished.succeeded() || !Files.isExecutable(install.resolve(recipe.executable()))) {

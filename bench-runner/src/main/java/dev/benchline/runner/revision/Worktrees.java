@@ -1,26 +1,21 @@
 package dev.benchline.runner.revision;
 
-import com.google.common.collect.ImmutableList;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Internal;
 import dev.benchline.core.git.Repository;
-import dev.benchline.core.result.Outcome;
+import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.build.Workbench;
-import dev.benchline.runner.process.Children;
 import dev.benchline.runner.process.Locks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -29,20 +24,6 @@ import java.util.Optional;
  */
 @Internal
 public final class Worktrees {
-  /** Inside a git hook these point at the user's checkout, and would send every command there. */
-  static final ImmutableList<String> WITHOUT_GIT_VARIABLES =
-      ImmutableList.of(
-          "env",
-          "-u",
-          "GIT_DIR",
-          "-u",
-          "GIT_WORK_TREE",
-          "-u",
-          "GIT_INDEX_FILE",
-          "-u",
-          "GIT_COMMON_DIR");
-
-  private static final Duration LIMIT = Duration.ofHours(1);
 
   private final Repository repository;
   private final Workbench bench;
@@ -96,18 +77,18 @@ public final class Worktrees {
   /** The caller holds the claim. Files that git ignores, such as a build's, are left. */
   Path checkOut(String purpose, String commit) throws BenchmarkFailure {
     Path folder = folder(purpose);
+    GitCalls git = new GitCalls(bench, folder);
     try (Locks.Held building = bench.machineLock().forBuilding()) {
-      if (isOurWorktree(folder)) {
+      GitCalls home = home();
+      if (isWorktreeOf(home, folder)) {
         // A job that was killed may have left git's own lock behind.
-        Workspace.delete(
-            folder.resolve(ask(folder, Map.of(), "rev-parse", "--git-path", "index.lock")));
-        git(folder, "checkout", "--quiet", "--force", "--detach", commit);
+        Workspace.delete(git.pathOf("index.lock"));
+        git.run("checkout", "--quiet", "--force", "--detach", commit);
         // A checkout leaves the files of a submodule that this revision does not have.
-        git(folder, "clean", "--quiet", "-d", "--force", "--force");
+        git.run("clean", "--quiet", "-d", "--force", "--force");
       } else {
         Workspace.delete(folder);
-        git(
-            repository.root(),
+        home.run(
             "worktree",
             "add",
             "--quiet",
@@ -120,8 +101,7 @@ public final class Worktrees {
       if (Files.exists(folder.resolve(".gitmodules"))) {
         // Submodules on a local path are allowed: this revision's code is about to be built and run
         // anyway.
-        git(
-            folder,
+        git.run(
             "-c",
             "protocol.file.allow=always",
             "submodule",
@@ -139,17 +119,44 @@ public final class Worktrees {
    * Without its own {@code .git}, a folder in the store would pass for a part of the user's
    * checkout.
    */
-  private boolean isOurWorktree(Path folder) {
+  private boolean isWorktreeOf(GitCalls home, Path folder) {
     try {
       return Files.isRegularFile(folder.resolve(".git"))
-          && Files.isSameFile(commonFolder(folder), commonFolder(repository.root()));
+          && Files.isSameFile(
+              new GitCalls(bench, folder).pathOf("objects"), home.pathOf("objects"));
     } catch (BenchmarkFailure | IOException broken) {
       return false;
     }
   }
 
-  private Path commonFolder(Path checkout) throws BenchmarkFailure {
-    return checkout.resolve(ask(checkout, Map.of(), "rev-parse", "--git-common-dir"));
+  /**
+   * Where worktrees are listed and snapshots written: the repository, or for a read-only one a
+   * stand-in that borrows its objects.
+   */
+  private GitCalls home() throws BenchmarkFailure {
+    GitCalls own = new GitCalls(bench, repository.root());
+    Path objects = own.pathOf("objects");
+    if (Files.isWritable(objects)) {
+      return own;
+    }
+    Path standIn = folder("stand-in.git");
+    GitCalls git = own.with("GIT_DIR", standIn.toString());
+    Path borrowed = standIn.resolve("objects/info/alternates");
+    if (!Files.exists(borrowed)) {
+      own.run(
+          "init",
+          "--quiet",
+          "--bare",
+          "--object-format=" + own.ask("rev-parse", "--show-object-format"),
+          standIn.toString());
+      // Submodules may be addressed from it.
+      git.run(
+          "config",
+          "remote.origin.url",
+          own.ask("config", "--default", repository.root().toString(), "remote.origin.url"));
+      AtomicFiles.write(borrowed, out -> out.write(objects.toString().getBytes(UTF_8)));
+    }
+    return git;
   }
 
   /** A commit of the working tree as it is, on no branch. The same files give the same commit. */
@@ -158,58 +165,26 @@ public final class Worktrees {
     Path index = bench.workspace().newPath("index");
     try {
       Files.copy(
-          root.resolve(ask(root, Map.of(), "rev-parse", "--git-path", "index")),
-          index,
-          StandardCopyOption.COPY_ATTRIBUTES);
+          new GitCalls(bench, root).pathOf("index"), index, StandardCopyOption.COPY_ATTRIBUTES);
     } catch (IOException e) {
       throw BenchlineException.about(index, e);
     }
-    Map<String, String> variables = new HashMap<>(Map.of("GIT_INDEX_FILE", index.toString()));
+    GitCalls git =
+        home().with("GIT_WORK_TREE", root.toString()).with("GIT_INDEX_FILE", index.toString());
     for (String role : List.of("GIT_AUTHOR", "GIT_COMMITTER")) {
-      variables.putAll(
-          Map.of(
-              role + "_NAME",
-              "Benchline",
-              role + "_EMAIL",
-              "",
-              role + "_DATE",
-              "2000-01-01T00:00:00Z"));
+      git =
+          git.with(role + "_NAME", "Benchline")
+              .with(role + "_EMAIL", "")
+              .with(role + "_DATE", "2000-01-01T00:00:00Z");
     }
-    ask(root, variables, "add", "--all");
-    return ask(
-        root,
-        variables,
+    git.run("add", "--all");
+    return git.ask(
         "commit-tree",
         "--no-gpg-sign",
         "-p",
-        "HEAD",
+        repository.requireCommit("HEAD"),
         "-m",
         "Uncommitted changes",
-        ask(root, variables, "write-tree"));
-  }
-
-  private void git(Path folder, String... arguments) throws BenchmarkFailure {
-    Children.Finished finished = bench.children().run(command(folder, Map.of(), arguments), LIMIT);
-    if (!finished.succeeded()) {
-      throw new BenchmarkFailure(
-          Outcome.Cause.TOOLCHAIN,
-          "git " + String.join(" ", arguments) + " failed:\n" + finished.output());
-    }
-  }
-
-  @CanIgnoreReturnValue
-  private String ask(Path folder, Map<String, String> variables, String... arguments)
-      throws BenchmarkFailure {
-    return bench.ask(command(folder, variables, arguments)).strip();
-  }
-
-  private static Command command(Path folder, Map<String, String> variables, String... arguments) {
-    return new Command(WITHOUT_GIT_VARIABLES, folder, Map.of("GIT_TERMINAL_PROMPT", "0"))
-        .then(
-            variables.entrySet().stream()
-                .map(variable -> variable.getKey() + "=" + variable.getValue())
-                .toList())
-        .then(List.of("git", "-c", "core.hooksPath=/dev/null"))
-        .then(List.of(arguments));
+        git.ask("write-tree"));
   }
 }

@@ -14,10 +14,10 @@ import java.util.Optional;
 
 /** Writes the {@code ab} command that would settle what is only suspected. */
 @Internal
-public final class Settling {
+public final class FollowUp {
   private static final int MOST_PROGRAMS = 20;
 
-  private Settling() {}
+  private FollowUp() {}
 
   /** Empty if nothing is suspected, or if the base is no commit. */
   public static Optional<String> command(Comparisons comparisons) {

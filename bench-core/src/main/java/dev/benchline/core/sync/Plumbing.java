@@ -2,9 +2,9 @@ package dev.benchline.core.sync;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.ImmutableList;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.git.Git;
 import dev.benchline.core.store.Workspace;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Runs git's plumbing in one repository, with an index and an identity of its own. */
-final class Git {
+final class Plumbing {
   private static final Pattern CREDENTIALS = Pattern.compile("(?<=://)[^/\\s]*@");
 
   private final List<String> location;
@@ -23,7 +23,7 @@ final class Git {
   private final Path index;
 
   /** {@code location} is the options that tell git which repository is meant. */
-  Git(List<String> location, Workspace scratch) {
+  Plumbing(List<String> location, Workspace scratch) {
     this.location = location;
     this.scratch = scratch;
     this.index = scratch.newPath("index");
@@ -66,9 +66,7 @@ final class Git {
   /** Input and errors go through files, so that no pipe can fill while another is read. */
   @CanIgnoreReturnValue
   <T> T stream(String input, Output<T> output, String... arguments) {
-    ProcessBuilder builder =
-        new ProcessBuilder(
-            ImmutableList.<String>builder().add("git").addAll(location).add(arguments).build());
+    ProcessBuilder builder = Git.command(location, arguments);
     builder.environment().put("GIT_INDEX_FILE", index.toString());
     for (String role : List.of("AUTHOR", "COMMITTER")) {
       builder.environment().putIfAbsent("GIT_" + role + "_NAME", "Benchline");

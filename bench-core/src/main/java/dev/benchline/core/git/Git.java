@@ -1,0 +1,23 @@
+package dev.benchline.core.git;
+
+import com.google.common.collect.ImmutableList;
+import dev.benchline.core.Internal;
+import java.util.List;
+
+/** Starts git in the repository that its arguments name, and in no other. */
+@Internal
+public final class Git {
+  /** Inside a git hook these point at the user's checkout, and would send every command there. */
+  public static final ImmutableList<String> LOCATING_VARIABLES =
+      ImmutableList.of("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR");
+
+  private Git() {}
+
+  public static ProcessBuilder command(List<String> options, String... arguments) {
+    ProcessBuilder git =
+        new ProcessBuilder(
+            ImmutableList.<String>builder().add("git").addAll(options).add(arguments).build());
+    LOCATING_VARIABLES.forEach(git.environment()::remove);
+    return git;
+  }
+}
