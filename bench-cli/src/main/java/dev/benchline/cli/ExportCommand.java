@@ -3,7 +3,7 @@ package dev.benchline.cli;
 import dev.benchline.compare.history.History;
 import dev.benchline.compare.history.Queries;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.report.Quantities;
+import dev.benchline.core.Words;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -30,7 +30,7 @@ final class ExportCommand implements Action {
     History history = context.history(historyFlags.project().store());
     long rows =
         new Queries(history, historyFlags.machine(history)).export(file, name.endsWith(".parquet"));
-    context.outputs().say("Wrote " + Quantities.count(rows, "measurement") + " to " + file);
+    context.outputs().say("Wrote " + Words.count(rows, "measurement") + " to " + file);
     return ExitCode.DONE;
   }
 }

@@ -6,7 +6,7 @@ import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableMap;
 import dev.benchline.cli.config.Survey;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.report.Quantities;
+import dev.benchline.core.Words;
 import dev.benchline.runner.backend.Backends;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,9 +83,7 @@ final class InitCommand implements Action {
         .say(
             survey.paths().isEmpty()
                 ? "Found no source file with a test block; benchline.toml shows how to add one, or an existing executable."
-                : "Found "
-                    + Quantities.count(survey.programs(), "program")
-                    + ". Next: benchline run");
+                : "Found " + Words.count(survey.programs(), "program") + ". Next: benchline run");
     if (ci != null) {
       context
           .outputs()

@@ -5,7 +5,7 @@ import dev.benchline.cli.config.Project;
 import dev.benchline.compare.history.History;
 import dev.benchline.compare.history.Housekeeping;
 import dev.benchline.compare.history.RunSummary;
-import dev.benchline.report.Quantities;
+import dev.benchline.core.Words;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -70,9 +70,9 @@ final class PruneCommand implements Action {
     }
     outputs.say(
         (dryRun ? "Would delete " : "Deleted ")
-            + Quantities.count(runs.size(), "run")
+            + Words.count(runs.size(), "run")
             + " and "
-            + Quantities.count(caches.size(), "cached item")
+            + Words.count(caches.size(), "cached item")
             + ".");
     return ExitCode.DONE;
   }

@@ -81,7 +81,9 @@ final class RecordCommand implements Action {
         .limit(20)
         .forEach(warnings::add);
     for (AbResult result : paired) {
-      AbFile.keep(result, project.store());
+      if (AbFile.find(result.id(), project.store()).isEmpty()) {
+        AbFile.keep(result, project.store());
+      }
       warnings.addAll(result.comparisons().warnings());
       context.outputs().messages().println("To see the ab result: benchline show " + result.id());
     }

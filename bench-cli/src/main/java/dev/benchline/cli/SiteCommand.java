@@ -6,7 +6,7 @@ import dev.benchline.compare.history.History;
 import dev.benchline.compare.history.MachineChoice;
 import dev.benchline.compare.history.Stop;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.report.Quantities;
+import dev.benchline.core.Words;
 import dev.benchline.report.site.SiteContent;
 import dev.benchline.report.site.SiteWriter;
 import java.nio.file.Path;
@@ -66,7 +66,7 @@ final class SiteCommand implements Action {
         .say(
             found.trends().size()
                 + " series over "
-                + Quantities.count(stops.size(), "revision")
+                + Words.count(stops.size(), "revision")
                 + ": "
                 + index.toUri());
     return ExitCode.DONE;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.benchline.cli.config.Project;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Words;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.sync.Sync;
-import dev.benchline.report.Quantities;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -70,6 +70,6 @@ final class SyncCommand implements Action {
   private static void say(Context context, String sentence, Sync.Transfer transfer) {
     context
         .outputs()
-        .say(sentence.formatted(Quantities.count(transfer.records(), "record"), transfer.remote()));
+        .say(sentence.formatted(Words.count(transfer.records(), "record"), transfer.remote()));
   }
 }

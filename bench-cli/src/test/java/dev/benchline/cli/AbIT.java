@@ -154,6 +154,8 @@ class AbIT {
     assertThat(Fixtures.run(compiler, "git", "status", "--porcelain", "--branch"))
         .isEqualTo("## main\n M futhark");
     assertThat(Fixtures.run(compiler, "git", "worktree", "list").lines()).hasSize(2);
+    own.run(0, "prune --days 0 --caches-only");
+    assertThat(own.run(1, "run suite").stderr()).contains("Building the compiler");
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.benchline.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchline.core.Fixtures;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -100,6 +101,10 @@ class ShardsIT {
     assertThat(cli.run(0, "record parts --store other").stderr()).contains("benchline show " + id);
     assertThat(cli.run(0, "show " + id + " --store other --format json").timings("comparisons"))
         .hasSize(5);
+    Fixtures.write(
+        folder.resolve("odd.json"),
+        ((ObjectNode) joined.json()).put("id", "../elsewhere").toString());
+    assertThat(cli.run(2, "record odd.json").stderr()).contains("an id holds only");
     cli.run(0, "comment parts --fail-on incomplete");
     assertThat(cli.run(3, "comment parts/2.json --fail-on incomplete").stdout())
         .contains("shard 1/2 is missing");

@@ -60,6 +60,16 @@ public record JsonFields(JsonNode node, String where) {
     return field(key, JsonNode::isInt, "a whole number").intValue();
   }
 
+  /**
+   * Refuses one of Benchline's own files if its version, under {@code key}, is past the {@code
+   * newest} known.
+   */
+  public void requireVersion(String key, int newest) {
+    if (integer(key) > newest) {
+      throw error("written by a newer Benchline; upgrade to read it");
+    }
+  }
+
   public Instant instant(String key) {
     try {
       return Instant.parse(text(key));

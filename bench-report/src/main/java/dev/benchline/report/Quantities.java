@@ -63,8 +63,4 @@ public final class Quantities {
             : String.format(Locale.ROOT, "%.2f", ratio))
         + "×";
   }
-
-  public static String count(long number, String noun) {
-    return number + " " + noun + (number == 1 ? "" : "s");
-  }
 }

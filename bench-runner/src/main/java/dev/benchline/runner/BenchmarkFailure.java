@@ -1,5 +1,6 @@
 package dev.benchline.runner;
 
+import dev.benchline.core.Internal;
 import dev.benchline.core.result.Outcome;
 
 /** One benchmark cannot be measured. It becomes that benchmark's result, and the rest goes on. */
@@ -18,5 +19,15 @@ public final class BenchmarkFailure extends Exception {
   /** The same failure, told from further out. */
   public BenchmarkFailure within(String context) {
     return new BenchmarkFailure(kind, context + ": " + getMessage());
+  }
+
+  /**
+   * What a command that failed printed, without the line that names it, as a failure of another
+   * kind.
+   */
+  @Internal
+  public BenchmarkFailure asPrinted(Outcome.Cause otherKind) {
+    return new BenchmarkFailure(
+        otherKind, String.valueOf(getMessage()).replaceFirst("^.* exited with status \\d+\n", ""));
   }
 }

@@ -1,7 +1,5 @@
 package dev.benchline.compare.ab;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
@@ -15,6 +13,7 @@ import dev.benchline.core.JsonFields;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.plugin.InputPaths;
 import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.store.AtomicFiles;
@@ -65,9 +64,8 @@ public final class AbFile implements Format<AbResult> {
   @Internal
   public static List<Path> stored(Store store) {
     Path folder = store.folder().resolve("comparisons");
-    return Stream.of(requireNonNullElse(folder.toFile().list(), new String[0]))
+    return InputPaths.namesIn(folder)
         .filter(name -> name.endsWith(".json"))
-        .sorted()
         .map(folder::resolve)
         .toList();
   }
@@ -115,9 +113,8 @@ public final class AbFile implements Format<AbResult> {
   @Override
   public AbResult read(InputFile file) {
     JsonFields json = file.json();
-    if (json.integer(FORMAT_KEY) > VERSION) {
-      throw json.error("written by a newer Benchline; upgrade to read it");
-    }
+    json.requireVersion(FORMAT_KEY, VERSION);
+
     Map<Series, AbResult.Trail> trails = new HashMap<>();
     Map<Series, Explanation> explanations = new HashMap<>();
     Comparisons comparisons =
@@ -135,7 +132,11 @@ public final class AbFile implements Format<AbResult> {
                         row.text("command")));
               }
             });
-    return new AbResult(json.text("id"), comparisons, trails, explanations);
+    try {
+      return new AbResult(json.text("id"), comparisons, trails, explanations);
+    } catch (IllegalArgumentException e) {
+      throw json.error(String.valueOf(e.getMessage()));
+    }
   }
 
   private static Pair pair(JsonFields json) {

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import dev.benchline.compare.explain.Explanation;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.core.pair.Pair;
+import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
 import java.time.Duration;
 import java.util.List;
@@ -35,6 +36,7 @@ public record AbResult(
   }
 
   public AbResult {
+    Run.requireId(id);
     trails = ImmutableMap.copyOf(trails);
     explanations = ImmutableMap.copyOf(explanations);
   }

@@ -15,6 +15,7 @@ import dev.benchline.compare.verdict.Threshold;
 import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.ShellWords;
+import dev.benchline.core.Words;
 import dev.benchline.core.pair.Matchup;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.result.Measurement;
@@ -158,7 +159,7 @@ final class Contest {
 
   private Comparison measured(Decision decision, List<String> caveats, String stop) {
     if (!over) {
-      caveats.add(stop + " after " + pairs.size() + (pairs.size() == 1 ? " pair" : " pairs"));
+      caveats.add(stop + " after " + Words.count(pairs.size(), "pair"));
     }
     if (decision.unrepeated() != null) {
       caveats.add(

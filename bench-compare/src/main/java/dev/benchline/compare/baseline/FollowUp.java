@@ -2,7 +2,6 @@ package dev.benchline.compare.baseline;
 
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
-import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.Internal;
 import dev.benchline.core.ShellWords;
 import dev.benchline.core.result.Revision;
@@ -23,11 +22,7 @@ public final class FollowUp {
   public static Optional<String> command(Comparisons comparisons) {
     List<Series> suspects =
         comparisons.rows().stream()
-            .filter(
-                row ->
-                    !row.confirmed()
-                        && (row.verdict() == Verdict.REGRESSED
-                            || row.verdict() == Verdict.IMPROVED))
+            .filter(Comparison::isSuspected)
             .map(Comparison::series)
             .toList();
     Revision base = comparisons.base().run().revision();

@@ -45,7 +45,7 @@ public final class Bisector {
     AbResult ends = judge.compare(commits.get(0), commits.get(end), null);
     Comparison worst =
         ends.comparisons().rows().stream()
-            .filter(Bisector::isRegression)
+            .filter(Comparison::isConfirmedRegression)
             .min(comparing(row -> !row.series().isMain()))
             .orElse(null);
     if (worst == null) {
@@ -85,7 +85,7 @@ public final class Bisector {
     boolean measured = good == 0 && bad == commits.size() - 1;
     AbResult last = measured ? ends : judge.compare(commits.get(good), commits.get(bad), series);
     Comparison row = row(last, series);
-    boolean confirmed = row != null && isRegression(row);
+    boolean confirmed = row != null && row.isConfirmedRegression();
     if (!measured) {
       trials.add(
           new Bisection.Trial(
@@ -100,7 +100,7 @@ public final class Bisector {
               .filter(
                   trial ->
                       trial.finding() == Bisection.Finding.GOOD
-                          && !isRegression(requireNonNull(trial.comparison())))
+                          && !requireNonNull(trial.comparison()).isConfirmedRegression())
               .mapToInt(trial -> commits.indexOf(trial.commit()))
               .max()
               .orElse(0);
@@ -158,9 +158,5 @@ public final class Bisector {
         .filter(row -> row.series().equals(series))
         .findAny()
         .orElse(null);
-  }
-
-  private static boolean isRegression(Comparison row) {
-    return row.verdict() == Verdict.REGRESSED && row.confirmed();
   }
 }

@@ -6,6 +6,7 @@ import static java.util.Comparator.comparingLong;
 
 import dev.benchline.compare.explain.FunctionChange.Count;
 import dev.benchline.compare.pass.TextDiff;
+import dev.benchline.core.Words;
 import dev.benchline.core.code.Routine;
 import java.util.Collections;
 import java.util.List;

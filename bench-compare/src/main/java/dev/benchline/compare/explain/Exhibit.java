@@ -4,7 +4,6 @@ import com.google.common.base.Ascii;
 import dev.benchline.compare.pass.TextDiff;
 import dev.benchline.core.Internal;
 import dev.benchline.core.graph.Diagram;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,20 +24,15 @@ public sealed interface Exhibit {
     private static final int MAX_LINE_LENGTH = 300;
 
     static Diff of(String title, TextDiff diff) {
-      List<List<TextDiff.Row>> hunks = new ArrayList<>();
-      int room = MAX_ROWS;
-      for (List<TextDiff.Row> hunk : diff.hunks(3)) {
-        if (room > 0) {
-          hunks.add(
-              hunk.stream()
-                  .limit(room)
-                  .map(
-                      row -> new TextDiff.Row(clipped(row.base()), clipped(row.head()), row.same()))
-                  .toList());
-        }
-        room -= hunk.size();
-      }
-      return new Diff(title, hunks, room < 0);
+      TextDiff.Excerpt excerpt = diff.excerpt(MAX_ROWS);
+      return new Diff(
+          title,
+          excerpt.hunks().stream().map(hunk -> hunk.stream().map(Diff::clipped).toList()).toList(),
+          excerpt.cut());
+    }
+
+    private static TextDiff.Row clipped(TextDiff.Row row) {
+      return new TextDiff.Row(clipped(row.base()), clipped(row.head()), row.same());
     }
 
     private static @Nullable String clipped(@Nullable String line) {

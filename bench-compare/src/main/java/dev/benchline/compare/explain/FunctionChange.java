@@ -3,6 +3,7 @@ package dev.benchline.compare.explain;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import dev.benchline.compare.pass.TextDiff;
+import dev.benchline.core.Words;
 import dev.benchline.core.code.Routine;
 import java.util.List;
 import java.util.function.ToLongFunction;

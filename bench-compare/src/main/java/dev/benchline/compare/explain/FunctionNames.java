@@ -21,7 +21,12 @@ final class FunctionNames {
     Matcher wrapper = ENTRY.matcher(demangled(function));
     return wrapper.matches()
         ? wrapper.group(1).equals(entry)
-        : function.matches(Pattern.quote(entry) + "[_$](async_)?dispatch_\\d+.*");
+        : dispatchesOf(entry).matcher(function).matches();
+  }
+
+  /** IREE names a dispatch after its function. */
+  static Pattern dispatchesOf(String entry) {
+    return Pattern.compile(Pattern.quote(entry) + "[_$](async_)?dispatch_\\d+.*");
   }
 
   static boolean isWrapper(String function) {

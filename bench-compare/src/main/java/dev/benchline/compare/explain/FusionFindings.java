@@ -11,6 +11,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
 import dev.benchline.compare.graph.FusionChanges;
+import dev.benchline.core.Words;
 import dev.benchline.core.graph.Diagrams;
 import dev.benchline.core.graph.Graph;
 import dev.benchline.core.graph.Group;
@@ -43,12 +44,9 @@ final class FusionFindings {
     this.head = groupsOf(entry, changes.head());
   }
 
-  /**
-   * IREE names a dispatch after its function, and a value of Futhark says which function it comes
-   * from.
-   */
+  /** A value of Futhark says which function it comes from. */
   private static List<Group> groupsOf(String entry, Graph graph) {
-    Pattern dispatch = Pattern.compile(Pattern.quote(entry) + "[_$](async_)?dispatch_\\d+.*");
+    Pattern dispatch = FunctionNames.dispatchesOf(entry);
     List<Group> own =
         graph.groups().stream()
             .filter(

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import dev.benchline.compare.graph.GroupTimes;
+import dev.benchline.core.Words;
 import dev.benchline.core.profile.Operation;
 import dev.benchline.core.profile.Profile;
 import dev.benchline.core.profile.Times;

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.toSet;
 
 import dev.benchline.compare.explain.FunctionChange.Count;
+import dev.benchline.core.Words;
 import dev.benchline.core.code.Instruction;
 import dev.benchline.core.code.Loop;
 import dev.benchline.core.code.Routine;

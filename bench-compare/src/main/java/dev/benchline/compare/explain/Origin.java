@@ -8,6 +8,7 @@ import com.google.common.collect.Sets;
 import dev.benchline.compare.pass.TextDiff;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Words;
 import dev.benchline.core.pair.Witness;
 import dev.benchline.core.result.Measurement;
 import java.util.ArrayList;

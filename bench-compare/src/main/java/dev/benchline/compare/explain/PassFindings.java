@@ -6,6 +6,7 @@ import dev.benchline.compare.pass.Divergence;
 import dev.benchline.compare.pass.Divergences;
 import dev.benchline.compare.pass.PassChanges;
 import dev.benchline.compare.pass.TextDiff;
+import dev.benchline.core.Words;
 import dev.benchline.core.pass.IrText;
 import dev.benchline.core.result.Magnitudes;
 import java.util.List;

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
+import dev.benchline.core.Words;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;

@@ -1,10 +1,10 @@
 package dev.benchline.compare.pass;
 
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Words;
 import dev.benchline.core.pass.IrDump;
 import dev.benchline.core.pass.IrText;
 import java.util.ArrayList;
@@ -137,9 +137,7 @@ public record Divergences(
   }
 
   private static String onlyIn(IrDump dump, IrDump other) {
-    Set<String> only = passesOnlyIn(dump, other);
-    return String.join(", ", Iterables.limit(only, 5))
-        + (only.size() > 5 ? " and " + (only.size() - 5) + " more" : "");
+    return Words.some(passesOnlyIn(dump, other), 5, ", ");
   }
 
   public List<Divergence> lasting() {

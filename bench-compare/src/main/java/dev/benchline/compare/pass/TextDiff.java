@@ -140,6 +140,23 @@ public record TextDiff(List<Row> rows) {
         .toList();
   }
 
+  /** Some hunks; {@code cut} is true if there were more rows. */
+  @Internal
+  public record Excerpt(List<List<Row>> hunks, boolean cut) {}
+
+  @Internal
+  public Excerpt excerpt(int maxRows) {
+    List<List<Row>> kept = new ArrayList<>();
+    int room = maxRows;
+    for (List<Row> hunk : hunks(3)) {
+      if (room > 0) {
+        kept.add(hunk.subList(0, Math.min(room, hunk.size())));
+      }
+      room -= hunk.size();
+    }
+    return new Excerpt(kept, room < 0);
+  }
+
   /**
    * With {@code -} before the base's lines and {@code +} before the new side's, cut to about {@code
    * maxLines}.

@@ -1,18 +1,13 @@
 package dev.benchline.compare.profile;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedSet;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.profile.Capture;
 import dev.benchline.core.profile.Numbers;
 import dev.benchline.core.profile.View;
-import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,7 +32,7 @@ public final class ProfileStudy {
 
   /** A summary; or a comparison, of the parts that were selected or of a cluster's extremes. */
   public ProfileResult of(Capture capture) {
-    Findings found = new Findings(List.of(capture));
+    StudyNotes found = new StudyNotes(comparer, views, List.of(capture));
     if (selection.baseRank().isPresent() || selection.baseStep().isPresent()) {
       int rank = rankOf(capture, selection.rank(), selection.baseRank());
       int baseRank = selection.baseRank().orElse(rank);
@@ -63,7 +58,7 @@ public final class ProfileStudy {
 
   /** Of two clusters, the rank that changed most is compared, unless one was selected. */
   public ProfileResult of(Capture base, Capture head) {
-    Findings found = new Findings(List.of(base, head));
+    StudyNotes found = new StudyNotes(comparer, views, List.of(base, head));
     if (base.isCluster()
         && head.isCluster()
         && selection.rank().isEmpty()
@@ -104,8 +99,8 @@ public final class ProfileStudy {
                     + "; choose with --rank and --base-rank"));
   }
 
-  private void compareExtremes(Capture capture, Findings found) {
-    Cluster cluster = new Cluster(capture, selection.step(), found.warnings::add);
+  private void compareExtremes(Capture capture, StudyNotes found) {
+    Cluster cluster = new Cluster(capture, selection.step(), found::warn);
     Map<View, RankFinding> chosen = new EnumMap<>(View.class);
     for (View view : views) {
       cluster
@@ -126,7 +121,7 @@ public final class ProfileStudy {
                 }
               });
     }
-    if (found.findings.isEmpty()) {
+    if (!found.hasRankFindings()) {
       throw new BenchlineException(
           capture.name()
               + ": no two ranks have times for the same step; choose with --rank and --base-rank");
@@ -146,12 +141,12 @@ public final class ProfileStudy {
     return Slice.of(capture, rank, stepless ? OptionalInt.empty() : step);
   }
 
-  private void compareMostChanged(Capture base, Capture head, Findings found) {
-    Cluster before = new Cluster(base, selection.stepOfBase(), found.warnings::add);
-    Cluster after = new Cluster(head, selection.stepOfHead(), found.warnings::add);
+  private void compareMostChanged(Capture base, Capture head, StudyNotes found) {
+    Cluster before = new Cluster(base, selection.stepOfBase(), found::warn);
+    Cluster after = new Cluster(head, selection.stepOfHead(), found::warn);
     Set<Integer> unmatched = Sets.symmetricDifference(before.ranks(), after.ranks());
     if (!unmatched.isEmpty()) {
-      found.warnings.add(
+      found.warn(
           "ranks that only one side has are left out: " + Numbers.listed(new TreeSet<>(unmatched)));
     }
     Map<View, RankFinding> chosen = new EnumMap<>(View.class);
@@ -170,7 +165,7 @@ public final class ProfileStudy {
                     .ifPresent(pair -> chosen.put(view, pair));
               });
     }
-    if (found.findings.isEmpty()) {
+    if (!found.hasRankFindings()) {
       throw new BenchlineException(
           "no rank has times in both "
               + base.name()
@@ -204,14 +199,14 @@ public final class ProfileStudy {
       RankFinding finding,
       Set<Integer> withEvents,
       Function<Set<Integer>, Optional<RankFinding>> chooseAmong,
-      Findings found) {
+      StudyNotes found) {
     Set<Integer> lacking =
         Sets.difference(ImmutableSortedSet.of(finding.rank(), finding.baseRank()), withEvents);
     if (lacking.isEmpty()) {
       return Optional.of(finding);
     }
     Optional<RankFinding> instead = chooseAmong.apply(withEvents);
-    found.warnings.add(
+    found.warn(
         "there are no "
             + (finding.view() == View.DEVICE ? "kernel files or device events" : "host events")
             + " for "
@@ -222,85 +217,5 @@ public final class ProfileStudy {
                     + Numbers.listed(withEvents)
                 : ""));
     return instead;
-  }
-
-  private final class Findings {
-    private final List<Capture> captures;
-    private final List<RankFinding> findings = new ArrayList<>();
-    private final List<HeatMap> heatMaps = new ArrayList<>();
-    private final List<ProfileSummary> summaries = new ArrayList<>();
-    private final List<ProfileComparison> comparisons = new ArrayList<>();
-    private final Set<String> warnings = new LinkedHashSet<>();
-
-    Findings(List<Capture> captures) {
-      this.captures = captures;
-      captures.forEach(
-          capture ->
-              capture.warnings().forEach(warning -> warnings.add(capture.name() + ": " + warning)));
-    }
-
-    void add(RankFinding finding, HeatMap heatMap) {
-      findings.add(finding);
-      heatMaps.add(heatMap);
-    }
-
-    void summarise(View view, Slice slice) {
-      if (isShown(view, List.of(slice))) {
-        ProfileSummary summary = comparer.summarise(view, slice);
-        summaries.add(summary);
-        comparer.caveat(view, List.of(slice)).ifPresent(warnings::add);
-        if (summary.rows().isEmpty()) {
-          warnings.add(slice.lack(view));
-        }
-      }
-    }
-
-    void compare(View view, Slice base, Slice head) {
-      if (isShown(view, List.of(base, head))) {
-        ProfileComparison comparison = comparer.compare(view, base, head);
-        comparisons.add(comparison);
-        comparer.caveat(view, List.of(base, head)).ifPresent(warnings::add);
-        comparison
-            .obstacle()
-            .ifPresent(obstacle -> warnings.add(obstacle + ", so no difference is given"));
-        if (base.stepCount() != head.stepCount()) {
-          warnings.add(
-              "the sides have different numbers of steps, "
-                  + base.stepCount()
-                  + " in base and "
-                  + head.stepCount()
-                  + " in new"
-                  + (comparison.differsInSteps()
-                      ? "; choose one with --step and --base-step"
-                      : ""));
-        }
-      }
-    }
-
-    /** A trace without kernels is worth a word, but a table of kernels has no host to miss. */
-    private boolean isShown(View view, List<Slice> sides) {
-      sides.forEach(
-          side ->
-              side.profile()
-                  .warnings()
-                  .forEach(
-                      warning ->
-                          warnings.add(
-                              (captures.stream().anyMatch(Capture::isCluster)
-                                      ? Slice.whole(side.name(), side.profile()).fullName()
-                                      : side.name())
-                                  + ": "
-                                  + warning)));
-      return views.size() == 1
-          || view == View.DEVICE
-          || sides.stream().anyMatch(side -> !side.profile().operations(view).isEmpty());
-    }
-
-    ProfileResult result() {
-      String subject =
-          Lists.reverse(captures).stream().map(Capture::name).collect(joining(" against "));
-      return new ProfileResult(
-          subject, findings, heatMaps, summaries, comparisons, List.copyOf(warnings));
-    }
   }
 }

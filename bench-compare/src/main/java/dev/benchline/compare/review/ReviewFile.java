@@ -73,9 +73,8 @@ public final class ReviewFile {
       throw new BenchlineException(path + ": not a file that \"benchline comment --save\" wrote");
     }
     JsonFields json = file.json();
-    if (json.integer(FORMAT_KEY) > VERSION) {
-      throw json.error("written by a newer Benchline; upgrade to read it");
-    } else if (json.integer("pullRequest") < 0) {
+    json.requireVersion(FORMAT_KEY, VERSION);
+    if (json.integer("pullRequest") < 0) {
       throw json.error("\"pullRequest\" must not be negative");
     }
     try {

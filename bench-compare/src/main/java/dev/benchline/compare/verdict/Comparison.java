@@ -50,6 +50,15 @@ public record Comparison(
     return either().unit();
   }
 
+  public boolean isConfirmedRegression() {
+    return verdict == Verdict.REGRESSED && confirmed;
+  }
+
+  /** True for a change, either way, that the machine may have caused. */
+  public boolean isSuspected() {
+    return !confirmed && (verdict == Verdict.REGRESSED || verdict == Verdict.IMPROVED);
+  }
+
   public boolean headFailed() {
     return head != null && head.failure().isPresent();
   }

@@ -17,8 +17,7 @@ public enum Gate {
   public boolean isTrippedBy(Comparisons comparisons) {
     Stream<Comparison> rows = comparisons.rows().stream();
     return switch (this) {
-      case REGRESSION ->
-          rows.anyMatch(row -> row.verdict() == Verdict.REGRESSED && row.confirmed());
+      case REGRESSION -> rows.anyMatch(Comparison::isConfirmedRegression);
       case SUSPECT -> rows.anyMatch(row -> row.verdict() == Verdict.REGRESSED);
       case FAILED -> rows.anyMatch(Comparison::headFailed);
       case INCOMPLETE -> comparisons.incomplete();

@@ -12,15 +12,13 @@ import com.google.common.collect.Maps;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.benchline.core.BenchlineException;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.plugin.TextLines;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
-import java.io.BufferedReader;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -53,13 +51,7 @@ final class GoResults implements Format<List<Run>> {
   @Override
   public List<Run> read(InputFile file) {
     Reading reading = new Reading();
-    try (BufferedReader text = file.text()) {
-      for (String line; (line = text.readLine()) != null; ) {
-        reading.take(line);
-      }
-    } catch (IOException e) {
-      throw BenchlineException.about(file.path(), e);
-    }
+    TextLines.forEach(file, reading::take);
     return reading.addTo(new Figures(file, NAME));
   }
 

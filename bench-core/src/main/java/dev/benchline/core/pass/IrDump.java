@@ -2,10 +2,10 @@ package dev.benchline.core.pass;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Glob;
+import dev.benchline.core.Words;
 import dev.benchline.core.capture.CompilerCapture;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -91,8 +91,7 @@ public record IrDump(
               + ": no function is named "
               + wanted
               + "; it has "
-              + String.join(", ", Iterables.limit(functions.keySet(), 20))
-              + (functions.size() > 20 ? " and more" : ""));
+              + Words.some(functions.keySet(), 20, ", "));
     }
     return new IrDump(path, language, kept, passes, ending, facts, warnings);
   }

@@ -41,6 +41,11 @@ public final class InputPaths {
     return WILDCARD.matchesAnyOf(typed) && !Files.exists(Path.of(typed));
   }
 
+  /** The names of a folder's own entries, sorted; none if it cannot be listed. */
+  public static Stream<String> namesIn(Path folder) {
+    return Stream.ofNullable(folder.toFile().list()).flatMap(Stream::of).sorted();
+  }
+
   /** The files in or below a folder, less hidden ones. */
   public static List<Path> inFolder(Path folder) {
     return files(folder, Integer.MAX_VALUE, file -> !isHidden(folder.relativize(file)));

@@ -1,7 +1,5 @@
 package dev.benchline.core.profile;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
@@ -66,7 +64,7 @@ final class AscendOutput implements ProfileFormat {
     Path folder = file.path().toAbsolutePath().normalize();
     folder = Files.isDirectory(folder) ? folder : folder.resolveSibling("");
     folder = folder.endsWith(OUTPUT) ? folder.resolveSibling("") : folder;
-    return Stream.of(requireNonNullElse(folder.toFile().list(), new String[0]))
+    return InputPaths.namesIn(folder)
         .map(INFO::matcher)
         .filter(Matcher::matches)
         .mapToInt(name -> Integer.parseInt(name.group(1)))

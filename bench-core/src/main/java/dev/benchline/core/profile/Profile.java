@@ -12,6 +12,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.Words;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -194,8 +195,7 @@ public final class Profile {
     public Profile build() {
       if (!dropped.isEmpty()) {
         warn(
-            dropped.size()
-                + (dropped.size() == 1 ? " event" : " events")
+            Words.count(dropped.size(), "event")
                 + " dropped: "
                 + dropped.entrySet().stream()
                     .map(fault -> fault.getCount() + " with " + fault.getElement())

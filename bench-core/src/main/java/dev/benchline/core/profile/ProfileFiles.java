@@ -1,7 +1,5 @@
 package dev.benchline.core.profile;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.benchline.core.BenchlineException;
@@ -39,10 +37,6 @@ public final class ProfileFiles {
   private ProfileFiles(Map<String, ProfileFormat> formats, boolean forced) {
     this.formats = ImmutableMap.copyOf(formats);
     this.forced = forced;
-  }
-
-  public Set<String> formatNames() {
-    return formats.keySet();
   }
 
   /** Reads a file in the named format, instead of recognising it. */
@@ -118,9 +112,8 @@ public final class ProfileFiles {
     if (format.isPresent() || depth == 0 || !Files.isDirectory(path)) {
       return format.map(found -> new Source(path, found)).stream();
     }
-    return Stream.of(requireNonNullElse(path.toFile().list(), new String[0]))
+    return InputPaths.namesIn(path)
         .filter(name -> !name.startsWith("."))
-        .sorted()
         .map(path::resolve)
         .filter(entry -> Files.isDirectory(entry) || Files.isRegularFile(entry))
         .flatMap(entry -> sourcesAt(entry, depth - 1));

@@ -2,7 +2,6 @@ package dev.benchline.core.profile;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Throwables;
 import com.google.common.cache.CacheBuilder;
@@ -10,11 +9,13 @@ import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import com.google.common.util.concurrent.ExecutionError;
 import com.google.common.util.concurrent.UncheckedExecutionException;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Progress;
+import dev.benchline.core.Words;
 import dev.benchline.core.plugin.InputFile;
 import java.math.BigInteger;
 import java.nio.file.Path;
@@ -53,11 +54,10 @@ record Source(Path path, ProfileFormat format) {
         throw new BenchlineException(
             folder
                 + " holds several profiles that are not the ranks of one job; name one: "
-                + sources.stream()
-                    .limit(MAX_NAMED)
-                    .map(source -> folder.relativize(source.path).toString())
-                    .collect(joining(", "))
-                + (sources.size() > MAX_NAMED ? ", …" : ""));
+                + Words.some(
+                    Lists.transform(sources, source -> folder.relativize(source.path).toString()),
+                    MAX_NAMED,
+                    ", "));
       }
       ranked.clear();
       new TreeMap<>(workers).values().forEach(host -> ranked.putAll(ranked.keySet().size(), host));

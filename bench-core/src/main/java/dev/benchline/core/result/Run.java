@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Lists;
 import dev.benchline.core.Hashes;
+import dev.benchline.core.Internal;
 import dev.benchline.core.plugin.InputFile;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -56,12 +57,18 @@ public record Run(
   private static final Pattern ID = Pattern.compile("[0-9A-Za-z][0-9A-Za-z-]{0,99}");
 
   public Run {
-    checkArgument(ID.matcher(id).matches(), "an id holds only letters, digits and hyphens");
+    requireId(id);
     toolchains = List.copyOf(toolchains);
     settings = ImmutableSortedMap.copyOf(settings);
     measurements = List.copyOf(measurements);
     attachments = ImmutableSet.copyOf(attachments);
     warnings = List.copyOf(warnings);
+  }
+
+  /** Ids become the names of files. */
+  @Internal
+  public static void requireId(String id) {
+    checkArgument(ID.matcher(id).matches(), "an id holds only letters, digits and hyphens");
   }
 
   /** Starts a run that has nothing in it. */

@@ -76,9 +76,8 @@ public final class RunJson {
   }
 
   public static Run read(JsonFields json) {
-    if (json.integer(FORMAT_KEY) > VERSION) {
-      throw json.error("written by a newer Benchline; upgrade to read it");
-    }
+    json.requireVersion(FORMAT_KEY, VERSION);
+
     JsonFields revision = json.object("revision");
     JsonFields machine = json.object("machine");
     try {

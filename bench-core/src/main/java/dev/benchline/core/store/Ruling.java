@@ -49,9 +49,8 @@ public record Ruling(
   }
 
   static Ruling read(JsonFields json) {
-    if (json.integer(FORMAT_KEY) > VERSION) {
-      throw json.error("written by a newer Benchline; upgrade to read it");
-    }
+    json.requireVersion(FORMAT_KEY, VERSION);
+
     return new Ruling(
         json.text("kind"),
         json.instant("made"),

@@ -2,13 +2,13 @@ package dev.benchline.core.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparing;
-import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Comparators;
 import com.google.common.hash.Hashing;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.plugin.InputPaths;
 import dev.benchline.core.result.Attachment;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.RunFile;
@@ -21,7 +21,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** The folder that holds run files, their attachments, the database and the caches. */
 public final class Store {
@@ -61,9 +60,9 @@ public final class Store {
     if (exists()) {
       return;
     }
-    String[] others = folder.toFile().list();
+
     // A folder that already holds the user's files must not be hidden from git.
-    if (others == null || others.length == 0) {
+    if (InputPaths.namesIn(folder).findAny().isEmpty()) {
       AtomicFiles.write(folder.resolve(".gitignore"), out -> out.write("*\n".getBytes(UTF_8)));
     }
     byte[] marker = ("{\"version\": " + VERSION + "}\n").getBytes(UTF_8);
@@ -161,8 +160,7 @@ public final class Store {
   }
 
   private static List<String> namesIn(Path folder) {
-    String[] names = requireNonNullElse(folder.toFile().list(), new String[0]);
-    return Stream.of(names)
+    return InputPaths.namesIn(folder)
         .filter(name -> name.endsWith(JSON))
         .map(name -> name.substring(0, name.length() - JSON.length()))
         .sorted()

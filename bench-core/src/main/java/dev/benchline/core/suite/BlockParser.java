@@ -26,8 +26,8 @@ final class BlockParser {
   private final List<Dataset> datasets = new ArrayList<>();
   private final Map<List<String>, Integer> timesNamed = new HashMap<>();
 
-  Spec spec() {
-    return new Spec(ImmutableSet.copyOf(programTags), List.copyOf(datasets));
+  Spec spec(List<String> warnings) {
+    return new Spec(ImmutableSet.copyOf(programTags), List.copyOf(datasets), List.copyOf(warnings));
   }
 
   void parse(Cursor in) {

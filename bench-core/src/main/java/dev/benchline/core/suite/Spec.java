@@ -4,12 +4,20 @@ import com.google.common.collect.Iterables;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.value.Cursor;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 
-/** All that a program's test blocks say. A program that is meant not to compile has no datasets. */
-public record Spec(Set<String> tags, List<Dataset> datasets) {
+/**
+ * All that a program's test blocks say. A program that is meant not to compile has no datasets.
+ *
+ * @param warnings of comments that look like datasets, and are in no block
+ */
+public record Spec(Set<String> tags, List<Dataset> datasets, List<String> warnings) {
+  private static final Pattern LIKE_A_CASE =
+      Pattern.compile("(?i)\\s*+(\"[^\"]*+\"\\s*+)?([\\w-]++\\s++){0,9}input\\s*+[{@]");
   public static final String DEFAULT_ENTRY = "main";
 
   /** Reads the blocks in the comments of {@code program}, whose lines start with {@code marker}. */
@@ -27,7 +35,7 @@ public record Spec(Set<String> tags, List<Dataset> datasets) {
     BlockParser parser = new BlockParser();
     String block = String.join("\n", lines.subList(start, lines.size()));
     parser.parse(Cursor.of(file.toString(), block, start + 1L));
-    return parser.spec();
+    return parser.spec(List.of());
   }
 
   /** Only Futhark lets a block begin on that same line; elsewhere such a comment is a heading. */
@@ -42,9 +50,15 @@ public record Spec(Set<String> tags, List<Dataset> datasets) {
     BlockParser parser = new BlockParser();
     List<String> lines = text.lines().toList();
     String blanked = " ".repeat(marker.length());
+    List<String> warnings = new ArrayList<>();
     int at = 0;
     while (at < lines.size()) {
       if (!opensBlock(lines.get(at), marker)) {
+        if (warnings.isEmpty() && isLikeACase(lines.get(at), marker)) {
+          warnings.add(
+              "%s:%s: this dataset is in no test block, and is left out; a block starts with the line \"%s ==\" and ends before the first that does not start with \"%s\""
+                  .formatted(source, at + 1, marker, marker));
+        }
         at++;
         continue;
       }
@@ -55,6 +69,12 @@ public record Spec(Set<String> tags, List<Dataset> datasets) {
       }
       parser.parse(Cursor.of(source, block.toString(), firstLine));
     }
-    return parser.spec();
+    return parser.spec(warnings);
+  }
+
+  private static boolean isLikeACase(String line, String marker) {
+    String text = line.stripLeading();
+    return text.startsWith(marker)
+        && LIKE_A_CASE.matcher(text.substring(marker.length())).lookingAt();
   }
 }

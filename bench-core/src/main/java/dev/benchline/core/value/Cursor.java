@@ -90,7 +90,7 @@ public final class Cursor {
 
   /** Passes over the rest of the line. */
   public void skipLine() {
-    while (peek() != '\n' && peek() != END) {
+    while (peek() != '\n' && peek() != '\r' && peek() != END) {
       next();
     }
   }

@@ -146,4 +146,21 @@ class SpecTest {
         .extracting(Program::name, Program::typed)
         .containsExactly(tuple("suite/p.fut", "./suite/p.fut"));
   }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "// ==\n\n// input { 1 }",
+        "\n//==\n// random input { [2]f32 }",
+        "\n  // ==\n  // \"small\" Input @ a.in"
+      })
+  void aDatasetOutsideAnyBlockIsNotPassedOverInSilence(String text) {
+    Spec spec = Spec.parse("a.c", text + "\n// The input is sorted.\n", "//");
+
+    assertThat(spec.datasets()).isEmpty();
+    assertThat(spec.warnings())
+        .singleElement()
+        .asString()
+        .startsWith("a.c:3: this dataset is in no test block");
+  }
 }

@@ -200,4 +200,14 @@ class ValuesTest {
         .ofMaxSize(8)
         .map(parts -> String.join("", parts));
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\n", "\r\n", "\r"})
+  void aCommentEndsAtAnyLineBreak(String lineBreak) throws IOException {
+    Path text =
+        Fixtures.write(
+            folder.resolve("in"), "\uFEFF-- sizes\n\n[1,\n 2]\n".replace("\n", lineBreak));
+
+    assertThat(print(convert(text))).isEqualTo("[1i32, 2i32]\n");
+  }
 }

@@ -1,14 +1,13 @@
 package dev.benchline.report.comment;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.benchline.compare.review.PullRequest;
 import dev.benchline.compare.review.Review;
-import dev.benchline.compare.verdict.Verdict;
+import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Words;
 import dev.benchline.core.result.Coverage;
 import dev.benchline.core.result.Revision;
 import dev.benchline.report.Section;
@@ -103,20 +102,12 @@ public final class CommentWriter {
     model.put("mark", CommentTable.mark(digest.verdict().tone()));
     model.put("verdict", MARKDOWN.text(digest.verdict().text()));
     model.put("commit", revision(review.pullRequest().commit(), links));
-    List<String> bases = review.bases();
     model.put(
         "base",
-        bases.stream().limit(MAX_BASES).map(base -> revision(base, links)).collect(joining(", "))
-            + (bases.size() > MAX_BASES ? " and " + (bases.size() - MAX_BASES) + " more" : ""));
+        Words.some(
+            Lists.transform(review.bases(), base -> revision(base, links)), MAX_BASES, ", "));
     model.put("baseBranch", MARKDOWN.code(CommentTable.clipped(review.pullRequest().baseBranch())));
-    model.put(
-        "suspected",
-        review.essentials().stream()
-            .anyMatch(
-                row ->
-                    !row.confirmed()
-                        && (row.verdict() == Verdict.REGRESSED
-                            || row.verdict() == Verdict.IMPROVED)));
+    model.put("suspected", review.essentials().stream().anyMatch(Comparison::isSuspected));
     model.put(
         "missingShards",
         CommentTable.clipped(Coverage.gapsIn(review.comparisons().head().run()).orElse("")));

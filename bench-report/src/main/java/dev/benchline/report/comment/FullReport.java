@@ -3,7 +3,7 @@ package dev.benchline.report.comment;
 import com.google.common.collect.Lists;
 import dev.benchline.compare.review.Review;
 import dev.benchline.core.Internal;
-import dev.benchline.report.Quantities;
+import dev.benchline.core.Words;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.markdown.MarkdownReporter;
@@ -44,7 +44,7 @@ public final class FullReport {
       sections.add(
           1,
           new Section.Paragraph(
-              "Left out to fit the size limit: " + Quantities.count(dropped, "row") + "."));
+              "Left out to fit the size limit: " + Words.count(dropped, "row") + "."));
     }
     return new Report(
         report.title(),
@@ -55,7 +55,7 @@ public final class FullReport {
   }
 
   private static Section cut(Section section, int rows) {
-    String share = length(section) > rows ? " (" + rows + " of " + length(section) + ")" : "";
+    String share = Words.share(rows, length(section));
     if (section instanceof Section.Table table) {
       return new Section.Table(table.title() + share, table.columns(), first(rows, table.rows()));
     }

@@ -5,9 +5,9 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import dev.benchline.compare.graph.FusionChanges;
 import dev.benchline.core.Json;
+import dev.benchline.core.Words;
 import dev.benchline.core.graph.Group;
 import dev.benchline.core.graph.Op;
-import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
@@ -105,7 +105,7 @@ public final class FusionView {
   public static String summary(FusionChanges changes) {
     return changes.lost().isEmpty() && changes.gained().isEmpty()
         ? "No fusion was lost or gained"
-        : Quantities.count(changes.lost().size(), "fusion")
+        : Words.count(changes.lost().size(), "fusion")
             + " lost, "
             + changes.gained().size()
             + " gained";

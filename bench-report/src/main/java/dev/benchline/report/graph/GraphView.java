@@ -1,13 +1,13 @@
 package dev.benchline.report.graph;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.benchline.core.Json;
+import dev.benchline.core.Words;
 import dev.benchline.core.graph.Graph;
 import dev.benchline.core.graph.GraphJson;
 import dev.benchline.core.graph.Group;
@@ -48,8 +48,8 @@ public final class GraphView {
         new Section.Lead(
             "%s in %s, %d of them fused"
                 .formatted(
-                    Quantities.count(graph.opCount(), "op"),
-                    Quantities.count(ranked.size(), "group"),
+                    Words.count(graph.opCount(), "op"),
+                    Words.count(ranked.size(), "group"),
                     summary.reductions() + summary.others()),
             Tone.PLAIN));
     counts("Groups by size", "Size", summary.bySize()).ifPresent(sections::add);
@@ -101,7 +101,7 @@ public final class GraphView {
             apart.map(
                 group ->
                     new Gallery.Exhibit(
-                        group.name() + " (" + Quantities.count(group.size(), "op") + ")",
+                        group.name() + " (" + Words.count(group.size(), "op") + ")",
                         false,
                         pictures.of(group.name(), List.of(group)).stream().toList())))
         .toList();
@@ -133,8 +133,7 @@ public final class GraphView {
   }
 
   static String names(List<Group> groups) {
-    return groups.stream().limit(6).map(Group::name).collect(joining(", "))
-        + (groups.size() > 6 ? " and " + (groups.size() - 6) + " more" : "");
+    return Words.some(Lists.transform(groups, Group::name), 6, ", ");
   }
 
   static <T> List<T> first(List<T> all) {

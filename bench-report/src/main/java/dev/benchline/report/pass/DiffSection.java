@@ -3,7 +3,6 @@ package dev.benchline.report.pass;
 import dev.benchline.compare.pass.TextDiff;
 import dev.benchline.core.Internal;
 import dev.benchline.report.Section;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -50,14 +49,7 @@ public final class DiffSection {
   }
 
   private static Shown shown(String label, TextDiff diff) {
-    List<List<TextDiff.Row>> hunks = new ArrayList<>();
-    int room = MAX_ROWS_ON_PAGE;
-    for (List<TextDiff.Row> hunk : diff.hunks(3)) {
-      if (room > 0) {
-        hunks.add(hunk.subList(0, Math.min(room, hunk.size())));
-      }
-      room -= hunk.size();
-    }
-    return new Shown(label, hunks, room < 0);
+    TextDiff.Excerpt excerpt = diff.excerpt(MAX_ROWS_ON_PAGE);
+    return new Shown(label, excerpt.hunks(), excerpt.cut());
   }
 }

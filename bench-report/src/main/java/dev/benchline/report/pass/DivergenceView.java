@@ -7,7 +7,7 @@ import dev.benchline.compare.pass.Divergence;
 import dev.benchline.compare.pass.Divergences;
 import dev.benchline.compare.pass.TextDiff;
 import dev.benchline.core.Json;
-import dev.benchline.report.Quantities;
+import dev.benchline.core.Words;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
@@ -82,7 +82,7 @@ public final class DivergenceView {
   public static String summary(Divergences divergences) {
     if (divergences.all().isEmpty()) {
       return "No divergence in "
-          + Quantities.count(divergences.functions(), "function")
+          + Words.count(divergences.functions(), "function")
           + (divergences.warnings().isEmpty() ? "" : ", as far as the dumps go");
     }
     Divergence first = divergences.all().get(0);

@@ -6,9 +6,9 @@ import dev.benchline.compare.pass.PassEffects;
 import dev.benchline.compare.pass.TextDiff;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
+import dev.benchline.core.Words;
 import dev.benchline.core.pass.IrDump;
 import dev.benchline.core.pass.IrStep;
-import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
@@ -48,7 +48,7 @@ public final class PassEffectsView {
                               .filter(step -> step.changed() && step.kind() != IrStep.Kind.INPUT)
                               .count()
                           + " of "
-                          + Quantities.count(
+                          + Words.count(
                               steps.stream()
                                   .filter(step -> step.kind() != IrStep.Kind.INPUT)
                                   .count(),
@@ -71,8 +71,8 @@ public final class PassEffectsView {
         "%s: %s of passes, on %s"
             .formatted(
                 dump.language(),
-                Quantities.count(dump.passes().size(), "run"),
-                Quantities.count(dump.functions().size(), "function"));
+                Words.count(dump.passes().size(), "run"),
+                Words.count(dump.functions().size(), "function"));
     return new Report(
         "Passes of " + dump.path(),
         List.of(
@@ -90,7 +90,7 @@ public final class PassEffectsView {
       return "not made yet";
     } else if (step.isFirstText()) {
       return (step.kind() == IrStep.Kind.LOOP ? "a loop of " : "")
-          + Quantities.count(diff.rows().size(), "line");
+          + Words.count(diff.rows().size(), "line");
     }
     return "+"
         + diff.added()

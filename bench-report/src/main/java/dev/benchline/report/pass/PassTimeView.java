@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import dev.benchline.compare.pass.PassChanges;
 import dev.benchline.core.Json;
+import dev.benchline.core.Words;
 import dev.benchline.core.pass.PassLog;
 import dev.benchline.core.pass.PassTime;
 import dev.benchline.report.Quantities;
@@ -83,7 +84,7 @@ public final class PassTimeView {
             "Kind",
             Tone.MUTED,
             row -> row.kind() == PassTime.Kind.PASS ? "" : row.kind().toString())
-        .titled(title + ", by self time" + shown(maxRows, rows.size()));
+        .titled(title + ", by self time" + Words.share(maxRows, rows.size()));
   }
 
   private static ObjectNode json(PassTime pass) {
@@ -140,15 +141,9 @@ public final class PassTimeView {
                 change.baseNanos() == 0 || change.headNanos() == 0
                     ? ""
                     : Quantities.factor(change.headNanos() / change.baseNanos()))
-        .number(
-            "Runs",
-            change ->
-                runs(change.baseRuns())
-                    + (change.baseRuns().equals(change.headRuns())
-                        ? ""
-                        : " → " + runs(change.headRuns())))
+        .number("Runs", change -> Words.change(runs(change.baseRuns()), runs(change.headRuns())))
         .column("", Section.Column.Kind.TEXT, change -> mark(change.mark(), changes.isConfirmed()))
-        .titled("Passes, by self time gained" + shown(rows.size(), changes.changes().size()))
+        .titled("Passes, by self time gained" + Words.share(rows.size(), changes.changes().size()))
         .ifPresent(sections::add);
     if (!changes.isConfirmed()) {
       sections.add(
@@ -222,10 +217,6 @@ public final class PassTimeView {
       row.put("verdict", change.mark().name().toLowerCase(Locale.ROOT));
     }
     return json;
-  }
-
-  private static String shown(int rows, int all) {
-    return rows < all ? " (" + rows + " of " + all + ")" : "";
   }
 
   private static String runs(OptionalLong runs) {

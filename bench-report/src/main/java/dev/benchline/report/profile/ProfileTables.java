@@ -12,6 +12,7 @@ import dev.benchline.compare.profile.ProfileSummary;
 import dev.benchline.compare.profile.Row;
 import dev.benchline.compare.profile.RowKey;
 import dev.benchline.compare.profile.RowOrder;
+import dev.benchline.core.Words;
 import dev.benchline.core.profile.Times;
 import dev.benchline.core.profile.View;
 import dev.benchline.report.Plot;
@@ -105,12 +106,7 @@ final class ProfileTables {
     boolean host = comparison.view() == View.HOST;
     Tables<Row> table =
         named(rows, Row::key, comparison.view())
-            .number(
-                "Calls",
-                row ->
-                    row.base().calls() == row.head().calls()
-                        ? Long.toString(row.head().calls())
-                        : row.base().calls() + " → " + row.head().calls())
+            .number("Calls", row -> Words.change(row.base().calls(), row.head().calls()))
             .number(
                 host ? "Self" : "Total",
                 row -> both(row, times -> OptionalDouble.of((double) times.total())));

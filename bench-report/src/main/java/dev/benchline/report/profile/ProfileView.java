@@ -10,8 +10,8 @@ import dev.benchline.compare.profile.ProfileResult;
 import dev.benchline.compare.profile.ProfileSummary;
 import dev.benchline.compare.profile.RankFinding;
 import dev.benchline.compare.profile.Slice;
+import dev.benchline.core.Words;
 import dev.benchline.core.profile.View;
-import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
@@ -149,6 +149,6 @@ public final class ProfileView {
     Set<Integer> steps = slice.profile().steps();
     return slice.step().isPresent() || steps.isEmpty()
         ? ""
-        : "the whole capture (" + Quantities.count(steps.size(), "step") + ")";
+        : "the whole capture (" + Words.count(steps.size(), "step") + ")";
   }
 }

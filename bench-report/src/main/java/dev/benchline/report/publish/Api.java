@@ -1,65 +1,35 @@
 package dev.benchline.report.publish;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Ascii;
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
-import dev.benchline.report.Quantities;
-import java.net.ConnectException;
+import dev.benchline.core.Words;
+import dev.benchline.report.publish.Transport.Unanswered;
 import java.net.URI;
-import java.net.URISyntaxException;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** A forge's REST API: one request at a time, within its rate limits, and to no other host. */
+/** A forge's REST API: one request at a time, and within its rate limits. */
 final class Api {
   static final int MAX_ATTEMPTS = 4;
 
-  private static final int MAX_REDIRECTS = 5;
   private static final int MAX_PAGES = 500;
   private static final Duration MAX_WAIT = Duration.ofMinutes(15);
   private static final Duration BETWEEN_WRITES = Duration.ofSeconds(1);
 
-  private final HttpClient client =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-  private final URI root;
+  private final Transport transport;
   private final Token token;
-  private final Map<String, String> headers;
   private final Patience patience;
   private boolean hasWritten;
 
   Api(String root, Token token, Map<String, String> headers, Patience patience) {
-    this.root =
-        address(CharMatcher.is('/').trimTrailingFrom(root))
-            .filter(
-                uri ->
-                    uri.getHost() != null
-                        && uri.getUserInfo() == null
-                        && root.matches("https?://[^?#]+"))
-            .orElseThrow(
-                () ->
-                    new BenchlineException(
-                        "the forge's API is not known, or is not a plain address; give --api-url, as in https://HOST/api/v4"));
+    this.transport = new Transport(root, token, headers, patience.timeout());
     this.token = token;
-    this.headers = headers;
     this.patience = patience;
   }
 
@@ -70,16 +40,6 @@ final class Api {
     Refusal(int status, String message) {
       super(message);
       this.status = status;
-    }
-  }
-
-  /**
-   * There was no answer, or a fault of the server's, so the request may or may not have had its
-   * effect.
-   */
-  private static final class Unanswered extends BenchlineException {
-    Unanswered(String message) {
-      super(message);
     }
   }
 
@@ -107,7 +67,7 @@ final class Api {
       page =
           number.isPresent()
               ? at(first + "&page=" + number.get())
-              : onSameHost(page, reply.nextLink().orElseThrow());
+              : transport.onSameHost(page, reply.nextLink().orElseThrow());
     }
     throw new BenchlineException(at(path) + " has more than " + MAX_PAGES + " pages");
   }
@@ -152,7 +112,7 @@ final class Api {
 
   private Reply withinLimits(String method, URI uri, @Nullable Object body) {
     for (int attempt = 1; ; attempt++) {
-      Reply reply = following(method, uri, body);
+      Reply reply = paced(method, uri, body);
       if (reply.isOk()) {
         return reply;
       }
@@ -169,7 +129,7 @@ final class Api {
         throw new BenchlineException(
             problem
                 + "; the rate limit holds, so run the job again in "
-                + Quantities.count(wait.get().toMinutes() + 1, "minute"));
+                + Words.count(wait.get().toMinutes() + 1, "minute"));
       }
       patience.pause().accept(wait.get());
     }
@@ -187,91 +147,18 @@ final class Api {
     };
   }
 
-  /**
-   * Java's own following would turn a POST into a GET, and send the token wherever it is told to.
-   */
-  private Reply following(String method, URI uri, @Nullable Object body) {
+  private Reply paced(String method, URI uri, @Nullable Object body) {
     if (!method.equals("GET")) {
       if (hasWritten) {
         patience.pause().accept(BETWEEN_WRITES);
       }
       hasWritten = true;
     }
-    URI target = uri;
-    for (int hop = 0; hop <= MAX_REDIRECTS; hop++) {
-      Reply reply = send(method, target, body);
-      if (reply.redirect().isEmpty()) {
-        return reply;
-      }
-      target = onSameHost(target, reply.redirect().get());
-    }
-    throw new BenchlineException(
-        token.hiddenIn(uri + " redirects more than " + MAX_REDIRECTS + " times"));
-  }
-
-  private Reply send(String method, URI uri, @Nullable Object body) {
-    HttpRequest.Builder request = HttpRequest.newBuilder(uri).header("User-Agent", "benchline");
-    headers.forEach(request::header);
-    if (body == null) {
-      request.method(method, HttpRequest.BodyPublishers.noBody());
-    } else {
-      request
-          .header("Content-Type", "application/json")
-          .method(
-              method,
-              HttpRequest.BodyPublishers.ofString(Json.MAPPER.valueToTree(body).toString()));
-    }
-    // A request's own timeout ends with the headers, and a body can stall too.
-    CompletableFuture<HttpResponse<String>> pending =
-        client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString(UTF_8));
-    try {
-      HttpResponse<String> response =
-          requireNonNull(Uninterruptibles.getUninterruptibly(pending, patience.timeout()));
-      return new Reply(response.statusCode(), response.headers(), response.body());
-    } catch (TimeoutException e) {
-      pending.cancel(true);
-      throw new Unanswered(
-          token.hiddenIn(method + " " + uri + ": no answer in time; --timeout allows more"));
-    } catch (ExecutionException e) {
-      String reason =
-          e.getCause() instanceof ConnectException
-              ? "cannot connect"
-              : String.valueOf(Throwables.getRootCause(e).getMessage());
-      throw new Unanswered(token.hiddenIn(method + " " + uri + ": " + reason));
-    }
-  }
-
-  private URI onSameHost(URI from, String link) {
-    return address(link)
-        .map(from::resolve)
-        .filter(uri -> origin(uri).equals(origin(root)))
-        .orElseThrow(
-            () ->
-                new BenchlineException(
-                    token.hiddenIn(
-                        from
-                            + " leads to "
-                            + link
-                            + ", but the token is only for "
-                            + origin(root)
-                            + "; if the forge has moved, change --api-url")));
-  }
-
-  private static String origin(URI uri) {
-    int port = uri.getPort() >= 0 ? uri.getPort() : "https".equals(uri.getScheme()) ? 443 : 80;
-    return Ascii.toLowerCase(uri.getScheme() + "://" + uri.getHost() + ":" + port);
-  }
-
-  private static Optional<URI> address(String text) {
-    try {
-      return Optional.of(new URI(text));
-    } catch (URISyntaxException e) {
-      return Optional.empty();
-    }
+    return transport.exchange(method, uri, body);
   }
 
   private URI at(String path) {
-    return URI.create(root + path);
+    return transport.at(path);
   }
 
   private JsonFields object(JsonNode json, String path) {

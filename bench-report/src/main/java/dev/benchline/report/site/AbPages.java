@@ -80,8 +80,7 @@ public final class AbPages {
     Run head = comparisons.head().run();
     Entry entry =
         new Entry(
-            Addresses.ab(
-                result.id().matches("[\\w-]{1,100}") ? result.id() : Stamps.hash(result.id())),
+            Addresses.ab(result.id()),
             report.title(),
             RunFacts.time(head.started()),
             revision(comparisons.base()),

@@ -10,10 +10,10 @@ import com.google.common.collect.Lists;
 import dev.benchline.compare.change.Step;
 import dev.benchline.compare.history.RunSummary;
 import dev.benchline.core.Json;
+import dev.benchline.core.Words;
 import dev.benchline.core.result.Machine;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Toolchain;
-import dev.benchline.report.Quantities;
 import dev.benchline.report.view.ChangesView;
 import dev.benchline.report.view.RunFacts;
 import java.io.IOException;
@@ -74,7 +74,7 @@ final class EventData {
         RunFacts.joined(
             List.of(
                 machine.processor(),
-                machine.cores() > 0 ? Quantities.count(machine.cores(), "core") : "",
+                machine.cores() > 0 ? Words.count(machine.cores(), "core") : "",
                 machine.os())));
     ArrayNode compilers = json.putArray("compilers");
     for (Toolchain used : run.toolchains()) {

@@ -47,7 +47,7 @@ final class Stamps {
     return hash(base, id);
   }
 
-  static String hash(String... parts) {
+  private static String hash(String... parts) {
     return Hashes.id(List.of(parts));
   }
 }

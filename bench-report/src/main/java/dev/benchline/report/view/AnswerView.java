@@ -7,7 +7,7 @@ import com.google.common.collect.Streams;
 import dev.benchline.compare.history.Queries;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
-import dev.benchline.report.Quantities;
+import dev.benchline.core.Words;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import java.util.List;
@@ -41,7 +41,7 @@ public final class AnswerView {
             .toList();
     Section table =
         new Section.Table(
-            Quantities.count(answer.rows().size(), "row"),
+            Words.count(answer.rows().size(), "row"),
             columns,
             Lists.transform(
                 answer.rows(),

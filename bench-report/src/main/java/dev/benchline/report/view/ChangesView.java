@@ -14,6 +14,7 @@ import dev.benchline.compare.history.Stop;
 import dev.benchline.compare.history.Trend;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
+import dev.benchline.core.Words;
 import dev.benchline.core.result.RunJson;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 
 /** The steps of history, newest first. */
 @Internal
@@ -83,12 +83,7 @@ public final class ChangesView {
     int shown = 0;
     for (Changes.Group group : Iterables.limit(groups, all ? groups.size() : GROUPS_SHOWN)) {
       List<Step> rows = group.steps().stream().limit(all ? Long.MAX_VALUE : STEPS_SHOWN).toList();
-      table(
-              rows,
-              title(group)
-                  + (rows.size() < group.steps().size()
-                      ? " (" + rows.size() + " of " + group.steps().size() + ")"
-                      : ""))
+      table(rows, title(group) + Words.share(rows.size(), group.steps().size()))
           .ifPresent(sections::add);
       shown += rows.size();
     }
@@ -96,7 +91,7 @@ public final class ChangesView {
       sections.add(
           new Section.Paragraph(
               "Not listed: "
-                  + Quantities.count(steps.size() - shown, "step")
+                  + Words.count(steps.size() - shown, "step")
                   + ". --all lists every one."));
     }
     if (steps.stream().anyMatch(step -> step.isWorse() && changes.note(step).isEmpty())) {
@@ -113,7 +108,7 @@ public final class ChangesView {
   private Section lead(List<Step> steps, int groups, long accepted) {
     long worse = steps.stream().filter(Step::isWorse).count();
     String searched =
-        Quantities.count(changes.stops().size(), "revision") + " of " + trends.size() + " series";
+        Words.count(changes.stops().size(), "revision") + " of " + trends.size() + " series";
     String text =
         steps.isEmpty()
             ? "No open step in "
@@ -122,9 +117,9 @@ public final class ChangesView {
                 + (changes.stops().size() < 10
                     ? " A step in a timing shows with five revisions on each side of it."
                     : "")
-            : Quantities.count(steps.size(), "step")
+            : Words.count(steps.size(), "step")
                 + " at "
-                + Quantities.count(groups, "place")
+                + Words.count(groups, "place")
                 + " in "
                 + searched
                 + ": "
@@ -169,11 +164,7 @@ public final class ChangesView {
 
   private String sparkline(Step step) {
     Trend trend = requireNonNull(trends.get(step.key()));
-    int at =
-        (int)
-            IntStream.range(0, trend.size())
-                .takeWhile(point -> trend.stop(point) < step.to())
-                .count();
+    int at = trend.pointFrom(step.to());
     return Sparklines.of(trend, at - POINTS_EACH_SIDE, at + POINTS_EACH_SIDE);
   }
 

@@ -14,6 +14,7 @@ import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.Side;
 import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.compare.verdict.Verdict;
+import dev.benchline.core.Words;
 import dev.benchline.core.result.Run;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
@@ -64,7 +65,7 @@ public final class ComparisonView {
             comparisons.rows().stream().filter(row -> !row.series().isMain()).toList(),
             timings.isEmpty()));
     failures(comparisons).ifPresent(sections::add);
-    if (timings.stream().anyMatch(row -> Verdicts.word(row).startsWith("suspected"))) {
+    if (timings.stream().anyMatch(Comparison::isSuspected)) {
       sections.add(
           new Section.Paragraph(
               "Suspected: the sides were measured at different moments, so the machine may be the cause. \"benchline ab\" settles it."));
@@ -139,7 +140,7 @@ public final class ComparisonView {
       sections.add(
           new Section.Paragraph(
               "Not listed: "
-                  + Quantities.count(others.size() - shown.size(), "figure")
+                  + Words.count(others.size() - shown.size(), "figure")
                   + " of size, memory and the like that are new or within their thresholds."));
     }
     return sections;

@@ -7,6 +7,7 @@ import dev.benchline.compare.ab.NoiseSurvey;
 import dev.benchline.core.Finding;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
+import dev.benchline.core.Words;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
@@ -58,7 +59,7 @@ public final class DoctorView {
     sections.add(
         broken == 0
             ? new Section.Lead("Every rule holds.", Tone.GOOD)
-            : new Section.Lead(Quantities.count(broken, "rule") + " broken.", Tone.BAD));
+            : new Section.Lead(Words.count(broken, "rule") + " broken.", Tone.BAD));
     byProgram.forEach(
         (program, rules) -> {
           write(program, rules, findings);

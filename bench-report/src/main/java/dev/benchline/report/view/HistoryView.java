@@ -7,6 +7,7 @@ import dev.benchline.compare.history.RunSummary;
 import dev.benchline.compare.history.Trend;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
+import dev.benchline.core.Words;
 import dev.benchline.core.result.RunJson;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
@@ -89,7 +90,7 @@ public final class HistoryView {
             .number("Timings", run -> Integer.toString(run.timings()))
             .number("Failures", run -> run.failures() == 0 ? "" : Integer.toString(run.failures()))
             .text("Note", Tone.DOUBTFUL, run -> run.interrupted() ? "interrupted" : "")
-            .titled(Quantities.count(runs.size(), "run"))
+            .titled(Words.count(runs.size(), "run"))
             .orElse(
                 new Section.Paragraph(
                     "No runs yet. \"benchline run PATH\" or \"benchline record FILE\" adds one."));

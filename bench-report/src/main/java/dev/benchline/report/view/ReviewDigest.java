@@ -7,9 +7,9 @@ import dev.benchline.compare.review.Review;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.Internal;
+import dev.benchline.core.Words;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
-import dev.benchline.report.Quantities;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import java.util.ArrayList;
@@ -72,7 +72,7 @@ public record ReviewDigest(
         .forEach((word, count) -> parts.add(count + " " + word));
     int similar = rows.size() - news.size();
     if (!review.hasChanges() && similar > 0) {
-      parts.add(0, "no change in " + Quantities.count(similar, "result"));
+      parts.add(0, "no change in " + Words.count(similar, "result"));
     }
     if (review.comparisons().incomplete() && !review.bases().isEmpty()) {
       parts.add("incomplete");

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import dev.benchline.core.Internal;
 import dev.benchline.core.ShellWords;
+import dev.benchline.core.Words;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Revision;
@@ -87,8 +88,7 @@ public final class RunFacts {
     List<Section.Item> items = new ArrayList<>();
     names.forEach(
         (failure, all) -> {
-          String more = all.size() > MAX_NAMES ? " and " + (all.size() - MAX_NAMES) + " more" : "";
-          String label = all.stream().limit(MAX_NAMES).collect(joining("; ")) + more;
+          String label = Words.some(all, MAX_NAMES, "; ");
           items.add(
               new Section.Item(prefix + label + " (" + failure.cause() + ")", failure.message()));
         });

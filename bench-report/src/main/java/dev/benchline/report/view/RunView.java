@@ -9,6 +9,7 @@ import com.google.common.collect.ImmutableList;
 import dev.benchline.compare.history.RunSummary;
 import dev.benchline.compare.history.SeriesKey;
 import dev.benchline.compare.verdict.Speedups;
+import dev.benchline.core.Words;
 import dev.benchline.core.result.Coverage;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
@@ -120,7 +121,7 @@ public final class RunView {
     RunSummary summary = RunSummary.of(run);
     long unsettled = run.measurements().stream().filter(Measurement::isUnsettled).count();
     String text =
-        Quantities.count(summary.timings(), "dataset")
+        Words.count(summary.timings(), "dataset")
             + " measured"
             + (unsettled > 0 ? ", of which " + unsettled + " did not settle" : "")
             + (summary.failures() > 0 ? "; " + summary.failures() + " failed" : "")

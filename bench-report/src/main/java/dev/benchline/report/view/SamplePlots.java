@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
 import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.core.Words;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Unit;
@@ -79,7 +80,7 @@ final class SamplePlots {
   }
 
   private static String describe(Samples samples, Unit unit) {
-    return Quantities.count(samples.count(), "sample")
+    return Words.count(samples.count(), "sample")
         + " from "
         + Quantities.of(samples.percentile(0), unit)
         + " to "

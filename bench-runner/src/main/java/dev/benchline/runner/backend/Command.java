@@ -1,6 +1,7 @@
 package dev.benchline.runner.backend;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Iterables;
 import dev.benchline.core.ShellWords;
@@ -24,8 +25,24 @@ public record Command(List<String> words, Path folder, Map<String, String> envir
     return new Command(words, Path.of("").toAbsolutePath(), environment);
   }
 
+  /** A script for {@code sh}, which stops at the first error. Further words are its arguments. */
+  public static Command shell(String script, Map<String, String> environment) {
+    return of(List.of("sh", "-ec", script, "benchline"), environment);
+  }
+
   public Command in(Path otherFolder) {
     return new Command(words, otherFolder, environment);
+  }
+
+  /** With more variables, which win over its own. */
+  public Command with(Map<String, String> variables) {
+    return new Command(
+        words,
+        folder,
+        ImmutableMap.<String, String>builder()
+            .putAll(environment)
+            .putAll(variables)
+            .buildKeepingLast());
   }
 
   public Command then(List<String> more) {

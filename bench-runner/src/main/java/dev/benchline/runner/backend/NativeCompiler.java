@@ -54,9 +54,7 @@ abstract class NativeCompiler implements CompilerDriver {
                   .then(List.of("-M", "-w", "./" + program.name()))
                   .then(flags()));
     } catch (BenchmarkFailure e) {
-      throw new BenchmarkFailure(
-          Outcome.Cause.COMPILE,
-          e.outcome().message().replaceFirst("^.* exited with status \\d+\n", ""));
+      throw e.asPrinted(Outcome.Cause.COMPILE);
     }
     Stream<String> included =
         RULE_WORD

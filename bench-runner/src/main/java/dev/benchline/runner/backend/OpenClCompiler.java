@@ -52,9 +52,7 @@ final class OpenClCompiler implements CompilerDriver {
       return Splitter.on('\n')
           .splitToList(tools.ask(start(host().resolve("probe")).then(List.of("--describe"))));
     } catch (BenchmarkFailure e) {
-      throw new BenchmarkFailure(
-          Outcome.Cause.TOOLCHAIN,
-          e.outcome().message().replaceFirst("^.*probe.* exited with status 1\n", ""));
+      throw e.asPrinted(Outcome.Cause.TOOLCHAIN);
     }
   }
 
@@ -148,8 +146,7 @@ final class OpenClCompiler implements CompilerDriver {
                       compilation.artifact().toString(),
                       LIBRARY)));
     } catch (BenchmarkFailure e) {
-      throw new BenchmarkFailure(
-          Outcome.Cause.COMPILE, e.outcome().message().replaceFirst("^.*\n", ""));
+      throw e.asPrinted(Outcome.Cause.COMPILE);
     }
     // A driver's own cache would hide the compile time, and may not notice an edited header.
     compilation.run(

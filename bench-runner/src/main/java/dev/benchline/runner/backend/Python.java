@@ -51,8 +51,7 @@ record Python(String named, Variant variant, Tools tools) {
     try {
       return tools.ask(server.then(List.of("--describe"))).strip();
     } catch (BenchmarkFailure e) {
-      throw new BenchmarkFailure(
-          Outcome.Cause.TOOLCHAIN, e.outcome().message().replaceFirst("^.*\n", ""));
+      throw e.asPrinted(Outcome.Cause.TOOLCHAIN);
     }
   }
 }

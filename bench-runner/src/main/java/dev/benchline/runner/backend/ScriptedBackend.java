@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.Identity;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -120,10 +119,9 @@ public record ScriptedBackend(
     }
 
     private Command shell(String script, Map<String, String> paths) {
-      Map<String, String> environment = new HashMap<>(variant.environment());
-      environment.putAll(paths);
-      environment.put("BENCHLINE_COMPILER", variant.compiler());
-      return Command.of(List.of("sh", "-ec", script, "benchline"), environment);
+      return Command.shell(script, variant.environment())
+          .with(paths)
+          .with(Map.of("BENCHLINE_COMPILER", variant.compiler()));
     }
   }
 }

@@ -9,7 +9,6 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Compilation;
 import dev.benchline.runner.process.Children;
-import dev.benchline.runner.process.Exits;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -80,18 +79,9 @@ final class TimedCompilation implements Compilation {
   public void run(Command step) throws BenchmarkFailure {
     compiled = true;
     Path times = scratch.resolve(".times");
-    Children.Finished finished =
-        children.run(step.under(List.of("bash", "-c", TIMING_SCRIPT, times.toString())), limit);
-    if (finished.timedOut()) {
-      throw new BenchmarkFailure(
-          Outcome.Cause.COMPILE,
-          "the compiler did not finish in " + Exits.seconds(limit) + "; see --compile-timeout");
-    } else if (!finished.succeeded()) {
-      String how = "the compiler " + Exits.describe(finished.status());
-      boolean explained = !finished.output().isBlank() && finished.status() < 128;
-      throw new BenchmarkFailure(
-          Outcome.Cause.COMPILE, (explained ? "" : how + "\n") + finished.output());
-    }
+    children
+        .run(step.under(List.of("bash", "-c", TIMING_SCRIPT, times.toString())), limit)
+        .requireCompiled("");
     Matcher time = MINUTES_AND_SECONDS.matcher(SourceText.read(times));
     // The first two figures are the shell's own user and system time.
     for (MatchResult match : time.results().skip(2).toList()) {

@@ -14,7 +14,6 @@ import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.process.Children;
-import dev.benchline.runner.process.Exits;
 import dev.benchline.runner.process.Locks;
 import dev.benchline.runner.process.MachineLock;
 import java.io.IOException;
@@ -104,12 +103,9 @@ public final class Workbench implements Tools, AutoCloseable {
   public String ask(Command command) throws BenchmarkFailure {
     Path stdout = workspace.newPath("answer");
     try {
-      Children.Finished finished = children.run(command, SHORT_COMMAND, stdout);
-      if (!finished.succeeded()) {
-        String how = finished.timedOut() ? "did not end" : Exits.describe(finished.status());
-        throw new BenchmarkFailure(
-            Outcome.Cause.TOOLCHAIN, command + " " + how + "\n" + finished.output());
-      }
+      children
+          .run(command, SHORT_COMMAND, stdout)
+          .require(Outcome.Cause.TOOLCHAIN, command.toString());
       return SourceText.read(stdout);
     } finally {
       Workspace.delete(stdout);

@@ -1,7 +1,6 @@
 package dev.benchline.runner.capture;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.ImmutableMap;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Program;
@@ -18,7 +17,6 @@ import dev.benchline.runner.backend.Inspection;
 import dev.benchline.runner.build.Builder;
 import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.process.Children;
-import dev.benchline.runner.process.Exits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -223,52 +221,27 @@ public final class CaptureJob {
 
     @Override
     public void run(Command step) throws BenchmarkFailure {
-      require(bench.children().run(step, limit), "");
+      bench.children().run(step, limit).requireCompiled("");
     }
 
     @Override
     public void runKeepingOutput(Command step, Path file) throws BenchmarkFailure {
-      require(bench.children().run(step, limit, file), "");
+      bench.children().run(step, limit, file).requireCompiled("");
     }
 
     @Override
     public void runKeepingErrors(Command step, Path file) throws BenchmarkFailure {
       Children.Finished finished = bench.children().run(withErrorsIn(file, step), limit);
-      require(finished, finished.succeeded() ? "" : beginning(file));
+      finished.requireCompiled(new InputFile(file).beginning(2000));
     }
 
     @Override
     public void call(Map<String, String> variables, Path errors) throws BenchmarkFailure {
-      caller.call(
-          server ->
-              withErrorsIn(
-                  errors,
-                  new Command(
-                      server.words(),
-                      server.folder(),
-                      ImmutableMap.<String, String>builder()
-                          .putAll(server.environment())
-                          .putAll(variables)
-                          .buildKeepingLast())));
+      caller.call(server -> withErrorsIn(errors, server.with(variables)));
     }
 
     private static Command withErrorsIn(Path file, Command command) {
       return command.under(List.of("sh", "-c", "exec \"$@\" 2>>\"$0\"", file.toString()));
-    }
-
-    private static String beginning(Path file) {
-      return new InputFile(file).beginning(2000);
-    }
-
-    private void require(Children.Finished finished, String errors) throws BenchmarkFailure {
-      if (!finished.succeeded()) {
-        String how =
-            finished.timedOut()
-                ? "did not finish in " + Exits.seconds(limit) + "; see --compile-timeout"
-                : Exits.describe(finished.status());
-        throw new BenchmarkFailure(
-            Outcome.Cause.COMPILE, "the compiler " + how + "\n" + finished.output() + errors);
-      }
     }
   }
 }

@@ -1,7 +1,5 @@
 package dev.benchline.runner.cluster;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Resources;
@@ -9,6 +7,7 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
 import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.plugin.InputPaths;
 import dev.benchline.core.result.Shard;
 import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.core.store.Store;
@@ -18,7 +17,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * A sharded command and all that its tasks write, in a folder of a store that every node can reach.
@@ -39,9 +37,8 @@ public final class Submission {
     this.store = store;
     this.id = id;
     JsonFields json = new InputFile(folder().resolve(DESCRIPTION)).json();
-    if (json.integer(FORMAT_KEY) > VERSION) {
-      throw json.error("written by a newer Benchline; upgrade to read it");
-    }
+    json.requireVersion(FORMAT_KEY, VERSION);
+
     shards = json.integer("shards");
     workingFolder = json.text("folder");
     command = json.texts("command");
@@ -78,9 +75,8 @@ public final class Submission {
   /** One that was made earlier and has not been {@linkplain #discard discarded}. */
   public static Submission find(Store store, String id) {
     List<String> ids =
-        Stream.of(requireNonNullElse(parent(store).toFile().list(), new String[0]))
+        InputPaths.namesIn(parent(store))
             .filter(name -> Files.exists(parent(store).resolve(name).resolve(DESCRIPTION)))
-            .sorted()
             .toList();
     if (!ids.contains(id)) {
       throw new BenchlineException(

@@ -8,6 +8,7 @@ import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.build.Once;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A step for one benchmark, which gave a value or failed. */
@@ -30,6 +31,10 @@ record Attempt<T>(@Nullable T value, @Nullable BenchmarkFailure failure) {
       throw failure;
     }
     return requireNonNull(value);
+  }
+
+  T orElse(Function<Outcome.Failed, T> instead) {
+    return failure == null ? requireNonNull(value) : instead.apply(failure.outcome());
   }
 
   Optional<T> ifSucceeded() {

@@ -31,11 +31,8 @@ record Corner(boolean isBase, Stage stage, Case source) {
    * @return the timing or the failure, and then the figures that have no noise
    */
   List<Measurement> check(Workbench bench, @Nullable Path results) {
-    Attempt<List<Measurement>> checked = Attempt.of(() -> run(workload().get(), bench, results));
-    BenchmarkFailure failure = checked.failure();
-    return failure == null
-        ? checked.ifSucceeded().orElseThrow()
-        : List.of(stage.timing(source, failure.outcome(), Map.of()));
+    return Attempt.of(() -> run(workload().get(), bench, results))
+        .orElse(failure -> List.of(stage.timing(source, failure, Map.of())));
   }
 
   private List<Measurement> run(Workload workload, Workbench bench, @Nullable Path results)

@@ -20,12 +20,9 @@ import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Once;
 import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.process.Children;
-import dev.benchline.runner.process.Exits;
 import dev.benchline.runner.process.Locks;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -128,24 +125,17 @@ final class Executable {
         () -> {
           checkout.compiler().get();
           folder.toFile().mkdirs();
-          Children.Finished finished =
-              bench.children().run(shell(command.build(), Map.of()), suite.compileTimeout);
-          if (!finished.succeeded()) {
-            throw new BenchmarkFailure(
-                Outcome.Cause.COMPILE,
-                "the build command " + ending(finished, suite.compileTimeout));
-          }
+          bench
+              .children()
+              .run(shell(command.build()), suite.compileTimeout)
+              .require(Outcome.Cause.COMPILE, "the build command");
           return folder;
         });
   }
 
   /** Runs one process. Each measurement has one sample, or is a failure. */
   List<Measurement> sample() {
-    Attempt<List<Measurement>> attempt = Attempt.of(this::run);
-    BenchmarkFailure failure = attempt.failure();
-    return failure == null
-        ? attempt.ifSucceeded().orElseThrow()
-        : List.of(whole(failure.outcome()));
+    return Attempt.of(this::run).orElse(failure -> List.of(whole(failure)));
   }
 
   private List<Measurement> run() throws BenchmarkFailure {
@@ -154,7 +144,8 @@ final class Executable {
     Path written = bench.workspace().newPath("results.json");
     try {
       Command process =
-          shell(command.run(), Map.of("BENCHLINE_RESULTS", written.toString()))
+          shell(command.run())
+              .with(Map.of("BENCHLINE_RESULTS", written.toString()))
               .then(variant.serverOptions());
       Stopwatch watch = Stopwatch.createStarted();
       Children.Finished finished =
@@ -165,11 +156,8 @@ final class Executable {
                   suite.timeout,
                   command.results().isEmpty() ? Path.of("/dev/null") : printed);
       double nanos = (double) watch.elapsed().toNanos();
-      if (!finished.succeeded()) {
-        throw new BenchmarkFailure(
-            finished.timedOut() ? Outcome.Cause.TIMEOUT : Outcome.Cause.CRASH,
-            "the command " + ending(finished, suite.timeout));
-      }
+      finished.require(
+          finished.timedOut() ? Outcome.Cause.TIMEOUT : Outcome.Cause.CRASH, "the command");
       return command.results().isEmpty()
           ? List.of(whole(new Outcome.Measured(Samples.of(nanos))))
           : read(Files.exists(written) ? written : printed);
@@ -228,18 +216,9 @@ final class Executable {
         Map.of());
   }
 
-  private Command shell(String script, Map<String, String> more) {
-    Map<String, String> variables = new HashMap<>(environment);
-    variables.putAll(more);
-    variables.put("BENCHLINE_BUILD", folder.toString());
-    return new Command(List.of("sh", "-ec", script, "benchline"), checkout.root(), variables);
-  }
-
-  private static String ending(Children.Finished finished, Duration limit) {
-    return (finished.timedOut()
-            ? "took over " + Exits.seconds(limit)
-            : Exits.describe(finished.status()))
-        + "\n"
-        + finished.output();
+  private Command shell(String script) {
+    return Command.shell(script, environment)
+        .in(checkout.root())
+        .with(Map.of("BENCHLINE_BUILD", folder.toString()));
   }
 }

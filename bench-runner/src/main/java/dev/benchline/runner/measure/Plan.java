@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,6 +27,7 @@ final class Plan {
   private final List<Case> cases = new ArrayList<>();
   private final Map<Series, Outcome.Failed> unreadable = new LinkedHashMap<>();
   private final Map<String, String> typedNames = new LinkedHashMap<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
   private final Suite suite;
 
   /** A path may exist at one revision and not at another, so its absence is not yet an error. */
@@ -65,6 +67,7 @@ final class Plan {
     if (isExcluded(own.tags(), variant) || isExcluded(spec.tags(), variant)) {
       return;
     }
+    warnings.addAll(spec.warnings());
     for (Dataset dataset : spec.datasets()) {
       if (suite.entry == null || suite.entry.equals(dataset.entry())) {
         typedNames.put(program.benchmark(dataset.entry()), program.typedBenchmark(dataset.entry()));
@@ -86,6 +89,10 @@ final class Plan {
   void keepOnly(Share share) {
     cases.removeIf(one -> !share.has(one.series().label()));
     unreadable.keySet().removeIf(series -> !share.has(series.benchmark()));
+  }
+
+  Set<String> warnings() {
+    return warnings;
   }
 
   List<Case> cases() {

@@ -144,6 +144,7 @@ final class Stage {
 
     return Run.startedAt(started)
         .revision(checkout.revision())
+        .warnings(plan.warnings())
         .machine(toolchains.machine())
         .toolchains(
             Stream.concat(

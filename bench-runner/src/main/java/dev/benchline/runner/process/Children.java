@@ -33,9 +33,36 @@ public final class Children implements AutoCloseable {
   }
 
   /** A process that ran to its end, or was killed at its time limit. */
-  public record Finished(int status, boolean timedOut, String output) {
+  public record Finished(int status, boolean timedOut, Duration limit, String output) {
     public boolean succeeded() {
       return status == 0 && !timedOut;
+    }
+
+    /** Completes a sentence that starts with the process's name. */
+    public String ending() {
+      return timedOut ? "did not finish in " + Exits.seconds(limit) : Exits.describe(status);
+    }
+
+    /** Fails unless it succeeded, with how it ended and then its output. */
+    public void require(Outcome.Cause cause, String name) throws BenchmarkFailure {
+      if (!succeeded()) {
+        throw new BenchmarkFailure(cause, name + " " + ending() + "\n" + output);
+      }
+    }
+
+    /** As {@link #require}, for a compiler. Its own errors need no introduction. */
+    public void requireCompiled(String moreOutput) throws BenchmarkFailure {
+      String said = output + moreOutput;
+      if (timedOut) {
+        throw new BenchmarkFailure(
+            Outcome.Cause.COMPILE, "the compiler " + ending() + "; see --compile-timeout");
+      } else if (!succeeded()) {
+        throw new BenchmarkFailure(
+            Outcome.Cause.COMPILE,
+            said.isBlank() || Exits.wasKilled(status)
+                ? "the compiler " + ending() + "\n" + said
+                : said);
+      }
     }
   }
 
@@ -89,7 +116,7 @@ public final class Children implements AutoCloseable {
     boolean ended = Uninterruptibles.awaitUninterruptibly(endOf(process), limit);
     int status = reap(process);
     Uninterruptibles.joinUninterruptibly(reader, Duration.ofSeconds(1));
-    return new Finished(status, !ended, output.toString());
+    return new Finished(status, !ended, limit, output.toString());
   }
 
   /** Copies a child's stream on a thread of its own, until the child closes it or dies. */

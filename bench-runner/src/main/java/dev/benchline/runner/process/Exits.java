@@ -20,8 +20,12 @@ public final class Exits {
 
   private Exits() {}
 
+  static boolean wasKilled(int status) {
+    return status > SIGNALLED && status <= SIGNALLED + 64;
+  }
+
   public static String describe(int status) {
-    return status > SIGNALLED && status <= SIGNALLED + 64
+    return wasKilled(status)
         ? "was killed by "
             + SIGNALS.getOrDefault(status - SIGNALLED, "signal " + (status - SIGNALLED))
         : "exited with status " + status;

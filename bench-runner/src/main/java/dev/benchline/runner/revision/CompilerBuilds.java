@@ -17,7 +17,6 @@ import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.build.Once;
 import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.process.Children;
-import dev.benchline.runner.process.Exits;
 import dev.benchline.runner.process.Locks;
 import java.io.File;
 import java.io.IOException;
@@ -66,15 +65,15 @@ public final class CompilerBuilds {
     bench.holdUntilClosed(
         bench.storeLocks().hold(lockOf(install), true, bench.children(), () -> {}));
     try {
-      if (!Files.exists(marker(install))) {
+      if (!isWhole(install)) {
         try (Locks.Held claim = worktrees.claim(WORKTREE)) {
           // Whoever held the worktree may have built this very revision.
-          if (!Files.exists(marker(install))) {
+          if (!isWhole(install)) {
             build(commit, install);
           }
         }
       }
-      Files.setLastModifiedTime(marker(install), FileTime.from(Instant.now()));
+      Files.setLastModifiedTime(install, FileTime.from(Instant.now()));
       evictOldest(requireNonNull(install.getParent()));
     } catch (IOException e) {
       throw BenchlineException.about(install, e);
@@ -87,6 +86,7 @@ public final class CompilerBuilds {
     String name = Revision.label(commit).shortId();
     bench.progress().note("Building the compiler at " + name);
     Path source = worktrees.checkOut(WORKTREE, commit);
+    Workspace.delete(marker(install));
     Workspace.delete(install);
     Map<String, String> variables =
         Map.of(
@@ -94,15 +94,14 @@ public final class CompilerBuilds {
             "BENCHLINE_INSTALL", Files.createDirectories(install).toString(),
             "BENCHLINE_BUILD", Files.createDirectories(worktrees.folder("build")).toString());
     Command command =
-        new Command(List.of("sh", "-ec", recipe.command()), source, variables)
-            .under(GitCalls.WITHOUT_GIT_VARIABLES);
+        Command.shell(recipe.command(), variables).in(source).under(GitCalls.WITHOUT_GIT_VARIABLES);
     try (Locks.Held building = bench.machineLock().forBuilding()) {
       Children.Finished finished = bench.children().run(command, LIMIT);
       if (!finished.succeeded() || !Files.isExecutable(install.resolve(recipe.executable()))) {
         String how =
             finished.succeeded()
                 ? "left no executable $BENCHLINE_INSTALL/" + recipe.executable()
-                : Exits.describe(finished.status());
+                : finished.ending();
         throw new BenchmarkFailure(
             Outcome.Cause.TOOLCHAIN,
             "the compiler does not build at "
@@ -123,10 +122,7 @@ public final class CompilerBuilds {
   /** Spares those that a job is using, so the limit may be passed for as long as they do. */
   private void evictOldest(Path cache) throws IOException {
     File[] installs = requireNonNull(cache.toFile().listFiles(File::isDirectory));
-    Arrays.sort(
-        installs,
-        comparingLong((File install) -> marker(install.toPath()).toFile().lastModified())
-            .reversed());
+    Arrays.sort(installs, comparingLong(File::lastModified).reversed());
     long total = 0;
     for (File folder : installs) {
       Path install = folder.toPath();
@@ -153,7 +149,12 @@ public final class CompilerBuilds {
     }
   }
 
-  /** Says that the install is whole, how large it is, and when it was last used. */
+  /** Pruning deletes the folder alone. */
+  private static boolean isWhole(Path install) {
+    return Files.exists(marker(install)) && Files.exists(install);
+  }
+
+  /** Says that the install was finished, and how large it is. */
   private static Path marker(Path install) {
     return install.resolveSibling(install.getFileName() + ".size");
   }

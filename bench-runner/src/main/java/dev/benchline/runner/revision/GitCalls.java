@@ -9,7 +9,6 @@ import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.build.Workbench;
-import dev.benchline.runner.process.Children;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -53,12 +52,10 @@ final class GitCalls {
   }
 
   void run(String... arguments) throws BenchmarkFailure {
-    Children.Finished finished = bench.children().run(command(arguments), LIMIT);
-    if (!finished.succeeded()) {
-      throw new BenchmarkFailure(
-          Outcome.Cause.TOOLCHAIN,
-          "git " + String.join(" ", arguments) + " failed:\n" + finished.output());
-    }
+    bench
+        .children()
+        .run(command(arguments), LIMIT)
+        .require(Outcome.Cause.TOOLCHAIN, "git " + String.join(" ", arguments));
   }
 
   String ask(String... arguments) throws BenchmarkFailure {
