@@ -263,4 +263,34 @@ class ExplainIT {
     assertThat(bisection.get("culprit").asText()).isEqualTo(culprit);
     assertThat(bisection.at("/evidence/0/name").asText()).isEqualTo("spin");
   }
+
+  @Test
+  void aSlowerCompileIsTracedToThePassThatGainedMost() throws IOException {
+    Fixtures.write(folder.resolve("axpy.c"), AXPY);
+    Source source = new Source(folder, null);
+    Pairing pairing =
+        new Pairing(source, c("clang").withFlags(List.of("-O0")), source, c("clang"), true);
+    Runner runner = new Runner(new Store(store));
+    Suite suite = new Suite(List.of("axpy.c"));
+    AbComparer comparer = new AbComparer(new AbOptions(), Progress.SILENT);
+    AbResult result =
+        runner.pair(suite, pairing, sides -> comparer.compare(new SlowerSides(sides)));
+    Series compileTime = new Series("axpy.c", "", "clang", "", Series.COMPILE_TIME);
+    Explainer explainer = new Explainer(Progress.SILENT);
+    Explainer.Staging staging = work -> runner.pair(suite, pairing, work);
+
+    assertThat(
+            explainer
+                .explain(result, compileTime::equals, staging)
+                .explanations()
+                .get(compileTime)
+                .evidence())
+        .anyMatch(evidence -> evidence.text().contains("gained most"));
+
+    runner.cancel();
+    AbResult interrupted = explainer.explain(result, staging);
+    assertThat(interrupted.comparisons()).isEqualTo(result.comparisons());
+    assertThat(interrupted.explanations().get(compileTime).summary())
+        .isEqualTo("There is no explanation: interrupted.");
+  }
 }

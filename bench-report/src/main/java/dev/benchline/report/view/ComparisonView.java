@@ -139,9 +139,9 @@ public final class ComparisonView {
     if (shown.size() < others.size()) {
       sections.add(
           new Section.Paragraph(
-              "Not listed: "
+              "Not listed, being new or within the threshold: "
                   + Words.count(others.size() - shown.size(), "figure")
-                  + " of size, memory and the like that are new or within their thresholds."));
+                  + " of size, memory and the like."));
     }
     return sections;
   }
