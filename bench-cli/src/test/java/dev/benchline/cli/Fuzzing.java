@@ -87,14 +87,18 @@ public final class Fuzzing {
   private Fuzzing() {}
 
   public static void fuzzerTestOneInput(byte[] input) throws Exception {
+    check(System.getProperty("fuzz.parser"), Path.of(System.getProperty("fuzz.file")), input);
+  }
+
+  static void check(String parser, Path place, byte[] input) throws Exception {
     Path file;
     try {
-      file = write(Path.of(System.getProperty("fuzz.file")), input);
+      file = write(place, input);
     } catch (FileSystemException fileAndFolderOfOneName) {
       return;
     }
     try {
-      assertThat(PARSERS.get(System.getProperty("fuzz.parser")).parse(file)).isNotNull();
+      assertThat(PARSERS.get(parser).parse(file)).isNotNull();
     } catch (BenchlineException | BenchmarkFailure refused) {
       assertThat(refused.getMessage()).isNotBlank();
     }

@@ -3,6 +3,7 @@ package dev.benchline.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Joiner;
 import com.google.common.collect.Iterables;
 import dev.benchline.core.Fixtures;
 import dev.benchline.core.Json;
@@ -17,6 +18,7 @@ import java.util.Queue;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,16 +42,7 @@ class ManualIT {
             .collect(joining());
     Fixtures.write(
         folder.resolve(".gitconfig"), "[user]\nname = Test\nemail = test@example.invalid\n");
-    String output =
-        Fixtures.run(
-            folder,
-            "env",
-            "-i",
-            "HOME=" + folder,
-            "PATH=" + Cli.LAUNCHER.getParent() + ":" + System.getenv("PATH"),
-            "bash",
-            "-ec",
-            script);
+    String output = shell(script);
     assertThat(output).contains("regressed", "is the culprit");
     assertThat(folder.resolve("demo/site/index.html")).exists();
     Schemas.check(
@@ -59,15 +52,53 @@ class ManualIT {
                 List.of(folder.resolve("demo/.benchline/runs").toFile().listFiles()))));
   }
 
+  static Stream<String> examplesThatNeedOnlyGcc() throws IOException {
+    return blocks().stream().filter(Pattern.compile("docs/examples/(c|compiler)\\b").asPredicate());
+  }
+
+  @ParameterizedTest
+  @MethodSource("examplesThatNeedOnlyGcc")
+  void anExampleRunsFromTheRootOfACheckout(String block) throws IOException {
+    Fixtures.installed("gcc");
+    FileUtils.copyDirectory(
+        Fixtures.CHECKOUT.resolve("docs/examples").toFile(),
+        folder.resolve("docs/examples").toFile());
+    Files.createSymbolicLink(folder.resolve("bench-cli"), Fixtures.CHECKOUT.resolve("bench-cli"));
+    Files.createSymbolicLink(folder.resolve("benchline"), Cli.LAUNCHER);
+
+    assertThat(shell(block)).isNotBlank();
+  }
+
+  private String shell(String script) throws IOException {
+    String path =
+        Joiner.on(':')
+            .join(
+                Cli.LAUNCHER.getParent(),
+                Path.of(System.getProperty("java.home"), "bin"),
+                System.getenv("PATH"));
+    return Fixtures.run(
+        folder,
+        "env",
+        "-i",
+        "HOME=" + folder,
+        "PATH=" + path,
+        "BENCHLINE_LOCK=" + folder.resolve("lock"),
+        "bash",
+        "-ec",
+        script);
+  }
+
+  private static List<String> blocks() throws IOException {
+    List<String> blocks = new ArrayList<>();
+    for (Path page : pages()) {
+      SHELL.matcher(Files.readString(page)).results().forEach(block -> blocks.add(block.group(1)));
+    }
+    return blocks;
+  }
+
   static Stream<String> commandLines() throws IOException {
     List<String> lines = new ArrayList<>();
-    for (Path page : pages()) {
-      SHELL
-          .matcher(Files.readString(page))
-          .results()
-          .flatMap(block -> block.group(1).replace("\\\n", " ").lines())
-          .forEach(lines::add);
-    }
+    blocks().forEach(block -> block.replace("\\\n", " ").lines().forEach(lines::add));
     Queue<CommandLine> commands = new ArrayDeque<>(List.of(Main.commandLine()));
     for (CommandLine command : Iterables.consumingIterable(commands)) {
       List<String> footer = List.of(command.getCommandSpec().usageMessage().footer());

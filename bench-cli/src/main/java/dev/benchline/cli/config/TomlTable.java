@@ -155,7 +155,8 @@ final class TomlTable {
   /** The parser keeps no positions, so the key is looked for in the text. */
   private OptionalInt lineOf(String key, int from) {
     Pattern use =
-        Pattern.compile("^(?:[^#]*[\\s\\[{,.])?[\"']?" + Pattern.quote(key) + "[\"']?\\s*[=\\].]");
+        Pattern.compile(
+            "^(?:[^#]*[\\s\\[{,.])?[\"']?" + Pattern.quote(key) + "[\"']?\\s{0,200}+[=\\].]");
     return IntStream.range(from, lines.size())
         .filter(i -> use.matcher(lines.get(i)).find())
         .findFirst();

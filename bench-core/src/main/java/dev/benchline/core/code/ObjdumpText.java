@@ -12,8 +12,8 @@ final class ObjdumpText {
   private static final Pattern FUNCTION = Pattern.compile("\\p{XDigit}+ <(.+)>:");
   private static final Pattern RELOCATION = Pattern.compile("\\p{XDigit}+: R_\\w+ (\\S+)");
   private static final Pattern INSTRUCTION =
-      Pattern.compile("(\\p{XDigit}+): (\\S+) ?(.*?)(?: (?:#|//) .*)?");
-  private static final Pattern ADDRESS = Pattern.compile("(?:0x)?(\\p{XDigit}+) <[^>]*>");
+      Pattern.compile("(\\p{XDigit}+): (\\S++) ?(.*?)(?: (?:#|//) .*)?");
+  private static final Pattern ADDRESS = Pattern.compile("\\b(?:0x)?(\\p{XDigit}++) <[^>]*>");
   private static final Pattern BYTES = Pattern.compile(" \\p{XDigit}+ (.{35}).*");
 
   private ObjdumpText() {}

@@ -10,9 +10,9 @@ import java.util.regex.Pattern;
 /** NVIDIA's PTX. */
 final class PtxText {
   private static final Pattern FUNCTION =
-      Pattern.compile("(?:\\.\\w+ )*\\.(?:entry|func) (?:\\([^)]*\\) ?)?([\\w$]+).*");
+      Pattern.compile("(?:\\.\\w+ ){0,9}\\.(?:entry|func) (?:\\([^)]*\\) ?)?([\\w$]++).*");
   private static final Pattern STATEMENT =
-      Pattern.compile("(?:\\{ ?)?(@\\S+ )?([a-z][\\w.:]*) ?(.*);(?: ?})?");
+      Pattern.compile("(?:\\{ ?)?(@\\S+ )?([a-z][\\w.:]*+) ?(.*);(?: ?})?");
 
   private PtxText() {}
 
@@ -31,7 +31,8 @@ final class PtxText {
         labels.add(line.substring(0, line.length() - 1));
       } else if (statement.length() > 0 || line.matches("(\\{ ?)?[@a-z].*")) {
         // A call has a line for each argument.
-        Matcher parts = STATEMENT.matcher(statement.add(line).toString());
+        statement.add(line);
+        Matcher parts = STATEMENT.matcher(line.contains(";") ? statement.toString() : "");
         if (parts.matches()) {
           String predicate = parts.group(1) == null ? "" : " " + parts.group(1).strip();
           symbols

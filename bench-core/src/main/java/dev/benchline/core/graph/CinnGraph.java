@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 final class CinnGraph implements Format<Graph> {
   private static final Pattern OPENING = Pattern.compile("(Graph|Group (\\d+)) \\{");
   private static final Pattern CALL =
-      Pattern.compile("\\s*(.*?) ?= builder\\.([^(\\s]+)\\((.*)\\)");
+      Pattern.compile("\\s*+(?>(.*?) ?= builder\\.)([^(\\s]+)\\((.*)\\)");
   private static final Pattern ATTRIBUTE = Pattern.compile("(\\w+)=(.*)");
   private static final Pattern FETCHES = Pattern.compile("\\s*(graph_)?fetch_list ?= ?\\[(.*)\\]");
 

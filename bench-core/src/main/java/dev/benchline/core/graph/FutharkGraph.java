@@ -31,7 +31,10 @@ final class FutharkGraph implements Format<Graph> {
       Pattern.compile("seg(map|red|scan|hist)|(redo|scano)?map|screma|hist|scatter|stream\\w*|gpu");
   private static final Pattern PASSES_ON =
       Pattern.compile("opaque|copy|manifest|reshape|coerce|rearrange|.*_\\d+");
-  private static final Pattern NAME = Pattern.compile("[^\\s,:;(){}\\[\\]\"#~@]+_\\d+\\b");
+  private static final Pattern NAME =
+      Pattern.compile("(?<![^\\s,:;(){}\\[\\]\"#~@])[^\\s,:;(){}\\[\\]\"#~@]+_\\d+\\b");
+  private static final Pattern PARAMETER =
+      Pattern.compile("(?<![^\\s(,])([^\\s(,]+_\\d+ : [^,)]*)");
   private static final Pattern LITERAL = Pattern.compile("(?<![\\w.])-?\\d[\\d.e-]*[fiu]\\d+");
   private static final Pattern LAMBDA = Pattern.compile("\\\\ \\{([^}]*)\\}");
   private static final Pattern BRACES = Pattern.compile("\\{([^}]*)\\}");
@@ -78,8 +81,7 @@ final class FutharkGraph implements Format<Graph> {
     void addFunction(Outline outline) {
       function = outline.text().toString().replaceFirst("^(?:entry\\(\"|fun )([^\" ]*).*", "$1");
       ids.clear();
-      for (String parameter :
-          groups(Pattern.compile("([^\\s(,]+_\\d+ : [^,)]*)"), outline.text())) {
+      for (String parameter : groups(PARAMETER, outline.text())) {
         declare(parameter);
       }
       outline.children().forEach(statement -> add(statement, null));
@@ -203,7 +205,7 @@ final class FutharkGraph implements Format<Graph> {
     }
 
     private static String name(String binding) {
-      return binding.replaceFirst(" :.*", "").replaceFirst(".* ", "");
+      return binding.replaceFirst(" :.*", "").replaceFirst("^.* ", "");
     }
 
     private static String untagged(String name) {

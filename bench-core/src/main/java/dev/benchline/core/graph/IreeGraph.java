@@ -160,7 +160,7 @@ final class IreeGraph implements Format<Graph> {
       Statement kernel =
           kernels.get(
               call.symbol().isEmpty()
-                  ? call.rest.replaceFirst(".*?::@([\\w.$-]+).*", "$1")
+                  ? call.rest.replaceFirst("^.*?::@([\\w.$-]+).*", "$1")
                   : call.symbol());
       if (kernel == null) {
         addOp(call, ids, null);
@@ -230,7 +230,7 @@ final class IreeGraph implements Format<Graph> {
               name,
               tensor
                   .map(type -> type.group(2))
-                  .orElseGet(() -> statement.rest.strip().replaceFirst(".* ", "")),
+                  .orElseGet(() -> statement.rest.strip().replaceFirst("^.* ", "")),
               tensor
                   .map(
                       type ->

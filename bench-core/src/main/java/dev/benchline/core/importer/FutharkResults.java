@@ -3,6 +3,8 @@ package dev.benchline.core.importer;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import com.google.common.primitives.Doubles;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Json;
@@ -56,6 +58,7 @@ final class FutharkResults implements Format<List<Run>> {
     private final Path path;
     private final Run.Builder run;
     private final Set<Series> seen = new HashSet<>();
+    private final Multiset<List<String>> timesNamed = HashMultiset.create();
 
     Reading(InputFile file) {
       this.path = file.path();
@@ -98,10 +101,13 @@ final class FutharkResults implements Format<List<Run>> {
 
     /** Two test blocks can give the same name; they are told apart as {@code run} does. */
     private Series distinct(String benchmark, String dataset) {
-      Series series = new Series(benchmark, dataset, "", "", Series.TIME);
-      for (int times = 2; !seen.add(series); times++) {
-        series = new Series(benchmark, dataset + " (" + times + ")", "", "", Series.TIME);
-      }
+      Series series;
+      do {
+        int times = timesNamed.add(List.of(benchmark, dataset), 1) + 1;
+        series =
+            Figures.series(
+                benchmark, dataset + (times == 1 ? "" : " (" + times + ")"), Series.TIME);
+      } while (!seen.add(series));
       return series;
     }
 

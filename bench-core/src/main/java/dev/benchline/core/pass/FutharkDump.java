@@ -32,7 +32,8 @@ final class FutharkDump implements Format<IrDump> {
   private static final IrSyntax SYNTAX =
       new Syntax(
           new PatternSyntax(
-              "^\\s*\"[^\"]*:\\d+:\\d+[^\"]*\"$", "[^\\s,:;(){}\\[\\]\"#~@]+_\\d+\\b"));
+              "^\\s*\"[^\"]*:\\d+:\\d+[^\"]*\"$",
+              "(?<![^\\s,:;(){}\\[\\]\"#~@])[^\\s,:;(){}\\[\\]\"#~@]+_\\d+\\b"));
 
   @Override
   public boolean recognises(InputFile file) {

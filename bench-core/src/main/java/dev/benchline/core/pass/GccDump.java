@@ -24,7 +24,7 @@ final class GccDump implements Format<IrDump> {
   private static final IrSyntax SYNTAX =
       new PatternSyntax(
           "^\\s*(\\[[^\\] ]+\\] )*# DEBUG .*|\\[[^\\[\\] ]+:\\d+:\\d+[^\\]]*\\] ?",
-          "(?<![\\w.])(?:[\\w.$]*_\\d+|[A-Za-z_][\\w$]*\\.\\d+)\\b");
+          "(?<![\\w.$])(?:[\\w.$]*_\\d+|[A-Za-z_][\\w$]*\\.\\d+)\\b");
 
   @Override
   public boolean recognises(InputFile file) {

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 /** The table of {@code gcc -ftime-report}. From gcc 15 it has wall time alone. */
 final class GccTimes implements Format<PassLog> {
   private static final Pattern ROW = Pattern.compile("^ (\\S.{0,80}?) *: +(\\d+\\.\\d\\d .*)");
-  private static final Pattern TIME = Pattern.compile("\\d+\\.\\d\\d\\b");
+  private static final Pattern TIME = Pattern.compile("(?<!\\d)\\d++\\.\\d\\d\\b");
 
   /** Rows whose time is also in other rows. gcc does not mark the last two. */
   private static final Pattern OVERLAPPING =

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 /** The tables of {@code clang -ftime-report} and {@code opt -time-passes}. */
 final class LlvmTimes implements Format<PassLog> {
   private static final String PASSES = "Pass execution timing report";
-  private static final Pattern COLUMN = Pattern.compile("--+ ?([A-Z][\\w+ ]*\\w) ?--+");
+  private static final Pattern COLUMN = Pattern.compile("(?<!-)--++ ?([A-Z][\\w+ ]*\\w) ?--+");
   private static final Pattern INSTANCE = Pattern.compile(" #\\d+$");
 
   /** Up to LLVM 15 these have rows, which hold the time of other rows. */

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
+import com.google.common.collect.Multiset;
 import com.google.common.collect.Sets;
 import dev.benchline.core.plugin.Brackets;
 import dev.benchline.core.plugin.Format;
@@ -32,7 +34,7 @@ final class MlirDump implements Format<IrDump> {
   private static final String MARK = "// IR Dump ";
   private static final Pattern HEADER =
       Pattern.compile(
-          "IR Dump (After|Before) (\\S+?)( Failed)?(?:: ([\\w.-]+)| \\(([\\w.-]+)[^)]*\\))?(?:[ {].*?)?(?: operation: @(\\S+)\\))? //-+ //");
+          "^(?>.*?// IR Dump )(After|Before) ([^\\s{]+?)( Failed)?(?:: ([\\w.-]+)| \\(([\\w.-]++)[^)]*+\\))?(?:[ {].*?)?(?: operation: @(\\S+)\\))? //-+ //");
   private static final Pattern TREE_FILE = Pattern.compile("((?:\\d{1,9}_)+)[^/]*\\.mlir");
   private static final Pattern FUNCTION =
       Pattern.compile(" *(?:\\w+\\.)?func [\\w ]*@(\"[^\"]*\"|[\\w.$-]+).*\\{");
@@ -147,15 +149,15 @@ final class MlirDump implements Format<IrDump> {
     private Map<String, IrText> functions(Path file, DumpSection section) {
       MlirSyntax syntax = syntaxes.intern(MlirSyntax.of(section.lines()));
       Map<String, IrText> texts = new LinkedHashMap<>();
+      Multiset<String> names = HashMultiset.create();
       for (int i = 0; i < section.lines().size(); i++) {
         String line = section.lines().get(i);
         Matcher function = FUNCTION.matcher(line);
         if (line.endsWith("{") && function.matches()) {
           String name = CharMatcher.is('"').trimFrom(function.group(1));
           int end = endOf(section, i);
-          for (int copy = 2; texts.containsKey(name); copy++) {
-            name = function.group(1) + " (" + copy + ")";
-          }
+          int earlier = names.add(name, 1);
+          name = earlier == 0 ? name : name + " (" + (earlier + 1) + ")";
           texts.put(
               name,
               dump.text(

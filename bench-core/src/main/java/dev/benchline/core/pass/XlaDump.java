@@ -24,7 +24,7 @@ final class XlaDump implements Format<IrDump> {
   private static final IrSyntax SYNTAX =
       new PatternSyntax(
           "^(FileNames|FunctionNames|FileLocations|StackFrames|\\d+ .*)$|, metadata=\\{(?:[^\"}]++|\"(?:[^\"\\\\]++|\\\\.)*+\")*+\\}|(?<=^HloModule )[^, ]+|(?<=\\S) \\([^=]*\\) -> [^=]*(?= \\{$)|/\\*index=\\d+\\*/",
-          "%[\\w.-]+|\\b[A-Za-z_][\\w-]*+(?:\\.\\d+)++");
+          "%[\\w.-]+|(?<![\\w-])[A-Za-z_][\\w-]*+(?:\\.\\d+)++");
 
   @Override
   public boolean recognises(InputFile file) {

@@ -19,7 +19,7 @@ final class XlaTimes implements Format<PassLog> {
           "^(?:\\S+ +\\S+ +(\\d+) )?.*\\] (?:  HLO pass (.*\\S)|Running HLO pass pipeline )");
   private static final Pattern END =
       Pattern.compile(
-          "^(?:\\S+ +\\S+ +(\\d+) )?.*\\] HLO pass: (.*) time: [^(]*\\((\\d{1,15}) us\\)");
+          "^(?:\\S+ +\\S+ +(\\d+) )?(?>.*?\\] HLO pass: )(?>(.*?) time: )[^(]*+\\((\\d{1,15}) us\\)");
 
   /** A pass that has begun. If others run inside it, it is a pipeline and gets no row. */
   private static final class Open {

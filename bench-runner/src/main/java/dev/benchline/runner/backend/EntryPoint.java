@@ -37,8 +37,8 @@ record EntryPoint(
       Pattern.compile("\\s*#\\s*pragma\\s+benchline\\b(.*)", Pattern.DOTALL);
   private static final Pattern DECLARATION =
       Pattern.compile(
-          "\\s+entry\\s+(?:(?<name>\\w+)\\s*=\\s*)?(?<call>.*?\\))\\s*(?:->\\s*(?<returns>\\w+)\\s*)?"
-              + "(?:global\\s*\\((?<global>.*?)\\)\\s*(?:local\\s*\\((?<local>.*)\\)\\s*)?)?;?\\s*");
+          "\\s++entry\\s++(?:(?<name>\\w+)\\s*+=\\s*+)?(?<call>.*?\\))\\s*+(?:->\\s*+(?<returns>\\w+)\\s*+)?"
+              + "(?:global\\s*+\\((?<global>.*?)\\)\\s*+(?:local\\s*+\\((?<local>.*)\\)\\s*+)?)?;?\\s*+");
   private static final Pattern TYPED =
       Pattern.compile(
           "(?:(\\w+)\\s+)?([A-Za-z_]\\w*)\\s*:(?!:)\\s*((?:\\[[^\\]]*+\\]\\s*)*+)(\\w+)");
@@ -123,7 +123,7 @@ record EntryPoint(
     arguments.stream()
         .flatMap(argument -> Stream.ofNullable(argument.parameter))
         .forEach(parameters::add);
-    String name = requireNonNullElse(parts.group("name"), callee.replaceFirst("\\s*<.*", ""));
+    String name = requireNonNullElse(parts.group("name"), callee.replaceFirst("<.*", "").strip());
     if (!name.matches("\\w+") || callee.isEmpty()) {
       throw new BenchlineException(
           "give the entry point a name and a function, as in: entry main = f(...)");
