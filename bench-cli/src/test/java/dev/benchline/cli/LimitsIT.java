@@ -99,7 +99,7 @@ class LimitsIT {
         b() { "$BENCHLINE" "$@" 2>"$OUT/errors" | head -c 1 >/dev/null || { cat "$OUT/errors" >&2; exit 1; }; }
         chmod -R a-w . && trap 'chmod -R u+w .' EXIT
         b run . --runs 3 --min-seconds 0 --no-convergence-phase --save "$OUT/rün.json"
-        b ab . --base rev=HEAD --new flags=-O0 --save "$OUT/äb.json"
+        b ab . --save "$OUT/äb.json"
         b record "$OUT/rün.json" --revision vé
         b compare HEAD vé
         b history

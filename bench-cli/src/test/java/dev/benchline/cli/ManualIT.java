@@ -53,7 +53,9 @@ class ManualIT {
   }
 
   static Stream<String> examplesThatNeedOnlyGcc() throws IOException {
-    return blocks().stream().filter(Pattern.compile("docs/examples/(c|compiler)\\b").asPredicate());
+    // ExtendingIT has the README's.
+    return blocks().stream()
+        .filter(Pattern.compile("(?<!ab )docs/examples/(c|compiler)\\b").asPredicate());
   }
 
   @ParameterizedTest
