@@ -39,6 +39,10 @@ public final class ProfileFiles {
     this.forced = forced;
   }
 
+  public Set<String> formatNames() {
+    return formats.keySet();
+  }
+
   /** Reads a file in the named format, instead of recognising it. */
   public ProfileFiles as(String formatName) {
     ProfileFormat format = formats.get(formatName);
@@ -120,6 +124,6 @@ public final class ProfileFiles {
   }
 
   private String known() {
-    return "the formats are " + String.join(", ", formats.keySet()) + ", and runs made with -P";
+    return "the formats are " + String.join(", ", formatNames()) + ", and runs made with -P";
   }
 }
