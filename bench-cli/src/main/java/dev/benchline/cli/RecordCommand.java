@@ -85,10 +85,9 @@ final class RecordCommand implements Action {
         AbFile.keep(result, project.store());
       }
       warnings.addAll(result.comparisons().warnings());
-      context.outputs().messages().println("To see the ab result: benchline show " + result.id());
     }
     printer.accept(
-        HistoryView.of(
+        HistoryView.ofRecorded(
             "Recorded in " + project.store().folder(),
             runs.stream()
                 .map(
@@ -99,6 +98,7 @@ final class RecordCommand implements Action {
                 .map(RunSummary::of)
                 .distinct()
                 .toList(),
+            Lists.transform(paired, AbResult::id),
             warnings));
     return ExitCode.DONE;
   }

@@ -98,7 +98,7 @@ class ShardsIT {
     assertThat(joined.timings("comparisons").stream().map(row -> row.get("verdict").asText()))
         .containsExactlyInAnyOrder("added", "unchanged", "unchanged", "unchanged", "unchanged");
     String id = joined.json().get("id").asText();
-    assertThat(cli.run(0, "record parts --store other").stderr()).contains("benchline show " + id);
+    assertThat(cli.run(0, "record parts --store other").stdout()).contains("benchline show " + id);
     assertThat(cli.run(0, "show " + id + " --store other --format json").timings("comparisons"))
         .hasSize(5);
     Fixtures.write(

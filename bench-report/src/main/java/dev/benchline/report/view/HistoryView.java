@@ -69,6 +69,19 @@ public final class HistoryView {
     return new Report(title, sections, report.data(), warnings);
   }
 
+  /** What {@code record} stored: runs, and the {@code ab} results with these ids. */
+  public static Report ofRecorded(
+      String title, List<RunSummary> runs, List<String> abIds, List<String> warnings) {
+    Report report = of(title, runs, warnings);
+    List<Section> sections = new ArrayList<>(runs.isEmpty() ? List.of() : report.sections());
+    new Tables<>(abIds)
+        .name("To see it", id -> "benchline show " + id)
+        .titled(Words.count(abIds.size(), "ab result"))
+        .ifPresent(sections::add);
+    abIds.forEach(report.data().json().putArray("abResults")::add);
+    return new Report(title, sections, report.data(), warnings);
+  }
+
   private static double latest(Trend trend) {
     return trend.median(trend.size() - 1);
   }
@@ -93,7 +106,7 @@ public final class HistoryView {
             .titled(Words.count(runs.size(), "run"))
             .orElse(
                 new Section.Paragraph(
-                    "No runs yet. \"benchline run PATH\" or \"benchline record FILE\" adds one."));
+                    "No runs.  \"benchline run PATH\" or \"benchline record FILE\" adds one."));
     ObjectNode json = Json.MAPPER.createObjectNode();
     ArrayNode rows = json.putArray("runs");
     for (RunSummary run : runs) {
