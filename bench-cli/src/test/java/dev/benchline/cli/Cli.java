@@ -82,6 +82,8 @@ final class Cli {
         .environment()
         .keySet()
         .removeIf(name -> name.matches("BENCHLINE_(STORE|GIST_TOKEN)|(GITHUB|GH|GITLAB|CI)_.*"));
+    // On inputs this small, the optimising compiler only takes a core from the other tests.
+    builder.environment().put("BENCHLINE_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1");
     builder.environment().putAll(environment);
     return new Started(
         builder

@@ -95,7 +95,7 @@ class LimitsIT {
     String script =
         """
         set -o pipefail
-        export LC_ALL=C BENCHLINE_STORE="$OUT/störe" BENCHLINE_JAVA_OPTIONS='-Duser.language=de -Duser.country=DE'
+        export LC_ALL=C BENCHLINE_STORE="$OUT/störe" BENCHLINE_JAVA_OPTIONS='-Duser.language=de -Duser.country=DE -XX:TieredStopAtLevel=1'
         b() { "$BENCHLINE" "$@" 2>"$OUT/errors" | head -c 1 >/dev/null || { cat "$OUT/errors" >&2; exit 1; }; }
         chmod -R a-w . && trap 'chmod -R u+w .' EXIT
         b run . --runs 3 --min-seconds 0 --no-convergence-phase --save "$OUT/rün.json"

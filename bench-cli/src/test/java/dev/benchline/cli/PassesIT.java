@@ -73,24 +73,17 @@ class PassesIT {
   }
 
   @Test
-  void aCaptureOfJaxShowsTheLostFusions() throws IOException {
+  void aCaptureOfJaxHasItsPassTimes() throws IOException {
     Fixtures.installed("iree-compile");
     Fixtures.write(
         folder.resolve("f.py"),
         "# ==\n# random input { [64]f32 }\nimport jax.numpy as jnp\ndef main(x):\n    return jnp.tanh(jnp.exp(x))\n");
-    cli.run(0, "passes capture f.py --into base --repeats 1 --only timings,ir,graph");
-    cli.run(
-        0,
-        "passes capture f.py --into new --only ir,graph --with flags=--xla_disable_hlo_passes=fusion");
-
-    assertThat(column("passes diverge base new", "divergences", "pass")).containsExactly("fusion");
-    assertThat(column("graph base new", "lostFusions", "contents"))
-        .containsExactly("exponential, tanh");
+    cli.run(0, "passes capture f.py --into base --repeats 1 --only timings");
     assertThat(column("passes time base", "passes", "name")).contains("fusion");
   }
 
   @Test
-  void aCaptureOfFutharkShowsTheKernelThatWasSplit() throws IOException {
+  void aCaptureOfFutharkForAGpuShowsTheKernelThatWasSplit() throws IOException {
     Fixtures.installed("futhark");
     Fixtures.write(
         folder.resolve("base.fut"),

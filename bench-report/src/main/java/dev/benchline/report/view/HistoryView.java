@@ -106,7 +106,7 @@ public final class HistoryView {
             .titled(Words.count(runs.size(), "run"))
             .orElse(
                 new Section.Paragraph(
-                    "No runs.  \"benchline run PATH\" or \"benchline record FILE\" adds one."));
+                    "No runs. \"benchline run PATH\" or \"benchline record FILE\" adds one."));
     ObjectNode json = Json.MAPPER.createObjectNode();
     ArrayNode rows = json.putArray("runs");
     for (RunSummary run : runs) {

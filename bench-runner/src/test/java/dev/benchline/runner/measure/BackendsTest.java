@@ -23,7 +23,6 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,8 +69,7 @@ class BackendsTest {
     "jax, jax, kernels",
     "iree, iree, dispatches"
   })
-  void theExamplesPassAndTheirServersKeepTheProtocol(
-      String examples, String backend, String metric) {
+  void theExamplesPass(String examples, String backend, String metric) {
     RunResult result = run(Trials.suite(EXAMPLES, examples), backend);
 
     assertThat(Trials.outcomes(result).values()).hasSizeGreaterThan(1).containsOnly("ok");
@@ -82,19 +80,22 @@ class BackendsTest {
     assertThat(result.run().toolchains())
         .singleElement()
         .matches(used -> !used.version().isEmpty());
+    assertThat(EXAMPLES.resolve(examples).resolve("__pycache__")).doesNotExist();
+  }
+
+  /** clang has gcc's server, and JAX has IREE's. */
+  @ParameterizedTest
+  @CsvSource({"c/stencil.c, gcc", "opencl/stencil.cl, cl", "iree/softmax.mlir, iree"})
+  void eachServerKeepsTheProtocol(String example, String backend) {
+    needs(backend);
+
     assertThat(
             runner
                 .doctor()
-                .servers(
-                    Trials.suite(EXAMPLES, examples)
-                        .ignoreFiles(
-                            Pattern.compile(
-                                examples.equals("iree") ? "matmul" : "^((?!stencil).)*$")),
-                    Variant.PLAIN.withBackend(backend))
+                .servers(Trials.suite(EXAMPLES, example), Variant.PLAIN.withBackend(backend))
                 .values())
         .singleElement()
         .satisfies(rules -> assertThat(rules).hasSize(13).allMatch(Finding::ok));
-    assertThat(EXAMPLES.resolve(examples).resolve("__pycache__")).doesNotExist();
   }
 
   @ParameterizedTest
