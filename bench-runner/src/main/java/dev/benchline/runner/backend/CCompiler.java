@@ -12,7 +12,6 @@ import dev.benchline.core.suite.SourceText;
 import dev.benchline.runner.BenchmarkFailure;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.security.Identity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

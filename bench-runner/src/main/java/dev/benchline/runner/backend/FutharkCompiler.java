@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.Identity;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

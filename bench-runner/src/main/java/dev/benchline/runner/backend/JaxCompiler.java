@@ -15,7 +15,6 @@ import dev.benchline.runner.BenchmarkFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.Identity;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

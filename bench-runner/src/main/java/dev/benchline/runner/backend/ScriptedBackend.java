@@ -9,7 +9,6 @@ import dev.benchline.runner.BenchmarkFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.Identity;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
