@@ -11,10 +11,9 @@ import dev.benchline.compare.explain.Explainer;
 import dev.benchline.compare.verdict.Gate;
 import dev.benchline.report.Report;
 import dev.benchline.report.view.AbView;
-import dev.benchline.runner.backend.Variant;
-import dev.benchline.runner.measure.Pairing;
 import dev.benchline.runner.measure.Runner;
 import dev.benchline.runner.measure.Suite;
+import dev.benchline.runner.measure.VariantChoice;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -100,6 +99,7 @@ final class AbCommand implements Action {
   @Option(names = "--no-record", description = "Keep the result out of the store.")
   boolean noRecord;
 
+  @Mixin ResultFlags resultFlags;
   @Mixin GateFlags gateFlags;
 
   @Mixin BuildFlags buildFlags;
@@ -146,27 +146,19 @@ final class AbCommand implements Action {
         new SideWords(
             "--base", baseWords.isEmpty() && headWords.isEmpty() ? List.of("rev=HEAD") : baseWords);
     SideWords head = new SideWords("--new", headWords);
-    Variant common = buildFlags.variant(suiteFlags, project);
-    Pairing pairing =
-        new Pairing(
-            base.source(),
-            base.variant(common, project.config()),
-            head.source(),
-            head.variant(common, project.config()),
-            compileTime);
+    VariantChoice common = buildFlags.variant(suiteFlags);
     Suite suite = shardFlags.narrow(suiteFlags.suite(context, project), context, project);
     AbComparer comparer =
         new AbComparer(options(base, head, project), suiteFlags.progress(context));
     Runner runner = suiteFlags.runner(context, project);
+    Explainer.Staging sides =
+        work -> runner.pair(suite, base.side(common), head.side(common), compileTime, work);
     return Interrupts.guard(
         runner::cancel,
         () -> {
-          AbResult result = runner.pair(suite, pairing, comparer::compare);
+          AbResult result = sides.with(comparer::compare);
           Explainer explainer = new Explainer(suiteFlags.progress(context));
-          return report.applyAsInt(
-              explain
-                  ? explainer.explain(result, work -> runner.pair(suite, pairing, work))
-                  : result);
+          return report.applyAsInt(explain ? explainer.explain(result, sides) : result);
         });
   }
 
@@ -195,6 +187,7 @@ final class AbCommand implements Action {
         new AbOptions()
             .thresholds(gateFlags.thresholds(project))
             .measureIdentical(measureIdentical)
+            .allowDifferentResults(resultFlags.allowsDifferent(project))
             .labels(base.label(), head.label())
             .commandOptions(words);
     return budget == null ? options : options.budget(budget);

@@ -19,10 +19,10 @@ import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Series;
 import dev.benchline.report.Report;
 import dev.benchline.report.view.BisectionView;
-import dev.benchline.runner.backend.Variant;
-import dev.benchline.runner.measure.Pairing;
 import dev.benchline.runner.measure.Runner;
+import dev.benchline.runner.measure.SideChoice;
 import dev.benchline.runner.measure.Source;
+import dev.benchline.runner.measure.VariantChoice;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -73,6 +73,7 @@ final class BisectCommand implements Action {
           "Then look inside the builds of the culprit and its parent, and say why it is slower.")
   boolean explain;
 
+  @Mixin ResultFlags resultFlags;
   @Mixin ThresholdFlags thresholdFlags;
   @Mixin SuiteFlags suiteFlags;
   @Mixin ProjectFlags projectFlags;
@@ -149,6 +150,7 @@ final class BisectCommand implements Action {
     AbOptions options =
         new AbOptions()
             .thresholds(thresholdFlags.thresholds(project))
+            .allowDifferentResults(resultFlags.allowsDifferent(project))
             .labels(
                 "rev=" + Revision.label(base).shortId(), "rev=" + Revision.label(commit).shortId())
             .commandOptions(List.of("--base", "rev=" + base, "--new", "rev=" + commit));
@@ -169,7 +171,7 @@ final class BisectCommand implements Action {
       Context context,
       Project project,
       Function<Sides, AbResult> work) {
-    Variant variant = buildFlags.variant(suiteFlags, project);
+    VariantChoice variant = buildFlags.variant(suiteFlags);
     // Once the series is chosen, only its program is built.
     List<String> paths =
         Stream.ofNullable(only)
@@ -179,7 +181,9 @@ final class BisectCommand implements Action {
             .toList();
     return runner.pair(
         suiteFlags.suite(paths.isEmpty() ? suiteFlags.paths : paths, context, project),
-        new Pairing(Source.at(base), variant, Source.at(commit), variant, false),
+        new SideChoice(Source.at(base), variant),
+        new SideChoice(Source.at(commit), variant),
+        false,
         sides ->
             work.apply(
                 new SomeSides(

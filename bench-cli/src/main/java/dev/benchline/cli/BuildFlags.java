@@ -1,7 +1,6 @@
 package dev.benchline.cli;
 
-import dev.benchline.cli.config.Project;
-import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.measure.VariantChoice;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -17,8 +16,8 @@ final class BuildFlags {
   @Option(names = "--variant", paramLabel = "NAME", description = "A variant of benchline.toml.")
   @Nullable String name;
 
-  Variant variant(SuiteFlags suiteFlags, Project project) {
-    Variant common = suiteFlags.variant().withBackend(backend);
-    return name == null ? common : common.overlaidWith(project.config().variant(name));
+  VariantChoice variant(SuiteFlags suiteFlags) {
+    VariantChoice common = VariantChoice.of(suiteFlags.variant().withBackend(backend));
+    return name == null ? common : common.named(name);
   }
 }

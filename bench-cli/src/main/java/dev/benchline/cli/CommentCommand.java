@@ -150,7 +150,7 @@ final class CommentCommand implements Action {
     }
     Side base =
         bases.size() == 1
-            ? inputFlags.finder(context, project).find(bases.get(0), head.run().machine().name())
+            ? inputFlags.finder(context, project).findBase(bases.get(0), head.run())
             : new Side(
                 String.join(", ", bases),
                 Repeats.joined(inputFlags.readAll(context, project, bases)));

@@ -48,7 +48,7 @@ final class CompareCommand implements Action {
         names.size() == 1
             ? baseFlags.compareWithHistory(head, context, project, thresholds)
             : new Comparer(thresholds, project.config().renames())
-                .compare(finder.find(names.get(0), head.run().machine().name()), head);
+                .compare(finder.findBase(names.get(0), head.run()), head);
     printer.accept(ComparisonView.of(comparisons));
     return gateFlags.exitCode(comparisons, context.outputs());
   }

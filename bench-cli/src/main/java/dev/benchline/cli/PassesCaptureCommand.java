@@ -5,9 +5,9 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.report.Report;
 import dev.benchline.report.pass.CaptureView;
-import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.capture.CaptureOptions;
 import dev.benchline.runner.measure.Runner;
+import dev.benchline.runner.measure.SideChoice;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,8 +67,7 @@ final class PassesCaptureCommand implements Action {
     }
     Project project = projectFlags.project(suiteFlags.paths);
     Consumer<Report> printer = reportFlags.printer(context);
-    SideWords side = new SideWords("--with", words);
-    Variant variant = side.variant(buildFlags.variant(suiteFlags, project), project.config());
+    SideChoice side = new SideWords("--with", words).side(buildFlags.variant(suiteFlags));
     CaptureOptions options =
         new CaptureOptions(
             parts.isEmpty() ? CaptureOptions.ALL.parts() : Set.copyOf(parts), repeats);
@@ -84,12 +83,7 @@ final class PassesCaptureCommand implements Action {
               CaptureView.of(
                   runner
                       .capturer()
-                      .capture(
-                          suiteFlags.suite(context, project),
-                          side.source(),
-                          variant,
-                          options,
-                          target)));
+                      .capture(suiteFlags.suite(context, project), side, options, target)));
           return ExitCode.DONE;
         });
   }

@@ -7,6 +7,7 @@ import dev.benchline.cli.config.Config;
 import dev.benchline.cli.config.Project;
 import dev.benchline.compare.history.History;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.RunFile;
 import dev.benchline.report.Report;
@@ -18,6 +19,7 @@ import dev.benchline.runner.measure.RunResult;
 import dev.benchline.runner.measure.Runner;
 import dev.benchline.runner.measure.Source;
 import dev.benchline.runner.measure.Suite;
+import dev.benchline.runner.measure.VariantChoice;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -128,9 +130,7 @@ final class RunCommand implements Action {
     Consumer<Report> printer = reportFlags.printer(context, project);
     History history = noRecord ? null : context.history(project.store());
     RunOptions options =
-        options()
-            .variants(variants(project.config()))
-            .recordAs(found -> revisionFlags.over(found, project));
+        options().choices(variants(project.config())).recordAs(found -> recordedAs(found, project));
     if (shardFlags.goesToSlurm(suiteFlags, context, project)) {
       return onSlurm(context, project, history, printer);
     }
@@ -151,6 +151,15 @@ final class RunCommand implements Action {
                 history == null
                     ? runner.run(suite, options)
                     : runner.run(suite, options, history)));
+  }
+
+  /** Uncommitted changes are no commit's, whichever is named. */
+  private Revision recordedAs(Revision found, Project project) {
+    Revision named = revisionFlags.over(found, project);
+    return found.dirty()
+            && project.repository().flatMap(repository -> repository.commit(named.id())).isPresent()
+        ? named.asDirty()
+        : named;
   }
 
   private int onSlurm(
@@ -207,7 +216,7 @@ final class RunCommand implements Action {
   }
 
   /** The baseline first. */
-  private List<Variant> variants(Config config) {
+  private List<VariantChoice> variants(Config config) {
     if (!variants.isEmpty() && backends.size() > 1) {
       throw new BenchlineException(
           "give several backends or several variants, not both; a variant can name its backend");
@@ -222,16 +231,16 @@ final class RunCommand implements Action {
     }
     String first = baseline == null ? config.baseline() : baseline;
     Variant common = suiteFlags.variant().withBackend(backends.isEmpty() ? "" : backends.get(0));
-    List<Variant> all =
+    List<VariantChoice> all =
         names.stream()
             .sorted(comparing(name -> !name.equals(first)))
             .map(
                 name ->
                     variants.isEmpty()
-                        ? common.withBackend(name)
-                        : common.overlaidWith(config.variant(name)))
+                        ? VariantChoice.of(common.withBackend(name))
+                        : VariantChoice.of(common).named(name))
             .toList();
-    return all.isEmpty() ? List.of(common) : all;
+    return all.isEmpty() ? List.of(VariantChoice.of(common)) : all;
   }
 
   private RunOptions options() {

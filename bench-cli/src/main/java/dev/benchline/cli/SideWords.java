@@ -1,12 +1,13 @@
 package dev.benchline.cli;
 
 import com.google.common.collect.ImmutableSet;
-import dev.benchline.cli.config.Config;
 import dev.benchline.cli.config.Project;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.ShellWords;
 import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.measure.SideChoice;
 import dev.benchline.runner.measure.Source;
+import dev.benchline.runner.measure.VariantChoice;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -32,12 +33,12 @@ record SideWords(String flag, List<String> words) {
     }
   }
 
-  Source source() {
+  private Source source() {
     return new Source(last("dir").map(Path::of).orElse(null), last("rev").orElse(null));
   }
 
   /** The side's own keys win over its variant, which wins over the flags that both sides share. */
-  Variant variant(Variant common, Config config) {
+  SideChoice side(VariantChoice common) {
     Variant own =
         Variant.PLAIN
             .withBackend(last("backend").orElse(""))
@@ -51,9 +52,8 @@ record SideWords(String flag, List<String> words) {
                 word.substring(word.indexOf('=') + 1));
       }
     }
-    return common
-        .overlaidWith(last("variant").map(config::variant).orElse(Variant.PLAIN))
-        .overlaidWith(own);
+    return new SideChoice(
+        source(), last("variant").map(common::named).orElse(common).overlaidWith(own));
   }
 
   String label() {

@@ -87,13 +87,20 @@ final class SuiteFlags {
   @Option(
       names = "--reference-compiler",
       paramLabel = "PROGRAM",
-      description = "The compiler that makes \"auto output\". Default: the one under test.")
+      description =
+          "The compiler that makes \"auto output\". Default: the one under test; in ab and bisect, the base's result stands for it.")
   @Nullable String referenceCompiler;
 
   @Option(
       names = "--distinct-seeds",
-      description = "Give each argument of a random input its own seed.")
+      description = "Give each argument of a random input its own seed in .fut files too.")
   boolean distinctSeeds;
+
+  @Option(
+      names = "--same-suite",
+      description =
+          "Run the working tree's benchmarks against each revision's code, in place of its own.")
+  boolean sameSuite;
 
   @Option(
       names = "--timeout",
@@ -170,10 +177,12 @@ final class SuiteFlags {
             .resultFiles(context.get(ResultFiles.class))
             .root(project.root())
             .onlyDatasets(new Glob(dataset))
+            .definitions(project.definitions(typed), file -> project.definitionsIn(file, typed))
+            .sameSuite(sameSuite)
             .distinctSeeds(distinctSeeds)
             .skipCompilation(skipCompilation)
             .tuningExtension(noTuning ? null : CharMatcher.is('.').trimLeadingFrom(tuning));
-    project.commands(typed).forEach(suite::command);
+    project.config().shared().forEach(suite::share);
     project.config().references().forEach(suite::reference);
     excludedTags.forEach(suite::excludeTag);
     ignoredFiles.forEach(suite::ignoreFiles);
@@ -182,7 +191,7 @@ final class SuiteFlags {
             text -> suite.tolerance(new Tolerance.Rule(Glob.ANY, Glob.ANY, Tolerance.parse(text))));
     project.config().tolerances().forEach(suite::tolerance);
     project.namedRepository().ifPresent(suite::repository);
-    Optional.ofNullable(project.config().recipe()).ifPresent(suite::compilerRecipe);
+
     project.chosenMachineName().ifPresent(suite::machineName);
     Optional.ofNullable(entry).ifPresent(suite::onlyEntry);
     Optional.ofNullable(specFile).ifPresent(suite::specFile);

@@ -15,6 +15,7 @@ import dev.benchline.report.site.SiteSettings;
 import dev.benchline.runner.backend.ScriptedBackend;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.check.Tolerance;
+import dev.benchline.runner.measure.Definitions;
 import dev.benchline.runner.measure.ExternalCommand;
 import dev.benchline.runner.measure.ReferenceRule;
 import dev.benchline.runner.revision.CompilerRecipe;
@@ -36,6 +37,9 @@ public record Config(
     Map<String, String> renames,
     Map<String, Variant> variants,
     @Nullable String baseline,
+    @Nullable String generate,
+    List<String> shared,
+    boolean allowDifferentResults,
     @Nullable CompilerRecipe recipe,
     @Nullable Path repository,
     List<ReferenceRule> references,
@@ -43,7 +47,7 @@ public record Config(
     List<ExternalCommand> commands,
     CommentConfig comment,
     SiteSettings site) {
-  static final String FILE_NAME = "benchline.toml";
+  static final String FILE_NAME = Definitions.FILE_NAME;
   static final Config EMPTY =
       new Config(
           List.of(),
@@ -56,6 +60,9 @@ public record Config(
           Map.of(),
           null,
           null,
+          List.of(),
+          false,
+          null,
           null,
           List.of(),
           Map.of(),
@@ -64,10 +71,18 @@ public record Config(
           SiteSettings.DEFAULT);
 
   static Config read(Path file) {
+    return read(file, file);
+  }
+
+  /** Reads the text of {@code copy}, as if it stood at {@code file}. */
+  static Config read(Path copy, Path file) {
     TomlTable top =
-        TomlTable.read(file)
+        TomlTable.read(copy)
             .allowing(
                 "paths",
+                "generate",
+                "shared",
+                "allow-different-results",
                 "machine",
                 "branch",
                 "higher-is-better",
@@ -99,6 +114,9 @@ public record Config(
         top.table("renames").textMap(),
         Maps.toMap(variants.keys(), name -> variant(name, variants.table(name), file)),
         baseline,
+        top.text("generate").orElse(null),
+        shared(top),
+        top.flag("allow-different-results"),
         top.has("compiler") ? recipe(compiler) : null,
         compiler.text("repo").map(file::resolveSibling).orElse(null),
         top.tables("references").stream().map(Config::reference).toList(),
@@ -148,14 +166,20 @@ public record Config(
         table.text("results").orElse(""));
   }
 
-  public Variant variant(String name) {
-    Variant variant = variants.get(name);
-    if (variant == null) {
-      String known =
-          variants.isEmpty() ? "" : "; there are " + String.join(", ", variants.keySet());
-      throw new BenchlineException("no [variants." + name + "] in " + FILE_NAME + known);
+  private static List<String> shared(TomlTable top) {
+    List<String> paths = top.texts("shared", List::of);
+    for (String path : paths) {
+      if (path.contains("\0")
+          || Path.of(path).isAbsolute()
+          || Path.of(path).normalize().toString().matches("|\\.\\.(/\\.\\.)*")) {
+        throw top.error(
+            "shared",
+            '"'
+                + path
+                + "\" cannot be shared; name a file or a folder inside the project, from its root");
+      }
     }
-    return variant;
+    return paths;
   }
 
   private static Variant variant(String name, TomlTable table, Path file) {

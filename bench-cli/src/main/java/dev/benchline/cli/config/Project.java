@@ -10,6 +10,7 @@ import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Machine;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.store.Store;
+import dev.benchline.runner.measure.Definitions;
 import dev.benchline.runner.measure.ExternalCommand;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -163,12 +164,27 @@ public final class Project {
     return chosenMachineName().orElseGet(() -> Machine.current().name());
   }
 
-  /** The commands that are named; all of them if nothing is, or if the project's own folder is. */
-  public List<ExternalCommand> commands(List<String> typed) {
+  /**
+   * How the working tree is built. Its commands are those that are named; all of them if nothing
+   * is, or if the project's own folder is.
+   */
+  public Definitions definitions(List<String> typed) {
+    return definitions(config, typed);
+  }
+
+  /** The same of another revision, from a copy of its file. */
+  public Definitions definitionsIn(Path file, List<String> typed) {
+    return definitions(Config.read(file, root.resolve(Config.FILE_NAME)), typed);
+  }
+
+  private Definitions definitions(Config of, List<String> typed) {
     boolean all = typed.isEmpty() || typed.stream().anyMatch(this::isWholeProject);
-    return config.commands().stream()
-        .filter(command -> all || typed.contains(command.name()))
-        .toList();
+    return new Definitions(
+        of.variants(),
+        of.commands().stream().filter(command -> all || typed.contains(command.name())).toList(),
+        of.backends(),
+        of.generate(),
+        of.recipe());
   }
 
   private boolean isWholeProject(String typed) {

@@ -93,6 +93,15 @@ final class TomlTable {
     return Optional.ofNullable(node.get(key)).map(JsonNode::asText);
   }
 
+  /** False if it is absent. */
+  boolean flag(String key) {
+    String text = text(key).orElse("false").strip().toLowerCase(Locale.ROOT);
+    if (!text.equals("true") && !text.equals("false")) {
+      throw error(key, '"' + key + "\" must be true or false");
+    }
+    return text.equals("true");
+  }
+
   /** Reads a key that must be there; the parser's complaint gets the key's line. */
   <T> T required(String key, Function<String, T> parser) {
     String text =

@@ -27,7 +27,7 @@ class ConfigTest {
 
     Config config = read(page.replaceFirst("(?s).*?```toml\n(.*?)```.*", "$1"));
 
-    assertThat(config.variant("gpu").compiler())
+    assertThat(config.variants().get("gpu").compiler())
         .isEqualTo(folder.resolve("tools/futhark").toString());
     assertThat(config.recipe().cacheBytes()).isEqualTo(CompilerRecipe.DEFAULT_CACHE_BYTES);
   }

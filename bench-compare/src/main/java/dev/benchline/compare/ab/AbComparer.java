@@ -83,7 +83,11 @@ public final class AbComparer {
       contest.step(ticker);
       if (contest.isOver()) {
         progress.finished(
-            contest.series().label(), contest.timing("").verdict().toString(), Double.NaN);
+            contest.series().label(),
+            contest.resultDifference().isPresent()
+                ? "the result differs"
+                : contest.timing("").verdict().toString(),
+            Double.NaN);
       } else {
         waiting.add(contest);
       }
@@ -108,6 +112,10 @@ public final class AbComparer {
         .compare(base, head).rows().stream()
             .filter(row -> row.base() != null && row.head() != null)
             .forEach(rows::add);
+    List<Comparison> differences =
+        contests.stream().flatMap(contest -> contest.resultDifference().stream()).toList();
+    rows.replaceAll(row -> withoutGain(row, differences));
+    rows.addAll(differences);
     // What one shard lacks, another may have.
     boolean whole = !Coverage.isSharded(sides.head());
     warnings.addAll(whole ? options.thresholds.unused(rows) : List.of());
@@ -130,6 +138,34 @@ public final class AbComparer {
         new Comparisons(
             bare(base), bare(head), rows, undecided > 0 || noBase || baseFailed, warnings);
     return new AbResult(sides.head().id(), comparisons, trails);
+  }
+
+  /**
+   * Code that gives another result has not become better in any figure. A program's size is of all
+   * its datasets.
+   */
+  private static Comparison withoutGain(Comparison row, List<Comparison> differences) {
+    Series series = row.series();
+    boolean isTainted =
+        row.verdict() == Verdict.IMPROVED
+            && differences.stream()
+                .map(Comparison::series)
+                .anyMatch(
+                    wrong ->
+                        wrong.label().equals(series.label())
+                            || (series.dataset().isEmpty()
+                                && wrong.program().equals(series.benchmark())));
+    return !isTainted
+        ? row
+        : new Comparison(
+                row.base(),
+                row.head(),
+                Verdict.INCONCLUSIVE,
+                row.confirmed(),
+                row.change(),
+                row.rule(),
+                row.caveats())
+            .withCaveats(List.of("no gain, since the result differs"));
   }
 
   private static Side side(

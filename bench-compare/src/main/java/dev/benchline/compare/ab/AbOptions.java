@@ -10,6 +10,7 @@ public final class AbOptions {
   Thresholds thresholds = Thresholds.DEFAULT;
   @Nullable Duration budget;
   boolean measureIdentical;
+  boolean allowDifferentResults;
   String baseLabel = "base";
   String headLabel = "new";
   List<String> commandOptions = List.of();
@@ -28,6 +29,12 @@ public final class AbOptions {
   /** Also measures where both sides run the very same code. */
   public AbOptions measureIdentical(boolean measure) {
     measureIdentical = measure;
+    return this;
+  }
+
+  /** Says that the sides are meant to give different results, which is otherwise a failure. */
+  public AbOptions allowDifferentResults(boolean allow) {
+    allowDifferentResults = allow;
     return this;
   }
 

@@ -27,6 +27,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +84,7 @@ final class Contest {
     check = matchup.check();
     base = Iterables.getFirst(check.base(), null);
     head = Iterables.getFirst(check.head(), null);
+    head = withTimeOut(head);
     over = !bothRan() || (check.identical() && !options.measureIdentical);
   }
 
@@ -107,10 +109,49 @@ final class Contest {
       if (failure.isBase()) {
         base = requireNonNull(base).with(failure.outcome());
       } else {
-        head = requireNonNull(head).with(failure.outcome());
+        head = withTimeOut(requireNonNull(head).with(failure.outcome()));
       }
       over = true;
     }
+  }
+
+  private @Nullable Measurement withTimeOut(@Nullable Measurement side) {
+    return side != null
+            && side.failure()
+                .filter(failure -> failure.cause() == Outcome.Cause.TIMEOUT)
+                .isPresent()
+            && !Double.isNaN(matchup.timedOutNanos())
+        ? side.withDetail(Measurement.AT_LEAST, Long.toString((long) matchup.timedOutNanos()))
+        : side;
+  }
+
+  /** The failure that stands for results that differ, unless they are meant to. */
+  Optional<Comparison> resultDifference() {
+    return Optional.ofNullable(check)
+        .filter(unused -> !options.allowDifferentResults)
+        .flatMap(Matchup.Check::difference)
+        .map(
+            difference -> {
+              Outcome failure =
+                  new Outcome.Failed(
+                      Outcome.Cause.WRONG_OUTPUT,
+                      "the result differs from the base's: "
+                          + difference
+                          + "\nIf that is meant, give --allow-different-results");
+              return new Comparison(
+                  null,
+                  new Measurement(
+                      series().withMetric(Series.RESULT),
+                      requireNonNull(head).machine(),
+                      Unit.COUNT,
+                      failure,
+                      Map.of()),
+                  Verdict.FAILED,
+                  true,
+                  Change.UNKNOWN,
+                  "",
+                  List.of());
+            });
   }
 
   private boolean bothRan() {
@@ -135,9 +176,17 @@ final class Contest {
           "",
           List.of(stop + " before it was run"));
     } else if (!bothRan()) {
-      return new Comparer().compare(base, head);
+      return new Comparer().compare(base, head).withCaveats(Comparer.notes(base, head));
     }
     List<String> caveats = new ArrayList<>(check.warnings());
+    caveats.addAll(Comparer.notes(base, head));
+    check
+        .difference()
+        .ifPresent(
+            difference ->
+                caveats.add(
+                    "the result differs from the base's"
+                        + (options.allowDifferentResults ? ", as allowed" : "")));
     if (!requireNonNull(base)
         .detail(Measurement.WORKLOAD)
         .equals(requireNonNull(head).detail(Measurement.WORKLOAD))) {

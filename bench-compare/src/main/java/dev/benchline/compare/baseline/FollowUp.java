@@ -18,7 +18,10 @@ public final class FollowUp {
 
   private FollowUp() {}
 
-  /** Empty if nothing is suspected, or if the base is no commit. */
+  /**
+   * Empty if nothing is suspected, if the base is no commit, or if the flags are not those of the
+   * revision.
+   */
   public static Optional<String> command(Comparisons comparisons) {
     List<Series> suspects =
         comparisons.rows().stream()
@@ -27,7 +30,7 @@ public final class FollowUp {
             .toList();
     Revision base = comparisons.base().run().revision();
     Run head = comparisons.head().run();
-    if (suspects.isEmpty() || !base.isCommit()) {
+    if (suspects.isEmpty() || !base.isCommit() || head.settings().containsKey(Run.AD_HOC)) {
       return Optional.empty();
     }
     List<String> words = new ArrayList<>(List.of("benchline", "ab"));

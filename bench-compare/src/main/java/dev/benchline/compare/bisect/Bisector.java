@@ -1,7 +1,6 @@
 package dev.benchline.compare.bisect;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 
@@ -43,11 +42,7 @@ public final class Bisector {
     trials.clear();
     int end = commits.size() - 1;
     AbResult ends = judge.compare(commits.get(0), commits.get(end), null);
-    Comparison worst =
-        ends.comparisons().rows().stream()
-            .filter(Comparison::isConfirmedRegression)
-            .min(comparing(row -> !row.series().isMain()))
-            .orElse(null);
+    Symptom worst = Symptom.worstOf(ends).orElse(null);
     if (worst == null) {
       boolean failed =
           ends.comparisons().rows().stream().anyMatch(row -> row.verdict() == Verdict.FAILED);
@@ -60,7 +55,8 @@ public final class Bisector {
           trials,
           ends);
     }
-    trials.add(new Bisection.Trial(commits.get(0), commits.get(end), worst, Bisection.Finding.BAD));
+    trials.add(
+        new Bisection.Trial(commits.get(0), commits.get(end), worst.row(), Bisection.Finding.BAD));
 
     int good = 0;
     int bad = end;
@@ -69,8 +65,8 @@ public final class Bisector {
         next.isPresent();
         next = middle(good, bad, skipped)) {
       String commit = commits.get(next.getAsInt());
-      Comparison row = row(judge.compare(commits.get(0), commit, worst.series()), worst.series());
-      Bisection.Finding finding = classify(row, Math.sqrt(worst.worsening()));
+      Comparison row = worst.rowIn(judge.compare(commits.get(0), commit, worst.series()));
+      Bisection.Finding finding = worst.classify(row);
       trials.add(new Bisection.Trial(commits.get(0), commit, row, finding));
       switch (finding) {
         case GOOD -> good = next.getAsInt();
@@ -78,14 +74,15 @@ public final class Bisector {
         case SKIPPED -> skipped.add(next.getAsInt());
       }
     }
-    return confirm(good, bad, worst.series(), ends);
+    return confirm(good, bad, worst, ends);
   }
 
-  private Bisection confirm(int good, int bad, Series series, AbResult ends) {
+  private Bisection confirm(int good, int bad, Symptom symptom, AbResult ends) {
     boolean measured = good == 0 && bad == commits.size() - 1;
-    AbResult last = measured ? ends : judge.compare(commits.get(good), commits.get(bad), series);
-    Comparison row = row(last, series);
-    boolean confirmed = row != null && row.isConfirmedRegression();
+    AbResult last =
+        measured ? ends : judge.compare(commits.get(good), commits.get(bad), symptom.series());
+    Comparison row = symptom.rowIn(last);
+    boolean confirmed = symptom.isConfirmedBy(row);
     if (!measured) {
       trials.add(
           new Bisection.Trial(
@@ -135,28 +132,5 @@ public final class Bisector {
         .stream()
         .mapToInt(i -> (tried[i] + tried[i - 1]) / 2)
         .findAny();
-  }
-
-  /** A commit is bad if it has more than half of the regression. */
-  private static Bisection.Finding classify(@Nullable Comparison row, double halfway) {
-    if (row == null) {
-      return Bisection.Finding.SKIPPED;
-    }
-    return switch (row.verdict()) {
-      case REGRESSED -> row.worsening() >= halfway ? Bisection.Finding.BAD : Bisection.Finding.GOOD;
-      case UNCHANGED, IMPROVED -> Bisection.Finding.GOOD;
-      case INCONCLUSIVE ->
-          row.change().high() < halfway
-              ? Bisection.Finding.GOOD
-              : row.change().low() > halfway ? Bisection.Finding.BAD : Bisection.Finding.SKIPPED;
-      case FAILED, ADDED, REMOVED -> Bisection.Finding.SKIPPED;
-    };
-  }
-
-  private static @Nullable Comparison row(AbResult result, Series series) {
-    return result.comparisons().rows().stream()
-        .filter(row -> row.series().equals(series))
-        .findAny()
-        .orElse(null);
   }
 }

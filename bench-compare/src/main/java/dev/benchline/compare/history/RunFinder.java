@@ -12,6 +12,7 @@ import dev.benchline.core.result.Shards;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +32,23 @@ public final class RunFinder {
 
   /**
    * A revision stands for all its runs on one machine, the latest result of each series winning.
-   * Runs of a dirty tree count only if there is no other.
+   * Runs of a dirty tree, or under ad hoc flags, count only if there is no other.
    *
    * @param machine the machine to prefer; if it has no such run, the latest run's is taken
    */
   public Side find(String name, String machine) {
+    return find(name, machine, null);
+  }
+
+  /**
+   * As {@link #find}, for the base of {@code head}. A revision never stands for a dirty run, nor
+   * for one under other ad hoc flags than {@code head}'s.
+   */
+  public Side findBase(String name, Run head) {
+    return find(name, head.machine().name(), head);
+  }
+
+  private Side find(String name, String machine, @Nullable Run head) {
     if (standsForFiles(name)) {
       return new Side(name, Repeats.joined(files.read(List.of(name))));
     }
@@ -47,14 +60,33 @@ public final class RunFinder {
               + history.store().folder()
               + "; \"benchline history\" lists the runs");
     }
-    List<RunSummary> preferred = preferring(found, run -> run.machine().equals(machine));
+    if (head != null
+        && !found.get(0).id().equals(name)
+        && found.stream().allMatch(run -> run.revision().dirty())) {
+      throw unfit(name, "with uncommitted changes", found.get(found.size() - 1).id());
+    }
+    List<RunSummary> preferred =
+        preferring(
+            head == null ? found : preferring(found, run -> !run.revision().dirty()),
+            run -> run.machine().equals(machine));
     String chosen = preferred.get(preferred.size() - 1).machine();
     List<RunSummary> runs =
         preferring(
             preferring(found, run -> run.machine().equals(chosen)), run -> !run.revision().dirty());
-    Run.Builder merged =
-        Run.merge(Shards.joined(runs.stream().map(run -> history.load(run.id())).toList()))
-            .toBuilder();
+    String wanted = head == null ? "" : adHocFlags(head);
+    List<Run> all = runs.stream().map(run -> history.load(run.id())).toList();
+    List<Run> loaded =
+        preferring(
+            preferring(all, run -> Set.copyOf(List.of("", wanted)).contains(adHocFlags(run))),
+            run -> adHocFlags(run).equals(wanted));
+    Run latest = loaded.get(loaded.size() - 1);
+    if (head != null
+        && !latest.id().equals(name)
+        && !adHocFlags(latest).isEmpty()
+        && !adHocFlags(latest).equals(wanted)) {
+      throw unfit(name, "under " + adHocFlags(latest), latest.id());
+    }
+    Run.Builder merged = Run.merge(Shards.joined(loaded)).toBuilder();
     if (runs.get(0).revision().dirty() && !runs.get(0).id().equals(name)) {
       merged.warn("measured only with uncommitted changes");
     } else if (found.get(found.size() - 1).revision().dirty() && !runs.get(0).revision().dirty()) {
@@ -88,7 +120,22 @@ public final class RunFinder {
     return runs;
   }
 
-  private static List<RunSummary> preferring(List<RunSummary> runs, Predicate<RunSummary> wanted) {
+  private static String adHocFlags(Run run) {
+    return run.settings().getOrDefault(Run.AD_HOC, "");
+  }
+
+  private static BenchlineException unfit(String name, String how, String runId) {
+    return new BenchlineException(
+        name
+            + " was measured only "
+            + how
+            + ", so it cannot be a base. Measure it with \"benchline run --rev "
+            + name
+            + "\", or name the run itself: "
+            + runId);
+  }
+
+  private static <T> List<T> preferring(List<T> runs, Predicate<T> wanted) {
     return runs.stream().anyMatch(wanted) ? runs.stream().filter(wanted).toList() : runs;
   }
 }

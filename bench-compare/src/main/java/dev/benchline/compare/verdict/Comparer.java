@@ -3,6 +3,7 @@ package dev.benchline.compare.verdict;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
+import dev.benchline.core.Internal;
 import dev.benchline.core.result.Coverage;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares two runs that were measured apart, by their medians. */
@@ -109,7 +111,7 @@ public final class Comparer {
     Unit unit = head.unit();
     Thresholds.Choice choice = thresholds.choose(head.series(), unit, false);
     Verdict verdict = unit.isExact() ? Verdict.UNCHANGED : Verdict.INCONCLUSIVE;
-    List<String> caveats = new ArrayList<>();
+    List<String> caveats = new ArrayList<>(notes(base, head));
     if (differ(base, head, Measurement.WORKLOAD)) {
       caveats.add(EDITED);
     }
@@ -119,6 +121,19 @@ public final class Comparer {
     }
     return new Comparison(
         base, head, verdict, unit.isExact(), Change.between(before, after), choice.rule(), caveats);
+  }
+
+  /** What the sides' measurements say of themselves. */
+  @Internal
+  public static List<String> notes(@Nullable Measurement base, @Nullable Measurement head) {
+    List<String> latest = head == null ? List.of() : head.notes();
+    return Stream.concat(
+            latest.stream(),
+            Stream.ofNullable(base)
+                .flatMap(side -> side.notes().stream())
+                .filter(note -> !latest.contains(note))
+                .map(note -> "base: " + note))
+        .toList();
   }
 
   private static List<String> doubts(Measurement base, Measurement head) {

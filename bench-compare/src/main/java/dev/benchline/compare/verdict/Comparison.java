@@ -30,9 +30,10 @@ public record Comparison(
     String rule,
     List<String> caveats) {
 
-  /** Failures, then by how much worse, then what only one side has. */
+  /** Results that differ, other failures, then by how much worse, then what only one side has. */
   public static final Comparator<Comparison> WORST_FIRST =
-      comparing(Comparison::rank)
+      comparing((Comparison row) -> !row.isResultDifference())
+          .thenComparing(Comparison::rank)
           .thenComparing(comparingDouble(Comparison::worsening).reversed())
           .thenComparing(Comparison::series);
 
@@ -57,6 +58,11 @@ public record Comparison(
   /** True for a change, either way, that the machine may have caused. */
   public boolean isSuspected() {
     return !confirmed && (verdict == Verdict.REGRESSED || verdict == Verdict.IMPROVED);
+  }
+
+  /** True for the row that says that the sides gave different results. */
+  public boolean isResultDifference() {
+    return verdict == Verdict.FAILED && series().metric().equals(Series.RESULT);
   }
 
   public boolean headFailed() {

@@ -1,7 +1,11 @@
 package dev.benchline.compare.verdict;
 
+import static java.util.stream.Collectors.toSet;
+
+import dev.benchline.core.result.Series;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.Set;
 
 /**
  * All that two sides have, compared.
@@ -16,11 +20,21 @@ public record Comparisons(
     warnings = List.copyOf(warnings);
   }
 
-  /** Of the main timings that have a ratio above zero; above 1 is worse. */
+  /**
+   * Of the main timings that have a ratio above zero, and whose results do not differ; above 1 is
+   * worse.
+   */
   public OptionalDouble geometricMean() {
+    Set<Series> wrong =
+        rows.stream()
+            .filter(Comparison::isResultDifference)
+            .map(row -> row.series().withMetric(Series.TIME))
+            .collect(toSet());
     // Ratios are averaged as logarithms so that 2x slower and 2x faster cancel out.
     return rows.stream()
-        .filter(row -> row.series().isMain() && row.change().ratio() > 0)
+        .filter(
+            row ->
+                row.series().isMain() && row.change().ratio() > 0 && !wrong.contains(row.series()))
         .mapToDouble(row -> Math.log(row.worsening()))
         .average()
         .stream()

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A git checkout. Nothing here changes it. */
 public final class Repository {
+  private static final int FATAL = 128;
+
   private final Path root;
 
   private Repository(Path root) {
@@ -178,10 +180,30 @@ public final class Repository {
       git.getOutputStream().close();
       try (InputStream out = git.getInputStream()) {
         String answer = new String(out.readAllBytes(), UTF_8).strip();
-        return git.onExit().join().exitValue() == 0 ? Optional.of(answer) : Optional.empty();
+        int status = git.onExit().join().exitValue();
+        if (status == FATAL) {
+          requireAccepted();
+        }
+        return status == 0 ? Optional.of(answer) : Optional.empty();
       }
     } catch (IOException gitIsMissing) {
       return Optional.empty();
+    }
+  }
+
+  /** A checkout that git refuses would otherwise pass for one with no commit. */
+  private void requireAccepted() throws IOException {
+    ProcessBuilder probe =
+        Git.command(List.of("-C", root.toString()), "rev-parse", "--git-dir")
+            .redirectErrorStream(true);
+    probe.environment().put("LC_ALL", "C");
+    Process git = probe.start();
+    try (InputStream out = git.getInputStream()) {
+      String said = new String(out.readAllBytes(), UTF_8).strip();
+      if (git.onExit().join().exitValue() != 0 && !said.contains("not a git repository")) {
+        throw new BenchlineException(
+            "git refuses the checkout " + root + ", so its commits are not known:\n" + said);
+      }
     }
   }
 }

@@ -16,9 +16,20 @@ public interface Matchup {
    * @param base its timing or its failure first, then its other metrics; empty if it lacks the
    *     benchmark
    * @param identical true if the same code runs on the same input with the same settings
+   * @param difference how the new side's result differs from the base's, where no stated output
+   *     decides
    */
   record Check(
-      List<Measurement> base, List<Measurement> head, boolean identical, List<String> warnings) {}
+      List<Measurement> base,
+      List<Measurement> head,
+      boolean identical,
+      List<String> warnings,
+      Optional<String> difference) {
+    public Check(
+        List<Measurement> base, List<Measurement> head, boolean identical, List<String> warnings) {
+      this(base, head, identical, warnings, Optional.empty());
+    }
+  }
 
   /** A side failed in a pair, although it had passed its check. */
   final class SideFailed extends Exception {
@@ -50,6 +61,11 @@ public interface Matchup {
 
   /** Measures one more pair. Called only if both sides passed their check. */
   Pair nextPair() throws SideFailed;
+
+  /** The least that a call takes on a side that has just timed out; NaN if that is not known. */
+  default double timedOutNanos() {
+    return Double.NaN;
+  }
 
   /** Empty if a side is missing, or was built where its compiler cannot be watched. */
   default Optional<Witness.Both> witnesses() {

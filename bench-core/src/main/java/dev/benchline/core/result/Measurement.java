@@ -1,12 +1,17 @@
 package dev.benchline.core.result;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /**
  * One series' result in one run.
@@ -30,6 +35,14 @@ public record Measurement(
 
   /** {@code false} if the figure was still moving when the time for it ran out. */
   public static final String SETTLED = "settled";
+
+  /** What a reader of the figure should know, such as that the result was not checked. */
+  public static final String NOTE = "note";
+
+  /**
+   * For a time-out in a paired comparison, the least that a call can have taken, in nanoseconds.
+   */
+  public static final String AT_LEAST = "atLeast";
 
   /** Another tool's id for the benchmark, which stays when its name changes. */
   public static final String ID = "id";
@@ -93,6 +106,19 @@ public record Measurement(
         unit,
         outcome,
         ImmutableMap.<String, String>builder().putAll(details).put(key, value).buildKeepingLast());
+  }
+
+  /** The parts of its {@link #NOTE}. */
+  public List<String> notes() {
+    return Splitter.on("; ").omitEmptyStrings().splitToList(detail(NOTE).orElse(""));
+  }
+
+  /** With more for its {@link #NOTE}. */
+  public Measurement withNotes(List<String> notes) {
+    return notes.isEmpty()
+        ? this
+        : withDetail(
+            NOTE, Stream.concat(detail(NOTE).stream(), notes.stream()).collect(joining("; ")));
   }
 
   public Measurement on(String otherMachine) {

@@ -6,7 +6,8 @@ import java.util.regex.Pattern;
  * What was measured. Parts that are not known are empty.
  *
  * @param id a full commit id of the repository under test, or any label
- * @param dirty true if tracked files differed from that commit
+ * @param dirty true if tracked files differed from that commit, or the run depended on a file that
+ *     it lacks
  * @param suite the suite's commit, where the suite is in another repository
  */
 public record Revision(String id, String branch, boolean dirty, String suite) {
@@ -27,6 +28,10 @@ public record Revision(String id, String branch, boolean dirty, String suite) {
 
   public Revision withSuite(String commit) {
     return new Revision(id, branch, dirty, commit);
+  }
+
+  public Revision asDirty() {
+    return new Revision(id, branch, true, suite);
   }
 
   public Revision onBranch(String otherBranch) {

@@ -49,6 +49,12 @@ public record Run(
   /** The setting that names the variant or backend that the others are measured against. */
   public static final String BASELINE = "baseline";
 
+  /**
+   * The setting that lists flags which came from the command line or the environment, and not from
+   * the revision.
+   */
+  public static final String AD_HOC = "adHocFlags";
+
   /** The start of an imported run whose file has no date for it. Recording it gives it one. */
   public static final Instant UNDATED = Instant.EPOCH;
 

@@ -17,6 +17,9 @@ public record Series(
   /** The metric of an imported main figure that is not a time, such as a rate. */
   public static final String VALUE = "value";
 
+  /** The metric of the comparison that fails where two sides give different results. */
+  public static final String RESULT = "result";
+
   /** The CPU time of a call, where another tool gives it. */
   public static final String CPU_TIME = "cpu-time";
 

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 
 /** Reads the text files of a suite. */
 public final class SourceText {
-  private static final long MAX_BYTES = 256L << 20;
+  public static final long MAX_BYTES = 256L << 20;
 
   private SourceText() {}
 

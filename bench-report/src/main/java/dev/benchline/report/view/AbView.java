@@ -32,7 +32,9 @@ public final class AbView {
             .toList();
     IntervalPlots intervals = new IntervalPlots(timings);
     ExplanationView explanations = new ExplanationView(comparisons.rows(), result.explanations());
-    List<Section> sections = new ArrayList<>(explanations.sentences());
+    List<Section> sections = new ArrayList<>();
+    ComparisonView.resultDifferences(comparisons).ifPresent(sections::add);
+    sections.addAll(explanations.sentences());
     sections.addAll(List.of(Verdicts.lead(comparisons), ComparisonView.facts(comparisons)));
     new Tables<>(timings)
         .linkedSeries(SeriesKey::of)
@@ -56,7 +58,8 @@ public final class AbView {
     sections.addAll(
         ComparisonView.otherMetrics(
             comparisons.rows().stream()
-                .filter(row -> !result.trails().containsKey(row.series()))
+                .filter(
+                    row -> !result.trails().containsKey(row.series()) && !row.isResultDifference())
                 .toList(),
             false));
     ComparisonView.failures(comparisons).ifPresent(sections::add);

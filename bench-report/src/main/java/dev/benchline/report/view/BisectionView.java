@@ -29,6 +29,7 @@ public final class BisectionView {
     List<Section> sections = new ArrayList<>(List.of(lead(bisection, subjects)));
     ExplanationView explanation =
         new ExplanationView(bisection.last().comparisons().rows(), bisection.last().explanations());
+    ComparisonView.resultDifferences(bisection.last().comparisons()).ifPresent(sections::add);
     sections.addAll(explanation.sentences());
     if (bisection.culprit() == null) {
       new Tables<>(bisection.candidates())
@@ -87,18 +88,30 @@ public final class BisectionView {
       return new Section.Lead("No culprit: " + bisection.reason() + ".", Tone.DOUBTFUL);
     }
     Series series = followed(bisection).orElseThrow().series();
-    double own = ratio(Lists.reverse(bisection.trials()).get(0));
+    Bisection.Trial own = Lists.reverse(bisection.trials()).get(0);
+    String what =
+        series.metric().equals(Series.RESULT)
+            ? "differs from its parent's"
+            : change(own)
+                + " against its parent, and "
+                + change(bisection.trials().get(0)).replaceFirst("^is ", "")
+                + " between the two ends";
     return new Section.Lead(
         String.format(
             Locale.ROOT,
-            "%s (%s) is the culprit: the %s of %s is %s against its parent, and %s between the two ends.",
+            "%s (%s) is the culprit: the %s of %s %s.",
             brief(culprit),
             subjects.getOrDefault(culprit, ""),
             series.metric(),
             series.label(),
-            Quantities.change(own),
-            Quantities.change(ratio(bisection.trials().get(0)))),
+            what),
         Tone.BAD);
+  }
+
+  private static String change(Bisection.Trial trial) {
+    return trial.comparison() != null && trial.comparison().headFailed()
+        ? "runs into the time-out"
+        : "is " + Quantities.change(ratio(trial));
   }
 
   private static Optional<Comparison> followed(Bisection bisection) {

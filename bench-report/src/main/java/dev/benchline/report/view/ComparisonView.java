@@ -174,9 +174,22 @@ public final class ComparisonView {
     return row.rule().endsWith(Thresholds.BY_DEFAULT);
   }
 
+  static Optional<Section> resultDifferences(Comparisons comparisons) {
+    return RunFacts.listing(
+        "Results that differ",
+        RunFacts.failures(
+            "",
+            comparisons.rows().stream()
+                .filter(Comparison::isResultDifference)
+                .flatMap(row -> Stream.ofNullable(row.head()))
+                .toList()));
+  }
+
   static Optional<Section> failures(Comparisons comparisons) {
     List<Comparison> failed =
-        comparisons.rows().stream().filter(row -> row.verdict() == Verdict.FAILED).toList();
+        comparisons.rows().stream()
+            .filter(row -> row.verdict() == Verdict.FAILED && !row.isResultDifference())
+            .toList();
     List<Section.Item> items =
         new ArrayList<>(
             RunFacts.failures(

@@ -82,7 +82,9 @@ public record ReviewDigest(
   }
 
   private static String word(Comparison row, Review review) {
-    if (ReviewGroups.kind(row) != ReviewGroups.Kind.UNCOMPARED) {
+    if (row.isResultDifference()) {
+      return "failed with a different result";
+    } else if (ReviewGroups.kind(row) != ReviewGroups.Kind.UNCOMPARED) {
       return Verdicts.word(row);
     } else if (row.verdict() == Verdict.ADDED && !review.bases().isEmpty()) {
       return "new";

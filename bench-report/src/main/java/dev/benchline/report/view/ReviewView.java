@@ -44,6 +44,7 @@ public final class ReviewView {
       sections.add(new Section.Links(links));
     }
     ExplanationView explanations = new ExplanationView(comparisons.rows(), review.explanations());
+    ComparisonView.resultDifferences(comparisons).ifPresent(sections::add);
     sections.addAll(explanations.sentences());
     boolean builds = hasSeveralBuilds(review);
     for (ReviewGroups.Group group : ReviewGroups.of(comparisons.rows())) {

@@ -171,7 +171,16 @@ public final class RunView {
             .column(
                 "Distribution", Section.Column.Kind.SKETCH, row -> SamplePlots.of(row.timing()));
     return withOtherMetrics(table, rows)
-        .text("Note", Tone.DOUBTFUL, row -> row.timing().isUnsettled() ? "did not settle" : "")
+        .text(
+            "Note",
+            Tone.DOUBTFUL,
+            row ->
+                String.join(
+                    "; ",
+                    row.timing()
+                        .withNotes(
+                            row.timing().isUnsettled() ? List.of("did not settle") : List.of())
+                        .notes()))
         .titled("Timings");
   }
 

@@ -58,9 +58,17 @@ final class Verdicts {
             .filter(
                 row ->
                     !row.series().isMain()
+                        && !row.isResultDifference()
                         && (timings.isEmpty() || (row.confirmed() && tone(row) != Tone.MUTED)))
             .toList();
     StringJoiner text = new StringJoiner(" ");
+    long differences = comparisons.rows().stream().filter(Comparison::isResultDifference).count();
+    if (differences > 0) {
+      text.add(
+          "Failed: "
+              + (differences == 1 ? "1 result differs" : differences + " results differ")
+              + " from the base's.");
+    }
     if (ComparisonView.hasNoBase(comparisons)) {
       text.add("Not compared: history has no base.");
     }
@@ -80,7 +88,7 @@ final class Verdicts {
             .orElse(Tone.MUTED);
     return new Section.Lead(
         text.length() == 0 ? "Nothing was compared." : text.toString(),
-        worst == Tone.MUTED ? Tone.PLAIN : worst);
+        differences > 0 ? Tone.BAD : worst == Tone.MUTED ? Tone.PLAIN : worst);
   }
 
   private static String tally(List<Comparison> rows) {

@@ -5,18 +5,17 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import dev.benchline.core.Hashes;
-import dev.benchline.core.Program;
 import dev.benchline.core.ShellWords;
 import dev.benchline.core.capture.CompilerCapture;
-import dev.benchline.core.suite.SourceText;
 import dev.benchline.runner.BenchmarkFailure;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** C and C++, with gcc or clang. */
@@ -24,7 +23,11 @@ final class CCompiler extends NativeCompiler {
   static final ImmutableSet<String> EXTENSIONS = ImmutableSet.of("c", "cpp", "cc", "cxx");
 
   private final String family;
-  private @Nullable Identity identity;
+  private final Map<String, Boolean> accepted = new HashMap<>();
+  private @Nullable Installation installation;
+
+  /** {@code isFamiliar} is true for gcc and clang, which take every option that Benchline adds. */
+  private record Installation(String version, String hash, boolean isFamiliar) {}
 
   /** {@code family} is {@code gcc} or {@code clang}. */
   CCompiler(String family, Variant variant, Tools tools) {
@@ -33,34 +36,53 @@ final class CCompiler extends NativeCompiler {
   }
 
   @Override
-  public synchronized Identity identify() throws BenchmarkFailure {
-    if (identity == null) {
+  public Identity identify() throws BenchmarkFailure {
+    return new Identity(
+        installation().version(),
+        installation().hash(),
+        flags(),
+        variant.variables(Lists.asList("CFLAGS", NativeCode.SEARCH_PATHS.toArray(new String[0]))));
+  }
+
+  private synchronized Installation installation() throws BenchmarkFailure {
+    if (installation == null) {
       Command compiler = compiler(Path.of("any.c"));
-      Path driver = Path.of(compiler.words().get(0));
-      String version =
-          tools.ask(compiler.then(List.of("--version"))).lines().findFirst().orElse("");
-      List<String> parts =
-          new ArrayList<>(
-              List.of(
-                  version,
-                  tools.hash(driver),
-                  String.valueOf(Carried.headers(tools).getFileName())));
-      // The driver is a thin shell: gcc's work is done by these programs, and clang's by its
-      // libraries.
-      for (String helper : List.of("cc1", "cc1plus", "as", "ld")) {
-        tools
-            .find(
-                tools.observe(compiler.then(List.of("-print-prog-name=" + helper))).strip(),
-                variant)
-            .map(tools::hash)
-            .ifPresent(parts::add);
-      }
-      NativeCode.librariesHash(driver, variant, tools).ifPresent(parts::add);
-      Map<String, String> environment =
-          variant.variables(Lists.asList("CFLAGS", NativeCode.SEARCH_PATHS.toArray(new String[0])));
-      identity = new Identity(version, Hashes.of(parts), flags(), environment);
+      String banner = tools.observe(compiler.then(List.of("--version")));
+      installation =
+          new Installation(
+              banner.lines().findFirst().orElse(""),
+              Hashes.of(
+                  NativeCode.compilerHash(Path.of(compiler.words().get(0)), variant, tools),
+                  String.valueOf(Carried.headers(tools).getFileName())),
+              banner.contains("Free Software Foundation") || banner.contains("clang version"));
     }
-    return identity;
+    return installation;
+  }
+
+  @Override
+  synchronized boolean accepts(String option) throws BenchmarkFailure {
+    if (installation().isFamiliar()) {
+      return true;
+    }
+    String name = option.replaceFirst("^(-ffile-prefix-map=).*", "$1a=b");
+    if (!accepted.containsKey(name)) {
+      accepted.put(name, compiles(name));
+    }
+    return accepted.get(name);
+  }
+
+  private boolean compiles(String option) throws BenchmarkFailure {
+    Command compiler = compiler(Path.of("any.c"));
+    Tools.Maker probe =
+        folder -> {
+          Files.writeString(folder.resolve("probe.c"), "int probe(void) { return 0; }\n");
+          tools.ask(compiler.in(folder).then(List.of(option, "-c", "probe.c", "-o", "probe.o")));
+        };
+    try {
+      return Files.exists(tools.cached(Hashes.of(installation().hash(), option), probe));
+    } catch (BenchmarkFailure refused) {
+      return false;
+    }
   }
 
   @Override
@@ -76,19 +98,25 @@ final class CCompiler extends NativeCompiler {
   }
 
   @Override
-  List<String> flags() {
+  List<String> flags() throws BenchmarkFailure {
     List<String> given = new ArrayList<>(ShellWords.split(variant.variable("CFLAGS").orElse("")));
     given.addAll(variant.flags());
     return ImmutableList.<String>builder()
         .add("-O2")
-        .addAll(NativeCode.alignmentUnlessIn(given))
+        .addAll(forHostCompiler(NativeCode.alignmentUnlessIn(given)))
         .addAll(given)
         .build();
   }
 
   @Override
-  List<String> forHostCompiler(List<String> options) {
-    return options;
+  List<String> forHostCompiler(List<String> options) throws BenchmarkFailure {
+    List<String> kept = new ArrayList<>();
+    for (String option : options) {
+      if (accepts(option)) {
+        kept.add(option);
+      }
+    }
+    return kept;
   }
 
   @Override
@@ -131,24 +159,5 @@ final class CCompiler extends NativeCompiler {
   @Override
   public Optional<Variant> reference() {
     return Optional.of(unoptimised(List.of("-O0")));
-  }
-
-  @Override
-  public boolean isSingleThreaded(Program program) {
-    return flags().stream()
-            .noneMatch(flag -> flag.matches("-fopenmp(=.*)?|-pthread|-l.*|-ftree-parallelize.*"))
-        && sourcesOrNone(program)
-            .noneMatch(
-                source ->
-                    source.toString().matches(".*/(thread|future|execution|threads\\.h|omp\\.h)"))
-        && !SourceText.read(program.file()).contains("pthread");
-  }
-
-  private Stream<Path> sourcesOrNone(Program program) {
-    try {
-      return sources(program).stream();
-    } catch (BenchmarkFailure e) {
-      return Stream.empty();
-    }
   }
 }

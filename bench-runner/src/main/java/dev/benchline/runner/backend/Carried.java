@@ -21,7 +21,12 @@ final class Carried {
           "benchline.h", "benchline_cuda.h", "benchline_cupti.h", "benchline_opencl.h");
   private static final ImmutableList<String> PYTHON_FILES =
       ImmutableList.of(
-          "benchline_server.py", "benchline_runtime.py", "benchline_jax.py", "benchline_iree.py");
+          "benchline_server.py",
+          "benchline_runtime.py",
+          "benchline_jax.py",
+          "benchline_iree.py",
+          "benchline_imports.py",
+          "sitecustomize.py");
 
   private Carried() {}
 
@@ -30,8 +35,8 @@ final class Carried {
     return unpack(C_FILES, tools);
   }
 
-  static Path pythonServer(Tools tools) throws BenchmarkFailure {
-    return unpack(PYTHON_FILES, tools).resolve(PYTHON_FILES.get(0));
+  static Path pythonFolder(Tools tools) throws BenchmarkFailure {
+    return unpack(PYTHON_FILES, tools);
   }
 
   private static Path unpack(List<String> names, Tools tools) throws BenchmarkFailure {

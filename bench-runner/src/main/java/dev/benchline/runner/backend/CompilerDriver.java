@@ -33,6 +33,22 @@ public interface CompilerDriver {
     return Set.of(program.file());
   }
 
+  /**
+   * False if the build may read more than {@link #identify} and these {@link #sources} cover. The
+   * program is then built again in each job.
+   */
+  default boolean isCacheable(Set<Path> sources) throws BenchmarkFailure {
+    return true;
+  }
+
+  /**
+   * True if a program of these {@link #sources} may open files while it runs. It then has no
+   * fingerprint.
+   */
+  default boolean opensFiles(Set<Path> sources) {
+    return false;
+  }
+
   /** Builds {@link Compilation#artifact}, and writes nothing beside the sources. */
   void compile(Compilation compilation) throws BenchmarkFailure, IOException;
 
@@ -83,7 +99,10 @@ public interface CompilerDriver {
     return "";
   }
 
-  /** True if a call runs on one core, so that the server may be pinned to it. */
+  /**
+   * True if a call runs on one core, so that the server may be pinned to it. It is asked only of a
+   * backend whose servers do not report their threads.
+   */
   default boolean isSingleThreaded(Program program) {
     return false;
   }

@@ -12,12 +12,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** CUDA, with nvcc. It compiles where there is no GPU; its servers then say that there is none. */
 final class CudaCompiler extends NativeCompiler {
+  private static final ImmutableList<String> STEERING =
+      ImmutableList.of("NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS");
+
   private final Supplier<Optional<String>> architecture;
   private @Nullable Identity identity;
 
@@ -46,7 +50,7 @@ final class CudaCompiler extends NativeCompiler {
       Map<String, String> environment =
           variant.variables(
               ImmutableList.<String>builder()
-                  .add("NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS")
+                  .addAll(STEERING)
                   .addAll(NativeCode.SEARCH_PATHS)
                   .build());
       identity =
@@ -76,14 +80,9 @@ final class CudaCompiler extends NativeCompiler {
   @Override
   List<String> flags() {
     boolean hasArchitecture =
-        variant.flags().stream()
-            .anyMatch(
-                flag -> flag.matches("-arch.*|-gencode.*|--gpu-architecture.*|--generate-code.*"));
+        CFlags.has(variant.flags(), "--?(arch|gencode|gpu-architecture|generate-code).*");
     return ImmutableList.<String>builder()
-        .addAll(
-            variant.flags().stream().anyMatch(flag -> flag.startsWith("-O"))
-                ? List.of()
-                : List.of("-O2"))
+        .addAll(CFlags.has(variant.flags(), "-O.*") ? List.of() : List.of("-O2"))
         .addAll(forHostCompiler(NativeCode.alignmentUnlessIn(variant.flags())))
         .addAll(hasArchitecture ? List.of() : architecture.get().stream().toList())
         .addAll(variant.flags())
@@ -97,6 +96,17 @@ final class CudaCompiler extends NativeCompiler {
         .filter(option -> option.matches("[\\w=./+-]+"))
         .map(option -> "-Xcompiler=" + option)
         .toList();
+  }
+
+  @Override
+  boolean accepts(String option) {
+    return true;
+  }
+
+  /** These variables name flags and a host compiler that the identity does not look into. */
+  @Override
+  public boolean isCacheable(Set<Path> sources) throws BenchmarkFailure {
+    return super.isCacheable(sources) && variant.variables(STEERING).isEmpty();
   }
 
   @Override

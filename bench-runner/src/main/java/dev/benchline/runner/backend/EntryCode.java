@@ -81,7 +81,7 @@ final class EntryCode {
   private void functions(EntryPoint entry) {
     // The last row is there because C has no empty arrays.
     emit(
-        "static const bl_parameter bl_parameters_%s[] = {%s{0, 0, 0, 0}};",
+        "static const bl_parameter bl_parameters_%s[] = {%s{0, 0, 0, 0, NULL}};",
         entry.name(), entry.parameters().stream().map(this::description).collect(joining()));
     emit("static const char *bl_shape_%s(bl_value *bl_v) {", entry.name());
     shapes(entry, declareInputs(entry));
@@ -200,6 +200,8 @@ final class EntryCode {
         + parameter.sizes().size()
         + ", "
         + (onDevice ? 1 : 0)
+        + ", "
+        + literal(parameter.name())
         + "}, ";
   }
 

@@ -3,6 +3,7 @@ package dev.benchline.runner.backend;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.io.MoreFiles;
@@ -70,10 +71,15 @@ final class FutharkCompiler implements CompilerDriver {
               + "\"; Futhark's are "
               + String.join(", ", FutharkBackend.NAMES));
     }
-    // The version is hashed too, since the file may be a script that starts the real compiler.
+
     String version = ask(futhark, "--version");
     String hash =
-        Hashes.of(tools.hash(futhark), version, THROUGH_C.contains(backend) ? cCompilerHash() : "");
+        Hashes.of(
+            tools.hash(futhark),
+            version,
+            THROUGH_C.contains(backend)
+                ? NativeCode.compilerHash(cCompiler(), variant, tools)
+                : "");
     String shortVersion =
         CharMatcher.is('.').trimTrailingFrom(version.lines().findFirst().orElse(""));
     return new Identity(shortVersion, hash, variant.flags(), variant.variables(VARIABLES));
@@ -87,16 +93,22 @@ final class FutharkCompiler implements CompilerDriver {
         "Install the Futhark compiler (Debian 13: apt install futhark; others: https://futhark-lang.org), or name it with --futhark");
   }
 
-  private String cCompilerHash() throws BenchmarkFailure {
-    String name = variant.variable("CC").orElse("cc");
-    Path cc =
-        tools.require(
-            name,
-            variant,
-            "Futhark needs a C compiler: install one (Debian: apt install gcc), or set CC");
-    return Hashes.of(
-        tools.hash(cc),
-        tools.observe(Command.of(List.of(cc.toString(), "--version"), variant.environment())));
+  private Path cCompiler() throws BenchmarkFailure {
+    return tools.require(
+        variant.variable("CC").orElse("cc"),
+        variant,
+        "Futhark needs a C compiler: install one (Debian: apt install gcc), or set CC");
+  }
+
+  /** Nobody lists the headers that Futhark's C compiler reads. */
+  @Override
+  public boolean isCacheable(Set<Path> sources) throws BenchmarkFailure {
+    List<String> cFlags =
+        Splitter.on(' ').omitEmptyStrings().splitToList(variant.variable("CFLAGS").orElse(""));
+    return !NativeCode.isWrapper(futhark())
+        && !(THROUGH_C.contains(backend) && NativeCode.isWrapper(cCompiler()))
+        && CFlags.areSelfContained(cFlags)
+        && !CFlags.has(cFlags, "-[Ii].*");
   }
 
   private String ask(Path program, String option) throws BenchmarkFailure {

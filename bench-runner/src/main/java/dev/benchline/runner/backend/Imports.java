@@ -5,14 +5,37 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Follows a source's imports by their text, without paying for a start of its compiler. */
 final class Imports {
+  private static final Pattern INCLUDE =
+      Pattern.compile("(?m)^[ \\t]*#[ \\t]*include[ \\t]*[\"<]([^\">\\n\\x00]+)[\">]");
+
   private Imports() {}
+
+  /**
+   * A C source and its headers, which lie beside whatever includes them or in one of {@code
+   * folders}.
+   */
+  static Set<Path> includes(Path program, List<Path> folders) {
+    return closure(
+        program,
+        (file, text) ->
+            INCLUDE
+                .matcher(text)
+                .results()
+                .flatMap(
+                    include ->
+                        Stream.concat(
+                            Stream.of(file.resolveSibling(include.group(1))),
+                            folders.stream().map(folder -> folder.resolve(include.group(1))))));
+  }
 
   /** {@code candidates} gives what a file's text may import. One too many only costs a rebuild. */
   static Set<Path> closure(Path program, BiFunction<Path, String, Stream<Path>> candidates) {

@@ -1,5 +1,7 @@
 package dev.benchline.runner.backend;
 
+import static java.util.stream.Collectors.toCollection;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
@@ -10,14 +12,17 @@ import dev.benchline.core.Json;
 import dev.benchline.core.Program;
 import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.result.Unit;
+import dev.benchline.core.suite.SourceText;
 import dev.benchline.runner.BenchmarkFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -106,11 +111,28 @@ final class IreeCompiler implements CompilerDriver {
     } else {
       defaults.addAll(FOR_PROCESSOR);
     }
-    defaults.removeIf(
-        flag ->
-            variant.flags().stream()
-                .anyMatch(given -> given.contains(flag.substring(2, flag.indexOf('=') + 1))));
+    Set<String> given =
+        variant.flags().stream().map(IreeCompiler::optionName).collect(toCollection(HashSet::new));
+    // iree-compile aborts if the processor is the host's and its features are not.
+    if (given.contains("iree-llvmcpu-target-cpu-features")
+        || given.contains("iree-llvmcpu-target-triple")) {
+      given.add("iree-llvmcpu-target-cpu");
+    }
+    defaults.removeIf(flag -> given.contains(optionName(flag)));
     return ImmutableList.copyOf(Iterables.concat(defaults, variant.flags()));
+  }
+
+  private static String optionName(String flag) {
+    return flag.replaceAll("^--?|=.*", "");
+  }
+
+  /** Flags can name libraries of transforms or of bitcode, and a module can name object files. */
+  @Override
+  public boolean isCacheable(Set<Path> sources) throws BenchmarkFailure {
+    return !NativeCode.isWrapper(compiler())
+        && variant.flags().stream().noneMatch(flag -> flag.matches("@.*|.*(/|\\.[a-z]).*"))
+        && sources.stream()
+            .noneMatch(source -> SourceText.read(source).contains("#hal.executable.object"));
   }
 
   @Override

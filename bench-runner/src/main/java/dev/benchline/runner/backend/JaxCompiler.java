@@ -8,7 +8,6 @@ import com.google.common.io.MoreFiles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Program;
-import dev.benchline.core.ShellWords;
 import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.plugin.InputPaths;
 import dev.benchline.runner.BenchmarkFailure;
@@ -58,8 +57,7 @@ final class JaxCompiler implements CompilerDriver {
             "XLA_PYTHON_CLIENT_PREALLOCATE",
             variant.variable("XLA_PYTHON_CLIENT_PREALLOCATE").orElse("false"));
     set = platform.equals("cpu") ? set.withVariable("JAX_PLATFORMS", "cpu") : set;
-    String flags =
-        (variant.variable("XLA_FLAGS").orElse("") + " " + ShellWords.join(variant.flags())).strip();
+    String flags = XlaFlags.append(variant.variable("XLA_FLAGS").orElse(""), variant.flags());
     this.variant = flags.isEmpty() ? set : set.withVariable("XLA_FLAGS", flags);
     this.tools = tools;
     this.python = new Python(variant.compiler(), this.variant, tools);
@@ -87,10 +85,11 @@ final class JaxCompiler implements CompilerDriver {
   @Override
   public Set<Path> sources(Program program) {
     List<Path> roots = new ArrayList<>(List.of(program.folder()));
+    roots.addAll(OwnModules.folders(program.root()));
     Splitter.on(':')
         .omitEmptyStrings()
         .split(variant.variable("PYTHONPATH").orElse(""))
-        .forEach(folder -> roots.add(Path.of(folder).toAbsolutePath()));
+        .forEach(folder -> roots.add(program.root().resolve(folder)));
     return Imports.closure(
         program.file(),
         (file, text) ->
@@ -135,11 +134,11 @@ final class JaxCompiler implements CompilerDriver {
       inspection.call(variables, inspection.log());
       return;
     }
-    String dump =
-        " --xla_dump_to="
-            + ShellWords.quote(inspection.scratch().toString())
-            + (part == CompilerCapture.Part.IR ? " --xla_dump_hlo_pass_re=.+" : "");
-    variables.put("XLA_FLAGS", (variant.variable("XLA_FLAGS").orElse("") + dump).strip());
+    List<String> dump = new ArrayList<>(List.of("--xla_dump_to=" + inspection.scratch()));
+    if (part == CompilerCapture.Part.IR) {
+      dump.add("--xla_dump_hlo_pass_re=.+");
+    }
+    variables.put("XLA_FLAGS", XlaFlags.append(variant.variable("XLA_FLAGS").orElse(""), dump));
     inspection.call(variables, inspection.scratch().resolve("errors"));
     if (part == CompilerCapture.Part.CODE) {
       disassemble(inspection);

@@ -1,11 +1,13 @@
 package dev.benchline.runner.backend;
 
-import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Program;
+import dev.benchline.core.ShellWords;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.suite.SourceText;
 import dev.benchline.runner.BenchmarkFailure;
@@ -36,15 +38,31 @@ abstract class NativeCompiler implements CompilerDriver {
   abstract Command compiler(Path program) throws BenchmarkFailure;
 
   /** The flags that are recorded: the defaults, and then the user's. */
-  abstract List<String> flags();
+  abstract List<String> flags() throws BenchmarkFailure;
 
-  /** Turns options of gcc into those that reach it. */
-  abstract List<String> forHostCompiler(List<String> options);
+  /** Turns options of gcc into those that reach it, and drops those that this compiler refuses. */
+  abstract List<String> forHostCompiler(List<String> options) throws BenchmarkFailure;
+
+  /** Whether the compiler takes one of gcc's options. */
+  abstract boolean accepts(String option) throws BenchmarkFailure;
 
   abstract EntryCode.Target target();
 
   @Override
   public Set<Path> sources(Program program) throws BenchmarkFailure {
+    Set<Path> sources =
+        new TreeSet<>(
+            accepts("-M")
+                ? listedHeaders(program)
+                : Imports.includes(
+                    program.file(),
+                    Lists.transform(CFlags.values(flags(), "-I"), program.root()::resolve)));
+    sources.addAll(NativeSources.assemblerFiles(sources, program.root()));
+    CFlags.files(flags(), program.root()).forEach(sources::add);
+    return sources;
+  }
+
+  private Set<Path> listedHeaders(Program program) throws BenchmarkFailure {
     String rules;
     try {
       rules =
@@ -52,19 +70,43 @@ abstract class NativeCompiler implements CompilerDriver {
               compiler(program.file())
                   .in(program.root())
                   .then(List.of("-M", "-w", "./" + program.name()))
-                  .then(flags()));
+                  .then(flags())
+                  .then(rootAsIncludeFolder()));
     } catch (BenchmarkFailure e) {
       throw e.asPrinted(Outcome.Cause.COMPILE);
     }
-    Stream<String> included =
-        RULE_WORD
-            .matcher(rules)
-            .results()
-            .map(word -> word.group().replaceAll("\\\\([ #])", "$1").replace("$$", "$"));
-    return Stream.concat(included, flags().stream())
+    return RULE_WORD
+        .matcher(rules)
+        .results()
+        .map(word -> word.group().replaceAll("\\\\([ #])", "$1").replace("$$", "$"))
         .map(word -> program.root().resolve(word).normalize())
         .filter(Files::isRegularFile)
-        .collect(toCollection(TreeSet::new));
+        .collect(toSet());
+  }
+
+  @Override
+  public boolean isCacheable(Set<Path> sources) throws BenchmarkFailure {
+    return !isWrapper()
+        && accepts("-M")
+        && CFlags.areSelfContained(flags())
+        && !NativeSources.assemblerReadsFiles(sources);
+  }
+
+  private boolean isWrapper() throws BenchmarkFailure {
+    return NativeCode.isWrapper(Path.of(compiler(Path.of("any.c")).words().get(0)));
+  }
+
+  @Override
+  public boolean opensFiles(Set<Path> sources) {
+    return NativeSources.opensFiles(sources);
+  }
+
+  /**
+   * The generated file includes the program by its name. With -I, a header in the root can also
+   * hide one of the system's.
+   */
+  private List<String> rootAsIncludeFolder() throws BenchmarkFailure {
+    return accepts("-iquote.") ? forHostCompiler(List.of("-iquote.")) : List.of("-I.");
   }
 
   @Override
@@ -80,16 +122,17 @@ abstract class NativeCompiler implements CompilerDriver {
     Command compiler =
         compiler(program.file())
             .in(program.root())
-            .then(List.of("-isystem", headers.toString()))
+            .then(List.of(accepts("-isystem.") ? "-isystem" : "-I", headers.toString()))
             .then(forHostCompiler(portable));
-    Path server = serverObject(compiler, program, headers);
+    Path server = serverObject(compiler, compilation, headers);
     compilation.run(
         compiler
             .then(
                 List.of(
                     entries.toString(), server.toString(), "-o", compilation.artifact().toString()))
             .then(flags())
-            .then(forHostCompiler(List.of("-Wno-unknown-pragmas", "-iquote.")))
+            .then(forHostCompiler(List.of("-Wno-unknown-pragmas")))
+            .then(rootAsIncludeFolder())
             .then(List.of("-lm")));
   }
 
@@ -120,40 +163,37 @@ abstract class NativeCompiler implements CompilerDriver {
         .in(program.root())
         .then(List.of("-isystem", Carried.headers(tools).toString(), "-w", source))
         .then(flags())
-        .then(forHostCompiler(List.of("-iquote.")));
+        .then(rootAsIncludeFolder());
   }
 
   /** Built apart, once for each set of flags, so that the compile time is the user's code's. */
-  private Path serverObject(Command compiler, Program program, Path headers)
-      throws BenchmarkFailure {
-    List<String> options =
-        flags().stream()
-            .filter(
-                flag ->
-                    flag.matches("-(m|f|arch|gencode=|ccbin=|-target=|-sysroot=|stdlib=).*")
-                        && !flag.matches("-flto.*|-fprofile.*"))
-            .toList();
+  private Path serverObject(Command compiler, Compilation compilation, Path headers)
+      throws BenchmarkFailure, IOException {
+    String extension = compilation.program().extension();
+    List<String> options = CFlags.aboutTheTarget(flags());
+    Path source =
+        Files.writeString(
+            compilation.scratch().resolve("server." + extension),
+            "#define BENCHLINE_SERVER\n#include <benchline.h>\n");
     Tools.Maker compile =
-        folder -> {
-          Path source =
-              Files.writeString(
-                  folder.resolve("server." + program.extension()),
-                  "#define BENCHLINE_SERVER\n#include <benchline.h>\n");
-          tools.ask(
-              compiler
-                  .in(folder)
-                  .then(options)
-                  .then(
-                      List.of(
-                          "-w",
-                          "-O1",
-                          "-c",
-                          String.valueOf(source.getFileName()),
-                          "-o",
-                          "server.o")));
-        };
+        folder ->
+            tools.ask(
+                compiler
+                    .then(options)
+                    .then(
+                        List.of(
+                            "-w",
+                            "-O1",
+                            "-c",
+                            source.toString(),
+                            "-o",
+                            folder.resolve("server.o").toString())));
+    if (isWrapper()) {
+      compile.make(compilation.scratch());
+      return compilation.scratch().resolve("server.o");
+    }
     return tools
-        .cached(Hashes.of(identify().hash(), program.extension(), options, headers), compile)
+        .cached(Hashes.of(identify().hash(), extension, options, headers), compile)
         .resolve("server.o");
   }
 
@@ -167,18 +207,21 @@ abstract class NativeCompiler implements CompilerDriver {
     return NativeCode.librariesHash(artifact, variant, tools);
   }
 
-  /** Keeps what the source needs to compile, and drops what steers the optimiser. */
+  /** This variant, with {@code flags} in place of those that steer the optimiser. */
   final Variant unoptimised(List<String> flags) {
-    List<String> kept =
-        variant.flags().stream()
-            .filter(
-                flag ->
-                    !flag.matches(
-                        "-O.*|-f(?!openmp|wrapv|no-strict-aliasing|permissive).*|--?use_fast_math"))
-            .toList();
-    return Variant.PLAIN
-        .withBackend(variant.backend())
-        .withCompiler(variant.compiler())
-        .withFlags(ImmutableList.copyOf(Iterables.concat(kept, flags)));
+    Variant plain =
+        variant
+            .named("")
+            .withServerOptions(List.of())
+            .withFlags(
+                ImmutableList.copyOf(
+                    Iterables.concat(CFlags.withoutOptimisation(variant.flags()), flags)));
+    return variant
+        .variable("CFLAGS")
+        .map(
+            given ->
+                plain.withVariable(
+                    "CFLAGS", ShellWords.join(CFlags.withoutOptimisation(ShellWords.split(given)))))
+        .orElse(plain);
   }
 }

@@ -1,5 +1,8 @@
 package dev.benchline.runner.backend;
 
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import dev.benchline.core.Hashes;
@@ -12,7 +15,6 @@ import dev.benchline.runner.BenchmarkFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -21,8 +23,8 @@ import java.util.stream.Stream;
 
 /** OpenCL kernels: the driver compiles them, and a generated host program launches them. */
 final class OpenClCompiler implements CompilerDriver {
-  private static final Pattern INCLUDE =
-      Pattern.compile("(?m)^\\s*#\\s*include\\s*[\"<]([^\">\\n\\x00]+)[\">]");
+  private static final Pattern COMPUTED_INCLUDE =
+      Pattern.compile("(?m)^[ \\t]*#[ \\t]*include[ \\t]+\\w");
   private static final String LIBRARY =
       System.getProperty("os.name").startsWith("Mac") ? "-Wl,-framework,OpenCL" : "-lOpenCL";
 
@@ -103,22 +105,27 @@ final class OpenClCompiler implements CompilerDriver {
 
   @Override
   public Set<Path> sources(Program program) {
-    List<Path> folders = new ArrayList<>(List.of(program.folder()));
-    Pattern.compile("(?:^| )-I ?(\\S+)")
-        .matcher(String.join(" ", variant.flags()))
-        .results()
-        .forEach(flag -> folders.add(program.folder().resolve(flag.group(1))));
-    return Imports.closure(
+    return Imports.includes(
         program.file(),
-        (file, text) ->
-            INCLUDE
-                .matcher(text)
-                .results()
-                .flatMap(
-                    include ->
-                        Stream.concat(
-                            Stream.of(file.resolveSibling(include.group(1))),
-                            folders.stream().map(folder -> folder.resolve(include.group(1))))));
+        Stream.concat(Stream.of(""), CFlags.values(variant.flags(), "-I").stream())
+            .map(program.folder()::resolve)
+            .toList());
+  }
+
+  @Override
+  public boolean isCacheable(Set<Path> sources) {
+    return sources.stream().map(SourceText::read).noneMatch(COMPUTED_INCLUDE.asPredicate());
+  }
+
+  /** A driver takes its options as one text, in which only double quotes hold a word together. */
+  private String buildOptions() {
+    return variant.flags().stream()
+        .map(
+            flag ->
+                CharMatcher.whitespace().matchesAnyOf(flag)
+                    ? flag.replaceFirst("(?s)^(-I|-D\\w+=)?(.*)", "$1\"$2\"")
+                    : flag)
+        .collect(joining(" "));
   }
 
   @Override
@@ -155,9 +162,7 @@ final class OpenClCompiler implements CompilerDriver {
                 List.of("env", "POCL_CACHE_DIR=" + compilation.scratch(), "CUDA_CACHE_DISABLE=1"))
             .then(
                 List.of(
-                    "--build",
-                    kernel.toString(),
-                    "-cl-kernel-arg-info -I . " + String.join(" ", variant.flags()))));
+                    "--build", kernel.toString(), "-cl-kernel-arg-info -I . " + buildOptions())));
     compilation.record(
         Series.SIZE, Unit.BYTES, (double) Files.size(binary(compilation.artifact())));
   }

@@ -43,7 +43,12 @@ record Python(String named, Variant variant, Tools tools) {
 
   Command server(String runtime, String device, Path file) throws BenchmarkFailure {
     return command()
-        .then(List.of(Carried.pythonServer(tools).toString(), runtime, device, file.toString()));
+        .then(
+            List.of(
+                Carried.pythonFolder(tools).resolve("benchline_server.py").toString(),
+                runtime,
+                device,
+                file.toString()));
   }
 
   /** The name of the device that a server would use. */

@@ -51,12 +51,7 @@ public record ScriptedBackend(
     public Identity identify() throws BenchmarkFailure {
       String version =
           backend.version.isEmpty() ? "" : tools.ask(shell(backend.version, Map.of())).strip();
-      List<String> programs =
-          Splitter.onPattern("[\\s;&|<>'\"]+")
-              .splitToStream(backend.compile + " " + backend.server + " " + variant.compiler())
-              .flatMap(word -> tools.find(word, variant).stream())
-              .map(tools::hash)
-              .toList();
+      List<String> programs = programs().stream().map(tools::hash).toList();
       return new Identity(
           version.lines().findFirst().orElse(""),
           Hashes.of(backend.compile, version, programs),
@@ -81,6 +76,20 @@ public record ScriptedBackend(
         throw BenchlineException.about(program.folder(), e);
       }
       return sources;
+    }
+
+    /** Only {@code depends} says what a build reads, and nothing says what a script starts. */
+    @Override
+    public boolean isCacheable(Set<Path> sources) {
+      return backend.compile.isEmpty()
+          || (!backend.depends.isEmpty() && programs().stream().noneMatch(NativeCode::isWrapper));
+    }
+
+    private List<Path> programs() {
+      return Splitter.onPattern("[\\s;&|<>'\"]+")
+          .splitToStream(backend.compile + " " + backend.server + " " + variant.compiler())
+          .flatMap(word -> tools.find(word, variant).stream())
+          .toList();
     }
 
     @Override

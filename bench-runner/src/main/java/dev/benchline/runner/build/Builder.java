@@ -20,6 +20,7 @@ import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Backend;
 import dev.benchline.runner.backend.CompilerDriver;
+import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.backend.Variant;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -96,10 +97,11 @@ public final class Builder {
           Outcome.Cause.COMPILE,
           executable + " does not exist; build it in server mode, or drop --skip-compilation");
     }
-    String sourceHash = sourceHash(program, compiler.sources(program));
+    Set<Path> sources = compiler.sources(program);
     Build.Figure size =
         new Build.Figure(Series.SIZE, Unit.BYTES, (double) ArtifactSize.of(executable));
-    return new Build(executable, bench.hash(executable), sourceHash, List.of(size));
+    return new Build(
+        executable, bench.hash(executable), sourceHash(program, sources), sources, List.of(size));
   }
 
   private Build buildOrFetch(Program program) throws BenchmarkFailure {
@@ -116,13 +118,18 @@ public final class Builder {
             new TreeMap<>(used.environment()),
             variant.environment(),
             PROCESSOR.get());
-    Path folder = bench.cache().get("builds", key, empty -> compileInto(empty, program, sources));
+    Tools.Maker compile = empty -> compileInto(empty, program, sources);
+    Path folder =
+        compiler.isCacheable(sources)
+            ? bench.cache().get("builds", key, compile)
+            : bench.cache().forThisJob(Hashes.of(key, program.root(), variant.compiler()), compile);
     // Another compiler brings other system headers, which is no edit of the benchmark.
     Set<Path> own =
         Sets.filter(
             sources,
             source -> source.startsWith(program.root()) || source.startsWith(program.folder()));
-    return new Build(folder.resolve(ARTIFACT), key, sourceHash(program, own), readFigures(folder));
+    return new Build(
+        folder.resolve(ARTIFACT), key, sourceHash(program, own), sources, readFigures(folder));
   }
 
   private void compileInto(Path folder, Program program, Set<Path> sources)

@@ -14,11 +14,13 @@ import java.nio.file.StandardCopyOption;
 /** Folders in the store, each made once and then never changed. */
 public final class Cache {
   private final Path folder;
+  private final Path temporary;
   private final Workspace workspace;
   private final Once<Path, Path> entries = new Once<>();
 
   Cache(Store store, Workspace workspace) {
     this.folder = store.folder().resolve("cache");
+    this.temporary = workspace.newPath("uncached");
     this.workspace = workspace;
   }
 
@@ -29,6 +31,14 @@ public final class Cache {
   /** The entry's folder, made now if it is missing. A failure is remembered for this job only. */
   public Path get(String kind, String key, Tools.Maker maker) throws BenchmarkFailure {
     Path entry = location(kind, key);
+    return entries.get(entry, () -> fetch(entry, maker));
+  }
+
+  /**
+   * As {@link #get}, for what depends on more than its key covers. It is deleted when the job ends.
+   */
+  public Path forThisJob(String key, Tools.Maker maker) throws BenchmarkFailure {
+    Path entry = temporary.resolve(key.substring(0, 32));
     return entries.get(entry, () -> fetch(entry, maker));
   }
 

@@ -38,22 +38,23 @@ public final class DataFiles {
   private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
   private final Workbench bench;
-  private final boolean distinctSeeds;
 
-  /**
-   * With {@code distinctSeeds}, argument i of a random input has seed i + 1; otherwise all have 1.
-   */
-  public DataFiles(Workbench bench, boolean distinctSeeds) {
+  public DataFiles(Workbench bench) {
     this.bench = bench;
-    this.distinctSeeds = distinctSeeds;
   }
 
-  /** {@code textAllowed} says whether the server reads text, and may be given a file as it is. */
-  public Input input(Data data, Path folder, boolean textAllowed) throws BenchmarkFailure {
+  /**
+   * Makes a dataset's input.
+   *
+   * @param textAllowed whether the server reads text, and may be given a file as it is
+   * @param distinctSeeds if true, argument i of a random input has seed i + 1; otherwise all have 1
+   */
+  public Input input(Data data, Path folder, boolean textAllowed, boolean distinctSeeds)
+      throws BenchmarkFailure {
     if (data instanceof Data.Literal literal) {
       return stored(List.of(literal(literal.values())));
     } else if (data instanceof Data.Generated generated) {
-      return stored(generated(generated.items()));
+      return stored(generated(generated.items(), distinctSeeds));
     } else if (data instanceof Data.InFile file) {
       Path path = resolve(folder, file.path());
       return stored(List.of(textAllowed ? restorable(path) : binary(path)));
@@ -125,7 +126,8 @@ public final class DataFiles {
     return new Hashed(new Input.Part(file, "the test block", types), bench.hash(file));
   }
 
-  private List<Hashed> generated(List<Data.Item> items) throws BenchmarkFailure {
+  private List<Hashed> generated(List<Data.Item> items, boolean distinctSeeds)
+      throws BenchmarkFailure {
     List<Hashed> parts = new ArrayList<>();
     for (Data.Item item : items) {
       Value constant = item.constant();

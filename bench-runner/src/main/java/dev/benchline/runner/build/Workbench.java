@@ -20,9 +20,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.Stream;
 
 /** What one job works with: its workspace, its child processes and the store's caches. */
@@ -35,7 +37,7 @@ public final class Workbench implements Tools, AutoCloseable {
   private final FileHashes hashes;
   private final Progress progress;
   private final Store store;
-  private final List<Locks.Held> held = new ArrayList<>();
+  private final Deque<Runnable> cleanUps = new ConcurrentLinkedDeque<>();
 
   public Workbench(Store store, Progress progress) {
     this.workspace = Workspace.create(store);
@@ -65,7 +67,28 @@ public final class Workbench implements Tools, AutoCloseable {
   }
 
   public void holdUntilClosed(Locks.Held locks) {
-    held.add(locks);
+    onClose(locks::close);
+  }
+
+  /** The latest of these runs first, once every child process has been killed. */
+  public void onClose(Runnable cleanUp) {
+    cleanUps.push(cleanUp);
+  }
+
+  /**
+   * The first of a row of folders that no job is using, which is then this job's. Their names have
+   * one length.
+   */
+  public synchronized Path claimFolder(Path parent) {
+    for (int slot = 1; ; slot++) {
+      Path folder = parent.resolve(String.format(Locale.ROOT, "%04d", slot));
+      Optional<Locks.Held> claim =
+          storeLocks().tryHold(List.of(Locks.numberOf(folder.toString())), false);
+      if (claim.isPresent()) {
+        holdUntilClosed(claim.get());
+        return folder;
+      }
+    }
   }
 
   public Workspace workspace() {
@@ -131,7 +154,7 @@ public final class Workbench implements Tools, AutoCloseable {
   public void close() {
     try (workspace) {
       children.close();
-      held.forEach(Locks.Held::close);
+      cleanUps.forEach(Runnable::run);
     }
   }
 }

@@ -7,8 +7,10 @@ import dev.benchline.core.value.StoredValue;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares one value with the expected one. */
@@ -52,6 +54,40 @@ public final class ResultCheck {
     return Optional.empty();
   }
 
+  /**
+   * Names an array that holds nothing but NaN, or says that every value is NaN. A lone NaN beside
+   * other results may well be meant.
+   */
+  public static Optional<String> allNaN(List<StoredValue> values) {
+    int[] positions =
+        IntStream.range(0, values.size()).filter(i -> isAllNaN(values.get(i))).toArray();
+    if (positions.length > 0 && positions.length == values.size()) {
+      return Optional.of("the result is all NaN");
+    }
+    return Arrays.stream(positions)
+        .filter(i -> values.get(i).type().count() > 1)
+        .mapToObj(i -> "value #" + i + " of the result is all NaN")
+        .findFirst();
+  }
+
+  private static boolean isAllNaN(StoredValue value) {
+    ElementType element = value.type().element();
+    if (!element.isFloat() || value.type().count() == 0) {
+      return false;
+    }
+    try (Chunks chunks = new Chunks(value)) {
+      while (chunks.next()) {
+        if (!IntStream.range(0, chunks.count())
+            .allMatch(i -> Double.isNaN(element.toDouble(chunks.element(i))))) {
+          return false;
+        }
+      }
+      return true;
+    } catch (IOException e) {
+      throw BenchlineException.about(value.file(), e);
+    }
+  }
+
   private Optional<String> against(StoredValue actual) throws IOException {
     if (!actual.type().equals(expected.type())) {
       return Optional.of("expected " + expected.type() + ", got " + actual.type());
@@ -92,7 +128,8 @@ public final class ResultCheck {
     if (tolerance.mode() != Tolerance.Mode.SCALED) {
       return tolerance.amount();
     } else if (Double.isNaN(scaledLimit)) {
-      scaledLimit = tolerance.amount() * Math.max(1, largestMagnitude());
+      double largest = largestMagnitude();
+      scaledLimit = tolerance.amount() * (largest > 0 ? largest : 1);
     }
     return scaledLimit;
   }

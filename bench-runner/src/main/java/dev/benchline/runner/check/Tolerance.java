@@ -16,7 +16,10 @@ public record Tolerance(Mode mode, double amount) {
 
   /** In every mode NaN equals NaN, and an infinity equals only itself. */
   public enum Mode {
-    /** {@code amount} times the largest finite expected magnitude in the array, or times 1. */
+    /**
+     * {@code amount} times the largest finite expected magnitude in the array; if that is zero,
+     * times 1.
+     */
     SCALED,
     /** {@code amount} times the magnitude of each expected element. */
     RELATIVE,

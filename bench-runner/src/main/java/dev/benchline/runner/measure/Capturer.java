@@ -1,6 +1,7 @@
 package dev.benchline.runner.measure;
 
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
 import dev.benchline.core.Program;
 import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.result.Outcome;
@@ -36,12 +37,23 @@ public final class Capturer {
    */
   public CompilerCapture capture(
       Suite suite, Source source, Variant variant, CaptureOptions options, Path folder) {
+    return capture(suite, new SideChoice(source, VariantChoice.of(variant)), options, folder);
+  }
+
+  /** The same, for a variant that each revision defines for itself. */
+  @Internal
+  public CompilerCapture capture(
+      Suite suite, SideChoice side, CaptureOptions options, Path folder) {
     return runner.job(
         bench -> {
           Checkout checkout =
-              new Checkouts(suite, bench).make(source, "base", variant.compiler().isEmpty());
+              new Checkouts(suite, Checkout.Use.ALONE, backends, bench)
+                  .make(side.source(), List.of(side.variant()));
+          Setup setup = checkout.setup(checkout.variants().get(0));
+          Variant variant = setup.variant();
           List<Program> programs =
-              Programs.find(suite.paths, checkout.locate(), checkout.root(), backends.extensions());
+              Programs.find(
+                  suite.paths, setup.files()::locate, setup.files().root(), backends.extensions());
           if (programs.size() != 1) {
             throw new BenchlineException(
                 "a capture is of one source file, but "
@@ -51,11 +63,10 @@ public final class Capturer {
           }
           Program program = programs.get(0);
           try (Locks.Held building = bench.machineLock().forBuilding()) {
+            setup.requireReady();
             Variant resolved =
                 backends
-                    .resolve(
-                        Variant.PLAIN.withCompiler(checkout.compiler().get()).overlaidWith(variant),
-                        program.extension())
+                    .resolve(variant, program.extension())
                     .orElseThrow(
                         () ->
                             new BenchlineException(
@@ -63,7 +74,7 @@ public final class Capturer {
                                     + variant.backend()
                                     + " does not take "
                                     + program.typed()));
-            Stage stage = new Stage(suite, checkout, List.of(variant), backends, bench);
+            Stage stage = new Stage(suite, checkout, backends, bench);
             Builder builder =
                 new Builder(
                     backends.named(resolved.backend()), resolved, bench, suite.compileTimeout);

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** One dataset of one program, under a variant whose backend is filled in. */
-record Case(Program program, Dataset dataset, Variant variant) {
+/** One dataset of one program, under a setup's variant with its backend filled in. */
+record Case(Program program, Dataset dataset, Variant variant, Setup setup) {
   Series series() {
     return new Series(
         program.benchmark(dataset.entry()),
@@ -25,6 +25,10 @@ record Case(Program program, Dataset dataset, Variant variant) {
 
   Series programSeries(String metric) {
     return new Series(program.name(), "", variant.backend(), variant.name(), metric);
+  }
+
+  String programName() {
+    return program.name();
   }
 
   /** Equal for the cases that differ only in their variant. */

@@ -1,22 +1,179 @@
 package dev.benchline.runner.measure;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Strings;
 import dev.benchline.core.result.Revision;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.process.Locks;
+import dev.benchline.runner.revision.SideTree;
 import java.nio.file.Path;
-import java.util.function.Function;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A source made real: where its files are, and its compiler if that had to be built.
- *
- * @param locate gives the place of a path that the user typed
- * @param purpose tells apart the checkouts of one job
- * @param root the folder that names start from
- * @param userRoot its counterpart in the working tree, where data files that git does not track are
- * @param compiler empty if the variants' own compilers are used
+ * A source made real: where its files are, how it is built, and its compiler if that had to be
+ * built.
  */
-record Checkout(
-    String purpose,
-    Function<String, Path> locate,
-    Path root,
-    Path userRoot,
-    Revision revision,
-    Attempt<String> compiler) {}
+final class Checkout {
+  /** What a job does with a checkout. */
+  enum Use {
+    /** It is measured by itself. */
+    ALONE,
+    /** It is measured, and also paired with an anchor; or it is that anchor. */
+    ANCHORED,
+    /** It is a side of a comparison. */
+    COMPARED
+  }
+
+  private final Source source;
+  private final Use use;
+  private final SideFiles files;
+  private final Revision revision;
+  private final Definitions own;
+  private final Definitions definitions;
+  private final List<Variant> variants;
+  private final Set<Path> lent;
+  private final @Nullable BenchmarkFailure failure;
+  private final Suite suite;
+  private final Map<Variant, Setup> setups = new HashMap<>();
+
+  /**
+   * @param own what its own revision defines
+   * @param lent the benchmarks that it has only from the working tree, by their paths from its top
+   * @param failure why nothing of it can be built, if so
+   */
+  Checkout(
+      Source source,
+      Use use,
+      SideFiles files,
+      Revision revision,
+      Definitions own,
+      List<Variant> variants,
+      Set<Path> lent,
+      @Nullable BenchmarkFailure failure,
+      Suite suite) {
+    this.source = source;
+    this.use = use;
+    this.files = files;
+    this.revision = revision;
+    this.own = own;
+    this.definitions = own.or(suite.definitions());
+    this.variants = variants;
+    this.lent = lent;
+    this.failure = failure;
+    this.suite = suite;
+  }
+
+  SideFiles files() {
+    return files;
+  }
+
+  Revision revision() {
+    return revision;
+  }
+
+  Definitions definitions() {
+    return definitions;
+  }
+
+  /** True unless a revision was asked for. */
+  boolean isWorkingTree() {
+    return source.revision() == null;
+  }
+
+  Use use() {
+    return use;
+  }
+
+  /** With their paths as the user wrote them. */
+  List<Variant> variants() {
+    return variants;
+  }
+
+  boolean defines(ExternalCommand command) {
+    return own.commands().stream().anyMatch(one -> one.name().equals(command.name()));
+  }
+
+  boolean isLent(Case one) {
+    return lent.contains(one.setup().files().top().relativize(one.program().file()));
+  }
+
+  void requireBuildable() throws BenchmarkFailure {
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  /**
+   * Gives the trees of kernels the data that git ignores. It comes after the builds, since it may
+   * have been generated from other sources.
+   */
+  void linkData() {
+    setups.values().stream()
+        .map(Setup::files)
+        .distinct()
+        .filter(side -> !side.isInPlace())
+        .forEach(side -> side.tree().linkData(side.origin()));
+  }
+
+  /** Generated files may depend on the variant, so each then gets a tree of its own. */
+  Setup setup(Variant given) {
+    return setups.computeIfAbsent(
+        given,
+        unused -> {
+          Attempt<SideFiles> ready =
+              Attempt.of(
+                  () -> {
+                    requireBuildable();
+                    return generates() ? generated(given) : files;
+                  });
+          SideFiles used = ready.ifSucceeded().orElse(files);
+          return new Setup(given, used.relocated(given), used, ready.failure());
+        });
+  }
+
+  boolean generates() {
+    return !Strings.nullToEmpty(definitions.generate()).isBlank();
+  }
+
+  private SideFiles generated(Variant given) throws BenchmarkFailure {
+    SideTree tree = SideTree.empty(files.bench());
+    SideFiles copy = copyInto(tree);
+    lent.forEach(path -> tree.copy(files.top(), path));
+
+    try (Locks.Held building = files.bench().machineLock().forBuilding()) {
+      generate(new ProjectShell(copy, given, tree.buildFolder()));
+    }
+    return copy;
+  }
+
+  /** Fills a tree with this side's sources, and with nothing that was built from them. */
+  SideFiles copyInto(SideTree tree) throws BenchmarkFailure {
+    tree.copyAll(files.listing());
+    SideFiles copy = files.in(tree);
+    share(copy, suite);
+    return copy;
+  }
+
+  static void share(SideFiles files, Suite suite) {
+    suite.shared.forEach(
+        path ->
+            files
+                .tree()
+                .link(
+                    files.origin().top(),
+                    files.top().relativize(files.root().resolve(path).normalize())));
+  }
+
+  void generate(ProjectShell shell) throws BenchmarkFailure {
+    if (generates()) {
+      shell.build(
+          requireNonNull(definitions.generate()), "the generate command", suite.compileTimeout);
+    }
+  }
+}

@@ -4,55 +4,133 @@ import dev.benchline.core.pair.Matchup;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Samples;
+import dev.benchline.core.value.StoredValue;
 import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.build.Build;
 import dev.benchline.runner.build.Once;
 import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.check.ResultCheck;
+import dev.benchline.runner.server.ServerReport;
 import dev.benchline.runner.server.Session;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** One side of one dataset's matchup. */
 record Corner(boolean isBase, Stage stage, Case source) {
+  /** The calls of a side that is run alone: one to warm up, and one to learn how long it takes. */
+  static final int CALLS = 2;
+
   /** A first call this long is not made again just to learn how long a warm one takes. */
   private static final double LONG_CALL_NANOS = 1e9;
+
+  /** Enough for the quickest of them to be free of a cold cache. */
+  private static final int SHORT_CALLS = 5;
+
+  /**
+   * What a side gave when run alone.
+   *
+   * @param measurements the timing or the failure, and then the figures that have no noise
+   */
+  record Solo(List<Measurement> measurements, boolean singleThreaded) {
+    static final Solo ABSENT = new Solo(List.of(), false);
+
+    /** NaN unless it ran. */
+    double nanos() {
+      return measurements.stream()
+          .limit(1)
+          .flatMapToDouble(timing -> timing.median().stream())
+          .findAny()
+          .orElse(Double.NaN);
+    }
+
+    boolean ran() {
+      return !Double.isNaN(nanos());
+    }
+
+    Solo withNote(String note) {
+      return !ran()
+          ? this
+          : new Solo(
+              Stream.concat(
+                      Stream.of(measurements.get(0).withNotes(List.of(note))),
+                      measurements.stream().skip(1))
+                  .toList(),
+              singleThreaded);
+    }
+  }
 
   Attempt<Workload> workload() {
     return stage.workload(source);
   }
 
   /**
-   * Runs this side alone, and checks its result.
+   * Runs this side alone, checks its result, and leaves that in {@code results}.
    *
-   * @param results where to leave the result, if anywhere
-   * @return the timing or the failure, and then the figures that have no noise
+   * @param isReference true if an {@code auto output} is to be this side's result
    */
-  List<Measurement> check(Workbench bench, @Nullable Path results) {
-    return Attempt.of(() -> run(workload().get(), bench, results))
-        .orElse(failure -> List.of(stage.timing(source, failure, Map.of())));
+  Solo check(Results results, boolean isReference) {
+    return Attempt.of(() -> run(workload().get(), results, isReference))
+        .orElse(failure -> new Solo(List.of(stage.timing(source, failure, Map.of())), false));
   }
 
-  private List<Measurement> run(Workload workload, Workbench bench, @Nullable Path results)
+  private Solo run(Workload workload, Results results, boolean isReference)
       throws BenchmarkFailure {
     try (Host host = stage.host(workload.launch())) {
       Session session = host.load(source.dataset().entry(), workload.input());
       double nanos = session.call();
       nanos = nanos < LONG_CALL_NANOS ? session.call() : nanos;
-      List<Build.Figure> exact =
-          session.report().figures().stream().filter(figure -> figure.unit().isExact()).toList();
-      Results.check(session, workload, bench);
-      if (results != null) {
-        session.storeResults(results);
+      ServerReport report = session.report();
+      List<String> notes = new ArrayList<>(results.check(session, workload));
+      if (isReference && workload.expected().basis() == Expectation.Basis.BASE) {
+        Results.requireUsableAsReference(results.values().orElse(List.of()));
       }
+      boolean singleThreaded = workload.isSingleThreaded(report);
+      ReadingTime reading = ReadingTime.of(session, singleThreaded, stage.isOnDevice(source));
+      for (int call = 0; call < SHORT_CALLS && nanos < 10 * reading.nanos(); call++) {
+        nanos = Math.min(nanos, session.call());
+      }
+      reading.doubt(Samples.of(nanos)).ifPresent(notes::add);
       List<Measurement> measurements = new ArrayList<>();
       measurements.add(
-          stage.timing(source, new Outcome.Measured(Samples.of(nanos)), workload.details()));
-      measurements.addAll(stage.datasetFigures(source, exact));
-      return measurements;
+          stage
+              .timing(source, new Outcome.Measured(Samples.of(nanos)), workload.details())
+              .withNotes(notes));
+      measurements.addAll(
+          stage.datasetFigures(
+              source,
+              report.figures().stream().filter(figure -> figure.unit().isExact()).toList()));
+      return new Solo(measurements, singleThreaded);
     }
+  }
+
+  /**
+   * Whether fresh processes give this result again. One is called once, since the sides may not
+   * have been called equally often.
+   */
+  boolean repeats(List<StoredValue> first, Workbench bench) {
+    Workload workload = workload().ifSucceeded().orElseThrow();
+    return Stream.of(1, CALLS, CALLS)
+        .allMatch(
+            calls ->
+                Attempt.of(
+                        () -> {
+                          try (Host host = stage.host(workload.launch());
+                              Results again = new Results(bench)) {
+                            Session session = host.load(source.dataset().entry(), workload.input());
+                            for (int call = 0; call < calls; call++) {
+                              session.call();
+                            }
+                            return again
+                                .take(session)
+                                .flatMap(
+                                    values ->
+                                        ResultCheck.difference(first, values, workload.tolerance()))
+                                .isEmpty();
+                          }
+                        })
+                    .ifSucceeded()
+                    .orElse(true));
   }
 
   /** Runs a step of this side in a pair. */

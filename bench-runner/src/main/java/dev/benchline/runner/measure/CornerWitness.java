@@ -18,6 +18,7 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.CompilerDriver;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Once;
+import dev.benchline.runner.revision.FileKinds;
 import dev.benchline.runner.server.Session;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -36,22 +37,22 @@ record CornerWitness(Corner corner, Captures captures) implements Witness {
   private static final Duration PATIENCE = Duration.ofSeconds(3);
 
   @Override
-  public Setup setup() {
+  public Witness.Setup setup() {
     return orExplain(
         () -> {
           Workload workload = corner.workload().get();
-          Variant variant = corner.source().variant();
-          CompilerDriver.Identity identity = corner.stage().builder(corner.source()).identity();
+          Variant variant = corner.source().setup().given();
+          CompilerDriver.Identity identity = corner.stage().describeBuild(corner.source());
           Map<String, String> compiler = new TreeMap<>(identity.environment());
           compiler.putAll(
               Map.of(
                   "backend",
-                  variant.backend(),
-                  Setup.VERSION,
+                  corner.source().variant().backend(),
+                  Witness.Setup.VERSION,
                   identity.version(),
-                  Setup.HASH,
+                  Witness.Setup.HASH,
                   identity.hash(),
-                  Setup.FLAGS,
+                  Witness.Setup.FLAGS,
                   ShellWords.join(identity.flags())));
           Map<String, String> server =
               new TreeMap<>(
@@ -64,7 +65,7 @@ record CornerWitness(Corner corner, Captures captures) implements Witness {
                 "tuning",
                 String.join(" ", TextLines.all(new InputFile(Path.of(words.get(tuning))))));
           }
-          return new Setup(
+          return new Witness.Setup(
               corner.source().dataset().entry(),
               sources(workload),
               workload.input().hash(),
@@ -74,11 +75,12 @@ record CornerWitness(Corner corner, Captures captures) implements Witness {
         });
   }
 
-  private Map<String, List<String>> sources(Workload workload) throws BenchmarkFailure {
+  private Map<String, List<String>> sources(Workload workload) {
     Program program = corner.source().program();
     Map<String, List<String>> sources = new TreeMap<>();
-    for (Path file : Sets.union(Set.of(program.file()), workload.compiler().sources(program))) {
-      if (file.startsWith(program.root()) || file.startsWith(program.folder())) {
+    for (Path file : Sets.union(Set.of(program.file()), workload.build().sources())) {
+      if ((file.startsWith(program.root()) || file.startsWith(program.folder()))
+          && (file.equals(program.file()) || FileKinds.isCode(file))) {
         sources.put(program.root().relativize(file).toString(), TextLines.all(new InputFile(file)));
       }
     }

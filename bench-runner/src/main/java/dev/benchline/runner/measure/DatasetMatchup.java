@@ -5,16 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.benchline.core.pair.Matchup;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.Witness;
-import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
-import dev.benchline.core.suite.Data;
 import dev.benchline.core.suite.Dataset;
+import dev.benchline.core.value.StoredValue;
 import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.check.ResultCheck;
+import dev.benchline.runner.check.Tolerance;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One dataset's main timing. Either side may lack the dataset. */
@@ -58,57 +58,139 @@ final class DatasetMatchup implements Matchup {
   public Check check() {
     Workload before = base == null ? null : base.workload().ifSucceeded().orElse(null);
     Workload after = head == null ? null : head.workload().ifSucceeded().orElse(null);
-    if (base == null || head == null || before == null || after == null) {
+    boolean identical = before != null && after != null && before.runsTheSameAs(after);
+    try (Results baseResults = new Results(bench);
+        Results headResults = new Results(bench)) {
+      Corner.Solo baseRun =
+          base == null || identical ? Corner.Solo.ABSENT : base.check(baseResults, true);
+      Corner.Solo headRun =
+          head == null ? Corner.Solo.ABSENT : head.check(headResults, !baseRun.ran());
+      if (identical) {
+        // One run speaks for both, unless it fails: the sides may expect different results.
+        baseRun = headRun.ran() ? headRun : requireNonNull(base).check(baseResults, true);
+      }
+      if (base == null
+          || head == null
+          || before == null
+          || after == null
+          || !baseRun.ran()
+          || !headRun.ran()) {
+        return unpaired(baseRun, unchecked(headRun, after, "there is no result of the base"));
+      }
+      timer =
+          new PairTimer(
+              base,
+              head,
+              Math.max(baseRun.nanos(), headRun.nanos()),
+              baseRun.singleThreaded() && headRun.singleThreaded(),
+              bench,
+              random);
+      if (identical) {
+        Corner.Solo both = unchecked(headRun, after, "the base is the same build");
+        return new Check(
+            both.measurements(),
+            (isGivenOtherFlags()
+                    ? both.withNote("the build ignored the flags, or they change nothing")
+                    : both)
+                .measurements(),
+            true,
+            List.of());
+      } else if (after.expected().basis() == Expectation.Basis.STATED) {
+        return new Check(baseRun.measurements(), headRun.measurements(), false, List.of());
+      } else if (!before.input().hash().equals(after.input().hash())) {
+        return new Check(
+            baseRun.measurements(),
+            unchecked(headRun, after, "the base has another input").measurements(),
+            false,
+            List.of());
+      } else if (baseResults.values().isEmpty() || headResults.values().isEmpty()) {
+        return new Check(
+            baseRun.measurements(),
+            unchecked(headRun, after, "its type cannot be compared").measurements(),
+            false,
+            List.of());
+      }
+      return compared(
+          baseRun,
+          headRun,
+          baseResults.values().get(),
+          headResults.values().get(),
+          after.tolerance());
+    }
+  }
+
+  /** A benchmark that is new in the working tree may need code that the base lacks. */
+  private Check unpaired(Corner.Solo baseRun, Corner.Solo headRun) {
+    if (base != null
+        && !baseRun.ran()
+        && base.stage().isLent(base.source())
+        && base.source().setup().failure() == null
+        && head != null) {
+      String why =
+          baseRun
+              .measurements()
+              .get(0)
+              .failure()
+              .map(failure -> failure.cause().toString())
+              .orElse("");
       return new Check(
-          base == null ? List.of() : base.check(bench, null),
-          head == null ? List.of() : head.check(bench, null),
+          List.of(),
+          headRun.withNote("the base cannot run it (" + why + ")").measurements(),
           false,
           List.of());
     }
-    Check check =
-        before.runsTheSameAs(after)
-            ? checkIdentical(base, head)
-            : checkBoth(base, head, before, after);
-    double slower =
-        Math.max(
-            check.base().get(0).median().orElse(Double.NaN),
-            check.head().get(0).median().orElse(Double.NaN));
-    timer = Double.isNaN(slower) ? null : new PairTimer(base, head, slower, bench, random);
-    return check;
+    return new Check(baseRun.measurements(), headRun.measurements(), false, List.of());
   }
 
-  /** One run speaks for both, unless it fails: the sides may expect different results. */
-  private Check checkIdentical(Corner baseSide, Corner headSide) {
-    List<Measurement> once = headSide.check(bench, null);
-    boolean failed = once.get(0).failure().isPresent();
-    return new Check(failed ? baseSide.check(bench, null) : once, once, true, List.of());
+  private static Corner.Solo unchecked(
+      Corner.Solo run, @Nullable Workload workload, String reason) {
+    return workload != null && workload.expected().basis() == Expectation.Basis.BASE
+        ? run.withNote(Results.UNCHECKED + reason)
+        : run;
+  }
+
+  private boolean isGivenOtherFlags() {
+    return !requireNonNull(base)
+        .source()
+        .setup()
+        .given()
+        .flags()
+        .equals(requireNonNull(head).source().setup().given().flags());
   }
 
   /**
-   * Where the test block gives no result, or each side makes its own, the sides check each other.
+   * A base that does not agree with itself decides nothing, but NaN in place of its numbers is
+   * still wrong.
    */
-  private Check checkBoth(Corner baseSide, Corner headSide, Workload before, Workload after) {
-    Data expected = after.source().dataset().expected();
-    if ((expected != null && !(expected instanceof Data.Reference))
-        || !before.input().hash().equals(after.input().hash())) {
-      return new Check(baseSide.check(bench, null), headSide.check(bench, null), false, List.of());
-    }
-    try (Results baseResults = new Results(bench);
-        Results headResults = new Results(bench)) {
-      List<Measurement> baseCheck = baseSide.check(bench, baseResults.file());
-      List<Measurement> headCheck = headSide.check(bench, headResults.file());
-      List<String> warnings =
-          Attempt.of(
-                  () ->
-                      ResultCheck.difference(
-                          baseResults.values(), headResults.values(), after.tolerance()))
-              .ifSucceeded()
-              .flatMap(Function.identity())
-              .map(difference -> "the result differs from the base's: " + difference)
-              .stream()
-              .toList();
-      return new Check(baseCheck, headCheck, false, warnings);
-    }
+  private Check compared(
+      Corner.Solo baseRun,
+      Corner.Solo headRun,
+      List<StoredValue> before,
+      List<StoredValue> after,
+      Tolerance tolerance) {
+    Optional<String> difference = ResultCheck.difference(before, after, tolerance);
+    boolean turnedNaN =
+        ResultCheck.allNaN(after).isPresent() && ResultCheck.allNaN(before).isEmpty();
+    return difference.isEmpty() || turnedNaN || requireNonNull(base).repeats(before, bench)
+        ? new Check(baseRun.measurements(), headRun.measurements(), false, List.of(), difference)
+        : new Check(
+            baseRun.measurements(),
+            headRun.measurements(),
+            false,
+            List.of(
+                "the base's result differs from itself from call to call, so the results were not compared"));
+  }
+
+  @Override
+  public double timedOutNanos() {
+    return Stream.ofNullable(head)
+        .flatMap(side -> side.workload().ifSucceeded().stream())
+        .mapToDouble(
+            workload ->
+                (double) workload.launch().timeout().toNanos()
+                    / (timer == null ? Corner.CALLS : timer.callsPerProcess()))
+        .findAny()
+        .orElse(Double.NaN);
   }
 
   @Override

@@ -72,9 +72,9 @@ public final class Doctor {
     return runner.job(
         bench -> {
           Checkout checkout =
-              new Checkouts(suite, bench)
-                  .make(Source.WORKING_TREE, "base", variant.compiler().isEmpty());
-          Stage stage = new Stage(suite, checkout, List.of(variant), backends, bench);
+              new Checkouts(suite, Checkout.Use.ALONE, backends, bench)
+                  .make(Source.WORKING_TREE, List.of(VariantChoice.of(variant)));
+          Stage stage = new Stage(suite, checkout, backends, bench);
           Plan.requireFound(List.of(stage.plan()));
           if (stage.plan().isEmpty()) {
             throw Plan.nothingSelected(suite);
@@ -106,7 +106,7 @@ public final class Doctor {
               workload.launch().impatient(),
               one.dataset().entry(),
               workload.input(),
-              new DataFiles(bench, false),
+              new DataFiles(bench),
               bench)
           .check();
     } catch (BenchmarkFailure e) {

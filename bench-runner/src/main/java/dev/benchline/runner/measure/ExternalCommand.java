@@ -2,8 +2,7 @@ package dev.benchline.runner.measure;
 
 /**
  * An executable that knows nothing of Benchline. One process is one sample. Both commands are for
- * {@code sh -c} in the project's root, with a folder {@code BENCHLINE_BUILD} that is kept between
- * runs.
+ * {@code sh -c} in a copy of the project's root, with an empty folder {@code BENCHLINE_BUILD}.
  *
  * @param build may be empty
  * @param results the format of what it prints, or writes to {@code BENCHLINE_RESULTS}; {@code auto}

@@ -6,13 +6,13 @@ import dev.benchline.core.pair.Pair;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Samples;
 import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.Input;
 import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.process.Processors;
 import dev.benchline.runner.server.Session;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.random.RandomGenerator;
-import java.util.stream.Stream;
 
 /** Measures fresh process pairs of one dataset. */
 final class PairTimer {
@@ -33,23 +33,36 @@ final class PairTimer {
   private boolean measured;
 
   /** {@code callNanos} is what the slower side's call took when it was checked. */
-  PairTimer(Corner base, Corner head, double callNanos, Workbench bench, RandomGenerator random) {
+  PairTimer(
+      Corner base,
+      Corner head,
+      double callNanos,
+      boolean singleThreaded,
+      Workbench bench,
+      RandomGenerator random) {
     this.base = base;
     this.head = head;
     this.bench = bench;
     this.random = random;
     this.calls = (int) Doubles.constrainToRange(NANOS_PER_SIDE / callNanos, 1, MAX_CALLS);
     this.warmUps = calls == MAX_CALLS ? 2 : 1;
-    this.pinned =
-        Stream.of(base, head)
-                .allMatch(
-                    side ->
-                        side.workload()
-                            .ifSucceeded()
-                            .orElseThrow()
-                            .compiler()
-                            .isSingleThreaded(side.source().program()))
-            && bench.find("taskset", Variant.PLAIN).isPresent();
+    this.pinned = singleThreaded && bench.find("taskset", Variant.PLAIN).isPresent();
+  }
+
+  int callsPerProcess() {
+    return warmUps + calls;
+  }
+
+  /**
+   * Equal inputs come from the very same files, whose names and pages in memory then cannot favour
+   * a side.
+   */
+  private Input inputOf(Workload workload) {
+    Workload latest = head.workload().ifSucceeded().orElseThrow();
+    boolean isEqual =
+        workload.input().hash().equals(latest.input().hash())
+            && workload.compiler().readsText() == latest.compiler().readsText();
+    return (isEqual ? latest : workload).input();
   }
 
   Pair next() throws Matchup.SideFailed {
@@ -121,11 +134,12 @@ final class PairTimer {
     Contender(Corner corner, List<String> pin) {
       this.corner = corner;
       this.workload = corner.workload().ifSucceeded().orElseThrow();
-      this.host = corner.stage().host(workload.launch().with(command -> command.under(pin)));
+      this.host =
+          corner.stage().host(workload.launch().with(command -> Padding.of(command).under(pin)));
     }
 
     Session load() throws Matchup.SideFailed {
-      return corner.blamed(() -> host.load(corner.source().dataset().entry(), workload.input()));
+      return corner.blamed(() -> host.load(corner.source().dataset().entry(), inputOf(workload)));
     }
 
     double call(Session session) throws Matchup.SideFailed {

@@ -1,5 +1,8 @@
 package dev.benchline.runner.measure;
 
+import static java.util.Comparator.comparing;
+
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Program;
@@ -8,13 +11,13 @@ import dev.benchline.core.result.Series;
 import dev.benchline.core.suite.Dataset;
 import dev.benchline.core.suite.Programs;
 import dev.benchline.core.suite.Spec;
-import dev.benchline.runner.backend.Backend;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,32 +32,69 @@ final class Plan {
   private final Map<String, String> typedNames = new LinkedHashMap<>();
   private final Set<String> warnings = new LinkedHashSet<>();
   private final Suite suite;
+  private final Backends backends;
+  private final List<ExternalCommand> commands;
 
   /** A path may exist at one revision and not at another, so its absence is not yet an error. */
   private final Map<String, Path> missing = new LinkedHashMap<>();
 
-  Plan(Suite suite, Checkout checkout, List<Variant> variants, Backends backends) {
+  Plan(Suite suite, Checkout checkout, List<Variant> variants, Backends known) {
     this.suite = suite;
+    this.backends = known.withFirst(checkout.definitions().backends());
+    this.commands = checkout.definitions().commands().stream().map(this::asSelected).toList();
     Spec shared = suite.specFile == null ? null : Spec.readSpecFile(suite.specFile);
-    missing.putAll(
-        Maps.filterValues(Maps.toMap(suite.paths, checkout.locate()::apply), Files::notExists));
-    List<String> present = suite.paths.stream().filter(path -> !missing.containsKey(path)).toList();
-    for (Program program :
-        Programs.find(present, checkout.locate(), checkout.root(), backends.extensions())) {
-      if (suite.ignoredFiles.stream()
-          .noneMatch(ignored -> ignored.matcher(program.typed()).find())) {
-        variants.stream()
-            .flatMap(variant -> backends.resolve(variant, program.extension()).stream())
-            .distinct()
-            .forEach(variant -> add(program, variant, backends.named(variant.backend()), shared));
+    Set<List<Object>> added = new HashSet<>();
+    for (Setup setup :
+        suite.paths.isEmpty() ? List.<Setup>of() : Lists.transform(variants, checkout::setup)) {
+      for (Program program : programs(setup.files())) {
+        backends
+            .resolve(setup.variant(), program.extension())
+            .filter(
+                variant ->
+                    added.add(
+                        List.of(
+                            program.name(),
+                            variant.backend(),
+                            variant.name(),
+                            setup.given().withBackend(""))))
+            .ifPresent(variant -> add(program, variant, setup, shared));
       }
     }
+    cases.sort(comparing(Case::programName));
   }
 
-  private void add(Program program, Variant variant, Backend backend, @Nullable Spec shared) {
+  private List<Program> programs(SideFiles files) {
+    missing.putAll(Maps.filterValues(Maps.toMap(suite.paths, files::locate), Files::notExists));
+    List<String> present = suite.paths.stream().filter(path -> !missing.containsKey(path)).toList();
+    return Programs.find(present, files::locate, files.root(), backends.extensions()).stream()
+        .filter(
+            program ->
+                suite.ignoredFiles.stream()
+                    .noneMatch(ignored -> ignored.matcher(program.typed()).find()))
+        .toList();
+  }
+
+  /** With the same suite, a revision keeps its own build and is run as the working tree is. */
+  private ExternalCommand asSelected(ExternalCommand own) {
+    return suite.commands.stream()
+        .filter(latest -> suite.sameSuite && latest.name().equals(own.name()))
+        .map(latest -> new ExternalCommand(own.name(), own.build(), latest.run(), latest.results()))
+        .findAny()
+        .orElse(own);
+  }
+
+  Backends backends() {
+    return backends;
+  }
+
+  List<ExternalCommand> commands() {
+    return commands;
+  }
+
+  private void add(Program program, Variant variant, Setup setup, @Nullable Spec shared) {
     Spec own;
     try {
-      own = Spec.read(program.file(), backend.commentMarker());
+      own = Spec.read(program.file(), backends.named(variant.backend()).commentMarker());
     } catch (BenchlineException e) {
       Series series =
           new Series(program.name(), "", variant.backend(), variant.name(), Series.TIME);
@@ -74,7 +114,7 @@ final class Plan {
         if (!dataset.expectsError()
             && suite.datasets.matches(dataset.name())
             && !isExcluded(dataset.tags(), variant)) {
-          cases.add(new Case(program, dataset, variant));
+          cases.add(new Case(program, dataset, variant, setup));
         }
       }
     }

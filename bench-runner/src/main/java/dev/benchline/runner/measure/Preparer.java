@@ -1,12 +1,13 @@
 package dev.benchline.runner.measure;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Maps;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Program;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.suite.Data;
-import dev.benchline.core.value.StoredValue;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.CompilerDriver;
@@ -40,7 +41,7 @@ final class Preparer {
   private final Toolchains toolchains;
   private final Workbench bench;
   private final DataFiles data;
-  private final Once<Path, Optional<String>> runtimeHashes = new Once<>();
+  private final Once<Path, Optional<String>> fingerprints = new Once<>();
   private final Once<Case, Workload> workloads = new Once<>();
 
   Preparer(Suite suite, Checkout checkout, Toolchains toolchains, Workbench bench, DataFiles data) {
@@ -58,7 +59,7 @@ final class Preparer {
       Program program = one.program();
       builds.putIfAbsent(
           List.of(program, one.variant()), new Steps.Step(program.name(), () -> build(one)));
-      if (one.dataset().expected() instanceof Data.Reference) {
+      if (one.dataset().expected() instanceof Data.Reference && !takesResultFromBase(one)) {
         Reference reference = new Reference(one, suite.references);
         Attempt.of(() -> reference.builder(toolchains))
             .ifSucceeded()
@@ -77,26 +78,38 @@ final class Preparer {
   }
 
   Build build(Case one) throws BenchmarkFailure {
-    checkout.compiler().get();
+    one.setup().requireReady();
     Builder builder = toolchains.builder(one.variant());
-    return suite.skipCompilation ? builder.prebuilt(one.program()) : builder.build(one.program());
+    try {
+      return suite.skipCompilation ? builder.prebuilt(one.program()) : builder.build(one.program());
+    } catch (BenchmarkFailure e) {
+      throw one.setup().files().explained(e);
+    }
+  }
+
+  /**
+   * A reference that the compiler under test makes from the same code has that compiler's faults.
+   */
+  private boolean takesResultFromBase(Case one) {
+    return checkout.use() == Checkout.Use.COMPARED
+        && suite.referenceCompiler == null
+        && !new Reference(one, suite.references).isOtherCode();
   }
 
   private Workload prepare(Case one) throws BenchmarkFailure {
     Build build = build(one);
     CompilerDriver compiler = toolchains.builder(one.variant()).compiler();
+    one.setup().files().requireNamedBy(one.setup().given());
+    Optional<String> fingerprint = fingerprint(build, compiler);
     Input input;
-    List<StoredValue> expected;
+    Expectation expected;
     try {
       input = input(one, compiler);
-      expected = expected(one);
+      expected = expected(one, fingerprint);
     } catch (BenchmarkFailure e) {
       throw e.within(one.program().name() + ":" + one.dataset().line());
     }
-    Optional<String> fingerprint =
-        runtimeHashes
-            .get(build.artifact(), () -> compiler.runtimeHash(build.artifact()))
-            .map(runtime -> Hashes.of(bench.hash(build.artifact()), runtime));
+
     Launch launch = toolchains.launch(one.variant(), serverCommand(one, compiler, build));
     toolchains.findDevice(one.variant(), launch.command());
     return new Workload(
@@ -111,38 +124,69 @@ final class Preparer {
         settingsHash(one));
   }
 
+  private Optional<String> fingerprint(Build build, CompilerDriver compiler)
+      throws BenchmarkFailure {
+    return fingerprints.get(
+        build.artifact(),
+        () ->
+            compiler.opensFiles(build.sources())
+                ? Optional.empty()
+                : compiler
+                    .runtimeHash(build.artifact())
+                    .map(runtime -> Hashes.of(bench.hash(build.artifact()), runtime)));
+  }
+
   /**
-   * A worktree lacks the data that git does not track, which is then taken from the working tree.
+   * A side's tree lacks the data that git does not track, which is then taken from the working
+   * tree.
    */
   private Path dataFolder(Case one, Data wanted) {
     Path folder = one.program().folder();
-    Stream<String> files =
-        wanted instanceof Data.InFile file
+    Path usual =
+        one.setup().files().userRoot().resolve(one.program().root().relativize(folder)).normalize();
+    boolean ownFirst = !suite.sameSuite && !checkout.isLent(one);
+    boolean fromThere =
+        names(wanted)
+            .anyMatch(
+                name ->
+                    new File(usual.toFile(), name).isFile()
+                        && !(ownFirst && new File(folder.toFile(), name).isFile()));
+    return fromThere ? usual : folder;
+  }
+
+  private static Stream<String> names(@Nullable Data data) {
+    return data instanceof Data.InFile file
+        ? Stream.of(file.path())
+        : data instanceof Data.ScriptFile file
             ? Stream.of(file.path())
-            : wanted instanceof Data.Scripted scripted
-                ? scripted.script().strings()
-                : Stream.empty();
-    Path usual = checkout.userRoot().resolve(one.program().root().relativize(folder));
-    boolean onlyThere =
-        files.anyMatch(
-            name ->
-                !new File(folder.toFile(), name).isFile()
-                    && new File(usual.toFile(), name).isFile());
-    return onlyThere ? usual : folder;
+            : data instanceof Data.Scripted scripted ? scripted.script().strings() : Stream.empty();
+  }
+
+  /** The files of a case that are no code. */
+  Stream<Path> dataFiles(Case one) {
+    return Stream.concat(
+        Stream.concat(names(one.dataset().input()), names(one.dataset().expected()))
+            .map(name -> new File(one.program().folder().toFile(), name))
+            .filter(File::isFile)
+            .map(File::toPath),
+        tuningFile(one).stream());
   }
 
   /** Variables that only steer the build are left out: the fingerprint shows what they did. */
   private String settingsHash(Case one) {
     Set<String> forBuild = toolchains.describeBuild(one.variant()).environment().keySet();
     Map<String, String> forServer =
-        Maps.filterKeys(one.variant().environment(), name -> !forBuild.contains(name));
+        Maps.filterKeys(one.setup().given().environment(), name -> !forBuild.contains(name));
     return Hashes.of(
         one.variant().serverOptions(), forServer, tuningFile(one).map(bench::hash).orElse(""));
   }
 
   private Input input(Case one, CompilerDriver reader) throws BenchmarkFailure {
     return data.input(
-        one.dataset().input(), dataFolder(one, one.dataset().input()), reader.readsText());
+        one.dataset().input(),
+        dataFolder(one, one.dataset().input()),
+        reader.readsText(),
+        suite.distinctSeeds || !one.program().extension().equals("fut"));
   }
 
   private Optional<Path> tuningFile(Case one) {
@@ -164,26 +208,40 @@ final class Preparer {
           command.then(
               List.of("--cache-file", folder.resolve("cache." + suite.cacheExtension).toString()));
     }
-    return suite.runner == null ? command : command.under(List.of(suite.runner));
+    command = one.setup().files().own(command, one.setup().given());
+    return suite.runner == null
+        ? command
+        : command.under(
+            List.of(
+                suite.runner.contains("/")
+                    ? Path.of(suite.runner).toAbsolutePath().toString()
+                    : suite.runner));
   }
 
-  private @Nullable List<StoredValue> expected(Case one) throws BenchmarkFailure {
+  private Expectation expected(Case one, Optional<String> fingerprint) throws BenchmarkFailure {
     Data expected = one.dataset().expected();
     if (expected == null) {
-      return null;
+      return Expectation.NOTHING;
     } else if (!(expected instanceof Data.Reference)) {
-      return data.values(expected, dataFolder(one, expected));
+      return new Expectation(
+          Expectation.Basis.STATED, data.values(expected, dataFolder(one, expected)));
+    } else if (takesResultFromBase(one)) {
+      return new Expectation(Expectation.Basis.BASE, null);
     }
+    Expectation reference;
     try {
-      return reference(one);
+      reference = reference(one, fingerprint);
     } catch (BenchmarkFailure e) {
       throw new BenchmarkFailure(
           Outcome.Cause.REFERENCE,
           "the reference build could not make the auto output: " + e.getMessage());
     }
+    Results.requireUsableAsReference(requireNonNull(reference.values()));
+    return reference;
   }
 
-  private List<StoredValue> reference(Case one) throws BenchmarkFailure {
+  /** It is kept between jobs only if a fingerprint covers all that made it. */
+  private Expectation reference(Case one, Optional<String> tested) throws BenchmarkFailure {
     Reference reference = new Reference(one, suite.references);
     Builder builder = reference.builder(toolchains);
     Build build = builder.build(reference.program());
@@ -195,18 +253,40 @@ final class Preparer {
           Launch launch =
               toolchains.launch(
                   builder.variant(),
-                  builder.compiler().server(build.artifact(), reference.program()).then(options));
+                  one.setup()
+                      .files()
+                      .own(
+                          builder
+                              .compiler()
+                              .server(build.artifact(), reference.program())
+                              .then(options),
+                          one.setup().given()));
           try (Host host = new Host(launch.unhurried(), bench, data)) {
             Session session = host.load(entry, input);
             session.call();
             session.storeResults(folder.resolve(RESULTS));
           }
         };
-    return data.values(
-        bench
-            .cache()
-            .get("references", Hashes.of(build.key(), options, entry, input.hash()), compute)
-            .resolve(RESULTS));
+    Optional<String> fingerprint = fingerprint(build, builder.compiler());
+    String key =
+        Hashes.of(
+            fingerprint.orElse(build.key() + one.setup().files().top()),
+            builder.variant().environment(),
+            options,
+            entry,
+            input.hash());
+    Path folder =
+        fingerprint.isPresent()
+            ? bench.cache().get("references", key, compute)
+            : bench.cache().forThisJob(key, compute);
+    boolean isOwn =
+        tested.isPresent()
+            && tested.equals(fingerprint)
+            && !reference.isOtherCode()
+            && suite.referenceCompiler == null;
+    return new Expectation(
+        isOwn ? Expectation.Basis.OWN_BUILD : Expectation.Basis.REFERENCE,
+        data.values(folder.resolve(RESULTS)));
   }
 
   private Tolerance tolerance(Series series) {

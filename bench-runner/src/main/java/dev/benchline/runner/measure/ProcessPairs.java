@@ -20,6 +20,9 @@ import java.util.random.RandomGenerator;
  * share their pairs: each reads from the start, and a new pair is run only for the one furthest on.
  */
 final class ProcessPairs {
+  private static final String IGNORED_FLAGS =
+      "the build ignored the flags or the compiler: both sides came out as the same code. Make it read CFLAGS, CXXFLAGS and CC";
+
   private final Executable base;
   private final Executable head;
   private final RandomGenerator random;
@@ -99,7 +102,16 @@ final class ProcessPairs {
 
     @Override
     public Check check() {
-      return new Check(of(round(0).base, dataset), of(round(0).head, dataset), false, List.of());
+      return new Check(
+          of(round(0).base, dataset),
+          of(round(0).head, dataset),
+          false,
+          head.build().ignoredItsFlagsBeside(base.build()) ? List.of(IGNORED_FLAGS) : List.of());
+    }
+
+    @Override
+    public double timedOutNanos() {
+      return dataset.isEmpty() ? (double) head.timeout().toNanos() : Double.NaN;
     }
 
     @Override

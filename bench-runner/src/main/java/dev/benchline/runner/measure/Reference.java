@@ -32,10 +32,12 @@ final class Reference {
         : new Program(root.resolve(rule.file()).normalize(), root, rule.file());
   }
 
+  boolean isOtherCode() {
+    return !entry().equals(source.dataset().entry())
+        || !program().file().equals(source.program().file());
+  }
+
   Builder builder(Toolchains toolchains) throws BenchmarkFailure {
-    boolean otherCode =
-        !entry().equals(source.dataset().entry())
-            || !program().file().equals(source.program().file());
-    return toolchains.referenceBuilder(source.variant(), program(), otherCode);
+    return toolchains.referenceBuilder(source.variant(), program(), isOtherCode());
   }
 }

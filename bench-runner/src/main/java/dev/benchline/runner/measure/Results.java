@@ -1,5 +1,6 @@
 package dev.benchline.runner.measure;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.store.Workspace;
@@ -13,39 +14,71 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What a call gave, in a file that is deleted on closing. */
 final class Results implements AutoCloseable {
+  static final String UNCHECKED = "result unchecked: ";
+
   private final Path file;
+  private @Nullable List<StoredValue> values;
 
   Results(Workbench bench) {
     this.file = bench.workspace().newPath("results");
   }
 
-  /** Where a session should store them. */
-  Path file() {
-    return file;
-  }
-
   /**
-   * Fails unless the session's last call gave what the workload expects, if it expects anything.
+   * Takes the result of the session's last call, and fails unless it is what the workload expects.
+   *
+   * @return what a reader of the timing should know about the result
    */
-  static void check(Session session, Workload workload, Workbench bench) throws BenchmarkFailure {
-    List<StoredValue> expected = workload.expected();
+  List<String> check(Session session, Workload workload) throws BenchmarkFailure {
+    List<StoredValue> expected = workload.expected().values();
     if (expected == null) {
-      return;
+      return take(session).flatMap(ResultCheck::allNaN).stream().toList();
     }
-    try (Results results = new Results(bench)) {
-      session.storeResults(results.file);
-      Optional<String> difference =
-          ResultCheck.difference(expected, results.values(), workload.tolerance());
-      if (difference.isPresent()) {
-        throw new BenchmarkFailure(Outcome.Cause.WRONG_OUTPUT, "wrong result: " + difference.get());
-      }
+    session.storeResults(file);
+    values = index();
+    Optional<String> difference = ResultCheck.difference(expected, values, workload.tolerance());
+    if (difference.isPresent()) {
+      throw new BenchmarkFailure(Outcome.Cause.WRONG_OUTPUT, "wrong result: " + difference.get());
+    }
+    return workload.expected().basis() == Expectation.Basis.OWN_BUILD
+        ? List.of(UNCHECKED + "its reference is the same build")
+        : List.of();
+  }
+
+  /** Takes the result of the last call, unless it is of a type that cannot be stored or read. */
+  @CanIgnoreReturnValue
+  Optional<List<StoredValue>> take(Session session) {
+    values =
+        Attempt.of(
+                () -> {
+                  session.storeResults(file);
+                  return index();
+                })
+            .ifSucceeded()
+            .orElse(null);
+    return values();
+  }
+
+  Optional<List<StoredValue>> values() {
+    return Optional.ofNullable(values);
+  }
+
+  /** NaN equals NaN, so such a reference would pass any code that is as broken. */
+  static void requireUsableAsReference(List<StoredValue> reference) throws BenchmarkFailure {
+    Optional<String> allNaN = ResultCheck.allNaN(reference);
+    if (allNaN.isPresent()) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.REFERENCE,
+          "the auto output checks nothing: "
+              + allNaN.get()
+              + ". Mend the code or its input, or state the output");
     }
   }
 
-  List<StoredValue> values() throws BenchmarkFailure {
+  private List<StoredValue> index() throws BenchmarkFailure {
     try {
       return BinaryValues.index(file)
           .orElseThrow(

@@ -8,13 +8,11 @@ import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
 import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.process.Locks;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +28,7 @@ final class RunJob {
   private final RunOptions options;
   private final Workbench bench;
   private final Consumer<Run> journal;
-  private final Map<Variant, Host> hosts = new HashMap<>();
+
   private final List<Run> steps = new ArrayList<>();
 
   /** {@code journal} gets each finished step, as a run that holds only that step's results. */
@@ -44,7 +42,7 @@ final class RunJob {
   Run run(Clock clock) {
 
     try (Locks.Held measuring = bench.machineLock().forMeasuring(stage.deviceIds())) {
-      Run header = options.describe(stage.header(clock.instant()).build());
+      Run header = options.describe(stage.header(clock.instant()).build(), stage.firstVariant());
       boolean interrupted = false;
       try {
         measure(header);
@@ -75,7 +73,7 @@ final class RunJob {
       stage
           .unreadable()
           .forEach(failure -> finish(failure.series().label(), header.toBuilder().add(failure)));
-      for (List<Case> ofProgram : Case.grouped(cases, Case::program)) {
+      for (List<Case> ofProgram : Case.grouped(cases, Case::programName)) {
         Run.Builder step = header.toBuilder();
         for (List<Case> ofVariant : Case.grouped(ofProgram, Case::variant)) {
           stage.buildFigures(ofVariant.get(0)).forEach(step::add);
@@ -85,7 +83,6 @@ final class RunJob {
           finish(ofDataset.get(0).series().label(), step);
           step = header.toBuilder();
         }
-        stopServers();
       }
       byCommand.forEach(
           (name, variants) ->
@@ -95,7 +92,6 @@ final class RunJob {
                       .measurements(ProcessSampler.measure(variants, options, bench.progress()))));
     } finally {
       bench.progress().end();
-      stopServers();
     }
   }
 
@@ -103,26 +99,24 @@ final class RunJob {
     String label = variants.get(0).series().label();
     bench.progress().working(label, Double.NaN);
     List<Trial> trials = new ArrayList<>();
-    for (Case one : variants) {
-      try {
-        Workload workload = stage.workload(one).get();
-        trials.add(
-            new Trial(
-                workload,
-                hosts.computeIfAbsent(one.variant(), unused -> stage.host(workload.launch())),
-                bench,
-                options));
-      } catch (BenchmarkFailure e) {
-        step.add(stage.timing(one, e.outcome(), Map.of()));
+    try {
+      for (Case one : variants) {
+        try {
+          trials.add(new Trial(stage.workload(one).get(), stage, bench, options));
+        } catch (BenchmarkFailure e) {
+          step.add(stage.timing(one, e.outcome(), Map.of()));
+        }
       }
+      interleave(label, trials);
+      trials.forEach(Trial::finish);
+    } finally {
+      trials.forEach(Trial::close);
     }
-    interleave(label, trials);
     for (Trial trial : trials) {
-      trial.finish();
       if (options.profile) {
-        trial.profile(stage);
+        trial.profile();
       }
-      trial.addTo(step, stage);
+      trial.addTo(step);
     }
   }
 
@@ -164,10 +158,5 @@ final class RunJob {
             label,
             outcome,
             outcome.isEmpty() ? timings.get(0).median().orElse(Double.NaN) : Double.NaN);
-  }
-
-  private void stopServers() {
-    hosts.values().forEach(Host::close);
-    hosts.clear();
   }
 }

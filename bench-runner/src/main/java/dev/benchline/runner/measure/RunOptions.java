@@ -2,6 +2,8 @@ package dev.benchline.runner.measure;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Lists;
+import dev.benchline.core.Internal;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a run builds, and how long it measures. Each setter returns this object. */
 public final class RunOptions {
-  List<Variant> variants = List.of(Variant.PLAIN);
+  List<VariantChoice> variants = List.of(VariantChoice.of(Variant.PLAIN));
   Source source = Source.WORKING_TREE;
   UnaryOperator<Revision> naming = UnaryOperator.identity();
   int minCalls = 10;
@@ -28,6 +30,12 @@ public final class RunOptions {
 
   /** The variants to measure, whose calls are interleaved. The first is the baseline. */
   public RunOptions variants(List<Variant> all) {
+    return choices(Lists.transform(all, VariantChoice::of));
+  }
+
+  /** As {@link #variants}, for those that each revision defines for itself. */
+  @Internal
+  public RunOptions choices(List<VariantChoice> all) {
     checkArgument(!all.isEmpty());
     variants = List.copyOf(all);
     return this;
@@ -78,15 +86,15 @@ public final class RunOptions {
     return this;
   }
 
-  /** The run with these options written into it. */
-  Run describe(Run run) {
+  /** The run with these options written into it. {@code first} is the baseline. */
+  Run describe(Run run, Variant first) {
     Map<String, String> settings = new HashMap<>(run.settings());
     settings.put("minCalls", Integer.toString(minCalls));
     settings.put("minTime", Exits.seconds(minTime));
     Optional.ofNullable(settlingTime)
         .ifPresent(time -> settings.put("settlingTime", Exits.seconds(time)));
     if (variants.size() > 1) {
-      Variant first = variants.get(0);
+
       settings.put(Run.BASELINE, first.name().isEmpty() ? first.backend() : first.name());
     }
     return run.toBuilder().revision(naming.apply(run.revision())).settings(settings).build();

@@ -12,7 +12,6 @@ import dev.benchline.core.result.RunKeeper;
 import dev.benchline.core.store.Journal;
 import dev.benchline.core.store.Store;
 import dev.benchline.runner.backend.Backends;
-import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.process.Locks;
 import java.time.Clock;
@@ -21,6 +20,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds, measures and checks a suite. */
@@ -100,23 +101,32 @@ public final class Runner {
    * in {@code runner.pair(suite, pairing, new AbComparer(options, progress)::compare)}.
    */
   public <T> T pair(Suite suite, Pairing pairing, Function<Sides, T> comparison) {
+    return pair(
+        suite,
+        new SideChoice(pairing.base(), VariantChoice.of(pairing.baseVariant())),
+        new SideChoice(pairing.head(), VariantChoice.of(pairing.headVariant())),
+        pairing.compileTime(),
+        comparison);
+  }
+
+  /** The same, for variants that each revision defines for itself. */
+  @Internal
+  public <T> T pair(
+      Suite suite,
+      SideChoice baseSide,
+      SideChoice headSide,
+      boolean compileTime,
+      Function<Sides, T> comparison) {
     return job(
         bench -> {
-          Checkouts checkouts = new Checkouts(suite, bench);
-          List<Variant> baseVariants = List.of(pairing.baseVariant());
-          List<Variant> headVariants = List.of(pairing.headVariant());
-          Checkout before = checkout(checkouts, pairing.base(), "base", baseVariants);
-          Checkout after = checkout(checkouts, pairing.head(), "new", headVariants);
+          Checkouts checkouts = new Checkouts(suite, Checkout.Use.COMPARED, backends, bench);
+          Checkout before = checkouts.make(baseSide.source(), List.of(baseSide.variant()));
+          Checkout after = checkouts.make(headSide.source(), List.of(headSide.variant()));
           Share share =
               ShardShare.of(
-                  suite,
-                  () ->
-                      List.of(
-                          new Plan(suite, before, baseVariants, backends),
-                          new Plan(suite, after, headVariants, backends)),
-                  progress);
-          Stage base = new Stage(suite, share, before, baseVariants, backends, bench);
-          Stage head = new Stage(suite, share, after, headVariants, backends, bench);
+                  suite, () -> List.of(plan(suite, before), plan(suite, after)), progress);
+          Stage base = new Stage(suite, share, before, before.variants(), backends, bench);
+          Stage head = new Stage(suite, share, after, after.variants(), backends, bench);
           Plan.requireFound(List.of(base.plan(), head.plan()));
           if (base.isEmpty() && head.isEmpty()) {
             throw Plan.nothingSelected(suite);
@@ -126,12 +136,7 @@ public final class Runner {
               bench.machineLock().forMeasuring(Sets.union(base.deviceIds(), head.deviceIds()))) {
             return comparison.apply(
                 new StagedSides(
-                    base,
-                    head,
-                    pairing.compileTime(),
-                    bench,
-                    clock.instant(),
-                    new SplittableRandom()));
+                    base, head, compileTime, bench, clock.instant(), new SplittableRandom()));
           }
         });
   }
@@ -159,21 +164,22 @@ public final class Runner {
     jobs.cancel();
   }
 
-  private static Checkout checkout(
-      Checkouts checkouts, Source source, String purpose, List<Variant> variants) {
-    return checkouts.make(
-        source, purpose, variants.stream().anyMatch(variant -> variant.compiler().isEmpty()));
+  private Plan plan(Suite suite, Checkout checkout) {
+    return new Plan(suite, checkout, checkout.variants(), backends);
   }
 
   private Optional<RunResult> measure(
       Suite suite, RunOptions options, Source source, Workbench bench, @Nullable RunKeeper keeper) {
     bench.children().throwIfCancelled();
-    Checkouts checkouts = new Checkouts(suite, bench);
-    Checkout checkout = checkout(checkouts, source, "base", options.variants);
-    Share share =
-        ShardShare.of(
-            suite, () -> List.of(new Plan(suite, checkout, options.variants, backends)), progress);
-    Stage stage = new Stage(suite, share, checkout, options.variants, backends, bench);
+    Checkouts checkouts =
+        new Checkouts(
+            suite,
+            options.anchor == null ? Checkout.Use.ALONE : Checkout.Use.ANCHORED,
+            backends,
+            bench);
+    Checkout checkout = checkouts.make(source, options.variants);
+    Share share = ShardShare.of(suite, () -> List.of(plan(suite, checkout)), progress);
+    Stage stage = new Stage(suite, share, checkout, checkout.variants(), backends, bench);
     if (source.revision() == null) {
       Plan.requireFound(List.of(stage.plan()));
     }
@@ -183,28 +189,47 @@ public final class Runner {
     Stage.prepare(List.of(stage), suite, bench);
     Optional<Anchoring> anchoring =
         Optional.ofNullable(options.anchor)
-            .map(anchor -> checkout(checkouts, Source.at(anchor), "anchor", options.variants))
+            .map(anchor -> checkouts.make(Source.at(anchor), options.variants))
             .map(
                 anchor ->
                     new Anchoring(
-                        options.variants.stream()
-                            .map(List::of)
-                            .map(
-                                one ->
+                        IntStream.range(0, options.variants.size())
+                            .mapToObj(
+                                i ->
                                     new Anchoring.Stages(
-                                        new Stage(suite, share, anchor, one, backends, bench),
-                                        new Stage(suite, share, checkout, one, backends, bench)))
+                                        new Stage(
+                                            suite,
+                                            share,
+                                            anchor,
+                                            List.of(anchor.variants().get(i)),
+                                            backends,
+                                            bench),
+                                        new Stage(
+                                            suite,
+                                            share,
+                                            checkout,
+                                            List.of(checkout.variants().get(i)),
+                                            backends,
+                                            bench)))
                             .toList(),
                         bench));
     anchoring.ifPresent(pairs -> Stage.prepare(pairs.stages(), suite, bench));
     Journal journal = new Journal(bench.workspace());
+    AdHocFlags adHoc = new AdHocFlags(options.variants.get(0), checkout);
+    UnaryOperator<Run> asRecorded = measured -> adHoc.rename(stage.withUntrackedInputs(measured));
     Run plain =
-        new RunJob(stage, options, bench, keeper == null ? step -> {} : journal::append).run(clock);
+        new RunJob(
+                stage,
+                options,
+                bench,
+                keeper == null ? step -> {} : step -> journal.append(asRecorded.apply(step)))
+            .run(clock);
     Run run =
-        anchoring
-            .filter(pairs -> !plain.interrupted())
-            .map(pairs -> pairs.addTo(plain))
-            .orElse(plain);
+        asRecorded.apply(
+            anchoring
+                .filter(pairs -> !plain.interrupted())
+                .map(pairs -> pairs.addTo(plain))
+                .orElse(plain));
     Run.Builder reported = run.toBuilder();
     if (keeper != null && (!run.measurements().isEmpty() || share.isPartOfMore())) {
       keeper.keep(run).forEach(reported::warn);

@@ -1,6 +1,7 @@
 package dev.benchline.runner.measure;
 
-import com.google.common.collect.Lists;
+import static java.util.stream.Collectors.toCollection;
+
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
 import com.google.common.collect.TreeMultiset;
@@ -32,7 +33,11 @@ final class ShardShare implements Share {
             datasets
                 .computeIfAbsent(one.program().name(), unused -> TreeMultiset.create())
                 .add(one.series().label()));
-    Set<String> indivisible = new HashSet<>(Lists.transform(suite.commands, ExternalCommand::name));
+    Set<String> indivisible =
+        sides.stream()
+            .flatMap(plan -> plan.commands().stream())
+            .map(ExternalCommand::name)
+            .collect(toCollection(HashSet::new));
     sides.forEach(
         plan -> plan.unreadable().keySet().forEach(series -> indivisible.add(series.benchmark())));
     indivisible.forEach(

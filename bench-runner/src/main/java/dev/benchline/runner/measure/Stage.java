@@ -9,6 +9,7 @@ import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
 import dev.benchline.runner.backend.Backends;
+import dev.benchline.runner.backend.CompilerDriver;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Build;
 import dev.benchline.runner.build.Builder;
@@ -16,6 +17,7 @@ import dev.benchline.runner.build.DataFiles;
 import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.process.Locks;
 import dev.benchline.runner.server.Launch;
+import dev.benchline.runner.server.ServerReport;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,11 +37,11 @@ final class Stage {
   private final DataFiles data;
   private final Toolchains toolchains;
   private final Preparer preparer;
+  private final UntrackedInputs untracked;
   private final List<Executable> executables = new ArrayList<>();
 
-  Stage(
-      Suite suite, Checkout checkout, List<Variant> variants, Backends backends, Workbench bench) {
-    this(suite, Share.ALL, checkout, variants, backends, bench);
+  Stage(Suite suite, Checkout checkout, Backends backends, Workbench bench) {
+    this(suite, Share.ALL, checkout, checkout.variants(), backends, bench);
   }
 
   Stage(
@@ -53,24 +55,20 @@ final class Stage {
     this.suite = suite;
     this.checkout = checkout;
     this.bench = bench;
-    Variant built = Variant.PLAIN.withCompiler(checkout.compiler().ifSucceeded().orElse(""));
-    this.plan =
-        new Plan(suite, checkout, variants.stream().map(built::overlaidWith).toList(), backends);
+    this.plan = new Plan(suite, checkout, variants, backends);
     plan.keepOnly(share);
-    this.data = new DataFiles(bench, suite.distinctSeeds);
-    this.toolchains = new Toolchains(suite, backends, bench);
+    this.data = new DataFiles(bench);
+    this.toolchains = new Toolchains(suite, plan.backends(), bench);
     this.preparer = new Preparer(suite, checkout, toolchains, bench, data);
+    this.untracked = new UntrackedInputs(checkout, suite);
     for (ExternalCommand command :
-        Collections2.filter(suite.commands, one -> share.has(one.name()))) {
+        Collections2.filter(plan.commands(), one -> share.has(one.name()))) {
       variants.stream()
           .filter(
               variant ->
                   variant.backend().isEmpty() || variant.backend().equals(ExternalCommand.BACKEND))
           .forEach(
-              variant ->
-                  executables.add(
-                      new Executable(
-                          command, built.overlaidWith(variant), suite, checkout, bench)));
+              variant -> executables.add(new Executable(command, variant, suite, checkout, bench)));
     }
   }
 
@@ -83,6 +81,10 @@ final class Stage {
     return plan.isEmpty() && executables.isEmpty() && !share.isPartOfMore();
   }
 
+  Variant firstVariant() {
+    return checkout.variants().get(0);
+  }
+
   Plan plan() {
     return plan;
   }
@@ -93,11 +95,13 @@ final class Stage {
     List<Steps.Step> datasets = new ArrayList<>();
     try (Locks.Held building = bench.machineLock().forBuilding()) {
       for (Stage stage : stages) {
-        stage.toolchains.requireAny(stage.executables.isEmpty() ? stage.variants() : List.of());
+        stage.toolchains.requireAny(
+            stage.executables.isEmpty()
+                ? stage.buildable().stream().map(Case::variant).distinct().toList()
+                : List.of());
         stage.executables.forEach(
-            executable -> builds.add(new Steps.Step(executable.name(), executable::build)));
-        builds.addAll(
-            stage.variants().isEmpty() ? List.of() : stage.preparer.buildSteps(stage.plan.cases()));
+            executable -> builds.add(new Steps.Step(executable.name(), executable::prepare)));
+        builds.addAll(stage.preparer.buildSteps(stage.buildable()));
         stage
             .plan
             .cases()
@@ -108,15 +112,31 @@ final class Stage {
       }
       Steps steps = new Steps(suite.concurrency, bench);
       steps.run("Compiling", builds);
+      stages.forEach(stage -> stage.checkout.linkData());
       steps.run("Preparing data", datasets);
     }
   }
 
   /** None, if the compiler of this revision did not build. */
-  private List<Variant> variants() {
-    return checkout.compiler().failure() != null
-        ? List.of()
-        : plan.cases().stream().map(Case::variant).distinct().toList();
+  private List<Case> buildable() {
+    return plan.cases().stream().filter(one -> one.setup().failure() == null).toList();
+  }
+
+  boolean isLent(Case one) {
+    return checkout.isLent(one);
+  }
+
+  /** Notes the modules that a server has loaded. */
+  void loaded(Case one, ServerReport report) {
+    untracked.addCode(one, report.modules().stream().map(one.setup().files().top()::resolve));
+  }
+
+  /**
+   * The run, marked dirty if what has been built and run so far depends on a file that its commit
+   * lacks.
+   */
+  Run withUntrackedInputs(Run run) {
+    return untracked.mark(run, executables);
   }
 
   Attempt<Workload> workload(Case one) {
@@ -131,6 +151,10 @@ final class Stage {
     return toolchains.builder(one.variant());
   }
 
+  CompilerDriver.Identity describeBuild(Case one) {
+    return toolchains.describeBuild(one);
+  }
+
   Duration compileTimeout() {
     return suite.compileTimeout;
   }
@@ -142,13 +166,17 @@ final class Stage {
   /** A run with nothing measured in it yet. */
   Run.Builder header(Instant started) {
 
+    for (Case one : plan.cases()) {
+      untracked.add(one, build(one).map(Build::sources).orElse(Set.of()), preparer.dataFiles(one));
+    }
     return Run.startedAt(started)
         .revision(checkout.revision())
         .warnings(plan.warnings())
         .machine(toolchains.machine())
         .toolchains(
             Stream.concat(
-                    variants().stream().map(toolchains::describe),
+                    Case.grouped(buildable(), Case::variant).stream()
+                        .map(cases -> toolchains.describe(cases.get(0))),
                     executables.stream().map(Executable::toolchain))
                 .distinct()
                 .toList())
@@ -209,6 +237,10 @@ final class Stage {
                     failure.getValue(),
                     Map.of()))
         .toList();
+  }
+
+  boolean isOnDevice(Case one) {
+    return toolchains.usesDevice(one.variant());
   }
 
   private String machineName(Case one) {

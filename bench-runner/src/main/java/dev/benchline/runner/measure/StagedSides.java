@@ -66,7 +66,20 @@ final class StagedSides implements Sides {
       Executable before = baseExecutables.get(executable.name());
       if (before != null) {
         matchups.addAll(new ProcessPairs(before, executable, random).matchups());
+      } else {
+        executable.sample().stream()
+            .filter(one -> one.series().isMain())
+            .forEach(added -> matchups.add(new Settled(null, added, executable.name())));
       }
+    }
+    for (Executable removed :
+        Maps.filterKeys(
+                baseExecutables,
+                name -> headStage.executables().stream().noneMatch(one -> one.name().equals(name)))
+            .values()) {
+      removed.sample().stream()
+          .filter(one -> one.series().isMain())
+          .forEach(gone -> matchups.add(new Settled(gone, null, removed.name())));
     }
   }
 
@@ -80,7 +93,7 @@ final class StagedSides implements Sides {
     for (Measurement failure : headStage.unreadable()) {
       String program = failure.series().benchmark();
       matchups.add(
-          new Unreadable(
+          new Settled(
               before.get(program),
               failure,
               requireNonNull(headStage.plan().typedNames().get(program))));
@@ -103,14 +116,15 @@ final class StagedSides implements Sides {
 
   /** One compile, beside others, says too little of compile time to be compared. */
   private static Run withBuildFigures(Stage stage, Instant started) {
-    return stage
-        .header(started)
-        .measurements(
-            Case.grouped(stage.plan().cases(), Case::program).stream()
-                .flatMap(cases -> stage.buildFigures(cases.get(0)).stream())
-                .filter(figure -> figure.unit().isExact())
-                .toList())
-        .build();
+    return stage.withUntrackedInputs(
+        stage
+            .header(started)
+            .measurements(
+                Case.grouped(stage.plan().cases(), Case::programName).stream()
+                    .flatMap(cases -> stage.buildFigures(cases.get(0)).stream())
+                    .filter(figure -> figure.unit().isExact())
+                    .toList())
+            .build());
   }
 
   @Override
@@ -133,11 +147,12 @@ final class StagedSides implements Sides {
     bench.children().cancel();
   }
 
-  private record Unreadable(@Nullable Measurement base, Measurement head, String typed)
+  /** What one side lacks or cannot read, and so has no pairs. */
+  private record Settled(@Nullable Measurement base, @Nullable Measurement head, String typed)
       implements Matchup {
     @Override
     public Series series() {
-      return head.series();
+      return requireNonNull(head == null ? base : head).series();
     }
 
     @Override
@@ -147,12 +162,13 @@ final class StagedSides implements Sides {
 
     @Override
     public Check check() {
-      return new Check(Stream.ofNullable(base).toList(), List.of(head), false, List.of());
+      return new Check(
+          Stream.ofNullable(base).toList(), Stream.ofNullable(head).toList(), false, List.of());
     }
 
     @Override
-    public Pair nextPair() throws SideFailed {
-      throw new SideFailed(false, head.failure().orElseThrow());
+    public Pair nextPair() {
+      throw new IllegalStateException("a side is missing");
     }
   }
 }

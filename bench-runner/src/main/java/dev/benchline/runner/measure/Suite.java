@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Comparators;
 import dev.benchline.core.Glob;
+import dev.benchline.core.Internal;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Machine;
 import dev.benchline.core.result.ResultFiles;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,9 @@ public final class Suite {
   final List<Tolerance.Rule> tolerances = new ArrayList<>();
   final List<ReferenceRule> references = new ArrayList<>();
   final List<ExternalCommand> commands = new ArrayList<>();
+  final List<String> shared = new ArrayList<>();
+  private Definitions configured = Definitions.NONE;
+  Function<Path, Definitions> definitionsReader = file -> Definitions.NONE;
   ResultFiles resultFiles = new ResultFiles();
   @Nullable String runner;
   @Nullable String tuningExtension = "tuning";
@@ -50,6 +55,7 @@ public final class Suite {
   Durations durations = Durations.NONE;
   boolean skipCompilation;
   boolean distinctSeeds;
+  boolean sameSuite;
   int concurrency = Runtime.getRuntime().availableProcessors();
   Duration timeout = Duration.ofHours(1);
   Duration compileTimeout = Duration.ofHours(1);
@@ -134,6 +140,42 @@ public final class Suite {
     return this;
   }
 
+  /**
+   * Gives the working tree's definitions, and the way to read those of another revision from its
+   * file.
+   */
+  @Internal
+  public Suite definitions(Definitions own, Function<Path, Definitions> reader) {
+    configured = own;
+    definitionsReader = reader;
+    commands.addAll(own.commands());
+    recipe = own.recipe();
+    return this;
+  }
+
+  Definitions definitions() {
+    return new Definitions(
+        configured.variants(), commands, configured.backends(), configured.generate(), recipe);
+  }
+
+  /**
+   * Lets every side use this file or folder of the working tree as it is. The path starts from the
+   * root.
+   */
+  public Suite share(String path) {
+    shared.add(path);
+    return this;
+  }
+
+  /**
+   * Runs the working tree's benchmarks against the code of every revision, in place of that
+   * revision's own.
+   */
+  public Suite sameSuite(boolean same) {
+    sameSuite = same;
+    return this;
+  }
+
   /** The formats in which such executables may give their results; by default the built-in ones. */
   public Suite resultFiles(ResultFiles formats) {
     resultFiles = formats;
@@ -176,7 +218,10 @@ public final class Suite {
     return this;
   }
 
-  /** Gives each argument of a random input its own seed, so that no two hold the same data. */
+  /**
+   * Gives each argument of a random input its own seed in {@code .fut} files too, whose data is
+   * otherwise that of Futhark's tools.
+   */
   public Suite distinctSeeds(boolean distinct) {
     distinctSeeds = distinct;
     return this;
@@ -207,7 +252,7 @@ public final class Suite {
 
   Map<String, String> settings() {
     Map<String, String> settings = new HashMap<>();
-    settings.put("seeds", distinctSeeds ? "distinct" : "equal");
+    settings.put("seeds", distinctSeeds ? "distinct" : "equal in Futhark");
     Optional.ofNullable(runner).ifPresent(program -> settings.put("runner", program));
     Optional.ofNullable(tuningExtension).ifPresent(extension -> settings.put("tuning", extension));
     return settings;

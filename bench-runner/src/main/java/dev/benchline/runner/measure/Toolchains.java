@@ -3,6 +3,7 @@ package dev.benchline.runner.measure;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Maps;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Program;
 import dev.benchline.core.result.Machine;
@@ -16,6 +17,7 @@ import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Builder;
 import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.process.MachineLock;
+import dev.benchline.runner.revision.Relocation;
 import dev.benchline.runner.server.Dialect;
 import dev.benchline.runner.server.Launch;
 import java.util.Collection;
@@ -125,18 +127,34 @@ final class Toolchains {
         : Attempt.of(builder(variant)::identity).ifSucceeded().orElse(unknown);
   }
 
-  Toolchain describe(Variant variant) {
-    CompilerDriver.Identity identity = describeBuild(variant);
-    Map<String, String> environment = new HashMap<>(variant.environment());
+  /** The same, with the paths that the user wrote in place of the side's. */
+  CompilerDriver.Identity describeBuild(Case one) {
+    CompilerDriver.Identity used = describeBuild(one.variant());
+    Relocation moved = one.setup().files().relocation();
+    return new CompilerDriver.Identity(
+        used.version(),
+        used.hash(),
+        used.flags().stream().map(moved::undo).toList(),
+        Map.copyOf(Maps.transformValues(used.environment(), moved::undo)));
+  }
+
+  Toolchain describe(Case one) {
+    CompilerDriver.Identity identity = describeBuild(one);
+    Variant given = one.setup().given();
+    Map<String, String> environment = new HashMap<>(given.environment());
     environment.putAll(identity.environment());
     return new Toolchain(
-        variant.backend(),
-        variant.name(),
+        one.variant().backend(),
+        given.name(),
         identity.version(),
         identity.hash(),
         identity.flags(),
-        variant.serverOptions(),
+        given.serverOptions(),
         environment,
-        devices.getOrDefault(variant, ""));
+        devices.getOrDefault(one.variant(), ""));
+  }
+
+  boolean usesDevice(Variant variant) {
+    return !devices.getOrDefault(variant, "").isEmpty();
   }
 }

@@ -9,25 +9,32 @@ import dev.benchline.runner.build.Build;
 import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.server.ServerReport;
 import dev.benchline.runner.server.Session;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The measuring of one case, a call at a time, so that several can be interleaved. */
-final class Trial {
+/**
+ * The measuring of one case, a call at a time, so that several can be interleaved. It has a server
+ * of its own, since an allocator remembers what it was asked for before.
+ */
+final class Trial implements AutoCloseable {
   private final Workload workload;
   private final Host host;
+  private final Stage stage;
   private final Workbench bench;
   private final Sampler sampler;
   private final Map<String, String> details;
   private Attempt<Session> session;
   private List<Build.Figure> figures = List.of();
+  private final List<String> notes = new ArrayList<>();
   private @Nullable Attachment profile;
 
   /** Loads the dataset, and makes the call that is not counted. */
-  Trial(Workload workload, Host host, Workbench bench, RunOptions options) {
+  Trial(Workload workload, Stage stage, Workbench bench, RunOptions options) {
     this.workload = workload;
-    this.host = host;
+    this.stage = stage;
+    this.host = stage.host(workload.launch());
     this.bench = bench;
     this.sampler = new Sampler(options);
     this.details = workload.details();
@@ -53,22 +60,32 @@ final class Trial {
         });
   }
 
-  /** Reads the peak memory and checks the last result. */
+  /** Reads the peak memory, checks the last result, and stops the server. */
   void finish() {
     advance(
         loaded -> {
-          figures = loaded.report().figures();
-          Results.check(loaded, workload, bench);
+          ServerReport report = loaded.report();
+          figures = report.figures();
+          stage.loaded(workload.source(), report);
+          try (Results results = new Results(bench)) {
+            notes.addAll(results.check(loaded, workload));
+          }
+          ReadingTime.of(
+                  loaded, workload.isSingleThreaded(report), stage.isOnDevice(workload.source()))
+              .doubt(sampler.samples())
+              .ifPresent(notes::add);
         });
     keepOutput(host);
-    if (session.failure() != null) {
-      host.close();
-    }
+    close();
   }
 
-  /** Profiles in a second server, after stopping the first: both may not fit on the device. */
-  void profile(Stage stage) {
+  @Override
+  public void close() {
     host.close();
+  }
+
+  /** Profiles in a second server. */
+  void profile() {
     advance(
         unused -> {
           try (Host profiling = stage.host(workload.profilingLaunch())) {
@@ -82,7 +99,7 @@ final class Trial {
   }
 
   /** Adds the timing, or the failure in its place, and the peak memory. */
-  void addTo(Run.Builder run, Stage stage) {
+  void addTo(Run.Builder run) {
     Case source = workload.source();
     BenchmarkFailure failure = session.failure();
     if (failure != null) {
@@ -96,7 +113,8 @@ final class Trial {
     if (sampler.samples().count() > 1) {
       details.put(Measurement.SETTLED, Boolean.toString(sampler.hasSettled()));
     }
-    run.add(stage.timing(source, new Outcome.Measured(sampler.samples()), details));
+    run.add(
+        stage.timing(source, new Outcome.Measured(sampler.samples()), details).withNotes(notes));
     stage.datasetFigures(source, figures).forEach(run::add);
   }
 

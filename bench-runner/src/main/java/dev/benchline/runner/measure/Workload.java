@@ -2,22 +2,19 @@ package dev.benchline.runner.measure;
 
 import dev.benchline.core.Hashes;
 import dev.benchline.core.result.Measurement;
-import dev.benchline.core.value.StoredValue;
 import dev.benchline.runner.backend.CompilerDriver;
 import dev.benchline.runner.build.Build;
 import dev.benchline.runner.build.Input;
 import dev.benchline.runner.check.Tolerance;
 import dev.benchline.runner.server.Launch;
+import dev.benchline.runner.server.ServerReport;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A case with everything made that measuring it needs.
  *
- * @param expected null if nothing is expected of the result
  * @param fingerprint of all that runs; empty if the backend cannot give one
  * @param settingsHash of the options, tuning and environment that the server runs with
  */
@@ -27,7 +24,7 @@ record Workload(
     Build build,
     Launch launch,
     Input input,
-    @Nullable List<StoredValue> expected,
+    Expectation expected,
     Tolerance tolerance,
     Optional<String> fingerprint,
     String settingsHash) {
@@ -38,6 +35,10 @@ record Workload(
         && fingerprint.equals(other.fingerprint)
         && input.hash().equals(other.input.hash())
         && settingsHash.equals(other.settingsHash);
+  }
+
+  boolean isSingleThreaded(ServerReport report) {
+    return report.singleThreaded().orElseGet(() -> compiler.isSingleThreaded(source.program()));
   }
 
   /** Changes when the benchmark is edited. */

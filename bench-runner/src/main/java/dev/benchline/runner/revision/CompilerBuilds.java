@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Hashes;
@@ -29,6 +30,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Builds the compiler of a revision, or takes it from the cache. */
@@ -59,9 +61,7 @@ public final class CompilerBuilds {
 
   private Path installed(String commit) throws BenchmarkFailure {
     Path install =
-        bench
-            .cache()
-            .location("compilers", Hashes.of(commit, recipe.command(), recipe.executable()));
+        bench.cache().location("compilers", Hashes.of(commit, settings(), recipe.executable()));
     bench.holdUntilClosed(
         bench.storeLocks().hold(lockOf(install), true, bench.children(), () -> {}));
     try {
@@ -85,14 +85,14 @@ public final class CompilerBuilds {
   private void build(String commit, Path install) throws BenchmarkFailure, IOException {
     String name = Revision.label(commit).shortId();
     bench.progress().note("Building the compiler at " + name);
-    Path source = worktrees.checkOut(WORKTREE, commit);
+    Path source = worktrees.checkOut(worktrees.folder(WORKTREE), commit);
     Workspace.delete(marker(install));
     Workspace.delete(install);
     Map<String, String> variables =
         Map.of(
             "BENCHLINE_REVISION", commit,
             "BENCHLINE_INSTALL", Files.createDirectories(install).toString(),
-            "BENCHLINE_BUILD", Files.createDirectories(worktrees.folder("build")).toString());
+            "BENCHLINE_BUILD", buildFolder().toString());
     Command command =
         Command.shell(recipe.command(), variables).in(source).under(GitCalls.WITHOUT_GIT_VARIABLES);
     try (Locks.Held building = bench.machineLock().forBuilding()) {
@@ -117,6 +117,24 @@ public final class CompilerBuilds {
         Workspace.delete(install);
       }
     }
+  }
+
+  /** What steers a build, besides the sources. */
+  private String settings() {
+    return Hashes.of(
+        recipe.command(),
+        new TreeMap<>(Maps.filterKeys(System.getenv(), name -> name.matches("\\w*FLAGS|CC|CXX"))));
+  }
+
+  /** Kept from one revision to the next, but not from one way of building to another. */
+  private Path buildFolder() throws IOException {
+    Path folder = worktrees.folder("build");
+    Path stamp = worktrees.folder("build.settings");
+    if (!Files.exists(stamp) || !Files.readString(stamp).equals(settings())) {
+      Workspace.delete(folder);
+      Files.writeString(stamp, settings());
+    }
+    return Files.createDirectories(folder);
   }
 
   /** Spares those that a job is using, so the limit may be passed for as long as they do. */

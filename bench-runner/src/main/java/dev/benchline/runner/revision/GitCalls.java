@@ -1,15 +1,23 @@
 package dev.benchline.runner.revision;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import dev.benchline.core.BenchlineException;
 import dev.benchline.core.git.Git;
 import dev.benchline.core.result.Outcome;
+import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.build.Workbench;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +68,63 @@ final class GitCalls {
 
   String ask(String... arguments) throws BenchmarkFailure {
     return bench.ask(command(arguments)).strip();
+  }
+
+  /** The answer to a command that was given {@code -z}. */
+  List<String> list(String... arguments) throws BenchmarkFailure {
+    return Splitter.on('\0').omitEmptyStrings().splitToList(bench.ask(command(arguments)));
+  }
+
+  boolean succeeds(String... arguments) throws BenchmarkFailure {
+    return bench.children().run(command(arguments), LIMIT).succeeded();
+  }
+
+  /** The commit that the index has for each submodule, by its path. */
+  Map<String, String> submodules() throws BenchmarkFailure {
+    return list("ls-files", "-z", "--stage").stream()
+        .filter(entry -> entry.startsWith("160000 "))
+        .collect(
+            toMap(
+                entry -> entry.substring(entry.indexOf('\t') + 1),
+                entry -> entry.split(" ", 3)[1],
+                (a, b) -> b));
+  }
+
+  /** Leaves the files of a commit and no others, so that nothing built from another is used. */
+  void switchTo(String commit) throws BenchmarkFailure {
+    // A job that was killed may have left git's own lock behind.
+    Workspace.delete(pathOf("index.lock"));
+    run("checkout", "--quiet", "--force", "--detach", commit);
+    run("clean", "--quiet", "-d", "-x", "--force", "--force");
+  }
+
+  /** Makes this folder a repository that reads the objects of {@code lender}, and has its tags. */
+  void borrowFrom(GitCalls lender) throws BenchmarkFailure {
+    Path own = folder.resolve(".git");
+    Path shallow = lender.pathOf("shallow");
+    try {
+      Files.createDirectories(folder);
+      run(
+          "init",
+          "--quiet",
+          "--template=",
+          "--object-format=" + lender.ask("rev-parse", "--show-object-format"));
+      Files.writeString(
+          Files.createDirectories(own.resolve("objects/info")).resolve("alternates"),
+          lender.pathOf("objects") + "\n");
+      Files.writeString(
+          own.resolve("packed-refs"),
+          lender
+              .ask("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")
+              .lines()
+              .map(line -> line + "\n")
+              .collect(joining()));
+      if (Files.exists(shallow)) {
+        Files.copy(shallow, own.resolve("shallow"), StandardCopyOption.REPLACE_EXISTING);
+      }
+    } catch (IOException e) {
+      throw BenchlineException.about(own, e);
+    }
   }
 
   /** Where git keeps one of its own files, such as {@code index}. */

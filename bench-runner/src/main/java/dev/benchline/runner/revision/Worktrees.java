@@ -33,19 +33,9 @@ public final class Worktrees {
     this.bench = bench;
   }
 
-  /**
-   * A worktree for {@code purpose}, which is this job's until it ends. Jobs that run side by side
-   * each get one.
-   */
-  public Path checkOutForJob(String purpose, String commit) throws BenchmarkFailure {
-    for (int slot = 1; ; slot++) {
-      String name = slot == 1 ? purpose : purpose + "-" + slot;
-      Optional<Locks.Held> claim = bench.storeLocks().tryHold(lockOf(name), false);
-      if (claim.isPresent()) {
-        bench.holdUntilClosed(claim.get());
-        return checkOut(name, commit);
-      }
-    }
+  /** A worktree that is this job's until it ends. Jobs that run side by side each get one. */
+  public Path checkOutForJob(String commit) throws BenchmarkFailure {
+    return checkOut(bench.claimFolder(folder("sides")), commit);
   }
 
   private List<Long> lockOf(String purpose) {
@@ -74,18 +64,13 @@ public final class Worktrees {
         .resolve(purpose);
   }
 
-  /** The caller holds the claim. Files that git ignores, such as a build's, are left. */
-  Path checkOut(String purpose, String commit) throws BenchmarkFailure {
-    Path folder = folder(purpose);
+  /** The caller holds the claim. */
+  Path checkOut(Path folder, String commit) throws BenchmarkFailure {
     GitCalls git = new GitCalls(bench, folder);
     try (Locks.Held building = bench.machineLock().forBuilding()) {
       GitCalls home = home();
       if (isWorktreeOf(home, folder)) {
-        // A job that was killed may have left git's own lock behind.
-        Workspace.delete(git.pathOf("index.lock"));
-        git.run("checkout", "--quiet", "--force", "--detach", commit);
-        // A checkout leaves the files of a submodule that this revision does not have.
-        git.run("clean", "--quiet", "-d", "--force", "--force");
+        git.switchTo(commit);
       } else {
         Workspace.delete(folder);
         home.run(
@@ -98,19 +83,7 @@ public final class Worktrees {
             folder.toString(),
             commit);
       }
-      if (Files.exists(folder.resolve(".gitmodules"))) {
-        // Submodules on a local path are allowed: this revision's code is about to be built and run
-        // anyway.
-        git.run(
-            "-c",
-            "protocol.file.allow=always",
-            "submodule",
-            "--quiet",
-            "update",
-            "--init",
-            "--recursive",
-            "--force");
-      }
+      new Submodules(bench).checkOut(folder, repository.root());
     }
     return folder;
   }
@@ -161,16 +134,19 @@ public final class Worktrees {
 
   /** A commit of the working tree as it is, on no branch. The same files give the same commit. */
   String snapshot() throws BenchmarkFailure {
-    Path root = repository.root();
+    return snapshot(repository.root(), home());
+  }
+
+  private String snapshot(Path root, GitCalls objects) throws BenchmarkFailure {
+    GitCalls own = new GitCalls(bench, root);
     Path index = bench.workspace().newPath("index");
     try {
-      Files.copy(
-          new GitCalls(bench, root).pathOf("index"), index, StandardCopyOption.COPY_ATTRIBUTES);
+      Files.copy(own.pathOf("index"), index, StandardCopyOption.COPY_ATTRIBUTES);
     } catch (IOException e) {
       throw BenchlineException.about(index, e);
     }
     GitCalls git =
-        home().with("GIT_WORK_TREE", root.toString()).with("GIT_INDEX_FILE", index.toString());
+        objects.with("GIT_WORK_TREE", root.toString()).with("GIT_INDEX_FILE", index.toString());
     for (String role : List.of("GIT_AUTHOR", "GIT_COMMITTER")) {
       git =
           git.with(role + "_NAME", "Benchline")
@@ -178,13 +154,34 @@ public final class Worktrees {
               .with(role + "_DATE", "2000-01-01T00:00:00Z");
     }
     git.run("add", "--all");
+    for (String path : own.submodules().keySet()) {
+      GitCalls submodule = new GitCalls(bench, root.resolve(path));
+      if (Files.exists(root.resolve(path).resolve(".git"))
+          && !submodule.ask("--no-optional-locks", "status", "--porcelain").isEmpty()) {
+        git.run(
+            "update-index", "--cacheinfo", "160000", snapshot(root.resolve(path), submodule), path);
+      }
+    }
     return git.ask(
         "commit-tree",
         "--no-gpg-sign",
         "-p",
-        repository.requireCommit("HEAD"),
+        own.ask("rev-parse", "HEAD"),
         "-m",
         "Uncommitted changes",
         git.ask("write-tree"));
+  }
+
+  /** Copies one file of a commit into the workspace; empty if the commit lacks it. */
+  public Optional<Path> fileAt(String commit, Path file) throws BenchmarkFailure {
+    GitCalls git = new GitCalls(bench, repository.root());
+    String name = commit + ":" + repository.root().relativize(file);
+    if (!git.succeeds("cat-file", "-e", name)) {
+      return Optional.empty();
+    }
+    byte[] text = git.ask("cat-file", "blob", name).getBytes(UTF_8);
+    Path copy = bench.workspace().newPath("revision").resolve(file.getFileName());
+    AtomicFiles.write(copy, out -> out.write(text));
+    return Optional.of(copy);
   }
 }

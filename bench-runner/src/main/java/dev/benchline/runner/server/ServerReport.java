@@ -1,5 +1,8 @@
 package dev.benchline.runner.server;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
@@ -21,9 +24,16 @@ import java.util.regex.Pattern;
  * @param figures the peak memory since the last {@code clear}, and any figures of the server's own
  * @param json the whole report with its events; empty before Futhark 0.25.6, which printed text
  * @param warnings why the events are not all that was asked for
+ * @param singleThreaded whether it has run on one thread and started no process; empty if it does
+ *     not say
+ * @param modules the files of the side's own code that it has loaded, from the side's top folder
  */
 public record ServerReport(
-    List<Build.Figure> figures, Optional<String> json, List<String> warnings) {
+    List<Build.Figure> figures,
+    Optional<String> json,
+    List<String> warnings,
+    Optional<Boolean> singleThreaded,
+    List<String> modules) {
   private static final Pattern TEXT_PEAK =
       Pattern.compile("Peak memory usage for (.*): (\\d{1,18}) bytes\\.");
 
@@ -35,33 +45,47 @@ public record ServerReport(
           .matcher(String.join("\n", lines))
           .results()
           .forEach(peak -> figures.add(peak(peak.group(1), Double.parseDouble(peak.group(2)))));
-      return new ServerReport(figures, Optional.empty(), List.of());
+      return new ServerReport(figures, Optional.empty(), List.of(), Optional.empty(), List.of());
     }
     String json = String.join("\n", lines.subList(start, lines.size()));
-    List<String> warnings = new ArrayList<>();
-    try {
-      Json.MAPPER
-          .reader()
-          .at("/warnings")
-          .readTree(json)
-          .forEach(warning -> warnings.add(warning.asText()));
-      Json.MAPPER
-          .reader()
-          .at("/memory")
-          .readTree(json)
-          .forEachEntry((space, bytes) -> figures.add(peak(space, bytes.doubleValue())));
-      Json.MAPPER
-          .reader()
-          .at("/figures")
-          .readTree(json)
-          .forEachEntry(
-              (metric, figure) ->
-                  figures.add(
-                      own(metric, new JsonFields(figure, "the server's figure " + metric))));
+    JsonNode facts = withoutEvents(json);
+    facts
+        .path("memory")
+        .forEachEntry((space, bytes) -> figures.add(peak(space, bytes.doubleValue())));
+    facts
+        .path("figures")
+        .forEachEntry(
+            (metric, figure) ->
+                figures.add(own(metric, new JsonFields(figure, "the server's figure " + metric))));
+    return new ServerReport(
+        figures,
+        Optional.of(json),
+        texts(facts.path("warnings")),
+        Optional.ofNullable(facts.get("singleThreaded")).map(JsonNode::asBoolean),
+        texts(facts.path("modules")));
+  }
+
+  /** The events can take a gigabyte. */
+  private static JsonNode withoutEvents(String json) throws BenchmarkFailure {
+    ObjectNode facts = Json.MAPPER.createObjectNode();
+    try (JsonParser parser = Json.MAPPER.createParser(json)) {
+      parser.nextToken();
+      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+        parser.nextToken();
+        if (key.equals("events")) {
+          parser.skipChildren();
+        } else {
+          facts.set(key, parser.readValueAsTree());
+        }
+      }
     } catch (IOException e) {
       throw new BenchmarkFailure(Outcome.Cause.ERROR, "the server's report is not valid JSON");
     }
-    return new ServerReport(figures, Optional.of(json), warnings);
+    return facts;
+  }
+
+  private static List<String> texts(JsonNode array) {
+    return array.valueStream().map(JsonNode::asText).toList();
   }
 
   private static Build.Figure peak(String space, double bytes) {

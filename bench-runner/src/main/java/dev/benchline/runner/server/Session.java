@@ -5,10 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.BenchlineException;
 import dev.benchline.core.result.Outcome;
+import dev.benchline.core.value.BinaryValues;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.build.DataFiles;
 import dev.benchline.runner.build.Input;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +20,9 @@ import java.util.stream.IntStream;
 
 /** One dataset loaded into a server, ready to be called again and again. */
 public final class Session {
+  /** As in {@code "false, "}, with room for indentation. */
+  private static final int MOST_TEXT_PER_BYTE = 16;
+
   private final Server server;
   private final Signature signature;
   private final DataFiles data;
@@ -131,6 +138,21 @@ public final class Session {
       }
     }
     called = false;
+  }
+
+  /** At least the size of the input's elements. */
+  public long inputBytes() {
+    return loads.stream().mapToLong(load -> leastBytes(load.part.file())).sum();
+  }
+
+  private static long leastBytes(Path file) {
+    try {
+      return BinaryValues.index(file)
+          .map(values -> values.stream().mapToLong(value -> value.type().bytes()).sum())
+          .orElse(Files.size(file) / MOST_TEXT_PER_BYTE);
+    } catch (IOException e) {
+      throw BenchlineException.about(file, e);
+    }
   }
 
   /** True once calls that are not needed would risk the time-out. */

@@ -33,6 +33,8 @@ typedef struct {
   int64_t shape[BL_MAX_RANK];
   int on_device;
   void *data;
+  /* Whether a call has been seen to leave it as it was. */
+  int is_checked;
 } bl_value;
 
 typedef struct {
@@ -40,6 +42,7 @@ typedef struct {
   int type;
   int rank;
   int on_device;
+  const char *name;
 } bl_parameter;
 
 typedef struct {
@@ -80,6 +83,7 @@ void bl_cl_launch(unsigned dimensions, const size_t *global, const size_t *local
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -442,13 +446,24 @@ static void bl_clear(char **words) {
   bl_peak_bytes[0] = bl_peak_bytes[1] = 0;
 }
 
+/* Threads and processes that have ended still count in the CPU time of the whole. */
+static int bl_is_single_threaded(void) {
+  struct timespec all, own;
+  struct rusage children;
+  if (clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &all) || clock_gettime(CLOCK_THREAD_CPUTIME_ID, &own) ||
+      getrusage(RUSAGE_CHILDREN, &children) || children.ru_minflt) {
+    return 0;
+  }
+  return all.tv_sec < own.tv_sec || (all.tv_sec == own.tv_sec && all.tv_nsec <= own.tv_nsec);
+}
+
 static void bl_report(char **words) {
   (void)words;
   fprintf(bl_replies, "{\"memory\":{\"default space\":%zu", bl_peak_bytes[0]);
   if (bl_peak_bytes[1]) {
     fprintf(bl_replies, ",\"space 'device'\":%zu", bl_peak_bytes[1]);
   }
-  fputs("},\"events\":[", bl_replies);
+  fprintf(bl_replies, "},\"singleThreaded\":%s,\"events\":[", bl_is_single_threaded() ? "true" : "false");
   if (bl_events) {
     fclose(bl_events);
     bl_events = NULL;
@@ -532,6 +547,50 @@ static int64_t bl_timed_call(const bl_entry *entry, bl_value *values) {
   return (int64_t)(end.tv_sec - start.tv_sec) * 1000000000 + (end.tv_nsec - start.tv_nsec);
 }
 
+/* Zero for any value but an input that is still to be checked. */
+static uint64_t bl_checksum(const bl_parameter *parameter, const bl_value *value) {
+  if (parameter->role != BL_INPUT || value->is_checked) {
+    return 0;
+  }
+  size_t bytes = bl_bytes(value);
+  char *elements = (char *)(value->on_device ? bl_host_allocate(bytes) : value->data);
+  uint64_t sum = 0;
+  if (value->on_device) {
+    bl_device_read(elements, value->data, bytes);
+  }
+  for (size_t at = 0; at < bytes; at += 8) {
+    uint64_t word = 0;
+    (bytes - at < 8 ? memcpy(&word, elements + at, bytes - at) : memcpy(&word, elements + at, 8));
+    sum = (sum ^ word) * 0x9e3779b97f4a7c15u;
+    sum ^= sum >> 32;
+  }
+  if (value->on_device) {
+    free(elements);
+  }
+  return sum;
+}
+
+/* An input is checked only round its first call, which is never counted: reading it fills the caches. */
+static int64_t bl_checked_call(const bl_entry *entry, char **inputs, bl_value *values) {
+  uint64_t *sums = (uint64_t *)bl_host_allocate((size_t)entry->parameter_count * sizeof *sums);
+  for (int i = 0; i < entry->parameter_count; i++) {
+    sums[i] = bl_checksum(&entry->parameters[i], &values[i]);
+  }
+  int64_t nanos = bl_timed_call(entry, values);
+  for (int i = 0; i < entry->parameter_count; i++) {
+    const bl_parameter *parameter = &entry->parameters[i];
+    if (sums[i] != bl_checksum(parameter, &values[i])) {
+      bl_fail("%s changes its input %s, so later calls would get other data. Declare it as \"inout %s\"", entry->name,
+              parameter->name, parameter->name);
+    } else if (parameter->role == BL_INPUT) {
+      (*bl_link_to(*inputs))->value.is_checked = 1;
+    }
+    inputs += parameter->role & BL_INPUT;
+  }
+  free(sums);
+  return nanos;
+}
+
 static void bl_call(char **words) {
   const bl_entry *entry = bl_entry_named(words[0]);
   if (!entry) {
@@ -552,7 +611,7 @@ static void bl_call(char **words) {
   }
   bl_value *values = (bl_value *)bl_host_allocate((size_t)entry->parameter_count * sizeof *values);
   if (!bl_failed && bl_gather(entry, inputs, values)) {
-    int64_t nanos = bl_timed_call(entry, values);
+    int64_t nanos = bl_checked_call(entry, inputs, values);
     for (int i = 0; i < entry->parameter_count; i++) {
       int role = entry->parameters[i].role;
       if (role == (BL_INPUT | BL_RESULT)) {

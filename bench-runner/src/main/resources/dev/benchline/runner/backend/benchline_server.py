@@ -14,6 +14,7 @@ import traceback
 from collections.abc import Callable, Iterable
 from typing import Any, TextIO
 
+import benchline_imports
 from benchline_runtime import ANY, Event, Failure, Runtime, read_value, type_name, write_value
 
 
@@ -117,7 +118,8 @@ class Server:
     def report(self) -> list[str]:
         events, self.events = self.events, []
         warnings = {"warnings": sorted(self.warnings)} if self.warnings else {}
-        return [json.dumps({"events": events, **warnings, **self.runtime.report})]
+        modules = benchline_imports.own_modules()
+        return [json.dumps({"events": events, "modules": modules, **warnings, **self.runtime.report})]
 
     def clear(self) -> None:
         self.variables.clear()
@@ -159,6 +161,7 @@ def main() -> None:
     os.dup2(2, 1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     name, device, path, *options = sys.argv[1:]
+    benchline_imports.install()
     try:
         runtime: Runtime = importlib.import_module(f"benchline_{name}").start(device, options)
         if "--describe" in options:

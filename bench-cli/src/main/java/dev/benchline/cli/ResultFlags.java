@@ -1,0 +1,16 @@
+package dev.benchline.cli;
+
+import dev.benchline.cli.config.Project;
+import picocli.CommandLine.Option;
+
+/** The flag of the commands that compare the results of two sides. */
+final class ResultFlags {
+  @Option(
+      names = "--allow-different-results",
+      description = "The sides are meant to give different results; do not fail on that.")
+  boolean allowDifferent;
+
+  boolean allowsDifferent(Project project) {
+    return allowDifferent || project.config().allowDifferentResults();
+  }
+}

@@ -1,0 +1,126 @@
+package dev.benchline.runner.measure;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.Elf;
+import dev.benchline.runner.build.Once;
+import dev.benchline.runner.revision.FileKinds;
+import dev.benchline.runner.revision.SideTree;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * The build of an external command, from clean sources in a tree of its own. Nothing says what a
+ * project's build reads, so none is ever reused.
+ */
+final class CommandBuild {
+  private final ExternalCommand command;
+  private final Variant variant;
+  private final Checkout checkout;
+  private final Suite suite;
+  private final SideTree tree;
+  private final Once<Variant, ProjectShell> shell = new Once<>();
+  private List<String> codeHashes = List.of();
+
+  CommandBuild(ExternalCommand command, Variant variant, Checkout checkout, Suite suite) {
+    this.command = command;
+    this.variant = variant;
+    this.checkout = checkout;
+    this.suite = suite;
+    this.tree = SideTree.empty(checkout.files().bench());
+  }
+
+  /** Builds it, the first time, and gives the shell in which to run it. */
+  ProjectShell get() throws BenchmarkFailure {
+    return shell.get(variant, this::build);
+  }
+
+  /** With no build, a command of the working tree runs whatever the user has built there. */
+  private boolean runsUsersBuild() {
+    return command.build().isBlank() && !checkout.generates() && checkout.files().isInPlace();
+  }
+
+  private boolean runsInPlace() {
+    return runsUsersBuild() && checkout.use() == Checkout.Use.ALONE;
+  }
+
+  private ProjectShell build() throws BenchmarkFailure {
+    checkout.requireBuildable();
+    if (runsInPlace()) {
+      return new ProjectShell(checkout.files(), variant, tree.buildFolder());
+    }
+    SideFiles files = checkout.copyInto(tree);
+    ProjectShell own = new ProjectShell(files, variant, tree.buildFolder());
+    LentFiles lent = new LentFiles(files, suite);
+    lent.lendToBuild(
+        command,
+        checkout.use() == Checkout.Use.COMPARED
+            && !checkout.files().isInPlace()
+            && !checkout.defines(command));
+    checkout.generate(own);
+    if (!command.build().isBlank()) {
+      own.build(command.build(), "the build command", suite.compileTimeout);
+      codeHashes = hashCodeMade(files);
+    }
+    lent.lendToRun(command, runsUsersBuild());
+    tree.copyData(files.origin(), runsUsersBuild());
+    files.requireNamedBy(variant);
+    return own;
+  }
+
+  /** CMake compiles probes of its own with the flags, whatever the project does with them. */
+  private List<String> hashCodeMade(SideFiles files) {
+    Path folder = requireNonNull(tree.top().getParent());
+    if (checkout.use() != Checkout.Use.COMPARED) {
+      return List.of();
+    }
+    try (Stream<Path> all = Files.walk(folder)) {
+      return all.filter(
+              file ->
+                  !file.toString().contains("/CMakeFiles/")
+                      && !files.origin().tracked().contains(tree.top().relativize(file)))
+          .filter(file -> !Files.isSymbolicLink(file) && Elf.isElf(file))
+          .map(file -> Elf.codeHash(file, folder))
+          .sorted()
+          .toList();
+    } catch (IOException e) {
+      throw BenchlineException.about(folder, e);
+    }
+  }
+
+  /**
+   * True if the two were given different flags or compilers, and still made the same machine code.
+   */
+  boolean ignoredItsFlagsBeside(CommandBuild other) {
+    return !codeHashes.isEmpty()
+        && codeHashes.equals(other.codeHashes)
+        && !steering().equals(other.steering());
+  }
+
+  private Map<String, String> steering() {
+    return Maps.filterKeys(
+        ProjectShell.variables(variant), name -> name.matches("\\w*FLAGS|CC|CXX"));
+  }
+
+  /** The files that git neither tracks nor ignores, and that it may have used so far. */
+  Stream<Path> untrackedInputs() {
+    Set<Path> untracked = checkout.files().origin().untracked();
+    Stream<Path> named =
+        new LentFiles(checkout.files(), suite)
+            .named(command.build() + "\n" + command.run())
+            .filter(untracked::contains);
+    Predicate<Path> used =
+        !runsInPlace() && tree.keepsAccessTimes() ? tree::wasRead : FileKinds::isCode;
+    return Stream.concat(named, untracked.stream().filter(used));
+  }
+}

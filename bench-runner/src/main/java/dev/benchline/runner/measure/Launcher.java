@@ -1,0 +1,97 @@
+package dev.benchline.runner.measure;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
+import com.google.common.io.Resources;
+import dev.benchline.core.Hashes;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.store.Workspace;
+import dev.benchline.core.suite.SourceText;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.Tools;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.process.Children;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a command to its very end through {@code launcher.c}, since Java cannot wait for a process
+ * whose parent has ended.
+ */
+final class Launcher {
+  private static final String SOURCE = "launcher.c";
+
+  private final Path executable;
+  private final Workbench bench;
+
+  /** Compiles the launcher, unless the store has it. */
+  Launcher(Workbench bench) throws BenchmarkFailure {
+    this.bench = bench;
+    String source = source();
+    Tools.Maker compile =
+        folder -> {
+          Path cc =
+              Stream.of("cc", "gcc", "clang")
+                  .flatMap(name -> bench.find(name, Variant.PLAIN).stream())
+                  .findFirst()
+                  .orElseThrow(
+                      () ->
+                          new BenchmarkFailure(
+                              Outcome.Cause.TOOLCHAIN,
+                              "timing a command needs a C compiler. Install one (Debian: apt install gcc)"));
+          Files.writeString(folder.resolve(SOURCE), source);
+          bench.ask(
+              new Command(
+                  List.of(cc.toString(), "-O1", SOURCE, "-o", "launcher"), folder, Map.of()));
+        };
+    this.executable =
+        bench.cached(Hashes.of(source, System.getProperty("os.arch")), compile).resolve("launcher");
+  }
+
+  private static String source() {
+    try {
+      return Resources.toString(Resources.getResource(Launcher.class, SOURCE), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /**
+   * Gives the command's time in nanoseconds.
+   *
+   * @param output the file for its standard output; null to read it and drop it
+   */
+  double time(Command command, @Nullable Path output, Duration limit) throws BenchmarkFailure {
+    Path report = bench.workspace().newPath("launch");
+    try {
+      Children.Finished finished =
+          bench
+              .children()
+              .run(
+                  command.under(
+                      List.of(
+                          executable.toString(),
+                          report.toString(),
+                          output == null ? "" : output.toString())),
+                  limit);
+      finished.require(
+          finished.timedOut() ? Outcome.Cause.TIMEOUT : Outcome.Cause.CRASH, "the command");
+      List<String> figures = Splitter.on(' ').splitToList(SourceText.read(report).strip());
+      new Children.Finished(Integer.parseInt(figures.get(1)), false, limit, finished.output())
+          .require(Outcome.Cause.CRASH, "a process that the command left in the background");
+      return Double.parseDouble(figures.get(0));
+    } finally {
+      Workspace.delete(report);
+    }
+  }
+}
