@@ -165,7 +165,8 @@ public final class AbComparer {
                 row.change(),
                 row.rule(),
                 row.caveats())
-            .withCaveats(List.of("no gain, since the result differs"));
+            .withCaveats(
+                series.isTime() ? List.of() : List.of("the result differs, so no gain counts"));
   }
 
   private static Side side(

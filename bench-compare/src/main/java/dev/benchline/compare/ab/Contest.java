@@ -180,13 +180,12 @@ final class Contest {
     }
     List<String> caveats = new ArrayList<>(check.warnings());
     caveats.addAll(Comparer.notes(base, head));
-    check
-        .difference()
-        .ifPresent(
-            difference ->
-                caveats.add(
-                    "the result differs from the base's"
-                        + (options.allowDifferentResults ? ", as allowed" : "")));
+    if (check.difference().isPresent()) {
+      caveats.add(
+          options.allowDifferentResults
+              ? "the result differs from the base's, as is allowed"
+              : "the result differs, so no gain counts");
+    }
     if (!requireNonNull(base)
         .detail(Measurement.WORKLOAD)
         .equals(requireNonNull(head).detail(Measurement.WORKLOAD))) {

@@ -1,5 +1,7 @@
 package dev.benchline.report.view;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
@@ -92,10 +94,16 @@ public final class BisectionView {
     String what =
         series.metric().equals(Series.RESULT)
             ? "differs from its parent's"
-            : change(own)
-                + " against its parent, and "
-                + change(bisection.trials().get(0)).replaceFirst("^is ", "")
-                + " between the two ends";
+            : requireNonNull(own.comparison()).headFailed()
+                ? "is past the time-out, of which its parent is well clear"
+                : "is "
+                    + Quantities.change(ratio(own))
+                    + " against its parent"
+                    + (Double.isNaN(ratio(bisection.trials().get(0)))
+                        ? ""
+                        : ", and "
+                            + Quantities.change(ratio(bisection.trials().get(0)))
+                            + " between the two ends");
     return new Section.Lead(
         String.format(
             Locale.ROOT,
@@ -106,12 +114,6 @@ public final class BisectionView {
             series.label(),
             what),
         Tone.BAD);
-  }
-
-  private static String change(Bisection.Trial trial) {
-    return trial.comparison() != null && trial.comparison().headFailed()
-        ? "runs into the time-out"
-        : "is " + Quantities.change(ratio(trial));
   }
 
   private static Optional<Comparison> followed(Bisection bisection) {

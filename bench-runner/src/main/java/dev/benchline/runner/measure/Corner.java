@@ -1,5 +1,6 @@
 package dev.benchline.runner.measure;
 
+import com.google.common.base.Stopwatch;
 import dev.benchline.core.pair.Matchup;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
@@ -11,6 +12,7 @@ import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.check.ResultCheck;
 import dev.benchline.runner.server.ServerReport;
 import dev.benchline.runner.server.Session;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +28,11 @@ record Corner(boolean isBase, Stage stage, Case source) {
 
   /** Enough for the quickest of them to be free of a cold cache. */
   private static final int SHORT_CALLS = 5;
+
+  private static final int MOST_REPEATS = 10;
+
+  /** After this long, no further process is started to see whether a result repeats. */
+  private static final Duration REPEATING = Duration.ofMillis(500);
 
   /**
    * What a side gave when run alone.
@@ -105,32 +112,37 @@ record Corner(boolean isBase, Stage stage, Case source) {
   }
 
   /**
-   * Whether fresh processes give this result again. One is called once, since the sides may not
-   * have been called equally often.
+   * Whether later calls and fresh processes give this result again. The sides may not have been
+   * called equally often, so every call counts.
    */
   boolean repeats(List<StoredValue> first, Workbench bench) {
-    Workload workload = workload().ifSucceeded().orElseThrow();
-    return Stream.of(1, CALLS, CALLS)
-        .allMatch(
-            calls ->
-                Attempt.of(
-                        () -> {
-                          try (Host host = stage.host(workload.launch());
-                              Results again = new Results(bench)) {
-                            Session session = host.load(source.dataset().entry(), workload.input());
-                            for (int call = 0; call < calls; call++) {
-                              session.call();
-                            }
-                            return again
-                                .take(session)
-                                .flatMap(
-                                    values ->
-                                        ResultCheck.difference(first, values, workload.tolerance()))
-                                .isEmpty();
-                          }
-                        })
-                    .ifSucceeded()
-                    .orElse(true));
+    Stopwatch watch = Stopwatch.createStarted();
+    for (int process = 0;
+        process < MOST_REPEATS && watch.elapsed().compareTo(REPEATING) < 0;
+        process++) {
+      if (!Attempt.of(() -> repeatsOnce(first, bench)).ifSucceeded().orElse(true)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean repeatsOnce(List<StoredValue> first, Workbench bench) throws BenchmarkFailure {
+    Workload workload = workload().get();
+    try (Host host = stage.host(workload.launch());
+        Results again = new Results(bench)) {
+      Session session = host.load(source.dataset().entry(), workload.input());
+      for (int call = 0; call < CALLS; call++) {
+        session.call();
+        if (again
+            .take(session)
+            .flatMap(values -> ResultCheck.difference(first, values, workload.tolerance()))
+            .isPresent()) {
+          return false;
+        }
+      }
+      return true;
+    }
   }
 
   /** Runs a step of this side in a pair. */

@@ -36,6 +36,7 @@ final class Executable {
   private final String machine;
   private final CommandBuild build;
   private @Nullable Launcher launcher;
+  private boolean singleThreaded;
 
   Executable(
       ExternalCommand command, Variant variant, Suite suite, Checkout checkout, Workbench bench) {
@@ -84,10 +85,19 @@ final class Executable {
 
   /** Runs one process. Each measurement has one sample, or is a failure. */
   List<Measurement> sample() {
-    return Attempt.of(this::run).orElse(failure -> List.of(whole(failure)));
+    return sample(Launcher.Placement.ANYWHERE);
   }
 
-  private List<Measurement> run() throws BenchmarkFailure {
+  List<Measurement> sample(Launcher.Placement placement) {
+    return Attempt.of(() -> run(placement)).orElse(failure -> List.of(whole(failure)));
+  }
+
+  /** Whether a process that was watched did one thing at a time. */
+  boolean isSingleThreaded() {
+    return singleThreaded;
+  }
+
+  private List<Measurement> run(Launcher.Placement placement) throws BenchmarkFailure {
     ProjectShell shell = build.get();
     Path printed = bench.workspace().newPath("output");
     Path written = bench.workspace().newPath("results.json");
@@ -96,12 +106,16 @@ final class Executable {
           shell
               .command(command.run(), Variant::serverOptions)
               .with(Map.of("BENCHLINE_RESULTS", written.toString()));
-      double nanos =
+      Launcher.Timing timing =
           prepare()
               .time(
-                  Padding.of(process), command.results().isEmpty() ? null : printed, suite.timeout);
+                  Padding.of(process),
+                  placement,
+                  command.results().isEmpty() ? null : printed,
+                  suite.timeout);
+      singleThreaded |= timing.singleThreaded();
       return command.results().isEmpty()
-          ? List.of(whole(new Outcome.Measured(Samples.of(nanos))))
+          ? List.of(whole(new Outcome.Measured(Samples.of(timing.nanos()))))
           : read(Files.exists(written) ? written : printed);
     } catch (BenchmarkFailure e) {
       throw shell.files().explained(e);

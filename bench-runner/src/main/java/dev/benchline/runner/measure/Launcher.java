@@ -34,6 +34,21 @@ final class Launcher {
   private final Path executable;
   private final Workbench bench;
 
+  /** Where a command runs. */
+  record Placement(String word) {
+    static final Placement ANYWHERE = new Placement("any");
+
+    /** Anywhere, while its threads and processes are watched, which disturbs its time. */
+    static final Placement WATCHED = new Placement("watch");
+
+    static Placement on(long processor) {
+      return new Placement(Long.toString(processor));
+    }
+  }
+
+  /** {@code singleThreaded} is false unless it was watched. */
+  record Timing(double nanos, boolean singleThreaded) {}
+
   /** Compiles the launcher, unless the store has it. */
   Launcher(Workbench bench) throws BenchmarkFailure {
     this.bench = bench;
@@ -71,7 +86,8 @@ final class Launcher {
    *
    * @param output the file for its standard output; null to read it and drop it
    */
-  double time(Command command, @Nullable Path output, Duration limit) throws BenchmarkFailure {
+  Timing time(Command command, Placement placement, @Nullable Path output, Duration limit)
+      throws BenchmarkFailure {
     Path report = bench.workspace().newPath("launch");
     try {
       Children.Finished finished =
@@ -82,14 +98,15 @@ final class Launcher {
                       List.of(
                           executable.toString(),
                           report.toString(),
-                          output == null ? "" : output.toString())),
+                          output == null ? "" : output.toString(),
+                          placement.word())),
                   limit);
       finished.require(
           finished.timedOut() ? Outcome.Cause.TIMEOUT : Outcome.Cause.CRASH, "the command");
       List<String> figures = Splitter.on(' ').splitToList(SourceText.read(report).strip());
       new Children.Finished(Integer.parseInt(figures.get(1)), false, limit, finished.output())
           .require(Outcome.Cause.CRASH, "a process that the command left in the background");
-      return Double.parseDouble(figures.get(0));
+      return new Timing(Double.parseDouble(figures.get(0)), figures.get(2).equals("1"));
     } finally {
       Workspace.delete(report);
     }

@@ -7,6 +7,7 @@ import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Series;
+import dev.benchline.runner.process.Processors;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,6 +27,7 @@ final class ProcessPairs {
   private final Executable base;
   private final Executable head;
   private final RandomGenerator random;
+  private final List<Long> processors = Processors.allowed();
   private final List<Round> rounds = new ArrayList<>();
 
   /** What each side's process gave, by dataset, its main timing first. */
@@ -54,11 +56,23 @@ final class ProcessPairs {
   private Round round(int index) {
     if (index == rounds.size()) {
       boolean baseFirst = random.nextBoolean();
-      Map<String, List<Measurement>> first = byDataset((baseFirst ? base : head).sample());
-      Map<String, List<Measurement>> second = byDataset((baseFirst ? head : base).sample());
+      Launcher.Placement placement = index == 0 ? Launcher.Placement.WATCHED : placement();
+      Map<String, List<Measurement>> first = byDataset((baseFirst ? base : head).sample(placement));
+      Map<String, List<Measurement>> second =
+          byDataset((baseFirst ? head : base).sample(placement));
       rounds.add(new Round(baseFirst, baseFirst ? first : second, baseFirst ? second : first));
     }
     return rounds.get(index);
+  }
+
+  /**
+   * The processors of a busy or virtual machine differ in speed from moment to moment, so a pair
+   * shares one if it can.
+   */
+  private Launcher.Placement placement() {
+    return base.isSingleThreaded() && head.isSingleThreaded()
+        ? Launcher.Placement.on(processors.get(random.nextInt(processors.size())))
+        : Launcher.Placement.ANYWHERE;
   }
 
   private static Map<String, List<Measurement>> byDataset(List<Measurement> process) {

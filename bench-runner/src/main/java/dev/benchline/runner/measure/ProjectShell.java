@@ -22,7 +22,7 @@ record ProjectShell(SideFiles files, Variant given, Path buildFolder) {
    */
   private static final String AWAITING_JOBS =
       "trap 'status=$?; set +eu; [ $status != 0 ] || { jobs -p >\"$BENCHLINE_BUILD/.jobs\"; for job in $(cat \"$BENCHLINE_BUILD/.jobs\") $!; do"
-          + " wait $job 2>/dev/null; ended=$?; case $ended in 0|127|129|130|137|141|143) ;; *) status=$ended; echo \"this was in a job that the command left in the background, as sh also does with &>\" >&2;; esac;"
+          + " wait $job 2>/dev/null; ended=$?; case $ended in 0|127|129|130|137|141|143) ;; *) status=$ended; echo \"this was in a job that the command left in the background, as sh also does with &>\" >&2; break;; esac;"
           + " done; }; exit $status' EXIT; ";
 
   private static final Pattern BACKGROUND = Pattern.compile("(?<![&<>])&(?!&)");

@@ -1,16 +1,20 @@
 /* Times a command until every process that it started has ended.
  *
- * Usage: launcher REPORT OUTPUT PROGRAM [ARGUMENT...]
+ * Usage: launcher REPORT OUTPUT MODE PROGRAM [ARGUMENT...]
  * The command's standard output is a pipe, which is copied to the file OUTPUT, or dropped if that
- * is empty. REPORT gets the nanoseconds, and the status of the first background process to fail.
- * The exit status is the command's own.
+ * is empty. MODE is the number of the processor to run on, "any", or "watch" to see whether the
+ * command works in parallel, which disturbs its time.
+ * REPORT gets the nanoseconds, the status of the first background process to fail, and 1 if the
+ * command was seen to be single-threaded. The exit status is the command's own.
  */
 #define _GNU_SOURCE
-#include <errno.h>
+#include <ctype.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -34,7 +38,8 @@ static int shell_status(int status) { return WIFEXITED(status) ? WEXITSTATUS(sta
 /* A helper that the command itself stopped has not failed. */
 static int has_failed(int status) {
   int signal = shell_status(status) - SIGNALLED;
-  return status != 0 && signal != SIGHUP && signal != SIGINT && signal != SIGKILL && signal != SIGPIPE && signal != SIGTERM;
+  return status != 0 && signal != SIGHUP && signal != SIGINT && signal != SIGKILL && signal != SIGPIPE &&
+         signal != SIGTERM;
 }
 
 static void copy_output(int from, const char *name) {
@@ -53,10 +58,77 @@ static void copy_output(int from, const char *name) {
   }
 }
 
+static void start_command(char **words, const char *mode, int output) {
+  if (isdigit((unsigned char)*mode)) {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(atoi(mode), &one);
+    sched_setaffinity(0, sizeof one, &one);
+  }
+  dup2(output, STDOUT_FILENO);
+  execvp(words[0], words);
+  die(words[0]);
+}
+
+/* Watching. A process counts while it wants a processor, so a busy machine hides nothing. */
+
+static struct {
+  int busy_looks;
+  int parallel_looks;
+  int saw_threads;
+} seen;
+
+static int is_running(pid_t process) {
+  char text[1024], state = 0;
+  long threads = 0;
+  snprintf(text, sizeof text, "/proc/%d/stat", process);
+  FILE *file = fopen(text, "r");
+  const char *after_name = file && fgets(text, sizeof text, file) ? strrchr(text, ')') : NULL;
+  if (after_name) {
+    sscanf(after_name, ") %c %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %ld", &state, &threads);
+  }
+  if (file) {
+    fclose(file);
+  }
+  seen.saw_threads |= threads > 1;
+  return state == 'R';
+}
+
+static int running_under(pid_t parent, pid_t except) {
+  char path[64];
+  int running = 0;
+  snprintf(path, sizeof path, "/proc/%d/task/%d/children", parent, parent);
+  FILE *children = fopen(path, "r");
+  for (pid_t child; children && fscanf(children, "%d", &child) == 1;) {
+    running += child == except ? 0 : is_running(child) + running_under(child, except);
+  }
+  if (children) {
+    fclose(children);
+  }
+  return running;
+}
+
+static pid_t wait_watching(int *status, pid_t except) {
+  const struct timespec pause = {0, 200000};
+  pid_t ended = 0;
+  while (!seen.saw_threads && (ended = waitpid(-1, status, WNOHANG)) == 0) {
+    int running = running_under(getpid(), except);
+    seen.busy_looks += running > 0;
+    seen.parallel_looks += running > 1;
+    nanosleep(&pause, NULL);
+  }
+  return ended ? ended : wait(status);
+}
+
+/* A shell and its child overlap for a moment. */
+static int seemed_single_threaded(void) {
+  return !seen.saw_threads && seen.busy_looks > 0 && 10 * seen.parallel_looks < seen.busy_looks;
+}
+
 int main(int argc, char **argv) {
   int output[2];
   /* The processes whose parents end become this one's children. */
-  if (argc < 4 || prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) != 0 || pipe2(output, O_CLOEXEC) != 0) {
+  if (argc < 5 || prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) != 0 || pipe2(output, O_CLOEXEC) != 0) {
     die("launcher");
   }
   pid_t reader = fork();
@@ -68,31 +140,26 @@ int main(int argc, char **argv) {
   long long start = now_nanos(), end = start;
   pid_t command = reader < 0 ? -1 : fork();
   if (command == 0) {
-    dup2(output[1], STDOUT_FILENO);
-    execvp(argv[3], argv + 3);
-    die(argv[3]);
+    start_command(argv + 4, argv[3], output[1]);
   } else if (command < 0) {
     die("fork");
   }
   close(output[0]);
   close(output[1]);
 
-  int own = 0, background = 0, status;
-  for (pid_t ended; (ended = wait(&status)) > 0 || errno == EINTR;) {
-    if (ended > 0 && ended != reader) {
-      end = now_nanos();
-    }
-    if (ended == command && status != 0) {
+  int watching = strcmp(argv[3], "watch") == 0, background = 0, status;
+  for (pid_t ended; (ended = watching ? wait_watching(&status, reader) : wait(&status)) > 0;) {
+    if (status != 0 && (ended == command || ended == reader)) {
       return shell_status(status);
-    } else if (ended == reader) {
-      own = shell_status(status);
-    } else if (ended > 0 && !background && has_failed(status)) {
-      background = shell_status(status);
+    } else if (ended != reader) {
+      end = now_nanos();
+      background = !background && has_failed(status) ? shell_status(status) : background;
     }
   }
   FILE *report = fopen(argv[1], "w");
-  if (!report || fprintf(report, "%lld %d\n", end - start, background) < 0 || fclose(report) != 0) {
+  if (!report || fprintf(report, "%lld %d %d\n", end - start, background, seemed_single_threaded()) < 0 ||
+      fclose(report) != 0) {
     die(argv[1]);
   }
-  return own;
+  return 0;
 }
