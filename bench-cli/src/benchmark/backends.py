@@ -138,7 +138,9 @@ def planted() -> None:
                     f"dir={new}",
                     "--measure-identical",
                 )
-                one = timings(base, "comparisons", "ab", path, *sides)[0]
+                one = timings(base, "comparisons", "ab", path, "--allow-different-results", *sides)[
+                    0
+                ]
             change = (one["ratio"] - 1) * 100
             cells.append(f"{one['verdict']}, {change:+.1f}%, in {one['spentNanos'] / 1e9:.1f} s")
         row(cells)

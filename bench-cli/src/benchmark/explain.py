@@ -10,7 +10,7 @@ import time
 from typing import Any
 
 from explain_causes import TEN, Cause
-from harness import BENCHLINE, header, row, run, suite
+from harness import BENCHLINE, JSON_OF_UNEQUAL_WORK, header, row, run, suite
 
 
 def explain(cause: Cause, source: str, *words: str) -> dict[str, Any]:
@@ -21,7 +21,7 @@ def explain(cause: Cause, source: str, *words: str) -> dict[str, Any]:
             (folder / side / cause.file).write_text(text, encoding="utf-8")
         output = run(
             folder,
-            *(BENCHLINE, "ab", cause.file, "--explain", "--format=json"),
+            *(BENCHLINE, "ab", cause.file, "--explain", *JSON_OF_UNEQUAL_WORK),
             *cause.common,
             *("--base", "dir=base", "--new", "dir=new"),
             *words,

@@ -11,6 +11,8 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[3]
 BENCHLINE = str(CHECKOUT / "benchline")
+# A planted slowdown does more work, which changes the result.
+JSON_OF_UNEQUAL_WORK = ("--format=json", "--allow-different-results")
 
 # Bursts of arithmetic and of memory traffic, with pauses, as other jobs on a CI machine give.
 LOAD = """

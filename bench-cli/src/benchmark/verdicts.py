@@ -8,7 +8,16 @@ import statistics
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness import BENCHLINE, competing_load, header, row, run, seconds, suite
+from harness import (
+    BENCHLINE,
+    JSON_OF_UNEQUAL_WORK,
+    competing_load,
+    header,
+    row,
+    run,
+    seconds,
+    suite,
+)
 
 # Each kernel takes the amount of work as its first argument: (that amount, other inputs, code).
 KERNELS = {
@@ -70,7 +79,9 @@ def programs(percent: int, copies: int) -> dict[str, str]:
 def score_ab(percent: int, copies: int, options: list[str], scores: dict[str, Score]) -> None:
     with suite(programs(0, copies)) as base, suite(programs(percent, copies)) as new:
         sides = ("--base", f"dir={base}", "--new", f"dir={new}", "--measure-identical")
-        result = json.loads(run(base, BENCHLINE, "ab", ".", *sides, "--format=json", *options))
+        result = json.loads(
+            run(base, BENCHLINE, "ab", ".", *sides, *JSON_OF_UNEQUAL_WORK, *options)
+        )
     for one in result["comparisons"]:
         if one["metric"] == "time":
             direction = {"regressed": 1, "improved": -1}.get(one["verdict"], 0)

@@ -54,10 +54,12 @@ class AbIT {
         .contains("-falign-loops=64");
     writeLoop(folder, 10);
 
-    Cli.Result slower = cli.run(3, "ab suite --fail-on regression --save ab.json");
+    Cli.Result slower =
+        cli.run(3, "ab suite --allow-different-results --fail-on regression --save ab.json");
 
-    assertThat(slower.stdout()).contains("regressed", "% slower, ", "edited");
-    assertThat(slower.stderr()).contains("the result differs from the base's");
+    assertThat(slower.stdout())
+        .contains("regressed", "% slower, ", "edited", "the result differs from the base's");
+
     assertThat(Fixtures.run(folder, "git", "status", "--porcelain", "--branch"))
         .isEqualTo("## main\n M suite/loop.fut");
     assertThat(cli.run(0, "show ab.json --store elsewhere").stdout()).isEqualTo(slower.stdout());
@@ -117,6 +119,7 @@ class AbIT {
     Fixtures.write(
         folder.resolve("benchline.toml"),
         """
+        allow-different-results = true
         [compiler]
         repo = "compiler"
         executable = "cc"

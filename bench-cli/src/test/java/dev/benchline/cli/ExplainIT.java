@@ -253,7 +253,7 @@ class ExplainIT {
         .allSatisfy(row -> assertThat(row.get("evidence").toString()).isEqualTo("[]"));
     Fixtures.write(folder.resolve("spin.c"), SPIN.replace("x ^ (i | 1)", "~x / (i | 1)"));
 
-    assertThat(cli.run(0, "ab spin.c --explain --threshold 50% --save ab.json").stdout())
+    assertThat(cli.run(1, "ab spin.c --explain --threshold 50% --save ab.json").stdout())
         .contains("% slower (", "slow instruction");
     assertThat(cli.run(0, "comment ab.json").stdout()).contains("> spin.c", "slow instruction");
 

@@ -48,7 +48,7 @@ class PullRequestIT {
 
     try (StandInForge forge = new StandInForge("github")) {
       Cli job = push(forge, clone, "20");
-      job.run(0, "ab loop.fut --base rev=HEAD^1 --save ../ab.json");
+      job.run(0, "ab loop.fut --base rev=HEAD^1 --allow-different-results --save ../ab.json");
       job.run(3, "comment ../ab.json --save ../slow.json --fail-on regression");
       assertThat(poster(forge).run(0, "post slow.json --dry-run").stdout())
           .contains("**regressed**");

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchline.core.Fixtures;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -88,7 +90,10 @@ class ShardsIT {
   @Test
   void pairsStayTogetherWhenTheSidesHaveDifferentBenchmarks() throws IOException {
     Fixtures.write(folder.resolve("benchline.toml"), "paths = ['.']");
+    Fixtures.commit(folder);
+    Fixtures.write(folder.resolve("later.h"), "");
     write("added", 1);
+    Files.writeString(folder.resolve("added.c"), "#include \"later.h\"", StandardOpenOption.APPEND);
     for (int i = 1; i <= 2; i++) {
       cli.run(0, "ab --fail-on incomplete --shard " + i + "/2 --save parts/" + i + ".json");
     }

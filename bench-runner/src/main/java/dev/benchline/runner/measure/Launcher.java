@@ -82,7 +82,7 @@ final class Launcher {
   }
 
   /**
-   * Gives the command's time in nanoseconds.
+   * Runs the command once.
    *
    * @param output the file for its standard output; null to read it and drop it
    */

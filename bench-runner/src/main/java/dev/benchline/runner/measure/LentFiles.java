@@ -103,10 +103,7 @@ final class LentFiles {
   void lendToRun(ExternalCommand command, boolean alsoDerived) {
     named(command.run())
         .filter(
-            path ->
-                origin.leftOut().stream().anyMatch(path::startsWith)
-                    && !side.tree().has(path)
-                    && !FileKinds.isEnvironment(origin.top().resolve(path)))
+            path -> origin.leftOut().stream().anyMatch(path::startsWith) && !side.tree().has(path))
         .flatMap(origin::filesIn)
         .filter(path -> alsoDerived || !(origin.isBuilt(path) || FileKinds.isCode(path)))
         .toList()
@@ -125,7 +122,8 @@ final class LentFiles {
                 path.startsWith(origin.top())
                     && !side.userRoot().startsWith(path)
                     && Files.exists(path))
-        .map(this::fromTop);
+        .map(this::fromTop)
+        .filter(path -> origin.environments().stream().noneMatch(path::startsWith));
   }
 
   private Stream<Path> inBenchmarkFolders() {

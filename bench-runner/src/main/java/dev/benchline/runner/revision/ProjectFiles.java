@@ -152,16 +152,16 @@ public final class ProjectFiles {
   }
 
   private boolean isNeverTaken(Path path) {
-    return NEVER_TAKEN.contains(String.valueOf(path.getFileName())) || isInStore(top.resolve(path));
+    return Streams.stream(path).map(Path::toString).anyMatch(NEVER_TAKEN::contains)
+        || isInStore(top.resolve(path));
   }
 
   /** A store may be the project's own folder. */
   private boolean isInStore(Path file) {
     Path store = bench.store().folder();
     return store.equals(top)
-        ? Files.isDirectory(file)
-            && Set.of("cache", "work", "worktrees").contains(top.relativize(file).toString())
-        : file.equals(store);
+        ? Stream.of("cache", "work", "worktrees").map(store::resolve).anyMatch(file::startsWith)
+        : file.startsWith(store) && !top.startsWith(store);
   }
 
   private static List<String> namesIn(Path folder) {
@@ -259,7 +259,7 @@ public final class ProjectFiles {
     return Sets.union(ignored, environments);
   }
 
-  Set<Path> environments() {
+  public Set<Path> environments() {
     listOnce();
     return environments;
   }

@@ -44,7 +44,9 @@ def is_foreign(path: str) -> bool:
     return (
         is_in(real, ORIGIN)
         and not (is_own(real) or is_installed(real))
-        and not any(is_in(real, folder) for folder in (os.path.dirname(__file__), sys.base_prefix + "/lib"))
+        and not any(
+            is_in(real, folder) for folder in (os.path.dirname(__file__), sys.base_prefix + "/lib")
+        )
         and os.path.realpath(counterpart(real)) != real
     )
 
@@ -77,12 +79,19 @@ def in_project(name: str, installed: str) -> ModuleSpec | None:
     """Finds the source of a package that was installed from the project, whatever its layout."""
     folder = installed[: installed.rindex("-packages") + len("-packages")]
     for project in installed_from_project(folder, name):
-        places = [project, *sorted(entry.path for entry in os.scandir(project) if entry.is_dir())] if os.path.isdir(project) else []
-        spec = PathFinder.find_spec(name, [place for place in places if os.path.basename(place) != "build"])
+        places = (
+            [project, *sorted(entry.path for entry in os.scandir(project) if entry.is_dir())]
+            if os.path.isdir(project)
+            else []
+        )
+        spec = PathFinder.find_spec(
+            name, [place for place in places if os.path.basename(place) != "build"]
+        )
         if spec is None:
             raise ImportError(
                 f"{name} was installed from the working tree, and this side has no source of it."
-                ' Build it on each side, as with "generate" in benchline.toml', name=name
+                ' Build it on each side, as with "generate" in benchline.toml',
+                name=name,
             )
         return spec
     return None
@@ -94,8 +103,14 @@ class SideFinder:
     ) -> ModuleSpec | None:
         if name.partition(".")[0] in STANDARD:
             return None
-        others = [finder for finder in sys.meta_path if finder is not self and hasattr(finder, "find_spec")]
-        found = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
+        others = [
+            finder
+            for finder in sys.meta_path
+            if finder is not self and hasattr(finder, "find_spec")
+        ]
+        found = next(
+            filter(None, (finder.find_spec(name, path, target) for finder in others)), None
+        )
         file = found.origin if found is not None and found.has_location else None
         if file is not None and is_foreign(file):
             return self.moved_module(name, file)
@@ -110,7 +125,8 @@ class SideFinder:
         spec = spec_from_file_location(name, own) if os.path.exists(own) else None
         if spec is None:
             raise ModuleNotFoundError(
-                f"No module named {name!r} on this side: only the working tree has {file}", name=name
+                f"No module named {name!r} on this side: only the working tree has {file}",
+                name=name,
             )
         return spec
 
@@ -137,8 +153,14 @@ def install() -> None:
 
 def own_modules() -> list[str]:
     """The side's files that have been imported. Fails if any module came from the working tree."""
-    files = {getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())}
-    paths = sorted(file for file in files if isinstance(file, str) and os.path.isabs(file) and not is_installed(file))
+    files = {
+        getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())
+    }
+    paths = sorted(
+        file
+        for file in files
+        if isinstance(file, str) and os.path.isabs(file) and not is_installed(file)
+    )
     for path in filter(is_foreign, paths):
         raise ImportError(f"this side loaded {path} from the working tree, and not its own copy")
     return [os.path.relpath(path, SIDE) for path in paths if is_own(path)]

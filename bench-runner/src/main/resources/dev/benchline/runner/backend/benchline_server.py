@@ -119,7 +119,9 @@ class Server:
         events, self.events = self.events, []
         warnings = {"warnings": sorted(self.warnings)} if self.warnings else {}
         modules = benchline_imports.own_modules()
-        return [json.dumps({"events": events, "modules": modules, **warnings, **self.runtime.report})]
+        return [
+            json.dumps({"events": events, "modules": modules, **warnings, **self.runtime.report})
+        ]
 
     def clear(self) -> None:
         self.variables.clear()

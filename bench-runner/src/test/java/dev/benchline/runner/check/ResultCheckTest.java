@@ -34,7 +34,7 @@ class ResultCheckTest {
       value = {
         "[1000.0, 1.0]|[1000.0, 2.9]|scaled",
         "-1000.0|-1000.01|scaled",
-        "1e-7|0.0019|scaled",
+        "[0.0, 0.0]|[0.0, 0.0019]|scaled",
         "[f32.nan, f32.inf, 0f32]|[f32.nan, f32.inf, -0f32]|exact",
         "[1000f16, 0f16]|[1001f16, 0f16]|relative:0.01"
       })
@@ -51,6 +51,8 @@ class ResultCheckTest {
         "[1000.0, 1.0]|[1000.0, 2.9]|relative:0.01|at [1]",
         "[f64.inf, 1.0]|[f64.inf, 5.0]|scaled|at [1]",
         "f64.inf|-f64.inf|scaled|expected f64.inf",
+        "0.0001|0.0009|scaled|expected 1.0e-4",
+        "[0.001, 0.0005]|[0.0, 0.0]|scaled|2 of 2 elements differ",
         "1.0|f64.nan|relative|got f64.nan",
         "0.0|1e-300|relative|expected 0.0f64",
         "9007199254740993i64|9007199254740992i64|scaled|expected 9007199254740993i64",

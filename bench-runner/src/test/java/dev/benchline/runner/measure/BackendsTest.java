@@ -2,6 +2,7 @@ package dev.benchline.runner.measure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchline.core.Finding;
@@ -127,8 +128,8 @@ class BackendsTest {
 
   @Test
   void theCudaExamplesCompileAndLinkAndNeverPassWithoutAGpu() {
-    RunResult result = run(Trials.suite(EXAMPLES, "cuda").onlyDatasets(new Glob("? *")), "nvcc");
-
+    RunResult result =
+        run(Trials.suite(EXAMPLES, "cuda").onlyDatasets(new Glob("? *")), "nvcc", "-arch", "sm_80");
     assertThat(result.run().measurements())
         .filteredOn(m -> m.series().metric().equals("size"))
         .hasSize(2);
@@ -341,5 +342,15 @@ class BackendsTest {
                 "--no-convergence-phase",
                 "k.fut"))
         .contains("95% CI");
+  }
+
+  @Test
+  void ireeTakesAUsersProcessorFeatures() throws IOException {
+    String module =
+        "// ==\n// \"a\" input { [1] } output { [1] }\nfunc.func @main(%x: tensor<1xi32>) -> tensor<1xi32> { %y = arith.muli %x, %x : tensor<1xi32>\n return %y : tensor<1xi32> }";
+    assumeTrue(System.getProperty("os.arch").equals("amd64"), "names a feature of x86");
+
+    assertThat(outcomes("iree", "k.mlir", module, "--iree-llvmcpu-target-cpu-features=+sse4.2"))
+        .containsEntry("k.mlir a", "ok");
   }
 }
