@@ -2,13 +2,16 @@
 """Scores `benchline ab` on commands: a clean working tree against HEAD, and 5% more work."""
 
 import argparse
-import contextlib
 import json
 import statistics
 from collections import Counter
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
-from harness import BENCHLINE, competing_load, header, row, run, seconds, suite
+from harness import BENCHLINE, competing_load, header, row, run, suite
 
 # It reaches its files by absolute paths, and so feels their length and depth.
 OPENS_FILES = """
@@ -23,42 +26,43 @@ COMMAND = """
 build = 'gcc -O2 opens.c -o "$BENCHLINE_BUILD/opens"'
 run = 'exec "$BENCHLINE_BUILD/opens" "$PWD"/*.txt'
 """
-SECONDS_OF_WORK = 0.015
+NANOS_OF_WORK = 15e6
 COMMANDS_IN_A_JOB = 5
+JOBS_UNDER_LOAD = 8
 
 
 def write_program(folder: Path, opens: int) -> None:
     Path(folder, "opens.c").write_text(OPENS_FILES.replace("WORK", str(opens)), encoding="utf-8")
 
 
-def calibrated_opens() -> int:
-    trial = 200_000
-    with suite({"0.txt": ""}) as folder:
-        write_program(folder, trial)
-        run(folder, "gcc", "-O2", "opens.c")
-        taken = min(seconds(folder, "./a.out", str(folder / "0.txt")) for _ in range(5))
-    return round(trial * SECONDS_OF_WORK / taken)
-
-
-def compare(opens: int, percent: int, trials: int) -> list[object]:
+def job(opens: int, percent: int) -> list[dict[str, Any]]:
     files = {f"{i}.txt": "" for i in range(20)}
     files["benchline.toml"] = "".join(COMMAND.format(i) for i in range(COMMANDS_IN_A_JOB))
-    rows = []
     with suite(files) as folder:
         write_program(folder, opens)
         run(folder, "git", "init", "--quiet")
         run(folder, "git", "add", ".")
         run(folder, "git", "-c", "user.name=b", "-c", "user.email=b@invalid", "commit", "-mbase")
         write_program(folder, opens * (100 + percent) // 100)
-        for _ in range(trials // COMMANDS_IN_A_JOB):
-            result = json.loads(run(folder, BENCHLINE, "ab", "--format=json"))
-            rows += [one for one in result["comparisons"] if one["metric"] == "time"]
+        # With a lock of its own, a job does not wait for the others, which are part of its load.
+        lock = f"BENCHLINE_LOCK={folder}/.git/machine.lock"
+        result = json.loads(run(folder, "env", lock, BENCHLINE, "ab", "--format=json"))
+    return [one for one in result["comparisons"] if one["metric"] == "time"]
+
+
+def report(machine: str, work: str, jobs: Iterable[list[dict[str, Any]]]) -> None:
+    rows = list(chain.from_iterable(jobs))
     verdicts = Counter(one["verdict"] for one in rows)
-    return [
-        f"{statistics.median(one['base'] for one in rows) / 1e6:.1f} ms",
-        *(verdicts[name] for name in ("regressed", "improved", "unchanged", "inconclusive")),
-        f"{statistics.median(one['spentNanos'] for one in rows) / 1e9:.1f} s",
-    ]
+    row(
+        [
+            machine,
+            work,
+            f"{statistics.median(one['base'] for one in rows) / 1e6:.0f} ms",
+            *(verdicts[name] for name in ("regressed", "improved", "unchanged", "inconclusive")),
+            f"{statistics.median(len(one['pairs']) for one in rows):.0f}",
+            f"{statistics.median(one['spentNanos'] for one in rows) / 1e9:.1f} s",
+        ]
+    )
 
 
 def main() -> None:
@@ -66,16 +70,20 @@ def main() -> None:
     parser.add_argument("--equal", type=int, default=200, help="comparisons of equal work")
     parser.add_argument("--slower", type=int, default=20, help="comparisons of 5%% more work")
     arguments = parser.parse_args()
-    opens = calibrated_opens()
+    equal = range(arguments.equal // COMMANDS_IN_A_JOB)
+    slower = range(arguments.slower // COMMANDS_IN_A_JOB)
+
+    trial = 5000
+    taken = statistics.median(one["base"] for one in job(trial, 100))
+    opens = round(trial * NANOS_OF_WORK / taken)
     header(
-        *("Machine", "Work", "Command", "Regressed", "Improved", "Unchanged", "Inconclusive"),
-        "Median time a verdict",
+        *("Machine", "Work", "Time", "Regressed", "Improved", "Unchanged", "Inconclusive"),
+        *("Pairs", "Time a verdict"),
     )
-    for name, load in (("quiet", contextlib.nullcontext), ("under load", competing_load)):
-        for percent, trials in ((5, arguments.slower), (0, arguments.equal)):
-            if trials:
-                with load():
-                    row([name, f"+{percent}%", *compare(opens, percent, trials)])
+    report("quiet", "+5%", (job(opens, 5) for _ in slower))
+    report("quiet", "equal", (job(opens, 0) for _ in equal))
+    with competing_load(), ThreadPoolExecutor(JOBS_UNDER_LOAD) as pool:
+        report("under load", "equal", pool.map(lambda _: job(opens, 0), equal))
 
 
 if __name__ == "__main__":
