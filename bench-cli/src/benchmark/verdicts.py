@@ -68,11 +68,10 @@ class Score:
 def programs(percent: int, copies: int) -> dict[str, str]:
     files = {}
     for name, (work, inputs, code) in KERNELS.items():
-        amount = work * (100 + percent) // 100
-        cases = "".join(
-            f'-- "{i}" random input {{ {amount}i64 {inputs} }}\n' for i in range(copies)
-        )
-        files[f"{name}.fut"] = f"-- ==\n{cases}entry main {code}\n"
+        cases = "".join(f'-- "{i}" random input {{ {work}i64 {inputs} }}\n' for i in range(copies))
+        # Sides with different inputs get no verdict, so the code itself asks for more.
+        planted = code.replace(" = ", f" = let n = n * {100 + percent} / 100 in ", 1)
+        files[f"{name}.fut"] = f"-- ==\n{cases}entry main {planted}\n"
     return files
 
 

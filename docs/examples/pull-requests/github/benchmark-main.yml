@@ -13,6 +13,8 @@ jobs:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
+          # Only the last step gets the token.
+          persist-credentials: false
       - name: Install Benchline
         env:
           BENCHLINE_REPOSITORY: ${{ vars.BENCHLINE_REPOSITORY }}
@@ -24,4 +26,6 @@ jobs:
       # A run with failures belongs in the history too.
       - name: Keep
         if: ${{ !cancelled() }}
-        run: benchline sync origin --push
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+        run: benchline sync "https://x-access-token:$GITHUB_TOKEN@${GITHUB_SERVER_URL#https://}/$GITHUB_REPOSITORY.git" --push

@@ -27,7 +27,7 @@ jobs:
         run: benchline ab benchmarks --base rev=HEAD^1 --save "$RUNNER_TEMP/ab.json" || [ $? -eq 1 ]
       - name: Judge
         run: >-
-          benchline comment "$RUNNER_TEMP/ab.json" --fail-on regression,failed
+          benchline comment "$RUNNER_TEMP/ab.json" --fail-on all
           --save "$RUNNER_TEMP/review/review.json" --report "$RUNNER_TEMP/review/report.html"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}

@@ -5,6 +5,7 @@ import com.google.common.collect.Sets;
 import dev.benchline.cli.config.Project;
 import dev.benchline.compare.ab.AbComparer;
 import dev.benchline.compare.ab.AbFile;
+import dev.benchline.compare.ab.AbJournal;
 import dev.benchline.compare.ab.AbOptions;
 import dev.benchline.compare.ab.AbResult;
 import dev.benchline.compare.explain.Explainer;
@@ -21,7 +22,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Stack;
 import java.util.function.Consumer;
-import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -32,11 +32,7 @@ import picocli.CommandLine.ParameterException;
     name = "ab",
     header = "Compare two builds in alternation, for a verdict that holds on a noisy machine.",
     description = "With neither --base nor --new, it compares the working tree with HEAD.",
-    footer = {
-      "",
-      "Example:",
-      "  benchline ab benchmarks --base rev=main --fail-on regression,failed"
-    })
+    footer = {"", "Example:", "  benchline ab benchmarks --base rev=main --fail-on all"})
 final class AbCommand implements Action {
   /**
    * Those that say which benchmarks to take or where the result goes, which a repeat chooses anew.
@@ -134,13 +130,14 @@ final class AbCommand implements Action {
   @Override
   public int execute(Context context) {
     Project project = projectFlags.project(suiteFlags.paths);
-    ToIntFunction<AbResult> report = reporter(context, project);
+    Reporting report = reporter(context, project);
+    Consumer<AbResult> keep = result -> AbFile.keep(result, project.store());
     if (shardFlags.goesToSlurm(suiteFlags, context, project)) {
       return shardFlags.slurm.run(
           context,
           project,
           suiteFlags.progress(context),
-          joined -> report.applyAsInt(joined.paired().get(0).content()));
+          joined -> report.finish(joined.paired().get(0).content(), keep));
     }
     SideWords base =
         new SideWords(
@@ -148,32 +145,47 @@ final class AbCommand implements Action {
     SideWords head = new SideWords("--new", headWords);
     VariantChoice common = buildFlags.variant(suiteFlags);
     Suite suite = shardFlags.narrow(suiteFlags.suite(context, project), context, project);
-    AbComparer comparer =
-        new AbComparer(options(base, head, project), suiteFlags.progress(context));
+    AbOptions options = options(base, head, project);
+    AbComparer comparer = new AbComparer(options, suiteFlags.progress(context));
     Runner runner = suiteFlags.runner(context, project);
     Explainer.Staging sides =
         work -> runner.pair(suite, base.side(common), head.side(common), compileTime, work);
     return Interrupts.guard(
         runner::cancel,
         () -> {
-          AbResult result = sides.with(comparer::compare);
-          Explainer explainer = new Explainer(suiteFlags.progress(context));
-          return report.applyAsInt(explain ? explainer.explain(result, sides) : result);
+          try (AbJournal journal =
+              noRecord ? null : new AbJournal(project.store(), context.outputs()::warn)) {
+            Optional.ofNullable(journal).ifPresent(options::journal);
+            AbResult result = sides.with(comparer::compare);
+            Explainer explainer = new Explainer(suiteFlags.progress(context));
+            return report.finish(
+                explain ? explainer.explain(result, sides) : result,
+                journal == null ? keep : journal::keep);
+          }
         });
   }
 
-  /** Checks the flags now, and gives what saves and prints the result and chooses the exit code. */
-  private ToIntFunction<AbResult> reporter(Context context, Project project) {
+  /** Saves and prints a result, and chooses the exit code. */
+  private interface Reporting {
+    int finish(AbResult result, Consumer<AbResult> keep);
+  }
+
+  /** Checks the flags now. */
+  private Reporting reporter(Context context, Project project) {
     Consumer<Report> printer = reportFlags.printer(context, project);
-    Optional<OutputFile> savedFile = OutputFile.ifNamed(save);
-    return result -> {
-      savedFile.ifPresent(file -> file.write(out -> AbFile.write(result, out)));
-      if (!noRecord) {
-        AbFile.keep(result, project.store());
+    Optional<OutputFile> savedFile = context.outputFiles().ifNamed(save);
+    return (result, keep) -> {
+      savedFile.ifPresent(
+          file -> context.attempt(() -> file.write(out -> AbFile.write(result, out))));
+      if (!noRecord && context.attempt(() -> keep.accept(result))) {
         context.outputs().messages().println("To see it again: benchline show " + result.id());
       }
       printer.accept(AbView.of(result));
       int gated = gateFlags.exitCode(result.comparisons(), context.outputs());
+      if (result.comparisons().head().run().interrupted()) {
+        context.fail("not everything was compared");
+        return gated;
+      }
       return Gate.FAILED.isTrippedBy(result.comparisons()) ? ExitCode.BENCHMARK_FAILED : gated;
     };
   }

@@ -11,6 +11,7 @@ import dev.benchline.compare.bisect.Bisection;
 import dev.benchline.compare.bisect.Bisector;
 import dev.benchline.compare.bisect.Notebook;
 import dev.benchline.compare.explain.Explainer;
+import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.pair.Sides;
@@ -88,6 +89,7 @@ final class BisectCommand implements Action {
     Repository repository = project.repositoryFor("bisect");
     List<String> commits = commits(repository);
     Consumer<Report> printer = reportFlags.printer(context);
+    project.store().create();
     Runner runner = suiteFlags.runner(context, project);
     Notebook notebook =
         new Notebook(
@@ -109,8 +111,9 @@ final class BisectCommand implements Action {
                       (parent, culprit, series) ->
                           work -> pair(parent, culprit, series, runner, context, project, work))
                   : found;
-          AbFile.keep(bisection.last(), project.store());
-          notebook.discard();
+          if (context.attempt(() -> AbFile.keep(bisection.last(), project.store()))) {
+            notebook.discard();
+          }
           printer.accept(BisectionView.of(bisection, repository.subjects(commits)));
           return ExitCode.DONE;
         });
@@ -159,6 +162,8 @@ final class BisectCommand implements Action {
     AbResult result = pair(base, commit, only, runner, context, project, comparer::compare);
     if (cancelled) {
       throw new Cancelled();
+    } else if (result.comparisons().head().run().interrupted()) {
+      throw new BenchlineException(String.join("\n", result.comparisons().warnings()));
     }
     return result;
   }

@@ -29,6 +29,8 @@ import dev.benchline.report.view.ReviewView;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -106,22 +108,25 @@ final class CommentCommand implements Action {
             format, output == null ? MARKDOWN : ReportFlags.formatOf(output, MARKDOWN));
     Reporter reporter = context.reporter(formatName);
 
+    Optional<OutputFile> savedFile = context.outputFiles().ifNamed(save);
+    List<OutputFile> reportFiles = reports.stream().map(context.outputFiles()::named).toList();
+    Consumer<AtomicFiles.Content> target = context.target(output);
     Review review = review(job.pullRequest(), context, project);
+    gateFlags.requireFitFor(review.comparisons());
 
-    OutputFile.ifNamed(save).ifPresent(file -> file.write(out -> ReviewFile.write(review, out)));
+    savedFile.ifPresent(file -> file.write(out -> ReviewFile.write(review, out)));
     Supplier<Report> full =
         Suppliers.memoize(() -> ReviewView.of(review, links.forReport()).linkedTo(links.series()));
-    for (Path file : reports) {
-      new OutputFile(file)
-          .write(
-              out -> context.reporter(ReportFlags.formatOf(file, MARKDOWN)).write(full.get(), out));
+    for (OutputFile file : reportFiles) {
+      file.write(
+          out ->
+              context.reporter(ReportFlags.formatOf(file.path(), MARKDOWN)).write(full.get(), out));
     }
-    AtomicFiles.Content content =
+    target.accept(
         formatName.equalsIgnoreCase(MARKDOWN)
             ? out ->
                 out.write(writer.write(review, links, publisher.maxCommentBytes()).getBytes(UTF_8))
-            : out -> reporter.write(full.get(), out);
-    context.outputs().to(output).accept(content);
+            : out -> reporter.write(full.get(), out));
     review.comparisons().warnings().forEach(context.outputs()::warn);
     return gateFlags.exitCode(review.comparisons(), context.outputs());
   }

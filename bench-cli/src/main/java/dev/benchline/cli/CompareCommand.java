@@ -49,6 +49,7 @@ final class CompareCommand implements Action {
             ? baseFlags.compareWithHistory(head, context, project, thresholds)
             : new Comparer(thresholds, project.config().renames())
                 .compare(finder.findBase(names.get(0), head.run()), head);
+    gateFlags.requireFitFor(comparisons);
     printer.accept(ComparisonView.of(comparisons));
     return gateFlags.exitCode(comparisons, context.outputs());
   }

@@ -1,6 +1,7 @@
 package dev.benchline.cli;
 
 import com.google.common.collect.Iterables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.inject.CreationException;
 import com.google.inject.Guice;
 import com.google.inject.Injector;
@@ -14,6 +15,7 @@ import dev.benchline.core.pass.PassModule;
 import dev.benchline.core.plugin.Plugins;
 import dev.benchline.core.profile.ProfileModule;
 import dev.benchline.core.result.ResultModule;
+import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.core.store.Store;
 import dev.benchline.report.ReportModule;
 import dev.benchline.report.Reporter;
@@ -22,20 +24,26 @@ import dev.benchline.runner.backend.BackendModule;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.measure.Runner;
 import jakarta.inject.Provider;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What every command needs: its streams, and the parts that Guice wires together. */
 final class Context {
   private final Outputs outputs;
+  private final OutputFiles outputFiles;
+  private boolean troubled;
 
   /** Made after parsing, so that {@code --help} does not pay for it. */
   private final Injector injector;
 
-  Context(Outputs outputs) {
+  Context(Outputs outputs, OutputFiles outputFiles) {
     this.outputs = outputs;
+    this.outputFiles = outputFiles;
     try {
       this.injector =
           Guice.createInjector(
@@ -57,6 +65,45 @@ final class Context {
 
   Outputs outputs() {
     return outputs;
+  }
+
+  OutputFiles outputFiles() {
+    return outputFiles;
+  }
+
+  /** Gives what writes to the file, which is checked now; if none is named, what prints. */
+  Consumer<AtomicFiles.Content> target(@Nullable Path file) {
+    return file == null ? outputs::print : outputFiles.named(file)::write;
+  }
+
+  /**
+   * Saves something. If that fails, the command says so and goes on, so that what it measured can
+   * still go elsewhere.
+   */
+  @CanIgnoreReturnValue
+  boolean attempt(Runnable saving) {
+    try {
+      saving.run();
+      return true;
+    } catch (BenchlineException e) {
+      fail(String.valueOf(e.getMessage()));
+      return false;
+    }
+  }
+
+  /** Reports a problem that is no benchmark's. */
+  void fail(String problem) {
+    outputs.fail(problem);
+    troubled = true;
+  }
+
+  boolean hasFailed() {
+    return troubled;
+  }
+
+  /** Workflows pass over a failed benchmark, so a problem wins over that. */
+  int exitCode(int ofCommand) {
+    return troubled && ofCommand != ExitCode.GATE_TRIPPED ? ExitCode.BAD_INPUT : ofCommand;
   }
 
   <T> T get(Class<T> type) {

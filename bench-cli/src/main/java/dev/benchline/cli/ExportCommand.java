@@ -27,9 +27,11 @@ final class ExportCommand implements Action {
     if (Stream.of(".parquet", ".csv", ".csv.gz").noneMatch(name::endsWith)) {
       throw new BenchlineException(file + ": the name must end in .parquet, .csv or .csv.gz");
     }
+    Path target = context.outputFiles().named(file).target();
     History history = context.history(historyFlags.project().store());
     long rows =
-        new Queries(history, historyFlags.machine(history)).export(file, name.endsWith(".parquet"));
+        new Queries(history, historyFlags.machine(history))
+            .export(target, name.endsWith(".parquet"));
     context.outputs().say("Wrote " + Words.count(rows, "measurement") + " to " + file);
     return ExitCode.DONE;
   }

@@ -141,8 +141,7 @@ final class GraphCommand implements Action {
     Pictures pictures = pictures(context, graph, 0);
     Optional<Group> group = Optional.ofNullable(groupName).map(name -> group(graph, name));
     context
-        .outputs()
-        .to(reportFlags.output)
+        .target(reportFlags.output)
         .accept(
             out -> {
               if (group.isPresent()) {

@@ -71,7 +71,13 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    System.exit(execute(Outputs.standard(), args));
+    // Java's own status for what nothing catches is that of a failed benchmark.
+    int exitCode = ExitCode.FAULT;
+    try {
+      exitCode = execute(Outputs.standard(), args);
+    } finally {
+      System.exit(exitCode);
+    }
   }
 
   static CommandLine commandLine() {
@@ -103,7 +109,7 @@ public final class Main {
       outputs.fail("interrupted");
     } catch (OutOfMemoryError e) {
       outputs.fail("out of memory; allow more, as in BENCHLINE_JAVA_OPTIONS=-Xmx16g");
-    } catch (RuntimeException | LinkageError | StackOverflowError e) {
+    } catch (RuntimeException | Error e) {
       outputs.fail("this is a fault in Benchline; please report it with the lines below");
       e.printStackTrace(outputs.messages());
       return ExitCode.FAULT;
@@ -128,7 +134,8 @@ public final class Main {
     List<CommandLine> path = parsed.asCommandLineList();
     CommandLine last = path.get(path.size() - 1);
     if (last.getCommand() instanceof Action action) {
-      return action.execute(new Context(outputs));
+      Context context = new Context(outputs, new OutputFiles(last.getCommandSpec()));
+      return context.exitCode(action.execute(context));
     }
     last.usage(outputs.messages());
     return ExitCode.BAD_INPUT;

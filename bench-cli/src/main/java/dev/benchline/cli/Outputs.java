@@ -14,10 +14,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.nio.file.Path;
 import java.time.Clock;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Where a command's results and messages go. */
 record Outputs(OutputStream results, PrintStream messages) {
@@ -58,11 +55,6 @@ record Outputs(OutputStream results, PrintStream messages) {
             "cannot write the result: " + BenchlineException.describe(e), e);
       }
     }
-  }
-
-  /** Gives what writes to the file, which is checked now; if none is named, what prints. */
-  Consumer<AtomicFiles.Content> to(@Nullable Path file) {
-    return file == null ? this::print : new OutputFile(file)::write;
   }
 
   void warn(String warning) {

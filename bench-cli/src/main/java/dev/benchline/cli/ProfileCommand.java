@@ -131,7 +131,7 @@ final class ProfileCommand implements Action {
     ProfileFinder finder = finder(context, from.format, projectFlags);
     if (trace != null) {
       RunProfiles run = finder.run(baseName);
-      new OutputFile(trace).write(run::writeTrace);
+      context.outputFiles().named(trace).write(run::writeTrace);
     }
     List<Capture> captures =
         finder.find(

@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 @CommandLine.Command(
     name = "prune",
     header = "Free space: delete old caches, and old runs of pull requests.",
-    description = "The runs of the main line are never deleted.",
+    description = "A run is never deleted while a tag or a branch reaches its commit.",
     footer = {"", "Example:", "  benchline prune --days 14 --dry-run"})
 final class PruneCommand implements Action {
   @Option(

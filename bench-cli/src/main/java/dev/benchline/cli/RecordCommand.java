@@ -16,6 +16,7 @@ import dev.benchline.core.result.ResultInputs;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Shards;
+import dev.benchline.core.store.Records;
 import dev.benchline.report.Report;
 import dev.benchline.report.view.HistoryView;
 import java.nio.file.Path;
@@ -81,8 +82,8 @@ final class RecordCommand implements Action {
         .limit(20)
         .forEach(warnings::add);
     for (AbResult result : paired) {
-      if (AbFile.find(result.id(), project.store()).isEmpty()) {
-        AbFile.keep(result, project.store());
+      if (!project.store().holdsWhole(Records.comparison(result.id()))) {
+        AbFile.keep(AbFile.redacted(result, project.redaction()), project.store());
       }
       warnings.addAll(result.comparisons().warnings());
     }
@@ -119,9 +120,13 @@ final class RecordCommand implements Action {
     boolean saysRevision = run.tool().equals(Run.OWN_TOOL) || !run.revision().id().isEmpty();
     String own = run.machine().name();
     String machine = projectFlags.machine == null && !own.isEmpty() ? own : project.machineName();
-    return run.attributedTo(
-        revisionFlags.over(saysRevision ? inFull(run.revision(), project) : checkedOut, project),
-        machine);
+    return project
+        .redaction()
+        .of(
+            run.attributedTo(
+                revisionFlags.over(
+                    saysRevision ? inFull(run.revision(), project) : checkedOut, project),
+                machine));
   }
 
   /** A file may give a commit by its start, or by a tag. */

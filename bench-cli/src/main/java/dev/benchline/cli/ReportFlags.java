@@ -56,9 +56,12 @@ final class ReportFlags {
       throw new BenchlineException(
           "a workbook cannot be shown in a terminal; give --output FILE.xlsx");
     }
-    Consumer<AtomicFiles.Content> target = context.outputs().to(output);
+    Consumer<AtomicFiles.Content> target = context.target(output);
     return report -> {
-      target.accept(out -> reporter.write(report, out));
+      if (!context.attempt(() -> target.accept(out -> reporter.write(report, out)))
+          && output != null) {
+        context.outputs().print(out -> context.reporter("text").write(report, out));
+      }
       report.warnings().forEach(context.outputs()::warn);
     };
   }

@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntSupplier;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -128,11 +129,12 @@ final class RunCommand implements Action {
   public int execute(Context context) {
     Project project = projectFlags.project(suiteFlags.paths);
     Consumer<Report> printer = reportFlags.printer(context, project);
+    ToIntFunction<RunResult> report = reporter(context, printer);
     History history = noRecord ? null : context.history(project.store());
     RunOptions options =
         options().choices(variants(project.config())).recordAs(found -> recordedAs(found, project));
     if (shardFlags.goesToSlurm(suiteFlags, context, project)) {
-      return onSlurm(context, project, history, printer);
+      return onSlurm(context, project, history, report);
     }
     Suite suite = shardFlags.narrow(suiteFlags.suite(context, project), context, project);
     Runner runner = suiteFlags.runner(context, project);
@@ -140,17 +142,39 @@ final class RunCommand implements Action {
       List<String> commits = commits(rev, project);
       return Interrupts.guard(
           runner::cancel,
-          () -> report(runner.runEach(suite, options, commits, history), RunView::ofEach, printer));
+          () ->
+              evenIfNotKept(
+                  () ->
+                      report(
+                          runner.runEach(suite, options, commits, history),
+                          RunView::ofEach,
+                          context,
+                          printer),
+                  context,
+                  report));
     }
     options.source(new Source(null, rev));
-    ToIntFunction<RunResult> report = reporter(printer);
     return Interrupts.guard(
         runner::cancel,
         () ->
-            report.applyAsInt(
-                history == null
-                    ? runner.run(suite, options)
-                    : runner.run(suite, options, history)));
+            evenIfNotKept(
+                () ->
+                    report.applyAsInt(
+                        history == null
+                            ? runner.run(suite, options)
+                            : runner.run(suite, options, history)),
+                context,
+                report));
+  }
+
+  private static int evenIfNotKept(
+      IntSupplier work, Context context, ToIntFunction<RunResult> report) {
+    try {
+      return work.getAsInt();
+    } catch (Runner.NotKept e) {
+      context.fail(String.valueOf(e.getMessage()));
+      return report.applyAsInt(e.result());
+    }
   }
 
   /** Uncommitted changes are no commit's, whichever is named. */
@@ -163,12 +187,15 @@ final class RunCommand implements Action {
   }
 
   private int onSlurm(
-      Context context, Project project, @Nullable History history, Consumer<Report> printer) {
+      Context context,
+      Project project,
+      @Nullable History history,
+      ToIntFunction<RunResult> report) {
     if (rev != null && rev.contains("..")) {
       throw new BenchlineException(
           "--slurm is for one run, and --rev " + rev + " makes several; submit each commit");
     }
-    ToIntFunction<RunResult> report = reporter(printer);
+
     return shardFlags.slurm.run(
         context,
         project,
@@ -176,29 +203,33 @@ final class RunCommand implements Action {
         joined -> {
           Run run = joined.runs().get(0).content();
           if (history != null) {
-            history.keep(run).forEach(context.outputs()::warn);
+            context.attempt(() -> history.keep(run).forEach(context.outputs()::warn));
           }
-          int exitCode = report.applyAsInt(new RunResult(run, Map.of()));
-          return run.interrupted() ? ExitCode.BENCHMARK_FAILED : exitCode;
+          return report.applyAsInt(new RunResult(run, Map.of()));
         });
   }
 
   /** Checks the files now, and gives what saves and prints the run and chooses the exit code. */
-  private ToIntFunction<RunResult> reporter(Consumer<Report> printer) {
-    Optional<OutputFile> futharkFile = OutputFile.ifNamed(json);
-    Optional<OutputFile> runFile = OutputFile.ifNamed(save);
+  private ToIntFunction<RunResult> reporter(Context context, Consumer<Report> printer) {
+    Optional<OutputFile> futharkFile = context.outputFiles().ifNamed(json);
+    Optional<OutputFile> runFile = context.outputFiles().ifNamed(save);
     return result -> {
       Run run = result.run();
-      runFile.ifPresent(file -> file.write(out -> RunFile.write(run, out)));
+      runFile.ifPresent(file -> context.attempt(() -> file.write(out -> RunFile.write(run, out))));
       futharkFile.ifPresent(
-          file -> file.write(out -> FutharkBenchFile.write(run, result.typedNames(), out)));
-      return report(List.of(run), runs -> RunView.of(run), printer);
+          file ->
+              context.attempt(
+                  () -> file.write(out -> FutharkBenchFile.write(run, result.typedNames(), out))));
+      return report(List.of(run), runs -> RunView.of(run), context, printer);
     };
   }
 
   private static int report(
-      List<Run> runs, Function<List<Run>, Report> view, Consumer<Report> printer) {
+      List<Run> runs, Function<List<Run>, Report> view, Context context, Consumer<Report> printer) {
     printer.accept(view.apply(runs));
+    if (runs.stream().anyMatch(Run::interrupted)) {
+      context.fail("not everything was measured");
+    }
     return runs.stream().anyMatch(Run::hasFailures) ? ExitCode.BENCHMARK_FAILED : ExitCode.DONE;
   }
 

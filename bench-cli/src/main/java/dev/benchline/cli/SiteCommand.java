@@ -35,6 +35,7 @@ final class SiteCommand implements Action {
           "Include the samples of the newest N revisions. Default: as many as hold 250,000 results.")
   @Nullable Integer sampledRevisions;
 
+  @Mixin UncommittedFlag uncommitted;
   @Mixin BranchFlags branchFlags;
   @Mixin HistoryFlags historyFlags;
 
@@ -42,7 +43,10 @@ final class SiteCommand implements Action {
   public int execute(Context context) {
 
     Project project = historyFlags.project();
-    SiteWriter writer = new SiteWriter(folder, project.config().site(), context.outputs()::warn);
+    SiteWriter writer =
+        new SiteWriter(folder, project.config().site(), context.outputs()::warn)
+            .includeUncommitted(uncommitted.included)
+            .redaction(project.redaction());
     History history = context.history(project.store());
     MachineChoice machine = historyFlags.machine(history);
     BranchHistory found = branchFlags.read(history, project, machine);

@@ -128,7 +128,8 @@ final class SlurmFlags {
                     + collected.files().get(0).getParent());
           }
           int exitCode = report.applyAsInt(joined);
-          if (collected.problems().isEmpty()) {
+          // The shards' files are the only copy until the joined result is saved.
+          if (collected.problems().isEmpty() && !context.hasFailed()) {
             submission.discard();
           }
           return exitCode;

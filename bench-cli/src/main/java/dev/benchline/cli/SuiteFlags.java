@@ -5,6 +5,7 @@ import dev.benchline.cli.config.Project;
 import dev.benchline.core.Glob;
 import dev.benchline.core.Progress;
 import dev.benchline.core.result.ResultFiles;
+import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.check.Tolerance;
 import dev.benchline.runner.measure.Runner;
@@ -133,6 +134,14 @@ final class SuiteFlags {
   String runner = "";
 
   @Option(
+      names = "--pass-env",
+      split = ",",
+      paramLabel = "NAME",
+      description =
+          "Let builds and benchmarks inherit this variable, although it is a token of GitHub or GitLab.")
+  List<String> passedVariables = new ArrayList<>();
+
+  @Option(
       names = "--tuning",
       paramLabel = "EXTENSION",
       description = "Use PROGRAM.EXTENSION as the tuning file. Default: tuning.")
@@ -184,6 +193,7 @@ final class SuiteFlags {
             .tuningExtension(noTuning ? null : CharMatcher.is('.').trimLeadingFrom(tuning));
     project.config().shared().forEach(suite::share);
     project.config().references().forEach(suite::reference);
+    passedVariables.forEach(suite::passVariable);
     excludedTags.forEach(suite::excludeTag);
     ignoredFiles.forEach(suite::ignoreFiles);
     Optional.ofNullable(tolerance)
@@ -200,6 +210,7 @@ final class SuiteFlags {
     Optional.ofNullable(compileTimeout).ifPresent(suite::compileTimeout);
     Optional.ofNullable(concurrency).ifPresent(suite::concurrency);
     Optional.ofNullable(cacheExtension).ifPresent(suite::cacheExtension);
+    context.outputFiles().protect(() -> suite.files(context.get(Backends.class)));
     return runner.isEmpty() ? suite : suite.runner(runner);
   }
 }

@@ -40,11 +40,17 @@ final class SyncCommand implements Action {
   @Option(names = "--push", description = "Only push.")
   boolean push;
 
+  @Mixin UncommittedFlag uncommitted;
   @Mixin StoreFlags storeFlags;
 
   @Override
   public int execute(Context context) {
-    Sync sync = sync(storeFlags.project());
+    Project project = storeFlags.project();
+    Sync sync =
+        sync(project)
+            .includeUncommitted(uncommitted.included)
+            .redaction(project.redaction())
+            .warnings(context.outputs()::warn);
     if (pull || !push) {
       say(context, "Pulled %s from %s.", sync.pull());
     }

@@ -28,6 +28,6 @@ final class ThresholdFlags {
               Glob.ANY, Glob.ANY, metric, Threshold.parse(limit.substring(equals + 1))));
     }
     rules.addAll(project.config().thresholds());
-    return new Thresholds(rules);
+    return new Thresholds(rules, project.config().intentions());
   }
 }

@@ -3,7 +3,7 @@ package dev.benchline.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Lists;
+import com.google.common.collect.ImmutableList;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.Fixtures;
@@ -24,6 +24,7 @@ final class Cli {
   static final String BRIEFLY = " --runs=3 --min-seconds=0 --no-convergence-phase";
 
   private final Path folder;
+  private List<String> wrapper = List.of();
   private final Map<String, String> environment = new HashMap<>();
 
   Cli(Path folder) {
@@ -71,12 +72,32 @@ final class Cli {
     return this;
   }
 
+  /**
+   * Has a shell set a limit first. The output comes through pipes, which a limit on files does not
+   * touch.
+   */
+  Cli under(String limit) {
+    wrapper =
+        List.of(
+            "bash",
+            "-o",
+            "pipefail",
+            "-c",
+            "{ (" + limit + "; exec \"$@\") 2>&1 >&3 | cat >&2; } 3>&1 | cat",
+            "bash");
+    return this;
+  }
+
   Started start(String arguments) throws IOException {
     Path stdout = Files.createTempFile("stdout", "");
     Path stderr = Files.createTempFile("stderr", "");
     ProcessBuilder builder =
         new ProcessBuilder(
-            Lists.asList(LAUNCHER.toString(), ShellWords.split(arguments).toArray(new String[0])));
+            ImmutableList.<String>builder()
+                .addAll(wrapper)
+                .add(LAUNCHER.toString())
+                .addAll(ShellWords.split(arguments))
+                .build());
     // Where the tests themselves run in a forge's CI, the command must not find that forge.
     builder
         .environment()

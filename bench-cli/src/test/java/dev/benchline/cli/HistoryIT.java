@@ -148,7 +148,7 @@ class HistoryIT {
   }
 
   @Test
-  void pruningTakesOnlyThePullRequestsRuns() throws IOException {
+  void pruningTakesOnlyTheRunsThatNoTagOrBranchReaches() throws IOException {
     Fixtures.write(folder.resolve("one.csv"), "benchmark,value,unit\na,1,ms\n");
     Fixtures.commit(folder);
     cli.run(0, "record one.csv");
@@ -156,6 +156,11 @@ class HistoryIT {
     Fixtures.commit(folder);
     cli.run(0, "record one.csv");
 
+    assertThat(cli.run(0, "prune --days 0").stdout()).contains("Deleted 0 runs");
+    Fixtures.run(
+        folder, "sh", "-ec", "git tag v1; git switch --quiet main; git branch --quiet -D topic");
+    assertThat(cli.run(0, "prune --days 0").stdout()).contains("Deleted 0 runs");
+    Fixtures.run(folder, "git", "tag", "--delete", "v1");
     assertThat(cli.run(0, "prune").stdout()).contains("Deleted 0 runs");
     assertThat(cli.run(0, "prune --days 0").stdout()).contains("Deleted 1 run");
     assertThat(select("SELECT branch FROM runs")).containsExactly("main");

@@ -103,7 +103,8 @@ class KernelSidesIT {
     project.assertSidesGiveOneAndTwo("bench --same-suite");
     project.assertSidesGiveOneAndTwo("bench/new.c");
     project.edit("bench/new.c", "(N)", "(LATER)");
-    assertThat(project.timing(0, "bench/new.c").get("verdict").asText()).isEqualTo("added");
+    assertThat(project.timing(0, "bench/new.c --fail-on all").get("verdict").asText())
+        .isEqualTo("added");
   }
 
   @ParameterizedTest

@@ -53,8 +53,7 @@ class RunIT {
     writeLoop("\"n\" input { 10000i64 }");
     String first = Fixtures.commit(folder);
     cli.run(0, "run suite" + Cli.BRIEFLY);
-    writeLoop("\"n\" input { 50000000i64 }");
-    Fixtures.commit(folder);
+    new UserProject(folder).edit("suite/loop.fut", "i < n", "i < n * 5000").commit();
     new Cli(folder.resolve("suite")).with("CFLAGS", "-O1").run(0, "run ./loop.fut" + Cli.BRIEFLY);
 
     JsonNode row =

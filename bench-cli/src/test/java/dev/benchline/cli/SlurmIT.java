@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
@@ -150,5 +151,39 @@ class SlurmIT {
     assertThat(cli.run(2, "run absent.c --slurm 1").stderr())
         .contains("shard 1/1 could not run on node", "absent.c: no such file")
         .containsOnlyOnce("Submitted");
+  }
+
+  /**
+   * A second cluster needs a database daemon, so these scripts make the one cluster answer as a
+   * remote one does.
+   */
+  @Test
+  void tasksOnAnotherClusterAreFollowedAndCancelledThere() throws IOException {
+    for (String program : List.of("sbatch", "squeue", "scancel")) {
+      Fixtures.write(
+          cluster.resolve("remote/" + program),
+          """
+          #!/bin/bash
+          [[ " $* " == *" --clusters=far "* ]] || exit 0
+          for word; do shift; [[ $word == --clusters=far ]] || set -- "$@" "$word"; done
+          PATH=${PATH#*:} %s "$@" | sed '%s'
+          """
+              .formatted(program, program.equals("sbatch") ? "s/$/;far/" : "1i CLUSTER: far"));
+    }
+    Cli.Started running =
+        cli.with("PATH", cluster.resolve("remote") + ":" + slurm.path())
+            .start("run --slurm 2 --sbatch=--clusters=far" + Cli.BRIEFLY);
+    awaitFile("started", running);
+    running.awaitMessage("shard 1/2: done");
+
+    running.process().destroy();
+
+    String messages = running.finish().stderr();
+    assertThat(messages).containsOnlyOnce("Submitted").contains("on the cluster far");
+    assertThat(
+            slurm.run(
+                "squeue --noheader --array --states=pending,running --format=%K --name=benchline-"
+                    + id(messages)))
+        .doesNotContain("2");
   }
 }

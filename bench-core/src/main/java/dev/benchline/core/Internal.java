@@ -12,5 +12,11 @@ import java.lang.annotation.Target;
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)
-@Target({ElementType.TYPE, ElementType.PACKAGE, ElementType.METHOD, ElementType.CONSTRUCTOR})
+@Target({
+  ElementType.TYPE,
+  ElementType.PACKAGE,
+  ElementType.FIELD,
+  ElementType.METHOD,
+  ElementType.CONSTRUCTOR
+})
 public @interface Internal {}

@@ -3,7 +3,9 @@ package dev.benchline.cli.config;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
+import dev.benchline.compare.verdict.Intentions;
 import dev.benchline.compare.verdict.Threshold;
 import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.core.BenchlineException;
@@ -21,9 +23,11 @@ import dev.benchline.runner.measure.ReferenceRule;
 import dev.benchline.runner.revision.CompilerRecipe;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code benchline.toml} says. Paths in it start from its own folder. */
@@ -35,6 +39,7 @@ public record Config(
     List<Tolerance.Rule> tolerances,
     List<Thresholds.Rule> thresholds,
     Map<String, String> renames,
+    Intentions intentions,
     Map<String, Variant> variants,
     @Nullable String baseline,
     @Nullable String generate,
@@ -57,6 +62,7 @@ public record Config(
           List.of(),
           List.of(),
           Map.of(),
+          Intentions.NONE,
           Map.of(),
           null,
           null,
@@ -90,6 +96,8 @@ public record Config(
                 "tolerances",
                 "thresholds",
                 "renames",
+                "removed",
+                "changed-inputs",
                 "variants",
                 "compiler",
                 "references",
@@ -112,6 +120,7 @@ public record Config(
         top.tables("tolerances").stream().map(Config::tolerance).toList(),
         top.tables("thresholds").stream().map(Config::threshold).toList(),
         top.table("renames").textMap(),
+        intentions(top),
         Maps.toMap(variants.keys(), name -> variant(name, variants.table(name), file)),
         baseline,
         top.text("generate").orElse(null),
@@ -127,6 +136,32 @@ public record Config(
             .toList(),
         CommentConfig.read(top.table("comment"), file),
         SiteConfig.read(top.table("site")));
+  }
+
+  /** A benchmark that was renamed has not been lost. */
+  private static Intentions intentions(TomlTable top) {
+    List<String> inputs =
+        top
+            .texts("changed-inputs", Splitter.onPattern("[,\\s]+").omitEmptyStrings()::splitToList)
+            .stream()
+            .map(hash -> hash.strip().toLowerCase(Locale.ROOT))
+            .toList();
+    for (String hash : inputs) {
+      if (!hash.matches("\\p{XDigit}{" + Intentions.INPUT_DIGITS + "}")) {
+        throw top.error(
+            "changed-inputs",
+            '"'
+                + hash
+                + "\" is not an input's hash; copy the "
+                + Intentions.INPUT_DIGITS
+                + " digits from the note on its row");
+      }
+    }
+    return new Intentions(
+        Stream.concat(top.texts("removed", List::of).stream(), top.table("renames").keys().stream())
+            .map(name -> new Glob(name.strip().replaceFirst("^\\./", "")))
+            .toList(),
+        Set.copyOf(inputs));
   }
 
   private static ReferenceRule reference(TomlTable table) {

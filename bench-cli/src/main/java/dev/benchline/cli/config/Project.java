@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Strings;
+import com.google.common.base.Suppliers;
 import dev.benchline.compare.history.Stop;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.git.Repository;
+import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Machine;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.store.Store;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +34,7 @@ public final class Project {
   private final @Nullable Repository suiteRepository;
   private final @Nullable Repository namedRepository;
   private final Store store;
+  private final Supplier<Redaction> redaction = Suppliers.memoize(this::newRedaction);
   private final @Nullable String machineName;
 
   private Project(
@@ -113,6 +117,17 @@ public final class Project {
 
   public Store store() {
     return store;
+  }
+
+  /** For what is recorded or published of results that were measured earlier. */
+  public Redaction redaction() {
+    return redaction.get();
+  }
+
+  private Redaction newRedaction() {
+    Redaction made = new Redaction().inProject(root, store.folder());
+    config.variants().values().forEach(variant -> made.learn(variant.environment()));
+    return made;
   }
 
   /** The repository under test. */

@@ -4,12 +4,15 @@ import static java.util.Comparator.comparing;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Ticker;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.compare.verdict.Comparer;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
+import dev.benchline.compare.verdict.Gaps;
 import dev.benchline.compare.verdict.Side;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.Cancelled;
+import dev.benchline.core.MachineFault;
 import dev.benchline.core.Progress;
 import dev.benchline.core.pair.Matchup;
 import dev.benchline.core.pair.Sides;
@@ -28,9 +31,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Gives a verdict on everything that two built sides have. */
 public final class AbComparer {
+  private static final String INTERRUPTED = "interrupted";
+
   private final AbOptions options;
   private final Progress progress;
   private final Ticker ticker;
@@ -61,19 +67,24 @@ public final class AbComparer {
               CompletableFuture.delayedExecutor(budget.toNanos(), TimeUnit.NANOSECONDS));
     }
     progress.begin("Comparing", contests.size());
+    List<String> faults = new ArrayList<>();
     try {
-      takeTurns(contests, outOfTime);
+      journal(sides, contests);
+      takeTurns(sides, contests, outOfTime);
     } catch (Cancelled e) {
       progress.detail("stopped");
+    } catch (MachineFault e) {
+      faults.add(String.valueOf(e.getMessage()));
     } finally {
       alarm.cancel(false);
       progress.end();
     }
-    return result(sides, contests, outOfTime.getAsBoolean() ? "the budget ran out" : "interrupted");
+    String stop = faults.isEmpty() && outOfTime.getAsBoolean() ? "the budget ran out" : INTERRUPTED;
+    return AbFile.redacted(result(sides, contests, stop, faults), sides.redaction());
   }
 
   /** Whichever has had the least time goes next, so that a budget is shared fairly. */
-  private void takeTurns(List<Contest> contests, BooleanSupplier outOfTime) {
+  private void takeTurns(Sides sides, List<Contest> contests, BooleanSupplier outOfTime) {
     Queue<Contest> waiting =
         new PriorityQueue<>(comparing(Contest::spent).thenComparing(Contest::series));
     waiting.addAll(contests);
@@ -82,11 +93,12 @@ public final class AbComparer {
       progress.working(contest.series().label(), contest.interimNanos());
       contest.step(ticker);
       if (contest.isOver()) {
+        List<Comparison> rows = journal(sides, List.of(contest));
         progress.finished(
             contest.series().label(),
             contest.resultDifference().isPresent()
                 ? "the result differs"
-                : contest.timing("").verdict().toString(),
+                : rows.get(0).verdict().toString(),
             Double.NaN);
       } else {
         waiting.add(contest);
@@ -94,28 +106,61 @@ public final class AbComparer {
     }
   }
 
-  private AbResult result(Sides sides, List<Contest> contests, String stop) {
-    List<Comparison> rows = new ArrayList<>();
-    Map<Series, AbResult.Trail> trails = new HashMap<>();
-    List<String> warnings = new ArrayList<>(sides.head().warnings());
-    for (Contest contest : contests) {
-      Comparison timing = contest.timing(stop);
-      rows.add(timing);
-      trails.put(timing.series(), contest.trail());
-      contest
-          .warnings()
-          .forEach(warning -> warnings.add(contest.series().label() + ": " + warning));
-    }
-    Side base = side(options.baseLabel, sides.base(), contests, Matchup.Check::base);
-    Side head = side(options.headLabel, sides.head(), contests, Matchup.Check::head);
-    new Comparer(options.thresholds, Map.of())
-        .compare(base, head).rows().stream()
-            .filter(row -> row.base() != null && row.head() != null)
-            .forEach(rows::add);
+  /** Gives the rows that it wrote, the timings first. */
+  @CanIgnoreReturnValue
+  private List<Comparison> journal(Sides sides, List<Contest> contests) {
+    Side base = bare(new Side(options.baseLabel, sides.base()));
+    Side head = bare(new Side(options.headLabel, sides.head()));
+    List<Comparison> rows = rows(base, head, contests, INTERRUPTED);
+    Comparisons step = new Comparisons(base, head, rows, true, head.run().warnings());
+    options.journal.accept(
+        AbFile.redacted(new AbResult(head.run().id(), step, trails(contests)), sides.redaction()));
+    return rows;
+  }
+
+  /** The timings, then the other figures that both sides have, then the results that differ. */
+  private List<Comparison> rows(Side base, Side head, List<Contest> contests, String stop) {
+    Comparisons figures =
+        new Comparer(options.thresholds, Map.of())
+            .compare(
+                withFigures(base, contests, Matchup.Check::base),
+                withFigures(head, contests, Matchup.Check::head));
     List<Comparison> differences =
         contests.stream().flatMap(contest -> contest.resultDifference().stream()).toList();
-    rows.replaceAll(row -> withoutGain(row, differences));
-    rows.addAll(differences);
+    List<Comparison> judged =
+        Stream.concat(
+                contests.stream().map(contest -> contest.timing(stop)),
+                figures.rows().stream().filter(row -> row.base() != null && row.head() != null))
+            .map(row -> withoutGain(row, differences))
+            .toList();
+    return Stream.concat(
+            Gaps.marked(judged, options.thresholds.intentions()).stream(), differences.stream())
+        .toList();
+  }
+
+  private static Map<Series, AbResult.Trail> trails(List<Contest> contests) {
+    Map<Series, AbResult.Trail> trails = new HashMap<>();
+    contests.forEach(contest -> trails.put(contest.timing("").series(), contest.trail()));
+    return trails;
+  }
+
+  private AbResult result(Sides sides, List<Contest> contests, String stop, List<String> faults) {
+    long undecided = contests.stream().filter(contest -> !contest.isOver()).count();
+    Side base = new Side(options.baseLabel, sides.base());
+    Side head =
+        new Side(
+            options.headLabel,
+            sides.head().toBuilder()
+                .interrupted(undecided > 0 && stop.equals(INTERRUPTED))
+                .build());
+    List<Comparison> rows = rows(base, head, contests, stop);
+
+    List<String> warnings = new ArrayList<>(sides.head().warnings());
+    contests.forEach(
+        contest ->
+            contest
+                .warnings()
+                .forEach(warning -> warnings.add(contest.series().label() + ": " + warning)));
     // What one shard lacks, another may have.
     boolean whole = !Coverage.isSharded(sides.head());
     warnings.addAll(whole ? options.thresholds.unused(rows) : List.of());
@@ -126,18 +171,16 @@ public final class AbComparer {
               + tooShort
               + " of the timings are too short for the clock to show a change of 1%; give them more work");
     }
-    long undecided = contests.stream().filter(contest -> !contest.isOver()).count();
+    warnings.addAll(faults);
     if (undecided > 0) {
       warnings.add(stop + " with " + undecided + " of " + contests.size() + " timings undecided");
     }
-    boolean noBase =
-        whole && rows.stream().allMatch(row -> row.base() == null || row.head() == null);
-    boolean baseFailed =
-        rows.stream().anyMatch(row -> row.verdict() == Verdict.FAILED && !row.headFailed());
-    Comparisons comparisons =
-        new Comparisons(
-            bare(base), bare(head), rows, undecided > 0 || noBase || baseFailed, warnings);
-    return new AbResult(sides.head().id(), comparisons, trails);
+    boolean incomplete =
+        undecided > 0 || (whole && Gaps.lacksBase(rows)) || Gaps.isAnyIn(rows, head.run());
+    return new AbResult(
+        sides.head().id(),
+        new Comparisons(bare(base), bare(head), rows, incomplete, warnings),
+        trails(contests));
   }
 
   /**
@@ -169,14 +212,11 @@ public final class AbComparer {
                 series.isTime() ? List.of() : List.of("the result differs, so no gain counts"));
   }
 
-  private static Side side(
-      String label,
-      Run built,
-      List<Contest> contests,
-      Function<Matchup.Check, List<Measurement>> side) {
-    Run.Builder run = built.toBuilder();
-    contests.forEach(contest -> contest.otherMetrics(side).forEach(run::add));
-    return new Side(label, run.build());
+  private static Side withFigures(
+      Side side, List<Contest> contests, Function<Matchup.Check, List<Measurement>> ofSide) {
+    Run.Builder run = side.run().toBuilder();
+    contests.forEach(contest -> contest.otherMetrics(ofSide).forEach(run::add));
+    return new Side(side.label(), run.build());
   }
 
   /** The rows hold the measurements. */

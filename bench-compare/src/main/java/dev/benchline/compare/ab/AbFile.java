@@ -14,9 +14,10 @@ import dev.benchline.core.pair.Pair;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.plugin.InputPaths;
+import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Series;
-import dev.benchline.core.store.AtomicFiles;
+import dev.benchline.core.store.Records;
 import dev.benchline.core.store.Store;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -34,7 +35,7 @@ import java.util.stream.Stream;
  * later one must read.
  */
 public final class AbFile implements Format<AbResult> {
-  private static final String FORMAT_KEY = "benchlineAb";
+  private static final String FORMAT_KEY = Records.COMPARISON_KEY;
   private static final int VERSION = 1;
 
   /** Leaves the stream open. */
@@ -46,11 +47,14 @@ public final class AbFile implements Format<AbResult> {
   /** Adds a result to the store, where {@link #find} knows it by its id. */
   public static void keep(AbResult result, Store store) {
     store.create();
-    AtomicFiles.write(inStore(result.id(), store), out -> write(result, out));
+    store.put(Records.comparison(result.id()), out -> write(result, out));
   }
 
   /** The result in the file of this name, or with this id in the store; empty if it is neither. */
   public static Optional<AbResult> find(String name, Store store) {
+    if (!Files.exists(Path.of(name))) {
+      store.recover();
+    }
     AbFile format = new AbFile();
     return Stream.of(Path.of(name), inStore(name, store))
         .filter(Files::isRegularFile)
@@ -63,15 +67,15 @@ public final class AbFile implements Format<AbResult> {
   /** The files of the results in a store, by id, and so oldest first. */
   @Internal
   public static List<Path> stored(Store store) {
-    Path folder = store.folder().resolve("comparisons");
+    Path folder = store.folder().resolve(Records.COMPARISONS);
     return InputPaths.namesIn(folder)
-        .filter(name -> name.endsWith(".json"))
+        .filter(name -> name.endsWith(".json") && !name.startsWith("."))
         .map(folder::resolve)
         .toList();
   }
 
   private static Path inStore(String id, Store store) {
-    return store.folder().resolve("comparisons").resolve(id + ".json");
+    return store.folder().resolve(Records.comparison(id));
   }
 
   @Internal
@@ -112,7 +116,17 @@ public final class AbFile implements Format<AbResult> {
 
   @Override
   public AbResult read(InputFile file) {
-    JsonFields json = file.json();
+    return read(file.json());
+  }
+
+  /** The result with no secret in it, and with its paths from the project's root. */
+  @Internal
+  public static AbResult redacted(AbResult result, Redaction redaction) {
+    ObjectNode json = json(result);
+    return redaction.apply(json) ? read(new JsonFields(json, "the result")) : result;
+  }
+
+  private static AbResult read(JsonFields json) {
     json.requireVersion(FORMAT_KEY, VERSION);
 
     Map<Series, AbResult.Trail> trails = new HashMap<>();

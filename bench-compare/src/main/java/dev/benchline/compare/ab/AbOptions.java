@@ -1,8 +1,10 @@
 package dev.benchline.compare.ab;
 
 import dev.benchline.compare.verdict.Thresholds;
+import dev.benchline.core.Internal;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** How a paired comparison is judged and bounded. Each setter returns this object. */
@@ -14,6 +16,7 @@ public final class AbOptions {
   String baseLabel = "base";
   String headLabel = "new";
   List<String> commandOptions = List.of();
+  Consumer<AbResult> journal = step -> {};
 
   public AbOptions thresholds(Thresholds rules) {
     thresholds = rules;
@@ -48,6 +51,15 @@ public final class AbOptions {
   /** The options that the command to repeat a comparison needs, besides its benchmark. */
   public AbOptions commandOptions(List<String> words) {
     commandOptions = List.copyOf(words);
+    return this;
+  }
+
+  /**
+   * {@code steps} gets every timing as not run, and then the rows of each verdict as it is reached.
+   */
+  @Internal
+  public AbOptions journal(Consumer<AbResult> steps) {
+    journal = steps;
     return this;
   }
 }

@@ -3,6 +3,7 @@ package dev.benchline.compare.ab;
 import dev.benchline.compare.explain.Explanation;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
+import dev.benchline.compare.verdict.Gaps;
 import dev.benchline.compare.verdict.Side;
 import dev.benchline.core.Internal;
 import dev.benchline.core.result.Coverage;
@@ -42,13 +43,14 @@ public final class AbShards {
       warnings.addAll(part.comparisons().warnings());
       incomplete |= part.comparisons().incomplete();
     }
-    incomplete |= rows.values().stream().allMatch(row -> row.base() == null || row.head() == null);
+    incomplete |= Gaps.lacksBase(List.copyOf(rows.values()));
 
     List<Run> bases =
         latest.values().stream().map(part -> part.comparisons().base().run()).toList();
     List<String> baseRevisions =
         bases.stream().map(base -> base.revision().shortId()).distinct().toList();
     if (baseRevisions.size() > 1) {
+      incomplete = true;
       warnings.add(
           "the shards had different bases ("
               + String.join(", ", baseRevisions)

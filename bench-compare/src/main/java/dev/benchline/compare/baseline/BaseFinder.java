@@ -92,15 +92,15 @@ public final class BaseFinder {
     Revision revision = head.revision();
     return revision.dirty() || revision.id().isEmpty()
         ? List.of()
-        : Lists.reverse(recorded).stream()
-            .filter(
-                run ->
-                    run.revision().id().equals(revision.id())
-                        && !run.revision().dirty()
-                        && run.machine().equals(head.machine().name()))
-            .limit(20)
-            .map(run -> history.load(run.id()))
-            .toList();
+        : history.loadReadable(
+            Lists.reverse(recorded).stream()
+                .filter(
+                    run ->
+                        run.revision().id().equals(revision.id())
+                            && !run.revision().dirty()
+                            && run.machine().equals(head.machine().name()))
+                .limit(20)
+                .toList());
   }
 
   private Comparisons notCompared(

@@ -1,7 +1,9 @@
 package dev.benchline.compare.explain;
 
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 
+import dev.benchline.compare.ab.AbFile;
 import dev.benchline.compare.ab.AbResult;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
@@ -11,12 +13,14 @@ import dev.benchline.core.Cancelled;
 import dev.benchline.core.Progress;
 import dev.benchline.core.pair.Matchup;
 import dev.benchline.core.pair.Sides;
+import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Series;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -57,14 +61,19 @@ public final class Explainer {
                 comparing((Comparison row) -> row.series().program())
                     .thenComparing(row -> !row.series().isTime()))
             .toList();
+    AtomicReference<Redaction> redaction = new AtomicReference<>(new Redaction());
     Supplier<AbResult> soFar =
-        () -> new AbResult(result.id(), result.comparisons(), result.trails(), explanations);
+        () ->
+            AbFile.redacted(
+                new AbResult(result.id(), result.comparisons(), result.trails(), explanations),
+                requireNonNull(redaction.get()));
     if (regressions.isEmpty()) {
       return soFar.get();
     }
     try {
       return staging.with(
           sides -> {
+            redaction.set(sides.redaction());
             explainEach(regressions, result.comparisons(), sides, explanations::put);
             return soFar.get();
           });

@@ -9,8 +9,7 @@ record Finding(Rank rank, Evidence evidence) {
    * a mere difference.
    */
   enum Rank {
-    /** The sides do different work. */
-    INPUT,
+
     /** What makes up the very figure that is explained, where that is no run time. */
     PART_OF_FIGURE,
     LOST_FUSION,

@@ -86,15 +86,7 @@ record Origin(Witness.Setup base, Witness.Setup head) {
 
   List<Finding> findings() {
     List<Finding> findings = new ArrayList<>();
-    if (!base.input().equals(head.input())) {
-      findings.add(
-          new Finding(
-              Finding.Rank.INPUT,
-              Evidence.Kind.SIZE,
-              "input",
-              "The two sides are given different input.",
-              List.of()));
-    }
+
     for (String file : Iterables.limit(editedFiles(), MAX_DIFFS)) {
       TextDiff diff = diff(file);
       findings.add(

@@ -1,6 +1,7 @@
 package dev.benchline.compare.history;
 
 import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.HashBiMap;
 import com.google.common.collect.ImmutableSet;
@@ -14,6 +15,7 @@ import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Samples;
 import dev.benchline.core.store.Store;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -48,14 +50,21 @@ final class Catalogue {
     this.warnings = warnings;
   }
 
-  /** Lists the runs that are new, and drops those that are gone or forgotten. */
-  void catchUp(Set<String> forgotten) throws SQLException {
+  /**
+   * Lists the runs that are new, and drops those that are gone or forgotten. A file that has
+   * changed {@code since} was damaged or mended, and is read again.
+   */
+  void catchUp(Set<String> forgotten, Instant since) throws SQLException {
     Set<String> wanted = Sets.difference(ImmutableSet.copyOf(store.runIds()), forgotten);
     Set<String> known =
         ImmutableSet.copyOf(database.query("SELECT id FROM stored_runs", row -> row.getString(1)));
-    drop(Sets.difference(known, wanted));
+    Set<String> current =
+        Sets.intersection(known, wanted).stream()
+            .filter(id -> !store.changedAfter(id, since))
+            .collect(toSet());
+    drop(Sets.difference(known, current));
     List<Run> headers =
-        Sets.difference(wanted, known).stream()
+        Sets.difference(wanted, current).stream()
             .flatMap(id -> read(id, store::loadHeader).stream())
             .sorted(comparing(Run::started))
             .toList();

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -26,6 +27,10 @@ final class DatabaseFile {
   DatabaseFile(Path store, Consumer<String> warnings) {
     this.file = store.resolve("history.duckdb");
     this.warnings = warnings;
+  }
+
+  Instant lastWritten() {
+    return Instant.ofEpochMilli(file.toFile().lastModified());
   }
 
   interface Work<T> {

@@ -12,7 +12,6 @@ import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.RunKeeper;
 import dev.benchline.core.store.Store;
-import dev.benchline.core.store.Workspace;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -135,6 +134,20 @@ public final class History implements RunKeeper {
     return store.load(runId);
   }
 
+  /** The whole of each run that can be read. */
+  @Internal
+  public List<Run> loadReadable(List<RunSummary> runs) {
+    List<Run> readable = new ArrayList<>();
+    for (RunSummary run : runs) {
+      try {
+        readable.add(store.load(run.id()));
+      } catch (BenchlineException e) {
+        warnings.accept("left out of history: " + e.getMessage());
+      }
+    }
+    return readable;
+  }
+
   /**
    * The revisions of a branch that have results.
    *
@@ -172,13 +185,16 @@ public final class History implements RunKeeper {
 
   @CanIgnoreReturnValue
   <T> T ask(Question<T> question) {
-    return new DatabaseFile(store.folder(), warnings)
-        .use(
-            database -> {
-              Workspace.recoverAbandoned(store).forEach(warnings);
-              Catalogue catalogue = new Catalogue(store, database, warnings);
-              catalogue.catchUp(store.forgotten());
-              return question.ask(database, catalogue);
-            });
+    DatabaseFile file = new DatabaseFile(store.folder(), warnings);
+    Instant lastCaughtUp = file.lastWritten();
+    return file.use(
+        database -> {
+          store.recover();
+          Set<String> forgotten = store.forgotten();
+          store.takeWarnings().forEach(warnings);
+          Catalogue catalogue = new Catalogue(store, database, warnings);
+          catalogue.catchUp(forgotten, lastCaughtUp);
+          return question.ask(database, catalogue);
+        });
   }
 }

@@ -8,17 +8,17 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Coverage;
+import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.store.Ruling;
 import dev.benchline.core.store.Store;
 import dev.benchline.core.store.Workspace;
-import java.io.File;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Takes runs out of history. */
@@ -70,7 +70,7 @@ public final class Housekeeping {
 
   /**
    * The runs before {@code cutoff} that are surely no part of the main line: those of uncommitted
-   * changes, and those that name another branch and are not on it.
+   * changes, and those that name another branch and whose commit no tag or branch reaches.
    */
   public List<RunSummary> sideRuns(
       @Nullable Repository repository, MainLine mainLine, Instant cutoff) {
@@ -87,23 +87,34 @@ public final class Housekeeping {
     Set<String> mainBranches =
         ImmutableSet.of(
             "", "main", "master", mainLine.branch(), main.get(main.size() - 1).revision().branch());
+    Predicate<Revision> abandoned = abandonedIn(repository);
     return history.catalogue().stream()
         .filter(run -> run.started().isBefore(cutoff) && !mainIds.contains(run.id()))
-        .filter(run -> run.revision().dirty() || !mainBranches.contains(run.revision().branch()))
+        .filter(
+            run ->
+                run.revision().dirty()
+                    || (!mainBranches.contains(run.revision().branch())
+                        && abandoned.test(run.revision())))
         .toList();
+  }
+
+  /** Without all the branches, nothing is known to be abandoned. */
+  private static Predicate<Revision> abandonedIn(@Nullable Repository repository) {
+    if (repository == null || repository.lacksBranches()) {
+      return revision -> false;
+    }
+    Set<String> live = repository.liveCommits();
+    return revision ->
+        revision.isCommit()
+            ? !live.contains(revision.id())
+            : repository.tips(revision.branch()).isEmpty();
   }
 
   /** The cached builds and inputs that no job has used since {@code cutoff}. */
   public List<Path> unusedCaches(Instant cutoff) {
-    return children(store.folder().resolve("cache").toFile())
-        .flatMap(Housekeeping::children)
-        .filter(entry -> entry.isDirectory() && entry.lastModified() < cutoff.toEpochMilli())
-        .map(File::toPath)
+    return store.cacheEntries().stream()
+        .filter(entry -> entry.toFile().lastModified() < cutoff.toEpochMilli())
         .toList();
-  }
-
-  private static Stream<File> children(File folder) {
-    return Stream.ofNullable(folder.listFiles()).flatMap(Stream::of);
   }
 
   /** Deletes for good. The runs are also forgotten, or the next sync would bring them back. */

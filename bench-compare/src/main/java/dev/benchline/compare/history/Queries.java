@@ -8,7 +8,9 @@ import com.google.common.collect.ImmutableList;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
+import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.core.store.Ruling;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -89,16 +91,22 @@ public final class Queries {
                 .collect(joining(", ", "* REPLACE (", ")"));
     return ask(
         (database, catalogue) -> {
-          try {
-            database.execute(
-                "COPY (SELECT "
-                    + rows
-                    + " FROM measurements) TO "
-                    + Database.literal(file.toAbsolutePath().toString())
-                    + (asParquet ? " (FORMAT parquet, COMPRESSION zstd)" : " (FORMAT csv)"));
-          } catch (SQLException e) {
-            throw userError("cannot write " + file, e, "");
-          }
+          AtomicFiles.make(
+              file,
+              partial -> {
+                try {
+                  database.execute(
+                      "COPY (SELECT "
+                          + rows
+                          + " FROM measurements) TO "
+                          + Database.literal(partial.toString())
+                          + (asParquet ? " (FORMAT parquet, COMPRESSION zstd)" : " (FORMAT csv)"));
+                } catch (SQLException e) {
+                  throw new IOException(
+                      String.valueOf(e.getMessage()).replace(partial.toString(), file.toString()),
+                      e);
+                }
+              });
           return database.query("SELECT count(*) FROM measurements", row -> row.getLong(1)).get(0);
         });
   }

@@ -74,7 +74,12 @@ public final class RunFinder {
         preferring(
             preferring(found, run -> run.machine().equals(chosen)), run -> !run.revision().dirty());
     String wanted = head == null ? "" : adHocFlags(head);
-    List<Run> all = runs.stream().map(run -> history.load(run.id())).toList();
+    List<Run> all = history.loadReadable(runs);
+    if (all.isEmpty()) {
+      throw new BenchlineException(
+          name
+              + ": its run is damaged; \"benchline record\" or \"benchline sync\" replaces it with a good copy");
+    }
     List<Run> loaded =
         preferring(
             preferring(all, run -> Set.copyOf(List.of("", wanted)).contains(adHocFlags(run))),

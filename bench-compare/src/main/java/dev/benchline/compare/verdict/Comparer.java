@@ -64,10 +64,16 @@ public final class Comparer {
     // What was for a missing shard has not been removed.
     boolean whole = Coverage.gapsIn(head.run()).isEmpty();
     List<Comparison> shown =
-        rows.stream().filter(echo.negate()).filter(row -> whole || row.head() != null).toList();
+        Gaps.marked(
+            rows.stream().filter(echo.negate()).filter(row -> whole || row.head() != null).toList(),
+            thresholds.intentions());
     boolean nothingInCommon =
         rows.stream().allMatch(row -> row.base() == null || row.head() == null);
-    boolean incomplete = nothingInCommon || base.run().interrupted() || head.run().interrupted();
+    boolean incomplete =
+        nothingInCommon
+            || base.run().interrupted()
+            || head.run().interrupted()
+            || Gaps.isAnyIn(shown, head.run());
     List<String> warnings = new ArrayList<>(warnings(base, head));
     if (nothingInCommon) {
       warnings.add("the two sides have no benchmark in common, so nothing was compared");
@@ -161,7 +167,7 @@ public final class Comparer {
     return doubts;
   }
 
-  private static boolean differ(Measurement base, Measurement head, String detail) {
+  static boolean differ(Measurement base, Measurement head, String detail) {
     return base.detail(detail).isPresent()
         && head.detail(detail).isPresent()
         && !base.detail(detail).equals(head.detail(detail));

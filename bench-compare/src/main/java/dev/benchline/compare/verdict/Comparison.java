@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import dev.benchline.core.Internal;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
@@ -58,6 +59,15 @@ public record Comparison(
   /** True for a change, either way, that the machine may have caused. */
   public boolean isSuspected() {
     return !confirmed && (verdict == Verdict.REGRESSED || verdict == Verdict.IMPROVED);
+  }
+
+  /**
+   * True for a main figure with noise that was judged from separate runs, which can confirm
+   * nothing.
+   */
+  @Internal
+  public boolean isUnconfirmable() {
+    return !confirmed && !rule.isEmpty() && series().isMain();
   }
 
   /** True for the row that says that the sides gave different results. */

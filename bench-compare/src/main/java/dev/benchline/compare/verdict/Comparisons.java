@@ -21,8 +21,8 @@ public record Comparisons(
   }
 
   /**
-   * Of the main timings that have a ratio above zero, and whose results do not differ; above 1 is
-   * worse.
+   * Of the main timings that have a ratio above zero, and whose inputs and results do not differ;
+   * above 1 is worse.
    */
   public OptionalDouble geometricMean() {
     Set<Series> wrong =
@@ -34,7 +34,10 @@ public record Comparisons(
     return rows.stream()
         .filter(
             row ->
-                row.series().isMain() && row.change().ratio() > 0 && !wrong.contains(row.series()))
+                row.series().isMain()
+                    && row.change().ratio() > 0
+                    && !wrong.contains(row.series())
+                    && !Gaps.isOfUnlikeInputs(row))
         .mapToDouble(row -> Math.log(row.worsening()))
         .average()
         .stream()

@@ -1,5 +1,6 @@
 package dev.benchline.compare.verdict;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
@@ -12,7 +13,16 @@ public enum Gate {
   /** The new side failed. */
   FAILED,
   /** Something was meant to be compared and was not. */
-  INCOMPLETE;
+  INCOMPLETE,
+  /** A benchmark of the base is gone. */
+  REMOVED,
+  /** Every gate but {@link #SUSPECT}. */
+  ALL;
+
+  /** The gates that this one stands for. */
+  public List<Gate> parts() {
+    return this == ALL ? List.of(REGRESSION, FAILED, INCOMPLETE, REMOVED) : List.of(this);
+  }
 
   public boolean isTrippedBy(Comparisons comparisons) {
     Stream<Comparison> rows = comparisons.rows().stream();
@@ -21,6 +31,8 @@ public enum Gate {
       case SUSPECT -> rows.anyMatch(row -> row.verdict() == Verdict.REGRESSED);
       case FAILED -> rows.anyMatch(Comparison::headFailed);
       case INCOMPLETE -> comparisons.incomplete();
+      case REMOVED -> Gaps.removals(comparisons.rows()).findAny().isPresent();
+      case ALL -> parts().stream().anyMatch(gate -> gate.isTrippedBy(comparisons));
     };
   }
 

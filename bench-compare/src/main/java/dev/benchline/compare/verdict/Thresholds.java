@@ -1,12 +1,13 @@
 package dev.benchline.compare.verdict;
 
 import dev.benchline.core.Glob;
+import dev.benchline.core.Internal;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
 import java.util.List;
 
 /** Thresholds by name and metric. The first rule that matches applies; failing that, a default. */
-public record Thresholds(List<Rule> rules) {
+public record Thresholds(List<Rule> rules, @Internal Intentions intentions) {
   public static final Thresholds DEFAULT = new Thresholds(List.of());
 
   /** How the description of a default rule ends. */
@@ -34,8 +35,13 @@ public record Thresholds(List<Rule> rules) {
   /** A threshold, and in words the rule that gave it. */
   public record Choice(Threshold threshold, String rule) {}
 
+  @Internal
   public Thresholds {
     rules = List.copyOf(rules);
+  }
+
+  public Thresholds(List<Rule> rules) {
+    this(rules, Intentions.NONE);
   }
 
   /** By default: 1% for a paired timing, 0 for a count, and 5% for anything else. */

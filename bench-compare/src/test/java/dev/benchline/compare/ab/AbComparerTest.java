@@ -134,7 +134,7 @@ class AbComparerTest {
         .allMatch(row -> row.verdict() == Verdict.INCONCLUSIVE && row.change().low() > 1.03);
     assertThat(Gate.values())
         .filteredOn(gate -> gate.isTrippedBy(result.comparisons()))
-        .containsExactly(Gate.INCOMPLETE);
+        .containsExactly(Gate.INCOMPLETE, Gate.ALL);
   }
 
   @Test

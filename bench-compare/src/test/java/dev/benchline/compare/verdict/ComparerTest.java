@@ -70,7 +70,7 @@ class ComparerTest {
     assertThat(comparisons.geometricMean().orElseThrow()).isCloseTo(Math.cbrt(1.05), within(1e-12));
     assertThat(Gate.values())
         .filteredOn(gate -> gate.isTrippedBy(comparisons))
-        .containsExactly(Gate.REGRESSION, Gate.SUSPECT, Gate.FAILED);
+        .containsExactly(Gate.REGRESSION, Gate.SUSPECT, Gate.FAILED, Gate.REMOVED, Gate.ALL);
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.benchline.core.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Iterables;
 import dev.benchline.core.BenchlineException;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,6 +79,38 @@ public final class Repository {
             .map(end -> requireCommit(end.isEmpty() ? "HEAD" : end))
             .collect(joining(".."));
     return ask("rev-list", "--first-parent", "--reverse", range).orElse("").lines().toList();
+  }
+
+  /** Where git keeps this checkout's own state. */
+  @Internal
+  public Optional<Path> gitFolder() {
+    Path usual = root.resolve(".git");
+    return Files.isDirectory(usual)
+        ? Optional.of(usual)
+        : ask("rev-parse", "--absolute-git-dir").map(Path::of);
+  }
+
+  /** Whether a commit has a file, by its path from the root. */
+  @Internal
+  public boolean has(String commit, Path file) {
+    return ask("rev-parse", "--verify", "--quiet", commit + ":" + file).isPresent();
+  }
+
+  /** The commits that a tag, a branch here or on a remote, or the checkout reaches. */
+  @Internal
+  public Set<String> liveCommits() {
+    return ask("rev-list", "--tags", "--branches", "--remotes", "HEAD", "--")
+        .orElseThrow(() -> new BenchlineException("git cannot list the commits of " + root))
+        .lines()
+        .collect(toSet());
+  }
+
+  /** Whether it was cloned with only some of its remote's branches. */
+  @Internal
+  public boolean lacksBranches() {
+    return ask("config", "--get-all", "remote.origin.fetch")
+        .filter(refspecs -> !refspecs.contains("refs/heads/*"))
+        .isPresent();
   }
 
   public boolean isShallow() {

@@ -1,6 +1,7 @@
 package dev.benchline.core.pair;
 
 import dev.benchline.core.Internal;
+import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Run;
 import java.util.List;
 
@@ -16,6 +17,12 @@ public interface Sides {
 
   @Internal
   List<Matchup> matchups();
+
+  /** For all that is recorded of them. */
+  @Internal
+  default Redaction redaction() {
+    return new Redaction();
+  }
 
   /** Kills whatever is being measured, from any thread. */
   void abort();

@@ -1,6 +1,7 @@
 package dev.benchline.core.pair;
 
 import dev.benchline.core.Internal;
+import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Run;
 import java.util.List;
 import java.util.function.Predicate;
@@ -21,6 +22,11 @@ public record SomeSides(Sides all, Predicate<Matchup> wanted) implements Sides {
   @Override
   public List<Matchup> matchups() {
     return all.matchups().stream().filter(wanted).toList();
+  }
+
+  @Override
+  public Redaction redaction() {
+    return all.redaction();
   }
 
   @Override

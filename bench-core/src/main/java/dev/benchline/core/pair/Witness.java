@@ -18,14 +18,12 @@ public interface Witness {
    *
    * @param sources the text of the program and of what it imports from the project, by path from
    *     the root
-   * @param input a hash of the dataset
    * @param compiler what steers the build, by subject: the compiler's version, its flags, variables
    * @param server likewise for what steers only the run
    */
   record Setup(
       String entry,
       Map<String, List<String>> sources,
-      String input,
       String workload,
       Map<String, String> compiler,
       Map<String, String> server) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
+import dev.benchline.core.Internal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,12 @@ public record Measurement(
     Series series, String machine, Unit unit, Outcome outcome, Map<String, String> details) {
   /** A hash of the source and the input, which shows that a benchmark was edited. */
   public static final String WORKLOAD = "workload";
+
+  /** A hash of the input alone. Sides that differ in it cannot be compared. */
+  public static final String INPUT = "input";
+
+  /** The start of the note on a new benchmark that could not be measured on the base's code. */
+  @Internal public static final String NEW_TO_BASE = "the base cannot run it";
 
   /** A hash of everything that ran, which shows that nothing changed. */
   public static final String FINGERPRINT = "fingerprint";

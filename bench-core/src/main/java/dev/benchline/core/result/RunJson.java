@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
@@ -19,7 +20,7 @@ import java.util.Map;
 /** The layout of a run file. What a release wrote, every later release must read. */
 @Internal
 public final class RunJson {
-  static final String FORMAT_KEY = "benchlineRun";
+  public static final String FORMAT_KEY = "benchlineRun";
   private static final int VERSION = 1;
 
   private RunJson() {}
@@ -75,6 +76,7 @@ public final class RunJson {
     return read(new JsonFields(header, file.path().toString()));
   }
 
+  @CanIgnoreReturnValue
   public static Run read(JsonFields json) {
     json.requireVersion(FORMAT_KEY, VERSION);
 

@@ -2,6 +2,7 @@ package dev.benchline.core.result;
 
 import static java.util.Comparator.comparing;
 
+import dev.benchline.core.Internal;
 import java.util.Comparator;
 
 /**
@@ -11,6 +12,9 @@ import java.util.Comparator;
 public record Series(
     String benchmark, String dataset, String backend, String variant, String metric)
     implements Comparable<Series> {
+  /** The backend of an existing executable. */
+  @Internal public static final String COMMAND_BACKEND = "command";
+
   /** The metric of the main timing. */
   public static final String TIME = "time";
 

@@ -1,6 +1,7 @@
 package dev.benchline.core.store;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
 import java.time.Instant;
@@ -28,7 +29,7 @@ public record Ruling(
   /** An accepted step is raised again. */
   public static final String REOPEN = "reopen";
 
-  private static final String FORMAT_KEY = "benchlineDecision";
+  static final String FORMAT_KEY = "benchlineDecision";
   private static final int VERSION = 1;
 
   public Ruling {
@@ -48,6 +49,7 @@ public record Ruling(
     return json;
   }
 
+  @CanIgnoreReturnValue
   static Ruling read(JsonFields json) {
     json.requireVersion(FORMAT_KEY, VERSION);
 

@@ -1,12 +1,10 @@
 package dev.benchline.core.store;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
-import java.io.File;
+import dev.benchline.core.plugin.InputPaths;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -20,6 +18,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
 
 /**
  * A folder in the store for one job in progress: its journal and its temporary files. The job holds
@@ -30,6 +29,9 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class Workspace implements AutoCloseable {
   /** Closing any channel to a file drops all of this process's locks on it, so never open two. */
   private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
+
+  private static final Pattern OWN_NAME =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
   private final Path folder;
   private final FileChannel lock;
@@ -55,16 +57,15 @@ public final class Workspace implements AutoCloseable {
   }
 
   /** Seals the journals of jobs that died, and deletes their temporary files. Returns warnings. */
-  public static List<String> recoverAbandoned(Store store) {
+  static List<String> recoverAbandoned(Store store) {
     List<String> warnings = new ArrayList<>();
-    File[] folders = parent(store).toFile().listFiles(File::isDirectory);
-    for (File folder : requireNonNullElse(folders, new File[0])) {
-      try (Workspace abandoned = claim(folder.toPath()).orElse(null)) {
+    for (Path folder : allIn(store)) {
+      try (Workspace abandoned = claim(folder).orElse(null)) {
         if (abandoned != null) {
-          Journal.seal(abandoned.journalFile(), store).ifPresent(warnings::add);
+          Salvage.seal(abandoned.journalFile(), store).ifPresent(warnings::add);
         }
       } catch (IOException | BenchlineException e) {
-        warnings.add("could not recover the interrupted run in " + folder + ": " + e.getMessage());
+        warnings.add("could not recover the interrupted job in " + folder + ": " + e.getMessage());
       }
     }
     return warnings;
@@ -72,10 +73,17 @@ public final class Workspace implements AutoCloseable {
 
   /** Whether a job is in progress. */
   public static boolean isInUse(Store store) {
-    recoverAbandoned(store);
-    return requireNonNullElse(parent(store).toFile().listFiles(File::isDirectory), new File[0])
-            .length
-        > 0;
+    store.recover();
+    return !allIn(store).isEmpty();
+  }
+
+  /** A store of an earlier release may share its folder with the user's files. */
+  private static List<Path> allIn(Store store) {
+    return InputPaths.namesIn(parent(store))
+        .filter(OWN_NAME.asMatchPredicate())
+        .map(parent(store)::resolve)
+        .filter(Files::isDirectory)
+        .toList();
   }
 
   private static Optional<Workspace> claim(Path folder) throws IOException {

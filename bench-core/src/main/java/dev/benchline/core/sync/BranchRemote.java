@@ -1,15 +1,18 @@
 package dev.benchline.core.sync;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import com.google.common.io.ByteStreams;
 import com.google.common.io.MoreFiles;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.store.AtomicFiles;
+import dev.benchline.core.store.Records;
 import dev.benchline.core.store.Store;
 import dev.benchline.core.store.Workspace;
 import java.io.EOFException;
@@ -21,7 +24,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * remote turns down the later of two that raced.
  */
 final class BranchRemote implements Remote {
-  private static final Pattern FILE_ENTRY = Pattern.compile("100\\d+ blob (\\w+)\t(.*)");
+  private static final Pattern FILE_ENTRY = Pattern.compile("100\\d+ blob (\\w+) +(\\d+)\t(.*)");
 
   /** Git also fails while another job holds a lock, which looks no different from a refusal. */
   private static final int MAX_FAILURES = 4;
@@ -41,8 +43,10 @@ final class BranchRemote implements Remote {
   private final String remote;
   private final String branch;
   private String tip = "";
-  private Map<String, String> blobs = Map.of();
+  private Map<String, Blob> blobs = Map.of();
   private int failures;
+
+  private record Blob(String id, long size) {}
 
   private BranchRemote(Plumbing git, String remote, String branch) {
     this.git = git;
@@ -93,25 +97,28 @@ final class BranchRemote implements Remote {
   }
 
   @Override
-  public Set<String> list() {
+  public Map<String, Long> list() {
     tip = remoteTip();
     if (tip.isEmpty()) {
       blobs = Map.of();
-      return Set.of();
+      return Map.of();
     }
     fetch();
     blobs =
         Splitter.on('\0')
-            .splitToStream(git.run("ls-tree", "-r", "-z", tip))
+            .splitToStream(git.run("ls-tree", "-r", "-z", "--long", tip))
             .map(FILE_ENTRY::matcher)
             .filter(Matcher::matches)
-            .collect(toMap(entry -> entry.group(2), entry -> entry.group(1)));
+            .collect(
+                toMap(
+                    entry -> entry.group(3),
+                    entry -> new Blob(entry.group(1), Long.parseLong(entry.group(2)))));
     if (!blobs.containsKey(Records.MARKER)) {
       throw new BenchlineException(
           this
               + " holds something other than Benchline's records; name another with --data-branch");
     }
-    return blobs.keySet();
+    return Maps.transformValues(blobs, Blob::size);
   }
 
   private String remoteTip() {
@@ -148,7 +155,7 @@ final class BranchRemote implements Remote {
   @Override
   public void download(List<String> names, Path folder) {
     git.stream(
-        lines(names.stream().map(blobs::get)),
+        lines(names.stream().map(name -> requireNonNull(blobs.get(name)).id())),
         in -> {
           for (String name : names) {
             long size = Long.parseLong(readLine(in));
@@ -179,8 +186,8 @@ final class BranchRemote implements Remote {
   }
 
   @Override
-  public boolean upload(List<String> names, Path folder) {
-    String commit = commit(names, folder);
+  public boolean upload(Map<String, Path> files) {
+    String commit = commit(files);
     try {
       git.run(
           "push",
@@ -200,12 +207,14 @@ final class BranchRemote implements Remote {
     }
   }
 
-  private String commit(List<String> names, Path folder) {
-    String paths = lines(names.stream().map(name -> folder.resolve(name).toString()));
+  private String commit(Map<String, Path> files) {
+    String paths = lines(files.values().stream().map(Path::toString));
     String ids = git.feed(paths, "hash-object", "-w", "--no-filters", "--stdin-paths");
     git.run("read-tree", tip.isEmpty() ? "--empty" : tip);
     git.feed(
-        lines(Streams.zip(ids.lines(), names.stream(), (id, name) -> "100644 " + id + '\t' + name)),
+        lines(
+            Streams.zip(
+                ids.lines(), files.keySet().stream(), (id, name) -> "100644 " + id + '\t' + name)),
         "update-index",
         "--index-info");
     String tree = git.run("write-tree");

@@ -3,16 +3,23 @@ package dev.benchline.core.sync;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.common.collect.Iterables;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Fixtures;
 import dev.benchline.core.git.Repository;
+import dev.benchline.core.result.Attachment;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Revision;
+import dev.benchline.core.result.Run;
+import dev.benchline.core.result.Toolchain;
+import dev.benchline.core.store.Records;
+import dev.benchline.core.store.Ruling;
 import dev.benchline.core.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -51,25 +58,91 @@ class SyncTest {
   @ParameterizedTest
   @ValueSource(strings = {"folder", "branch"})
   void recordsTravelByteForByteAndCachesStayBehind(String kind) throws IOException {
-    Store first = storeWith("first", "one");
-    List<String> records = List.of("attachments/a.gz", "comparisons/b.json", "decisions/c.json");
+    Store first = storeWith("first");
+    first.save(profiled("one", "events"));
+    first.decide(Ruling.ACCEPT, List.of("series"), "one", "");
     List<String> others = List.of("cache/x", "history.duckdb", "runs/.partial-1");
-    for (String name : Iterables.concat(records, others)) {
-      Fixtures.write(first.folder().resolve(name), name + "\r\n\0\n");
+    for (String name : others) {
+      Fixtures.write(first.folder().resolve(name), name);
     }
     Store second = storeWith("second");
 
     assertThat(sync(second, kind).pull().records()).isZero();
-    assertThat(sync(first, kind).push().records()).isEqualTo(4);
+    assertThat(sync(first, kind).push().records()).isEqualTo(3);
     assertThat(sync(first, kind).push().records()).isZero();
-    assertThat(sync(second, kind).pull().records()).isEqualTo(4);
+    assertThat(sync(second, kind).pull().records()).isEqualTo(3);
 
-    assertThat(second.load("one")).isEqualTo(first.load("one"));
-    for (String name : records) {
+    for (String name : Records.in(first.folder())) {
       assertThat(second.folder().resolve(name))
           .hasSameBinaryContentAs(first.folder().resolve(name));
     }
     assertThat(others).noneMatch(name -> Files.exists(second.folder().resolve(name)));
+  }
+
+  private static Run profiled(String id, String events) {
+    Attachment profile = Attachment.of(events);
+    return Fixtures.runOf(
+            id, Fixtures.timing("a", 1).withDetail(Measurement.PROFILE, profile.hash()))
+        .toBuilder()
+        .attach(profile)
+        .build();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"folder", "branch"})
+  void aDamagedRecordIsNeverPushedAndAGoodCopyReplacesIt(String kind) throws IOException {
+    Store store = storeWith("first", "one");
+    sync(store, kind).push();
+    Fixtures.write(store.folder().resolve("decisions/empty.json"), "");
+    Fixtures.write(store.folder().resolve("runs/one.json"), "{\"benchlineRun\":1,");
+    List<String> warnings = new ArrayList<>();
+
+    assertThat(sync(store, kind).warnings(warnings::add).push().records()).isZero();
+    assertThat(warnings).singleElement().asString().contains("decisions/empty.json");
+    assertThat(sync(store, kind).pull().records()).isOne();
+    assertThat(store.load("one").measurements()).hasSize(1);
+  }
+
+  @Test
+  void aRecordThatIsDamagedOnTheRemoteIsNotPulledAndIsReplacedThere() throws IOException {
+    Store first = storeWith("first", "one");
+    sync(first, "folder").push();
+    Fixtures.write(folder.resolve("shared/runs/one.json"), "");
+    Store second = storeWith("second");
+
+    assertThat(sync(second, "folder").pull().records()).isZero();
+    assertThat(sync(first, "folder").push().records()).isOne();
+    assertThat(sync(second, "folder").pull().records()).isOne();
+  }
+
+  @Test
+  void uncommittedWorkAndItsProfileStayLocalUnlessAskedFor() {
+    Store store = storeWith("first", "clean");
+    store.save(
+        profiled("dirty", "private").toBuilder().revision(Revision.label("r").asDirty()).build());
+
+    sync(store, "folder").push();
+    assertThat(Records.in(folder.resolve("shared"))).containsExactly("runs/clean.json");
+    assertThat(sync(store, "folder").includeUncommitted(true).push().records()).isEqualTo(2);
+  }
+
+  @Test
+  void aSecretThatAnEarlierReleaseStoredIsMaskedOnItsWayOut() {
+    Store store = storeWith("first");
+    Toolchain used =
+        new Toolchain(
+            "c", "", "", "", List.of(), List.of(), Map.of("API_TOKEN", "hunter2-hunter2"), "");
+    store.save(
+        Fixtures.runOf("old", Fixtures.failure("a", "refused hunter2-hunter2")).toBuilder()
+            .toolchains(List.of(used))
+            .build());
+
+    sync(store, "folder").push();
+
+    assertThat(folder.resolve("shared/runs/old.json"))
+        .content()
+        .contains("refused ***")
+        .doesNotContain("hunter2");
   }
 
   @ParameterizedTest

@@ -10,6 +10,7 @@ import dev.benchline.compare.verdict.Side;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
+import dev.benchline.core.Words;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
@@ -48,9 +49,11 @@ public final class AbPages {
 
   private final SiteContent content;
   private final Pages pages;
+  private final Disclosure disclosure;
   private final Consumer<String> warnings;
 
-  AbPages(SiteContent content, Pages pages, Consumer<String> warnings) {
+  AbPages(SiteContent content, Pages pages, Disclosure disclosure, Consumer<String> warnings) {
+    this.disclosure = disclosure;
     this.content = content;
     this.pages = pages;
     this.warnings = warnings;
@@ -59,8 +62,18 @@ public final class AbPages {
   /** Gives their list, newest first. */
   List<Entry> write() {
     List<Entry> entries = new ArrayList<>();
+    int heldBack = 0;
     for (Path file : Lists.reverse(AbFile.stored(content.store()))) {
-      read(file).map(this::write).ifPresent(entries::add);
+      Optional<AbResult> stored = read(file);
+      Optional<AbResult> shown = stored.flatMap(disclosure::of);
+      shown.map(this::write).ifPresent(entries::add);
+      heldBack += stored.isPresent() && shown.isEmpty() ? 1 : 0;
+    }
+    if (heldBack > 0) {
+      warnings.accept(
+          "left out "
+              + Words.count(heldBack, "ab result")
+              + " of uncommitted work; --include-uncommitted shows such results too");
     }
     return entries;
   }

@@ -11,6 +11,7 @@ import dev.benchline.compare.change.Step;
 import dev.benchline.compare.history.RunSummary;
 import dev.benchline.core.Json;
 import dev.benchline.core.Words;
+import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Machine;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Toolchain;
@@ -28,13 +29,19 @@ import java.util.Set;
  */
 final class EventData {
   private final SiteContent content;
+  private final Redaction redaction;
   private final Set<String> sampledRuns;
   private final List<AbPages.Entry> comparisons;
 
   /** Most runs share theirs, so each is written once, and has a number. */
   private final Map<JsonNode, Integer> environments = new LinkedHashMap<>();
 
-  EventData(SiteContent content, Set<String> sampledRuns, List<AbPages.Entry> comparisons) {
+  EventData(
+      SiteContent content,
+      Set<String> sampledRuns,
+      List<AbPages.Entry> comparisons,
+      Redaction redaction) {
+    this.redaction = redaction;
     this.content = content;
     this.sampledRuns = sampledRuns;
     this.comparisons = comparisons;
@@ -52,7 +59,7 @@ final class EventData {
   }
 
   private ObjectNode run(RunSummary summary) {
-    Run run = content.store().loadHeader(summary.id());
+    Run run = redaction.of(content.store().loadHeader(summary.id()));
     return Json.MAPPER
         .createObjectNode()
         .put("id", run.id())

@@ -70,11 +70,13 @@ public final class News {
   public record Failure(List<Name> series, String message, Commit since) {}
 
   private final SiteContent content;
+  private final Disclosure disclosure;
   private final Map<SeriesKey, Trend> trends;
   private final List<Function<SeriesKey, String>> tags;
   private final ListMultimap<String, AbPages.Entry> comparisons;
 
-  News(SiteContent content, List<AbPages.Entry> comparisons) {
+  News(SiteContent content, List<AbPages.Entry> comparisons, Disclosure disclosure) {
+    this.disclosure = disclosure;
     this.content = content;
     this.comparisons =
         Multimaps.index(
@@ -155,7 +157,9 @@ public final class News {
         }
         kinds
             .computeIfAbsent(
-                new Kind(trend.stop(first), RunFacts.gist(trend.failure(last).orElseThrow())),
+                new Kind(
+                    trend.stop(first),
+                    RunFacts.gist(disclosure.failure(trend, last).orElseThrow())),
                 unused -> new ArrayList<>())
             .add(name(trend.key(), trend.stop(first)));
       }

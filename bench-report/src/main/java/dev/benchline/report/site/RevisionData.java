@@ -19,9 +19,11 @@ final class RevisionData {
 
   private final List<Trend> trends;
   private final int stop;
+  private final Disclosure disclosure;
   private final int[] points;
 
-  RevisionData(List<Trend> byFirstAppearance, int stop) {
+  RevisionData(List<Trend> byFirstAppearance, int stop, Disclosure disclosure) {
+    this.disclosure = disclosure;
     this.trends = byFirstAppearance;
     this.stop = stop;
     points =
@@ -57,7 +59,7 @@ final class RevisionData {
                 lows[series] = Math.rint(1000 * (range.low() / medians[series] - 1));
                 highs[series] = Math.rint(1000 * (range.high() / medians[series] - 1));
               });
-      trend.failure(point).ifPresent(message -> failures.put(series, message));
+      disclosure.failure(trend, point).ifPresent(message -> failures.put(series, message));
       if (point > 0 && trend.stop(point - 1) != stop - 1) {
         parents.put(i, trend.stop(point - 1));
       }

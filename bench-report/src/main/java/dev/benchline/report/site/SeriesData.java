@@ -19,18 +19,20 @@ final class SeriesData {
   static final int STOPS_PER_FILE = 500;
 
   private final Trend trend;
+  private final Disclosure disclosure;
   private final int firstStop;
   private final int firstPoint;
   private final int endPoint;
 
-  private SeriesData(Trend trend, int firstStop) {
+  private SeriesData(Trend trend, int firstStop, Disclosure disclosure) {
+    this.disclosure = disclosure;
     this.trend = trend;
     this.firstStop = firstStop;
     firstPoint = trend.pointFrom(firstStop);
     endPoint = trend.pointFrom(firstStop + STOPS_PER_FILE);
   }
 
-  static void write(Trend trend, Stamps stamps, SiteFolder folder) {
+  static void write(Trend trend, Stamps stamps, Disclosure disclosure, SiteFolder folder) {
     int lastStop = trend.stop(trend.size() - 1);
     String id = trend.key().id();
     for (int part = trend.stop(0) / STOPS_PER_FILE; part <= lastStop / STOPS_PER_FILE; part++) {
@@ -39,7 +41,7 @@ final class SeriesData {
       folder.write(
           file.path(),
           stamps.upTo(Math.min(lastStop, firstStop + STOPS_PER_FILE - 1)),
-          file.holding(new SeriesData(trend, firstStop)::writeTo));
+          file.holding(new SeriesData(trend, firstStop, disclosure)::writeTo));
     }
   }
 
@@ -57,7 +59,7 @@ final class SeriesData {
       if (trend.run(point) > 0) {
         runs.put(stop, trend.run(point));
       }
-      trend.failure(point).ifPresent(message -> failures.put(stop, message));
+      disclosure.failure(trend, point).ifPresent(message -> failures.put(stop, message));
       if (point > 0
           && trend.sameWorkSince(point) == point
           && !trend.workload(point - 1).isEmpty()) {

@@ -1,6 +1,7 @@
 package dev.benchline.report.site;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
@@ -72,15 +74,19 @@ final class SiteFolder {
     }
     checkArgument(OWN_NAME.matcher(name).matches(), "%s is not a plain name", name);
     Path file = root.resolve(name);
+    Path partial = file.resolveSibling(AtomicFiles.PARTIAL + file.getFileName());
     try {
-      // A new file follows no link, and is much quicker than one that is emptied first.
-      if (!Files.deleteIfExists(file)) {
+      // A new file follows no link. The next job takes the same name, and so clears up after one
+      // that died.
+      if (!Files.deleteIfExists(partial) && !Files.isDirectory(requireNonNull(file.getParent()))) {
         MoreFiles.createParentDirectories(file);
       }
-      try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)) {
+      try (OutputStream out = Files.newOutputStream(partial, StandardOpenOption.CREATE_NEW)) {
         content.writeTo(out);
       }
+      Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
+      partial.toFile().delete();
       throw BenchlineException.about(file, e);
     }
     written.put(name, stamp);

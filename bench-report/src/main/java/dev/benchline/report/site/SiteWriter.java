@@ -3,10 +3,13 @@ package dev.benchline.report.site;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableList;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.compare.change.Changes;
 import dev.benchline.compare.change.Step;
 import dev.benchline.compare.history.Stop;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
+import dev.benchline.core.privacy.Redaction;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Comparator;
@@ -40,6 +43,7 @@ public final class SiteWriter {
   private final SiteFolder folder;
   private final SiteSettings settings;
   private final Consumer<String> warnings;
+  private Disclosure disclosure = new Disclosure(new Redaction(), false);
 
   /**
    * Writes nothing yet.
@@ -51,6 +55,23 @@ public final class SiteWriter {
     this.folder = new SiteFolder(root, TOP_NAMES);
     this.settings = settings;
     this.warnings = warnings;
+  }
+
+  /**
+   * Also shows the {@code ab} results of uncommitted work, with the source that their explanations
+   * quote.
+   */
+  @CanIgnoreReturnValue
+  public SiteWriter includeUncommitted(boolean include) {
+    disclosure = new Disclosure(disclosure.redaction(), include);
+    return this;
+  }
+
+  @Internal
+  @CanIgnoreReturnValue
+  public SiteWriter redaction(Redaction ofProject) {
+    disclosure = new Disclosure(ofProject, disclosure.uncommitted());
+    return this;
   }
 
   /**
@@ -67,7 +88,7 @@ public final class SiteWriter {
             content);
     int last = content.stops().size() - 1;
     Pages pages = new Pages(folder, settings, last < 0 ? stamps.of("") : stamps.upTo(last));
-    List<AbPages.Entry> comparisons = new AbPages(content, pages, warnings).write();
+    List<AbPages.Entry> comparisons = new AbPages(content, pages, disclosure, warnings).write();
     Catalogue catalogue = new Catalogue(content);
     Stream.<Runnable>of(
             () -> writeFigures(content, catalogue, stamps),
@@ -78,7 +99,8 @@ public final class SiteWriter {
                     new EventData(
                         content,
                         new SampleData(content, stamps, folder).write(sampledRevisions),
-                        comparisons)),
+                        comparisons,
+                        disclosure.redaction())),
             () -> writePages(content, pages, comparisons))
         .parallel()
         .forEach(Runnable::run);
@@ -87,7 +109,8 @@ public final class SiteWriter {
   }
 
   private void writeFigures(SiteContent content, Catalogue catalogue, Stamps stamps) {
-    content.trends().parallelStream().forEach(trend -> SeriesData.write(trend, stamps, folder));
+    content.trends().parallelStream()
+        .forEach(trend -> SeriesData.write(trend, stamps, disclosure, folder));
     IntStream.range(0, content.stops().size())
         .parallel()
         .forEach(
@@ -96,7 +119,9 @@ public final class SiteWriter {
               folder.write(
                   file.path(),
                   stamps.upTo(stop),
-                  file.holding(json -> new RevisionData(catalogue.series(), stop).writeTo(json)));
+                  file.holding(
+                      json ->
+                          new RevisionData(catalogue.series(), stop, disclosure).writeTo(json)));
             });
   }
 
@@ -115,7 +140,7 @@ public final class SiteWriter {
   }
 
   private void writePages(SiteContent content, Pages pages, List<AbPages.Entry> comparisons) {
-    News news = new News(content, comparisons);
+    News news = new News(content, comparisons, disclosure);
     Changes changes = content.changes();
     if (content.trends().isEmpty()) {
       pages.write(

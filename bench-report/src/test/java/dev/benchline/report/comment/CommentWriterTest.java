@@ -219,7 +219,7 @@ class CommentWriterTest {
     assertThat(write(Reviews.of(skipping, skipping)))
         .startsWith("### 🟢 Kernels: no change in 1 result\n");
     assertThat(write(Reviews.of(List.of(skipping.get(0), timed), skipping)))
-        .startsWith("### ⚪ Kernels: no change in 1 result, 1 not compared\n");
+        .startsWith("### ⚪ Kernels: no change in 1 result, 1 not compared, incomplete\n");
   }
 
   @Test

@@ -28,7 +28,10 @@ public final class Cache {
     return folder.resolve(kind).resolve(key.substring(0, 32));
   }
 
-  /** The entry's folder, made now if it is missing. A failure is remembered for this job only. */
+  /**
+   * The entry's folder, made now if it is missing or damaged. A failure is remembered for this job
+   * only.
+   */
   public Path get(String kind, String key, Tools.Maker maker) throws BenchmarkFailure {
     Path entry = location(kind, key);
     return entries.get(entry, () -> fetch(entry, maker));
@@ -43,18 +46,22 @@ public final class Cache {
   }
 
   private Path fetch(Path entry, Tools.Maker maker) throws BenchmarkFailure {
-    if (Files.isDirectory(entry)) {
+    if (Contents.isWhole(entry)) {
       entry.toFile().setLastModified(System.currentTimeMillis());
       return entry;
     }
     Path partial = workspace.newPath("cache");
     try {
       maker.make(Files.createDirectory(partial));
+      Contents.write(partial);
       MoreFiles.createParentDirectories(entry);
+      if (Files.exists(entry) && !Contents.isWhole(entry)) {
+        Files.move(entry, workspace.newPath("damaged"), StandardCopyOption.ATOMIC_MOVE);
+      }
       Files.move(partial, entry, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       // Another process may have made the same entry meanwhile.
-      if (!Files.isDirectory(entry)) {
+      if (!Contents.isWhole(entry)) {
         throw BenchlineException.about(entry, e);
       }
     } finally {

@@ -23,6 +23,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,6 +37,9 @@ import java.util.zip.ZipException;
 public final class DataFiles {
   private static final String VALUES = "values";
   private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
+
+  /** An input past this is a mistake of its test block, and not the fault of a small disk. */
+  private static final long LARGEST_PLAUSIBLE_BYTES = 1L << 40;
 
   private final Workbench bench;
 
@@ -143,9 +147,12 @@ public final class DataFiles {
     String key = Hashes.of("random", type, seed);
     Tools.Maker generate =
         folder -> {
-          if (type.bytes() > Files.getFileStore(folder).getUsableSpace()) {
+          FileStore disk = Files.getFileStore(folder);
+          if (type.bytes() > Math.max(disk.getTotalSpace(), LARGEST_PLAUSIBLE_BYTES)) {
             throw new BenchmarkFailure(
                 Outcome.Cause.DATA, type + " does not fit on the store's disk");
+          } else if (type.bytes() > disk.getUsableSpace()) {
+            throw new IOException("no space left on device for " + type);
           }
           try (OutputStream out = Files.newOutputStream(folder.resolve(VALUES))) {
             RandomValues.write(type, seed, out);

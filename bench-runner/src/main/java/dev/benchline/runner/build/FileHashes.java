@@ -7,6 +7,8 @@ import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Hashes;
+import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.result.Attachment;
 import dev.benchline.core.store.AtomicFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,8 +40,9 @@ final class FileHashes {
         return read(file);
       }
       Path kept = cache.location("hashes", Hashes.of(file.toRealPath(), stat));
-      if (Files.exists(kept)) {
-        return Files.readString(kept, US_ASCII);
+      String known = new InputFile(kept).beginning(100);
+      if (Attachment.isHash(known)) {
+        return known;
       }
       Instant changed = ((FileTime) requireNonNull(stat.get("ctime"))).toInstant();
       boolean settled = changed.plus(SETTLED_AGE).isBefore(Instant.now());

@@ -5,16 +5,17 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Progress;
+import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.store.Store;
 import dev.benchline.core.store.Workspace;
-import dev.benchline.core.suite.SourceText;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.process.Children;
 import dev.benchline.runner.process.Locks;
+import dev.benchline.runner.process.MachineFaults;
 import dev.benchline.runner.process.MachineLock;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,11 +38,12 @@ public final class Workbench implements Tools, AutoCloseable {
   private final FileHashes hashes;
   private final Progress progress;
   private final Store store;
+  private final Redaction redaction = new Redaction();
   private final Deque<Runnable> cleanUps = new ConcurrentLinkedDeque<>();
 
   public Workbench(Store store, Progress progress) {
     this.workspace = Workspace.create(store);
-    this.children = new Children(progress);
+    this.children = new Children(progress, redaction);
     this.cache = new Cache(store, workspace);
     this.hashes = new FileHashes(cache);
     this.progress = progress;
@@ -50,6 +52,24 @@ public final class Workbench implements Tools, AutoCloseable {
 
   public Store store() {
     return store;
+  }
+
+  /** For all that the job records. */
+  public Redaction redaction() {
+    return redaction;
+  }
+
+  /**
+   * Gives back an outcome that is to be recorded.
+   *
+   * @throws dev.benchline.core.MachineFault if it is a failure that is no benchmark's
+   */
+  @CanIgnoreReturnValue
+  public <T extends Outcome> T attributable(T outcome) {
+    if (outcome instanceof Outcome.Failed failed) {
+      MachineFaults.check(failed, store.folder());
+    }
+    return outcome;
   }
 
   public MachineLock machineLock() {
@@ -124,15 +144,7 @@ public final class Workbench implements Tools, AutoCloseable {
   @Override
   @CanIgnoreReturnValue
   public String ask(Command command) throws BenchmarkFailure {
-    Path stdout = workspace.newPath("answer");
-    try {
-      children
-          .run(command, SHORT_COMMAND, stdout)
-          .require(Outcome.Cause.TOOLCHAIN, command.toString());
-      return SourceText.read(stdout);
-    } finally {
-      Workspace.delete(stdout);
-    }
+    return children.answer(command, SHORT_COMMAND);
   }
 
   @Override

@@ -8,6 +8,8 @@ import dev.benchline.core.ShellWords;
 import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.plugin.InputPaths;
+import dev.benchline.core.privacy.Redaction;
+import dev.benchline.core.privacy.SecretNames;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
@@ -134,6 +136,9 @@ public final class CaptureJob {
             Ascii.truncate(identity.hash(), 12, ""),
             "flags",
             ShellWords.join(identity.flags())));
+    facts.replaceAll(
+        (name, value) ->
+            SecretNames.isSecret(name) ? Redaction.MASK : bench.redaction().withoutSecrets(value));
     return facts;
   }
 

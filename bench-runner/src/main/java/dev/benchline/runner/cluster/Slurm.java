@@ -2,7 +2,10 @@ package dev.benchline.runner.cluster;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.result.Shard;
@@ -10,8 +13,10 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.process.Children;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** Slurm's commands, for the tasks of one submission. */
@@ -35,13 +40,20 @@ final class Slurm {
             ? "1-" + shards.size()
             : shards.stream().map(shard -> Integer.toString(shard.index())).collect(joining(","));
     try {
-      return ask(
+      String answer =
+          ask(
               "sbatch",
               ImmutableList.<String>builder()
                   .add("--parsable", "--array=" + indices)
                   .addAll(submission.sbatchArguments(more))
-                  .build())
-          .strip();
+                  .build());
+      // With --clusters, the answer is "JOB;CLUSTER".
+      List<String> parts =
+          Splitter.on(';')
+              .trimResults()
+              .splitToList(Streams.findLast(answer.strip().lines()).orElse(""));
+      parts.stream().skip(1).findFirst().ifPresent(submission::addCluster);
+      return String.join(" on the cluster ", parts);
     } catch (BenchmarkFailure e) {
       throw new BenchlineException("Slurm did not take the job: " + complaint(e), e);
     }
@@ -50,19 +62,29 @@ final class Slurm {
   /** By index. Slurm forgets a task some minutes after its end. */
   Map<Integer, Task> tasks() throws BenchmarkFailure {
     return Task.latestIn(
-        ask(
-            "squeue",
-            List.of(
-                "--noheader",
-                "--all",
-                "--array",
-                "--states=all",
-                "--name=" + submission.jobName(),
-                "--format=" + Task.FORMAT)));
+        askOfTasks(
+            "squeue", "--noheader", "--all", "--array", "--states=all", "--format=" + Task.FORMAT));
   }
 
   void cancel() throws BenchmarkFailure {
-    ask("scancel", List.of("--name=" + submission.jobName()));
+    askOfTasks("scancel");
+  }
+
+  /** One cluster at a time, since {@code scancel} takes no list. */
+  @CanIgnoreReturnValue
+  private String askOfTasks(String program, String... arguments) throws BenchmarkFailure {
+    List<String> words = Lists.asList("--name=" + submission.jobName(), arguments);
+    if (submission.clusters().isEmpty()) {
+      return ask(program, words);
+    }
+    StringJoiner answers = new StringJoiner("\n");
+    for (String cluster : submission.clusters()) {
+      answers.add(
+          ask(
+              program,
+              ImmutableList.<String>builder().add("--clusters=" + cluster).addAll(words).build()));
+    }
+    return answers.toString();
   }
 
   /** What the program said, without its long command line. */
@@ -81,6 +103,9 @@ final class Slurm {
             .flatMap(name -> Stream.of("-u", name))
             .toList();
     return bench.ask(
-        Command.of(List.of("env"), Map.of()).then(unset).then(List.of(program)).then(arguments));
+        Children.trusted(Command.of(List.of("env"), Map.of()))
+            .then(unset)
+            .then(List.of(program))
+            .then(arguments));
   }
 }

@@ -1,5 +1,8 @@
 package dev.benchline.runner.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Resources;
@@ -12,11 +15,14 @@ import dev.benchline.core.result.Shard;
 import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.core.store.Store;
 import dev.benchline.core.store.Workspace;
+import dev.benchline.core.suite.SourceText;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A sharded command and all that its tasks write, in a folder of a store that every node can reach.
@@ -25,6 +31,7 @@ public final class Submission {
   private static final String FORMAT_KEY = "benchlineSubmission";
   private static final int VERSION = 1;
   private static final String DESCRIPTION = "submission.json";
+  private static final String CLUSTERS = "clusters";
 
   private final Store store;
   private final String id;
@@ -68,7 +75,16 @@ public final class Submission {
         folder.resolve("task.sh"),
         out -> Resources.copy(Resources.getResource(Submission.class, "task.sh"), out));
     folder.resolve("results").toFile().mkdir();
-    AtomicFiles.write(folder.resolve(DESCRIPTION), out -> Json.MAPPER.writeValue(out, json));
+    // The command may hold a secret, which its tasks need as it is.
+    AtomicFiles.make(
+        folder.resolve(DESCRIPTION),
+        file ->
+            Files.writeString(
+                Files.createFile(
+                    file,
+                    PosixFilePermissions.asFileAttribute(
+                        PosixFilePermissions.fromString("rw-------"))),
+                json.toString()));
     return new Submission(store, id);
   }
 
@@ -117,6 +133,18 @@ public final class Submission {
   /** Tasks are found by it, so none is overlooked whenever their submitter dies. */
   String jobName() {
     return "benchline-" + id;
+  }
+
+  /** Those that Slurm has said its tasks are on; none for the local one. */
+  List<String> clusters() {
+    Path file = folder().resolve(CLUSTERS);
+    return Files.exists(file) ? SourceText.read(file).lines().toList() : List.of();
+  }
+
+  void addCluster(String name) {
+    String all =
+        Stream.concat(clusters().stream(), Stream.of(name)).distinct().collect(joining("\n"));
+    AtomicFiles.write(folder().resolve(CLUSTERS), out -> out.write(all.getBytes(UTF_8)));
   }
 
   /** For {@code sbatch}, where the last of two equal options counts. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import com.google.common.math.Quantiles;
 import dev.benchline.core.Cancelled;
+import dev.benchline.core.MachineFault;
 import dev.benchline.core.pair.Matchup;
 import dev.benchline.core.pair.Sides;
 import dev.benchline.core.result.Measurement;
@@ -59,6 +60,8 @@ final class Anchoring {
       }
     } catch (Cancelled e) {
       anchored.warn("interrupted before every timing was paired with the anchor");
+    } catch (MachineFault e) {
+      anchored.warn("not every timing was paired with the anchor, for " + e.getMessage());
     }
     long unpaired =
         measurements.values().stream()

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.MachineFault;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.build.Once;
@@ -19,6 +20,8 @@ record Attempt<T>(@Nullable T value, @Nullable BenchmarkFailure failure) {
       return new Attempt<>(step.get(), null);
     } catch (BenchmarkFailure e) {
       return new Attempt<>(null, e);
+    } catch (MachineFault e) {
+      throw e;
     } catch (BenchlineException badFile) {
       return new Attempt<>(
           null, new BenchmarkFailure(Outcome.Cause.DATA, String.valueOf(badFile.getMessage())));

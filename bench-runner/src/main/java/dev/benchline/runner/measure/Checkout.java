@@ -3,6 +3,8 @@ package dev.benchline.runner.measure;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
+import dev.benchline.core.Program;
+import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Revision;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Variant;
@@ -101,6 +103,21 @@ final class Checkout {
 
   boolean isLent(Case one) {
     return lent.contains(one.setup().files().top().relativize(one.program().file()));
+  }
+
+  /**
+   * Whether this is a revision that does not have the program, which so came from the working tree.
+   */
+  boolean lacks(Program program) {
+    return source.revision() != null
+        && Repository.containing(files.userRoot())
+            .filter(repository -> repository.commit(revision.id()).isPresent())
+            .filter(
+                repository ->
+                    !repository.has(
+                        revision.id(),
+                        repository.root().relativize(files.userRoot().resolve(program.name()))))
+            .isPresent();
   }
 
   void requireBuildable() throws BenchmarkFailure {

@@ -39,6 +39,8 @@ final class Checkouts {
     this.use = use;
     this.backends = backends;
     this.bench = bench;
+    bench.children().passOn(suite.passedVariables);
+    bench.redaction().inProject(suite.root, bench.store().folder());
   }
 
   Checkout make(Source source, List<VariantChoice> choices) {
@@ -60,6 +62,7 @@ final class Checkouts {
     Definitions own = read.ifSucceeded().orElse(Definitions.NONE);
     Definitions all = own.or(suite.definitions());
     List<Variant> variants = choices.stream().map(choice -> choice.in(all)).toList();
+    variants.forEach(variant -> bench.redaction().learn(variant.environment()));
 
     if (suite.recipe != null
         && !suite.skipCompilation
@@ -120,6 +123,8 @@ final class Checkouts {
         source.revision() != null
             || (source.folder() == null && ProjectFiles.isKnownToGit(root, bench));
     Path top = inRepository ? Repository.containing(root).map(Repository::root).orElse(root) : root;
+    bench.redaction().rename(top, project.relativize(top));
+    bench.redaction().rename(root, project.relativize(root));
     return new SideFiles(
         top,
         root,

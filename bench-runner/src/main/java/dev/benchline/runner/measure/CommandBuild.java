@@ -2,8 +2,10 @@ package dev.benchline.runner.measure;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.Maps;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Hashes;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Elf;
@@ -31,6 +33,8 @@ final class CommandBuild {
   private final SideTree tree;
   private final Once<Variant, ProjectShell> shell = new Once<>();
   private List<String> codeHashes = List.of();
+  private String inputHash = "";
+  private boolean isNew;
 
   CommandBuild(ExternalCommand command, Variant variant, Checkout checkout, Suite suite) {
     this.command = command;
@@ -57,16 +61,23 @@ final class CommandBuild {
   private ProjectShell build() throws BenchmarkFailure {
     checkout.requireBuildable();
     if (runsInPlace()) {
+      hashInput(new LentFiles(checkout.files(), suite));
       return new ProjectShell(checkout.files(), variant, tree.buildFolder());
     }
     SideFiles files = checkout.copyInto(tree);
     ProjectShell own = new ProjectShell(files, variant, tree.buildFolder());
     LentFiles lent = new LentFiles(files, suite);
-    lent.lendToBuild(
-        command,
+    boolean isBorrowed =
         checkout.use() == Checkout.Use.COMPARED
             && !checkout.files().isInPlace()
-            && !checkout.defines(command));
+            && !checkout.defines(command);
+    lent.lendToBuild(command, isBorrowed);
+    // A revision from before benchline.toml lacks every command, and yet may simply be broken.
+    isNew =
+        isBorrowed
+            && (lent.hasLent()
+                || Files.exists(checkout.files().root().resolve(Definitions.FILE_NAME)));
+    hashInput(lent);
     checkout.generate(own);
     if (!command.build().isBlank()) {
       own.build(command.build(), "the build command", suite.compileTimeout);
@@ -76,6 +87,26 @@ final class CommandBuild {
     tree.copyData(files.origin(), runsUsersBuild());
     files.requireNamedBy(variant);
     return own;
+  }
+
+  private void hashInput(LentFiles files) {
+    inputHash =
+        Hashes.of(
+            CharMatcher.whitespace()
+                .trimAndCollapseFrom(command.run().replace(suite.root.toString(), "."), ' '),
+            files.dataNamed(command.run()).map(checkout.files().bench()::hash).toList());
+  }
+
+  /** Of the line that runs it, and of the data that this names. Known once it is built. */
+  String inputHash() {
+    return inputHash;
+  }
+
+  /**
+   * True if its side's revision does not have this benchmark. Known once its build has been tried.
+   */
+  boolean isNew() {
+    return isNew;
   }
 
   /** CMake compiles probes of its own with the flags, whatever the project does with them. */

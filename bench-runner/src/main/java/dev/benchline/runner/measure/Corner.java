@@ -150,7 +150,7 @@ record Corner(boolean isBase, Stage stage, Case source) {
     try {
       return Attempt.of(step).get();
     } catch (BenchmarkFailure e) {
-      throw new Matchup.SideFailed(isBase, e.outcome());
+      throw new Matchup.SideFailed(isBase, stage.bench().attributable(e.outcome()));
     }
   }
 }

@@ -68,7 +68,6 @@ record CornerWitness(Corner corner, Captures captures) implements Witness {
           return new Witness.Setup(
               corner.source().dataset().entry(),
               sources(workload),
-              workload.input().hash(),
               workload.hash(),
               compiler,
               server);

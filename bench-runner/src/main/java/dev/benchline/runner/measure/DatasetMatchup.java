@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.benchline.core.pair.Matchup;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.Witness;
+import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.suite.Dataset;
 import dev.benchline.core.value.StoredValue;
@@ -123,7 +124,7 @@ final class DatasetMatchup implements Matchup {
   private Check unpaired(Corner.Solo baseRun, Corner.Solo headRun) {
     if (base != null
         && !baseRun.ran()
-        && base.stage().isLent(base.source())
+        && base.stage().isNew(base.source())
         && base.source().setup().failure() == null
         && head != null) {
       String why =
@@ -135,7 +136,7 @@ final class DatasetMatchup implements Matchup {
               .orElse("");
       return new Check(
           List.of(),
-          headRun.withNote("the base cannot run it (" + why + ")").measurements(),
+          headRun.withNote(Measurement.NEW_TO_BASE + " (" + why + ")").measurements(),
           false,
           List.of());
     }

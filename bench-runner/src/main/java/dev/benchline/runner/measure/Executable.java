@@ -89,7 +89,8 @@ final class Executable {
   }
 
   List<Measurement> sample(Launcher.Placement placement) {
-    return Attempt.of(() -> run(placement)).orElse(failure -> List.of(whole(failure)));
+    return Attempt.of(() -> run(placement))
+        .orElse(failure -> List.of(whole(bench.attributable(failure))));
   }
 
   /** Whether a process that was watched did one thing at a time. */
@@ -114,14 +115,34 @@ final class Executable {
                   command.results().isEmpty() ? null : printed,
                   suite.timeout);
       singleThreaded |= timing.singleThreaded();
-      return command.results().isEmpty()
-          ? List.of(whole(new Outcome.Measured(Samples.of(timing.nanos()))))
-          : read(Files.exists(written) ? written : printed);
+      List<Measurement> measured =
+          command.results().isEmpty()
+              ? List.of(whole(new Outcome.Measured(Samples.of(timing.nanos()))))
+              : Files.exists(written) ? read(written) : readPrinted(printed);
+      return measured.stream()
+          .map(one -> one.withDetail(Measurement.INPUT, build.inputHash()))
+          .toList();
     } catch (BenchmarkFailure e) {
       throw shell.files().explained(e);
     } finally {
       Workspace.delete(printed);
       Workspace.delete(written);
+    }
+  }
+
+  private List<Measurement> readPrinted(Path file) throws BenchmarkFailure {
+    if (file.toFile().length() < Launcher.KEPT_BYTES) {
+      return read(file);
+    }
+    String cut =
+        "only the first " + (Launcher.KEPT_BYTES >> 20) + " MiB of the command's output are read";
+    try {
+      return read(file).stream().map(one -> one.withNotes(List.of(cut))).toList();
+    } catch (BenchmarkFailure e) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.FLOOD,
+          cut
+              + ", and they hold no whole results; print less, or write the results to $BENCHLINE_RESULTS");
     }
   }
 

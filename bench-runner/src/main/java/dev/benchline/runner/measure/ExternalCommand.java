@@ -1,5 +1,7 @@
 package dev.benchline.runner.measure;
 
+import dev.benchline.core.result.Series;
+
 /**
  * An executable that knows nothing of Benchline. One process is one sample. Both commands are for
  * {@code sh -c} in a copy of the project's root, with an empty folder {@code BENCHLINE_BUILD}.
@@ -10,5 +12,5 @@ package dev.benchline.runner.measure;
  */
 public record ExternalCommand(String name, String build, String run, String results) {
   /** The backend of its series. */
-  public static final String BACKEND = "command";
+  public static final String BACKEND = Series.COMMAND_BACKEND;
 }

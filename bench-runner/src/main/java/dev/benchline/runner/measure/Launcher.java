@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * whose parent has ended.
  */
 final class Launcher {
+  /** How much of a command's output the launcher keeps. */
+  static final int KEPT_BYTES = 32 << 20;
+
   private static final String SOURCE = "launcher.c";
 
   private final Path executable;

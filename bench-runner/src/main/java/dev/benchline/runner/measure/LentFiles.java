@@ -1,11 +1,8 @@
 package dev.benchline.runner.measure;
 
-import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Program;
 import dev.benchline.core.suite.Programs;
-import dev.benchline.core.suite.Spec;
 import dev.benchline.runner.backend.Backends;
-import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.revision.FileKinds;
 import dev.benchline.runner.revision.ProjectFiles;
 import java.nio.file.Files;
@@ -56,15 +53,7 @@ final class LentFiles {
   }
 
   private boolean isBenchmark(Program program, Backends backends) {
-    String backend = backends.resolve(Variant.PLAIN, program.extension()).orElseThrow().backend();
-    try {
-      return suite.specFile != null
-          || !Spec.read(program.file(), backends.named(backend).commentMarker())
-              .datasets()
-              .isEmpty();
-    } catch (BenchlineException badTestBlock) {
-      return false;
-    }
+    return suite.specFile != null || !NamedFiles.datasets(program, backends).isEmpty();
   }
 
   /**
@@ -99,6 +88,20 @@ final class LentFiles {
     }
   }
 
+  boolean hasLent() {
+    return !lent.isEmpty();
+  }
+
+  /** The side's own copies of the files that a script names, and that are data which git sees. */
+  Stream<Path> dataNamed(String script) {
+    return named(script)
+        .filter(this::isSeenByGit)
+        .map(side.top()::resolve)
+        .filter(
+            file ->
+                Files.isRegularFile(file) && !Files.isExecutable(file) && !FileKinds.isCode(file));
+  }
+
   /** After the build, lends the data that the command names, however large it is. */
   void lendToRun(ExternalCommand command, boolean alsoDerived) {
     named(command.run())
@@ -112,16 +115,8 @@ final class LentFiles {
 
   /** The files and folders of the user's tree that are words of a script. */
   Stream<Path> named(String script) {
-    return Pattern.compile("\"([^\"]*)\"|'([^']*)'|([^\\s;&|<>()'\"=]+)")
-        .matcher(script)
-        .results()
-        .map(word -> word.group().replaceAll("['\"\\x00]|\\$\\{?PWD\\}?/", ""))
-        .map(word -> side.userRoot().resolve(word).normalize())
-        .filter(
-            path ->
-                path.startsWith(origin.top())
-                    && !side.userRoot().startsWith(path)
-                    && Files.exists(path))
+    return NamedFiles.inScript(script, side.userRoot())
+        .filter(path -> path.startsWith(origin.top()) && !side.userRoot().startsWith(path))
         .map(this::fromTop)
         .filter(path -> origin.environments().stream().noneMatch(path::startsWith));
   }

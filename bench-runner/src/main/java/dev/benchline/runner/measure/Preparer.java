@@ -30,7 +30,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Makes the executables, inputs and expected outputs of cases, each once. Thread-safe. */
 final class Preparer {
@@ -146,7 +145,7 @@ final class Preparer {
         one.setup().files().userRoot().resolve(one.program().root().relativize(folder)).normalize();
     boolean ownFirst = !suite.sameSuite && !checkout.isLent(one);
     boolean fromThere =
-        names(wanted)
+        NamedFiles.in(wanted)
             .anyMatch(
                 name ->
                     new File(usual.toFile(), name).isFile()
@@ -154,22 +153,9 @@ final class Preparer {
     return fromThere ? usual : folder;
   }
 
-  private static Stream<String> names(@Nullable Data data) {
-    return data instanceof Data.InFile file
-        ? Stream.of(file.path())
-        : data instanceof Data.ScriptFile file
-            ? Stream.of(file.path())
-            : data instanceof Data.Scripted scripted ? scripted.script().strings() : Stream.empty();
-  }
-
   /** The files of a case that are no code. */
   Stream<Path> dataFiles(Case one) {
-    return Stream.concat(
-        Stream.concat(names(one.dataset().input()), names(one.dataset().expected()))
-            .map(name -> new File(one.program().folder().toFile(), name))
-            .filter(File::isFile)
-            .map(File::toPath),
-        tuningFile(one).stream());
+    return Stream.concat(NamedFiles.of(one.program(), one.dataset()), tuningFile(one).stream());
   }
 
   /** Variables that only steer the build are left out: the fingerprint shows what they did. */

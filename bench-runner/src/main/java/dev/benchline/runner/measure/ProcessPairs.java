@@ -116,8 +116,18 @@ final class ProcessPairs {
 
     @Override
     public Check check() {
+      List<Measurement> before = of(round(0).base, dataset);
+      Optional<Outcome.Failed> failure = before.stream().findFirst().flatMap(Measurement::failure);
+      if (failure.isPresent() && base.build().isNew()) {
+        List<String> note = List.of(Measurement.NEW_TO_BASE + " (" + failure.get().cause() + ")");
+        return new Check(
+            List.of(),
+            of(round(0).head, dataset).stream().map(one -> one.withNotes(note)).toList(),
+            false,
+            List.of());
+      }
       return new Check(
-          of(round(0).base, dataset),
+          before,
           of(round(0).head, dataset),
           false,
           head.build().ignoredItsFlagsBeside(base.build()) ? List.of(IGNORED_FLAGS) : List.of());

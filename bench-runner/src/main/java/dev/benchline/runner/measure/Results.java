@@ -20,10 +20,12 @@ import org.jspecify.annotations.Nullable;
 final class Results implements AutoCloseable {
   static final String UNCHECKED = "result unchecked: ";
 
+  private final Workbench bench;
   private final Path file;
   private @Nullable List<StoredValue> values;
 
   Results(Workbench bench) {
+    this.bench = bench;
     this.file = bench.workspace().newPath("results");
   }
 
@@ -51,14 +53,15 @@ final class Results implements AutoCloseable {
   /** Takes the result of the last call, unless it is of a type that cannot be stored or read. */
   @CanIgnoreReturnValue
   Optional<List<StoredValue>> take(Session session) {
-    values =
+    Attempt<List<StoredValue>> stored =
         Attempt.of(
-                () -> {
-                  session.storeResults(file);
-                  return index();
-                })
-            .ifSucceeded()
-            .orElse(null);
+            () -> {
+              session.storeResults(file);
+              return index();
+            });
+    Optional.ofNullable(stored.failure())
+        .ifPresent(failure -> bench.attributable(failure.outcome()));
+    values = stored.ifSucceeded().orElse(null);
     return values();
   }
 

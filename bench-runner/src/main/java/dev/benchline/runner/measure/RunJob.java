@@ -3,7 +3,10 @@ package dev.benchline.runner.measure;
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.groupingBy;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.benchline.core.Cancelled;
+import dev.benchline.core.MachineFault;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
@@ -14,9 +17,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -30,6 +35,7 @@ final class RunJob {
   private final Consumer<Run> journal;
 
   private final List<Run> steps = new ArrayList<>();
+  private final Set<String> machineFaults = new LinkedHashSet<>();
 
   /** {@code journal} gets each finished step, as a run that holds only that step's results. */
   RunJob(Stage stage, RunOptions options, Workbench bench, Consumer<Run> journal) {
@@ -50,7 +56,8 @@ final class RunJob {
         interrupted = true;
       }
       return header.toBuilder()
-          .interrupted(interrupted)
+          .interrupted(interrupted || !machineFaults.isEmpty())
+          .warnings(ImmutableList.copyOf(Iterables.concat(header.warnings(), machineFaults)))
           .measurements(steps.stream().flatMap(step -> step.measurements().stream()).toList())
           .attachments(steps.stream().flatMap(step -> step.attachments().stream()).toList())
           .build();
@@ -79,19 +86,34 @@ final class RunJob {
           stage.buildFigures(ofVariant.get(0)).forEach(step::add);
         }
         for (List<Case> ofDataset : Case.grouped(ofProgram, Case::datasetKey)) {
-          measureDataset(ofDataset, step);
-          finish(ofDataset.get(0).series().label(), step);
+          measureStep(
+              ofDataset.get(0).series().label(),
+              step,
+              results -> measureDataset(ofDataset, results));
           step = header.toBuilder();
         }
       }
       byCommand.forEach(
           (name, variants) ->
-              finish(
+              measureStep(
                   name,
-                  header.toBuilder()
-                      .measurements(ProcessSampler.measure(variants, options, bench.progress()))));
+                  header.toBuilder(),
+                  results ->
+                      results.measurements(
+                          ProcessSampler.measure(variants, options, bench.progress()))));
     } finally {
       bench.progress().end();
+    }
+  }
+
+  /** What the machine cannot do for one step, it may still do for the next. */
+  private void measureStep(String label, Run.Builder results, Consumer<Run.Builder> measure) {
+    try {
+      measure.accept(results);
+      finish(label, results);
+    } catch (MachineFault e) {
+      machineFaults.add("not everything was measured, for " + e.getMessage());
+      bench.progress().finished(label, "not measured", Double.NaN);
     }
   }
 

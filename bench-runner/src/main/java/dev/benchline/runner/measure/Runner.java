@@ -32,6 +32,20 @@ public final class Runner {
   private final Clock clock;
   private final Jobs jobs = new Jobs();
 
+  /** A run was measured, but could not be put into history. */
+  public static final class NotKept extends BenchlineException {
+    private final transient RunResult result;
+
+    NotKept(RunResult result, BenchlineException cause) {
+      super("the run is not in history: " + cause.getMessage(), cause);
+      this.result = result;
+    }
+
+    public RunResult result() {
+      return result;
+    }
+  }
+
   /** Uses the built-in backends, and shows no progress. */
   public Runner(Store store) {
     this(store, new Backends(), Progress.SILENT, Clock.systemUTC());
@@ -214,9 +228,11 @@ public final class Runner {
                             .toList(),
                         bench));
     anchoring.ifPresent(pairs -> Stage.prepare(pairs.stages(), suite, bench));
-    Journal journal = new Journal(bench.workspace());
+    Journal journal =
+        new Journal(bench.workspace(), warning -> progress.note("warning: " + warning));
     AdHocFlags adHoc = new AdHocFlags(options.variants.get(0), checkout);
-    UnaryOperator<Run> asRecorded = measured -> adHoc.rename(stage.withUntrackedInputs(measured));
+    UnaryOperator<Run> asRecorded =
+        measured -> bench.redaction().of(adHoc.rename(stage.withUntrackedInputs(measured)));
     Run plain =
         new RunJob(
                 stage,
@@ -232,7 +248,11 @@ public final class Runner {
                 .orElse(plain));
     Run.Builder reported = run.toBuilder();
     if (keeper != null && (!run.measurements().isEmpty() || share.isPartOfMore())) {
-      keeper.keep(run).forEach(reported::warn);
+      try {
+        keeper.keep(run).forEach(reported::warn);
+      } catch (BenchlineException e) {
+        throw new NotKept(new RunResult(run, stage.plan().typedNames()), e);
+      }
     }
     journal.discard();
     return Optional.of(new RunResult(reported.build(), stage.plan().typedNames()));

@@ -49,8 +49,10 @@ record SideFiles(
 
   /** The same side in another tree. */
   SideFiles in(SideTree other) {
-    return new SideFiles(
-        other.top(), other.top().resolve(top.relativize(root)), origin, project, start, bench);
+    Path otherRoot = other.top().resolve(top.relativize(root));
+    bench.redaction().rename(other.top(), root.relativize(top));
+    bench.redaction().rename(otherRoot, Path.of(""));
+    return new SideFiles(other.top(), otherRoot, origin, project, start, bench);
   }
 
   /** The files as git sees them here, for copying. */

@@ -122,8 +122,12 @@ final class Stage {
     return plan.cases().stream().filter(one -> one.setup().failure() == null).toList();
   }
 
-  boolean isLent(Case one) {
-    return checkout.isLent(one);
+  boolean isNew(Case one) {
+    return checkout.lacks(one.program());
+  }
+
+  Workbench bench() {
+    return bench;
   }
 
   /** Notes the modules that a server has loaded. */
@@ -222,7 +226,8 @@ final class Stage {
   }
 
   Measurement timing(Case one, Outcome outcome, Map<String, String> details) {
-    return new Measurement(one.series(), machineName(one), Unit.NANOSECONDS, outcome, details);
+    return new Measurement(
+        one.series(), machineName(one), Unit.NANOSECONDS, bench.attributable(outcome), details);
   }
 
   /** The failures of the programs whose test blocks could not be read. */

@@ -8,6 +8,7 @@ import com.google.common.collect.Sets;
 import dev.benchline.core.pair.Matchup;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.Sides;
+import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
@@ -140,6 +141,11 @@ final class StagedSides implements Sides {
   @Override
   public List<Matchup> matchups() {
     return matchups;
+  }
+
+  @Override
+  public Redaction redaction() {
+    return bench.redaction();
   }
 
   @Override

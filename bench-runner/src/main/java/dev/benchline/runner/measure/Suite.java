@@ -9,6 +9,7 @@ import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Machine;
 import dev.benchline.core.result.ResultFiles;
 import dev.benchline.core.result.Shard;
+import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.check.Tolerance;
 import dev.benchline.runner.revision.CompilerRecipe;
 import dev.benchline.runner.shard.Durations;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which benchmarks to take, and how to start and check them. Each setter returns this object. */
@@ -43,6 +45,7 @@ public final class Suite {
   final List<ReferenceRule> references = new ArrayList<>();
   final List<ExternalCommand> commands = new ArrayList<>();
   final List<String> shared = new ArrayList<>();
+  final List<String> passedVariables = new ArrayList<>();
   private Definitions configured = Definitions.NONE;
   Function<Path, Definitions> definitionsReader = file -> Definitions.NONE;
   ResultFiles resultFiles = new ResultFiles();
@@ -165,6 +168,20 @@ public final class Suite {
   public Suite share(String path) {
     shared.add(path);
     return this;
+  }
+
+  /**
+   * Lets builds and benchmarks inherit this variable, although it is a token of GitHub or GitLab.
+   */
+  public Suite passVariable(String name) {
+    passedVariables.add(name);
+    return this;
+  }
+
+  /** The working tree's programs, and the files that their test blocks and the commands name. */
+  @Internal
+  public Stream<Path> files(Backends backends) {
+    return NamedFiles.of(this, backends.withFirst(configured.backends()));
   }
 
   /**

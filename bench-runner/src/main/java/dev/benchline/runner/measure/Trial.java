@@ -91,8 +91,16 @@ final class Trial implements AutoCloseable {
           try (Host profiling = stage.host(workload.profilingLaunch())) {
             ServerReport report =
                 profiling.load(workload.source().dataset().entry(), workload.input()).profile();
-            profile = report.json().map(Attachment::of).orElse(null);
-            report.warnings().forEach(warning -> bench.progress().note("warning: " + warning));
+            profile =
+                report
+                    .json()
+                    .map(bench.redaction()::withoutSecrets)
+                    .map(Attachment::of)
+                    .orElse(null);
+            report
+                .warnings()
+                .forEach(
+                    warning -> bench.progress().note("warning: " + bench.redaction().of(warning)));
             keepOutput(profiling);
           }
         });

@@ -49,6 +49,7 @@ record Workload(
   Map<String, String> details() {
     Map<String, String> details = new HashMap<>();
     details.put(Measurement.WORKLOAD, hash());
+    details.put(Measurement.INPUT, input.hash());
     fingerprint.ifPresent(hash -> details.put(Measurement.FINGERPRINT, hash));
     return details;
   }

@@ -1,19 +1,27 @@
 package dev.benchline.runner.process;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Throwables;
+import com.google.common.collect.Maps;
+import com.google.common.io.ByteStreams;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.Progress;
+import dev.benchline.core.privacy.Redaction;
+import dev.benchline.core.privacy.SecretNames;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
+import java.util.Collection;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -23,13 +31,36 @@ import java.util.function.UnaryOperator;
 /** Starts a job's processes, and kills all that are left when the job is cancelled or over. */
 public final class Children implements AutoCloseable {
   private static final int OUTPUT_BYTES = 16 << 10;
+  private static final int ANSWER_BYTES = 256 << 20;
 
   private final Progress progress;
-  private final Set<Process> running = ConcurrentHashMap.newKeySet();
+  private final Redaction redaction;
+  private final Strays strays = new Strays();
+
+  /** Each with its mark. */
+  private final Map<Process, String> running = new ConcurrentHashMap<>();
+
+  private final Set<String> passedOn = ConcurrentHashMap.newKeySet();
   private final CountDownLatch cancelled = new CountDownLatch(1);
 
-  public Children(Progress progress) {
+  public Children(Progress progress, Redaction redaction) {
     this.progress = progress;
+    this.redaction = redaction;
+  }
+
+  /** Lets every child inherit these variables, even those that are a forge's tokens. */
+  public void passOn(Collection<String> variables) {
+    passedOn.addAll(variables);
+  }
+
+  /**
+   * A command of a tool such as git, and not of the project: it gets the forge's tokens, and the
+   * daemons that it starts may stay.
+   */
+  public static Command trusted(Command command) {
+    return command
+        .with(Maps.filterKeys(System.getenv(), SecretNames::isForgeToken))
+        .with(Map.of(Strays.VARIABLE, ""));
   }
 
   /** A process that ran to its end, or was killed at its time limit. */
@@ -74,13 +105,20 @@ public final class Children implements AutoCloseable {
   private synchronized Process start(Command command, UnaryOperator<ProcessBuilder> streams)
       throws BenchmarkFailure {
     throwIfCancelled();
-    progress.detail(command.toString());
+    redaction.learn(command.environment());
+    progress.detail(redaction.withoutSecrets(command.toString()));
     ProcessBuilder builder =
         new ProcessBuilder(command.words()).directory(command.folder().toFile());
-    builder.environment().putAll(command.environment());
+    builder
+        .environment()
+        .keySet()
+        .removeIf(name -> SecretNames.isForgeToken(name) && !passedOn.contains(name));
     try {
+      String mark = strays.newMark();
+      builder.environment().put(Strays.VARIABLE, mark);
+      builder.environment().putAll(command.environment());
       Process process = streams.apply(builder).start();
-      running.add(process);
+      running.put(process, mark);
       return process;
     } catch (IOException e) {
       String reason = String.valueOf(Throwables.getRootCause(e).getMessage());
@@ -109,12 +147,28 @@ public final class Children implements AutoCloseable {
         limit);
   }
 
+  /** Runs a command that must succeed, and gives its standard output. */
+  public String answer(Command command, Duration limit) throws BenchmarkFailure {
+    Process process = start(command);
+    ByteArrayOutputStream answer = new ByteArrayOutputStream();
+    Thread reader = drain(ByteStreams.limit(process.getInputStream(), ANSWER_BYTES), answer);
+    Finished finished = finish(process, Process::getErrorStream, limit);
+    Uninterruptibles.joinUninterruptibly(reader, Duration.ofSeconds(10));
+    if (answer.size() == ANSWER_BYTES) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.FLOOD, command + " printed over " + (ANSWER_BYTES >> 20) + " MiB");
+    }
+    finished.require(Outcome.Cause.TOOLCHAIN, command.toString());
+    return answer.toString(UTF_8);
+  }
+
   private Finished finish(Process process, Function<Process, InputStream> stream, Duration limit) {
     Excerpt output = new Excerpt(OUTPUT_BYTES);
     Thread reader = drain(stream.apply(process), output);
     closeInput(process);
     boolean ended = Uninterruptibles.awaitUninterruptibly(endOf(process), limit);
-    int status = reap(process);
+    // A build that ends by itself may leave a daemon that other builds of this job share.
+    int status = reap(process, !ended);
     Uninterruptibles.joinUninterruptibly(reader, Duration.ofSeconds(1));
     return new Finished(status, !ended, limit, output.toString());
   }
@@ -142,12 +196,19 @@ public final class Children implements AutoCloseable {
     var unused = Uninterruptibles.awaitUninterruptibly(endOf(process), patience);
   }
 
-  /** Kills a process if it is alive, and returns its exit status. */
+  /** Kills a process if it is alive, and all that it started. Returns its exit status. */
   @CanIgnoreReturnValue
   public int reap(Process process) {
+    return reap(process, true);
+  }
+
+  private int reap(Process process, boolean withStrays) {
     kill(process);
     int status = process.onExit().join().exitValue();
-    running.remove(process);
+    String mark = running.remove(process);
+    if (withStrays && mark != null) {
+      Strays.killOf(process, mark);
+    }
     // A terminal signals every process of the job, and a child may die before this one is told.
     if (Exits.wasAskedToStop(status)) {
       var unused = Uninterruptibles.awaitUninterruptibly(cancelled, Duration.ofSeconds(1));
@@ -158,10 +219,7 @@ public final class Children implements AutoCloseable {
 
   public static void kill(Process process) {
     if (process.isAlive()) {
-      // They cannot be found once their parent is dead.
-      List<ProcessHandle> descendants = process.descendants().toList();
-      process.toHandle().destroyForcibly();
-      descendants.forEach(ProcessHandle::destroyForcibly);
+      Strays.killTree(process.toHandle());
     }
   }
 
@@ -174,12 +232,13 @@ public final class Children implements AutoCloseable {
   /** Kills every child. Whoever waits for one, or starts another, gets {@link Cancelled}. */
   public synchronized void cancel() {
     cancelled.countDown();
-    running.forEach(Children::kill);
+    running.keySet().forEach(Children::kill);
   }
 
   @Override
   public void close() {
     cancel();
+    strays.close();
   }
 
   private static CountDownLatch endOf(Process process) {

@@ -12,11 +12,18 @@ public final class Exits {
 
   private static final ImmutableMap<Integer, String> SIGNALS =
       ImmutableMap.of(
-          4, "SIGILL, an illegal instruction",
-          6, "SIGABRT",
-          8, "SIGFPE, an arithmetic error",
-          9, "SIGKILL, perhaps for lack of memory",
-          11, "SIGSEGV, a segmentation fault");
+          4,
+          "SIGILL, an illegal instruction",
+          6,
+          "SIGABRT",
+          8,
+          "SIGFPE, an arithmetic error",
+          9,
+          "SIGKILL, perhaps for lack of memory",
+          11,
+          "SIGSEGV, a segmentation fault",
+          25,
+          "SIGXFSZ, the limit of a file's size");
 
   private Exits() {}
 

@@ -10,6 +10,7 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Internal;
 import dev.benchline.core.git.Repository;
+import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.store.Workspace;
@@ -167,9 +168,13 @@ public final class CompilerBuilds {
     }
   }
 
-  /** Pruning deletes the folder alone. */
-  private static boolean isWhole(Path install) {
-    return Files.exists(marker(install)) && Files.exists(install);
+  /**
+   * Pruning deletes the folder alone. A compiler may add to its folder, but one that has shrunk is
+   * damaged.
+   */
+  private static boolean isWhole(Path install) throws IOException {
+    Long installed = Longs.tryParse(new InputFile(marker(install)).beginning(100));
+    return installed != null && Files.exists(install) && size(install) >= installed;
   }
 
   /** Says that the install was finished, and how large it is. */

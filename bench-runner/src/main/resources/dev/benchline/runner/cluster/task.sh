@@ -17,6 +17,6 @@ status=$?
 case $status in
   0 | 1) mv "$draft" "$shard.json" && exit ;;
   2 | 70) touch "$shard.refused" ;;
-  129 | 130 | 143) if [ -s "$draft" ]; then mv "$draft" "$shard.unfinished.json"; fi ;;
 esac
+if [ -s "$draft" ]; then mv "$draft" "$shard.unfinished.json"; fi
 exit $((status == 0 ? 1 : status))

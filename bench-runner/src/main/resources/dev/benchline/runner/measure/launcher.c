@@ -1,9 +1,9 @@
 /* Times a command until every process that it started has ended.
  *
  * Usage: launcher REPORT OUTPUT MODE PROGRAM [ARGUMENT...]
- * The command's standard output is a pipe, which is copied to the file OUTPUT, or dropped if that
- * is empty. MODE is the number of the processor to run on, "any", or "watch" to see whether the
- * command works in parallel, which disturbs its time.
+ * The command's standard output is a pipe. Its first KEPT_BYTES are copied to the file OUTPUT, unless
+ * that is empty, and the rest is dropped. MODE is the number of the processor to run on, "any", or
+ * "watch" to see whether the command works in parallel, which disturbs its time.
  * REPORT gets the nanoseconds, the status of the first background process to fail, and 1 if the
  * command was seen to be single-threaded. The exit status is the command's own.
  */
@@ -20,7 +20,8 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { CANNOT_START = 127, SIGNALLED = 128 };
+/* Launcher.java has the same KEPT_BYTES. */
+enum { CANNOT_START = 127, SIGNALLED = 128, KEPT_BYTES = 32 << 20, LONGEST_LINE = 1 << 16 };
 
 static void die(const char *what) {
   perror(what);
@@ -48,10 +49,20 @@ static void copy_output(int from, const char *name) {
   if (*name && !file) {
     die(name);
   }
+  size_t kept = 0;
+  int keeping = file != NULL;
   for (ssize_t count; (count = read(from, buffer, sizeof buffer)) > 0;) {
-    if (file && fwrite(buffer, 1, (size_t)count, file) != (size_t)count) {
+    size_t wanted = keeping ? (size_t)count : 0;
+    if (keeping && kept >= KEPT_BYTES) {
+      /* The last line is finished, since half a number would be read as another. */
+      const char *line_end = memchr(buffer, '\n', wanted);
+      wanted = line_end ? (size_t)(line_end - buffer) + 1 : wanted;
+      keeping = !line_end && kept < KEPT_BYTES + LONGEST_LINE;
+    }
+    if (wanted > 0 && fwrite(buffer, 1, wanted, file) != wanted) {
       die(name);
     }
+    kept += wanted;
   }
   if (file && fclose(file) != 0) {
     die(name);
@@ -125,6 +136,21 @@ static int seemed_single_threaded(void) {
   return !seen.saw_threads && seen.busy_looks > 0 && 10 * seen.parallel_looks < seen.busy_looks;
 }
 
+/* As each child dies, its own children become this process's. */
+static void kill_the_rest(void) {
+  char path[64];
+  snprintf(path, sizeof path, "/proc/self/task/%d/children", getpid());
+  for (FILE *children; (children = fopen(path, "r"));) {
+    for (pid_t child; fscanf(children, "%d", &child) == 1;) {
+      kill(child, SIGKILL);
+    }
+    fclose(children);
+    if (wait(NULL) < 0) {
+      return;
+    }
+  }
+}
+
 int main(int argc, char **argv) {
   int output[2];
   /* The processes whose parents end become this one's children. */
@@ -150,6 +176,7 @@ int main(int argc, char **argv) {
   int watching = strcmp(argv[3], "watch") == 0, background = 0, status;
   for (pid_t ended; (ended = watching ? wait_watching(&status, reader) : wait(&status)) > 0;) {
     if (status != 0 && (ended == command || ended == reader)) {
+      kill_the_rest();
       return shell_status(status);
     } else if (ended != reader) {
       end = now_nanos();

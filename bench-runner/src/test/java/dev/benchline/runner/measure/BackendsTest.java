@@ -315,6 +315,7 @@ class BackendsTest {
           @Override
           public void detail(String command) {
             if (command.matches("/\\S*/server") || command.endsWith("k.py")) {
+              servers.remove(command);
               servers.add(command);
             }
           }
