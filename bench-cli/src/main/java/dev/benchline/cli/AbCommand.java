@@ -14,7 +14,7 @@ import dev.benchline.report.Report;
 import dev.benchline.report.view.AbView;
 import dev.benchline.runner.measure.Runner;
 import dev.benchline.runner.measure.Suite;
-import dev.benchline.runner.measure.VariantChoice;
+import dev.benchline.runner.plan.VariantChoice;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -21,7 +21,7 @@ final class BaseFlags {
 
   @Option(
       names = "--depth",
-      converter = Numbers.Positive.class,
+      converter = FlagValues.Positive.class,
       paramLabel = "N",
       description = "How many first parents to try for each series. Default: ${DEFAULT-VALUE}.")
   int depth = BaseFinder.DEFAULT_DEPTH;

@@ -9,7 +9,7 @@ import dev.benchline.compare.ab.AbOptions;
 import dev.benchline.compare.ab.AbResult;
 import dev.benchline.compare.bisect.Bisection;
 import dev.benchline.compare.bisect.Bisector;
-import dev.benchline.compare.bisect.Notebook;
+import dev.benchline.compare.bisect.SavedTrials;
 import dev.benchline.compare.explain.Explainer;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
@@ -21,9 +21,8 @@ import dev.benchline.core.result.Series;
 import dev.benchline.report.Report;
 import dev.benchline.report.view.BisectionView;
 import dev.benchline.runner.measure.Runner;
-import dev.benchline.runner.measure.SideChoice;
-import dev.benchline.runner.measure.Source;
-import dev.benchline.runner.measure.VariantChoice;
+import dev.benchline.runner.plan.SideChoice;
+import dev.benchline.runner.plan.VariantChoice;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -91,8 +90,8 @@ final class BisectCommand implements Action {
     Consumer<Report> printer = reportFlags.printer(context);
     project.store().create();
     Runner runner = suiteFlags.runner(context, project);
-    Notebook notebook =
-        new Notebook(
+    SavedTrials trials =
+        new SavedTrials(
             project.store(),
             search(commits, project),
             (base, commit, only) -> compare(base, commit, only, runner, context, project),
@@ -103,7 +102,7 @@ final class BisectCommand implements Action {
           runner.cancel();
         },
         () -> {
-          Bisection found = new Bisector(commits, notebook).search();
+          Bisection found = new Bisector(commits, trials).search();
           Bisection bisection =
               explain
                   ? found.explained(
@@ -112,7 +111,7 @@ final class BisectCommand implements Action {
                           work -> pair(parent, culprit, series, runner, context, project, work))
                   : found;
           if (context.attempt(() -> AbFile.keep(bisection.last(), project.store()))) {
-            notebook.discard();
+            trials.discard();
           }
           printer.accept(BisectionView.of(bisection, repository.subjects(commits)));
           return ExitCode.DONE;
@@ -186,13 +185,13 @@ final class BisectCommand implements Action {
             .toList();
     return runner.pair(
         suiteFlags.suite(paths.isEmpty() ? suiteFlags.paths : paths, context, project),
-        new SideChoice(Source.at(base), variant),
-        new SideChoice(Source.at(commit), variant),
+        SideChoice.at(base, variant),
+        SideChoice.at(commit, variant),
         false,
         sides ->
             work.apply(
                 new SomeSides(
                     sides,
-                    matchup -> only == null || matchup.series().label().equals(only.label()))));
+                    benchmark -> only == null || benchmark.series().label().equals(only.label()))));
   }
 }

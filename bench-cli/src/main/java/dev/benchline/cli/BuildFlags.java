@@ -1,6 +1,6 @@
 package dev.benchline.cli;
 
-import dev.benchline.runner.measure.VariantChoice;
+import dev.benchline.runner.plan.VariantChoice;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -2,7 +2,6 @@ package dev.benchline.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.inject.Key;
 import dev.benchline.cli.config.CommentConfig;
 import dev.benchline.cli.config.Project;
 import dev.benchline.compare.review.PullRequest;
@@ -37,7 +36,7 @@ final class CommentFlags {
 
   @Option(
       names = "--top",
-      converter = Numbers.Positive.class,
+      converter = FlagValues.Positive.class,
       paramLabel = "N",
       description = "The most rows of each table. Default: " + CommentWriter.DEFAULT_TOP + ".")
   @Nullable Integer top;
@@ -56,7 +55,7 @@ final class CommentFlags {
 
   @Option(
       names = "--pull-request",
-      converter = Numbers.NotNegative.class,
+      converter = FlagValues.NotNegative.class,
       paramLabel = "N",
       description = "The pull request's number. This and the next three are found in CI.")
   int number;
@@ -95,7 +94,7 @@ final class CommentFlags {
   }
 
   Publisher publisher(Context context) {
-    Map<String, Publisher> all = context.get(new Key<Map<String, Publisher>>() {});
+    Map<String, Publisher> all = context.publishers();
     Optional<Publisher> running =
         forge == null
             ? all.values().stream().filter(one -> one.job(System.getenv()).isPresent()).findFirst()

@@ -1,29 +1,18 @@
 package dev.benchline.cli;
 
-import com.google.common.collect.Iterables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import com.google.inject.CreationException;
-import com.google.inject.Guice;
-import com.google.inject.Injector;
-import com.google.inject.Key;
+import com.google.inject.TypeLiteral;
 import dev.benchline.cli.config.Project;
 import dev.benchline.compare.history.History;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Progress;
-import dev.benchline.core.graph.GraphModule;
-import dev.benchline.core.pass.PassModule;
-import dev.benchline.core.plugin.Plugins;
-import dev.benchline.core.profile.ProfileModule;
-import dev.benchline.core.result.ResultModule;
+import dev.benchline.core.plugin.Extensions;
 import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.core.store.Store;
-import dev.benchline.report.ReportModule;
 import dev.benchline.report.Reporter;
-import dev.benchline.report.publish.PublishModule;
-import dev.benchline.runner.backend.BackendModule;
+import dev.benchline.report.publish.Publisher;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.measure.Runner;
-import jakarta.inject.Provider;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
@@ -39,28 +28,11 @@ final class Context {
   private boolean troubled;
 
   /** Made after parsing, so that {@code --help} does not pay for it. */
-  private final Injector injector;
+  private final Extensions extensions = Extensions.all(List.of());
 
   Context(Outputs outputs, OutputFiles outputFiles) {
     this.outputs = outputs;
     this.outputFiles = outputFiles;
-    try {
-      this.injector =
-          Guice.createInjector(
-              Iterables.concat(
-                  List.of(
-                      new ResultModule(),
-                      new ProfileModule(),
-                      new PassModule(),
-                      new GraphModule(),
-                      new BackendModule(),
-                      new ReportModule(),
-                      new PublishModule()),
-                  Plugins.modules()));
-    } catch (CreationException e) {
-      throw new BenchlineException(
-          "a plug-in cannot be used: " + e.getErrorMessages().iterator().next().getMessage(), e);
-    }
   }
 
   Outputs outputs() {
@@ -107,17 +79,16 @@ final class Context {
   }
 
   <T> T get(Class<T> type) {
-    return injector.getInstance(type);
+    return extensions.get(type);
   }
 
-  <T> T get(Key<T> key) {
-    return injector.getInstance(key);
+  Map<String, Publisher> publishers() {
+    return extensions.named(TypeLiteral.get(Publisher.class));
   }
 
   Reporter reporter(String name) {
-    Map<String, Provider<Reporter>> reporters =
-        injector.getInstance(new Key<Map<String, Provider<Reporter>>>() {});
-    Provider<Reporter> reporter = reporters.get(name.toLowerCase(Locale.ROOT));
+    Map<String, Reporter> reporters = extensions.named(TypeLiteral.get(Reporter.class));
+    Reporter reporter = reporters.get(name.toLowerCase(Locale.ROOT));
     if (reporter == null) {
       throw new BenchlineException(
           "unknown format \""
@@ -125,7 +96,7 @@ final class Context {
               + "\"; the formats are "
               + String.join(", ", reporters.keySet()));
     }
-    return reporter.get();
+    return reporter;
   }
 
   Runner runner(Project project, Progress progress) {

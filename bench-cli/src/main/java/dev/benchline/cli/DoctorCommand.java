@@ -3,11 +3,12 @@ package dev.benchline.cli;
 import dev.benchline.cli.config.Project;
 import dev.benchline.compare.ab.NoiseSurvey;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.core.Finding;
+import dev.benchline.core.Diagnosis;
 import dev.benchline.report.Report;
 import dev.benchline.report.view.DoctorView;
+import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
-import dev.benchline.runner.measure.Doctor;
+import dev.benchline.runner.doctor.Doctor;
 import dev.benchline.runner.measure.Runner;
 import dev.benchline.runner.measure.Suite;
 import java.time.Duration;
@@ -54,12 +55,20 @@ final class DoctorCommand implements Action {
         runner::cancel,
         () ->
             paths.isEmpty()
-                ? machine(runner.doctor(), project, printer)
-                : servers(runner.doctor(), project, printer));
+                ? machine(
+                    new Doctor(
+                        runner, context.get(Backends.class).withFirst(project.config().backends())),
+                    project,
+                    printer)
+                : servers(
+                    new Doctor(
+                        runner, context.get(Backends.class).withFirst(project.config().backends())),
+                    project,
+                    printer));
   }
 
   private static int machine(Doctor doctor, Project project, Consumer<Report> printer) {
-    List<Finding> backends = doctor.backends();
+    List<Diagnosis> backends = doctor.backends();
     List<NoiseSurvey> noise = List.of();
     List<String> warnings = List.of();
     try {
@@ -74,9 +83,10 @@ final class DoctorCommand implements Action {
   private int servers(Doctor doctor, Project project, Consumer<Report> printer) {
     Suite suite = new Suite(paths).root(project.root()).timeout(timeout);
     project.config().references().forEach(suite::reference);
-    Map<String, List<Finding>> findings = doctor.servers(suite, Variant.PLAIN.withBackend(backend));
+    Map<String, List<Diagnosis>> findings =
+        doctor.servers(suite, Variant.PLAIN.withBackend(backend));
     printer.accept(DoctorView.ofServers(findings));
-    return findings.values().stream().flatMap(List::stream).allMatch(Finding::ok)
+    return findings.values().stream().flatMap(List::stream).allMatch(Diagnosis::ok)
         ? ExitCode.DONE
         : ExitCode.BENCHMARK_FAILED;
   }

@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 final class HistoryCommand implements Action {
   @Option(
       names = "--limit",
-      converter = Numbers.Positive.class,
+      converter = FlagValues.Positive.class,
       paramLabel = "N",
       description = "List at most this many runs. Default: all.")
   int limit = Integer.MAX_VALUE;

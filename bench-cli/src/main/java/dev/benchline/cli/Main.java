@@ -90,7 +90,7 @@ public final class Main {
         .setAllowSubcommandsAsOptionParameters(true)
         .setExpandAtFiles(false);
     line.setOverwrittenOptionsAllowed(true).setCaseInsensitiveEnumValuesAllowed(true);
-    return line.registerConverter(Duration.class, Numbers::time);
+    return line.registerConverter(Duration.class, FlagValues::time);
   }
 
   static int execute(Outputs outputs, String... args) {

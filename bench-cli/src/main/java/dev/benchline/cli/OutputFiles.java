@@ -2,9 +2,9 @@ package dev.benchline.cli;
 
 import com.google.common.collect.ImmutableSet;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.core.plugin.InputPaths;
+import dev.benchline.core.file.InputPaths;
 import dev.benchline.core.store.Records;
-import dev.benchline.runner.measure.Definitions;
+import dev.benchline.runner.plan.Definitions;
 import dev.benchline.runner.revision.FileKinds;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -7,7 +7,7 @@ import dev.benchline.report.Report;
 import dev.benchline.report.pass.CaptureView;
 import dev.benchline.runner.capture.CaptureOptions;
 import dev.benchline.runner.measure.Runner;
-import dev.benchline.runner.measure.SideChoice;
+import dev.benchline.runner.plan.SideChoice;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,7 +51,7 @@ final class PassesCaptureCommand implements Action {
 
   @Option(
       names = "--repeats",
-      converter = Numbers.Positive.class,
+      converter = FlagValues.Positive.class,
       paramLabel = "N",
       description = "How many compiles to time. Default: 5.")
   int repeats = CaptureOptions.ALL.repeats();

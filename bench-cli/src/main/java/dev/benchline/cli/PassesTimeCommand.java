@@ -49,7 +49,7 @@ final class PassesTimeCommand implements Action {
 
   @Option(
       names = "--top",
-      converter = Numbers.Positive.class,
+      converter = FlagValues.Positive.class,
       paramLabel = "N",
       description = "The most rows of each table. Default: " + PassTimeView.USUAL_ROWS + ".")
   int top = PassTimeView.USUAL_ROWS;

@@ -75,7 +75,7 @@ final class ProfileCommand implements Action {
 
   @Option(
       names = "--top",
-      converter = Numbers.Positive.class,
+      converter = FlagValues.Positive.class,
       paramLabel = "N",
       description = "The most rows of each table. Default: " + ProfileView.DEFAULT_TOP + ".")
   int top = ProfileView.DEFAULT_TOP;

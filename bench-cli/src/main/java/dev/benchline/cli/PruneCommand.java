@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
 final class PruneCommand implements Action {
   @Option(
       names = "--days",
-      converter = Numbers.NotNegative.class,
+      converter = FlagValues.NotNegative.class,
       paramLabel = "N",
       description = "Keep what was made or used in this many days. Default: ${DEFAULT-VALUE}.")
   int days = 30;

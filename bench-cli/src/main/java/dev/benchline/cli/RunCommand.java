@@ -19,7 +19,7 @@ import dev.benchline.runner.measure.RunResult;
 import dev.benchline.runner.measure.Runner;
 import dev.benchline.runner.measure.Source;
 import dev.benchline.runner.measure.Suite;
-import dev.benchline.runner.measure.VariantChoice;
+import dev.benchline.runner.plan.VariantChoice;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -82,7 +82,7 @@ final class RunCommand implements Action {
 
   @Option(
       names = {"-r", "--runs"},
-      converter = Numbers.Positive.class,
+      converter = FlagValues.Positive.class,
       paramLabel = "N",
       description = "The least number of calls for each dataset. Default: 10.")
   int runs = 10;

@@ -5,9 +5,8 @@ import dev.benchline.cli.config.Project;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.ShellWords;
 import dev.benchline.runner.backend.Variant;
-import dev.benchline.runner.measure.SideChoice;
-import dev.benchline.runner.measure.Source;
-import dev.benchline.runner.measure.VariantChoice;
+import dev.benchline.runner.plan.SideChoice;
+import dev.benchline.runner.plan.VariantChoice;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -33,10 +32,6 @@ record SideWords(String flag, List<String> words) {
     }
   }
 
-  private Source source() {
-    return new Source(last("dir").map(Path::of).orElse(null), last("rev").orElse(null));
-  }
-
   /** The side's own keys win over its variant, which wins over the flags that both sides share. */
   SideChoice side(VariantChoice common) {
     Variant own =
@@ -53,7 +48,9 @@ record SideWords(String flag, List<String> words) {
       }
     }
     return new SideChoice(
-        source(), last("variant").map(common::named).orElse(common).overlaidWith(own));
+        last("dir").map(Path::of).orElse(null),
+        last("rev").orElse(null),
+        List.of(last("variant").map(common::named).orElse(common).overlaidWith(own)));
   }
 
   String label() {

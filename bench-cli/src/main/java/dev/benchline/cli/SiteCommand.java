@@ -29,7 +29,7 @@ final class SiteCommand implements Action {
 
   @Option(
       names = "--samples",
-      converter = Numbers.NotNegative.class,
+      converter = FlagValues.NotNegative.class,
       paramLabel = "N",
       description =
           "Include the samples of the newest N revisions. Default: as many as hold 250,000 results.")

@@ -117,7 +117,7 @@ final class SuiteFlags {
 
   @Option(
       names = "--concurrency",
-      converter = Numbers.Positive.class,
+      converter = FlagValues.Positive.class,
       paramLabel = "N",
       description = "How many programs to compile at once. Default: one for each core.")
   @Nullable Integer concurrency;

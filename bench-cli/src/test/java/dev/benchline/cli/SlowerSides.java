@@ -1,7 +1,7 @@
 package dev.benchline.cli;
 
-import dev.benchline.core.pair.Matchup;
 import dev.benchline.core.pair.Pair;
+import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.Sides;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Samples;
@@ -24,8 +24,8 @@ record SlowerSides(Sides real) implements Sides {
   }
 
   @Override
-  public List<Matchup> matchups() {
-    return real.matchups().stream().<Matchup>map(Slower::new).toList();
+  public List<PairedBenchmark> benchmarks() {
+    return real.benchmarks().stream().<PairedBenchmark>map(Slower::new).toList();
   }
 
   @Override
@@ -33,7 +33,7 @@ record SlowerSides(Sides real) implements Sides {
     real.abort();
   }
 
-  private record Slower(Matchup real) implements Matchup {
+  private record Slower(PairedBenchmark real) implements PairedBenchmark {
     @Override
     public Series series() {
       return real.series();

@@ -3,7 +3,6 @@ package dev.benchline.core;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.MoreFiles;
-import dev.benchline.core.suite.Spec;
 import java.nio.file.Path;
 
 /**
@@ -14,6 +13,8 @@ import java.nio.file.Path;
  * @param typed its path as the user gave it, which names it in a {@code futhark bench} file
  */
 public record Program(Path file, Path root, String typed) {
+  @Internal public static final String DEFAULT_ENTRY = "main";
+
   /** Its path from the project's root, which names it in history. */
   public String name() {
     return root.relativize(file).toString();
@@ -37,6 +38,6 @@ public record Program(Path file, Path root, String typed) {
   }
 
   private static String entrySuffix(String entry) {
-    return entry.equals(Spec.DEFAULT_ENTRY) ? "" : ":" + entry;
+    return entry.equals(DEFAULT_ENTRY) ? "" : ":" + entry;
   }
 }

@@ -1,26 +1,14 @@
 package dev.benchline.report;
 
 import com.google.inject.AbstractModule;
-import com.google.inject.multibindings.MapBinder;
-import dev.benchline.report.export.CsvReporter;
-import dev.benchline.report.export.JsonReporter;
-import dev.benchline.report.export.XlsxReporter;
-import dev.benchline.report.html.HtmlReporter;
-import dev.benchline.report.markdown.MarkdownReporter;
-import dev.benchline.report.text.TextReporter;
+import com.google.inject.TypeLiteral;
+import dev.benchline.core.plugin.Extensions;
 
-/** Binds the built-in reporters, as {@code Map<String, Reporter>}. */
+/** For an injector of your own: binds the built-in reporters, as {@code Map<String, Reporter>}. */
 public final class ReportModule extends AbstractModule {
 
   @Override
   protected void configure() {
-    MapBinder<String, Reporter> reporters =
-        MapBinder.newMapBinder(binder(), String.class, Reporter.class);
-    reporters.addBinding("text").to(TextReporter.class);
-    reporters.addBinding("markdown").to(MarkdownReporter.class);
-    reporters.addBinding("html").to(HtmlReporter.class);
-    reporters.addBinding("json").to(JsonReporter.class);
-    reporters.addBinding("csv").to(CsvReporter.class);
-    reporters.addBinding("xlsx").to(XlsxReporter.class);
+    Extensions.builtIn().bind(binder(), TypeLiteral.get(Reporter.class));
   }
 }

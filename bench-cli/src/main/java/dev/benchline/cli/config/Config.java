@@ -17,9 +17,9 @@ import dev.benchline.report.site.SiteSettings;
 import dev.benchline.runner.backend.ScriptedBackend;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.check.Tolerance;
-import dev.benchline.runner.measure.Definitions;
-import dev.benchline.runner.measure.ExternalCommand;
 import dev.benchline.runner.measure.ReferenceRule;
+import dev.benchline.runner.plan.CommandDefinition;
+import dev.benchline.runner.plan.Definitions;
 import dev.benchline.runner.revision.CompilerRecipe;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,7 +49,7 @@ public record Config(
     @Nullable Path repository,
     List<ReferenceRule> references,
     Map<String, ScriptedBackend> backends,
-    List<ExternalCommand> commands,
+    List<CommandDefinition> commands,
     CommentConfig comment,
     SiteSettings site) {
   static final String FILE_NAME = Definitions.FILE_NAME;
@@ -192,9 +192,9 @@ public record Config(
         table.text("reference").orElse(""));
   }
 
-  private static ExternalCommand command(String name, TomlTable table) {
+  private static CommandDefinition command(String name, TomlTable table) {
     table.allowing("build", "run", "results");
-    return new ExternalCommand(
+    return new CommandDefinition(
         name,
         table.text("build").orElse(""),
         table.required("run", Function.identity()),

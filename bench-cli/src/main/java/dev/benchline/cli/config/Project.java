@@ -12,8 +12,8 @@ import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Machine;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.store.Store;
-import dev.benchline.runner.measure.Definitions;
-import dev.benchline.runner.measure.ExternalCommand;
+import dev.benchline.runner.plan.CommandDefinition;
+import dev.benchline.runner.plan.Definitions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -216,7 +216,7 @@ public final class Project {
    */
   public List<String> suitePaths(List<String> typed) {
     if (!typed.isEmpty()) {
-      Set<String> names = config.commands().stream().map(ExternalCommand::name).collect(toSet());
+      Set<String> names = config.commands().stream().map(CommandDefinition::name).collect(toSet());
       return typed.stream().filter(path -> !names.contains(path)).toList();
     } else if (config.paths().isEmpty() && config.commands().isEmpty()) {
       throw new BenchlineException(

@@ -14,7 +14,7 @@ import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.MachineFault;
 import dev.benchline.core.Progress;
-import dev.benchline.core.pair.Matchup;
+import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.Sides;
 import dev.benchline.core.result.Coverage;
 import dev.benchline.core.result.Measurement;
@@ -53,8 +53,10 @@ public final class AbComparer {
 
   /** If the budget runs out or the job is cancelled, what is undecided comes back inconclusive. */
   public AbResult compare(Sides sides) {
-    List<Contest> contests =
-        sides.matchups().stream().map(matchup -> new Contest(matchup, options)).toList();
+    List<PendingVerdict> verdicts =
+        sides.benchmarks().stream()
+            .map(benchmark -> new PendingVerdict(benchmark, options))
+            .toList();
     Stopwatch watch = Stopwatch.createStarted(ticker);
     Duration budget = options.budget;
     BooleanSupplier outOfTime = () -> budget != null && watch.elapsed().compareTo(budget) >= 0;
@@ -66,11 +68,11 @@ public final class AbComparer {
               sides::abort,
               CompletableFuture.delayedExecutor(budget.toNanos(), TimeUnit.NANOSECONDS));
     }
-    progress.begin("Comparing", contests.size());
+    progress.begin("Comparing", verdicts.size());
     List<String> faults = new ArrayList<>();
     try {
-      journal(sides, contests);
-      takeTurns(sides, contests, outOfTime);
+      journal(sides, verdicts);
+      takeTurns(sides, verdicts, outOfTime);
     } catch (Cancelled e) {
       progress.detail("stopped");
     } catch (MachineFault e) {
@@ -80,56 +82,56 @@ public final class AbComparer {
       progress.end();
     }
     String stop = faults.isEmpty() && outOfTime.getAsBoolean() ? "the budget ran out" : INTERRUPTED;
-    return AbFile.redacted(result(sides, contests, stop, faults), sides.redaction());
+    return AbFile.redacted(result(sides, verdicts, stop, faults), sides.redaction());
   }
 
   /** Whichever has had the least time goes next, so that a budget is shared fairly. */
-  private void takeTurns(Sides sides, List<Contest> contests, BooleanSupplier outOfTime) {
-    Queue<Contest> waiting =
-        new PriorityQueue<>(comparing(Contest::spent).thenComparing(Contest::series));
-    waiting.addAll(contests);
+  private void takeTurns(Sides sides, List<PendingVerdict> verdicts, BooleanSupplier outOfTime) {
+    Queue<PendingVerdict> waiting =
+        new PriorityQueue<>(comparing(PendingVerdict::spent).thenComparing(PendingVerdict::series));
+    waiting.addAll(verdicts);
     while (!waiting.isEmpty() && !outOfTime.getAsBoolean()) {
-      Contest contest = waiting.remove();
-      progress.working(contest.series().label(), contest.interimNanos());
-      contest.step(ticker);
-      if (contest.isOver()) {
-        List<Comparison> rows = journal(sides, List.of(contest));
+      PendingVerdict pending = waiting.remove();
+      progress.working(pending.series().label(), pending.interimNanos());
+      pending.step(ticker);
+      if (pending.isOver()) {
+        List<Comparison> rows = journal(sides, List.of(pending));
         progress.finished(
-            contest.series().label(),
-            contest.resultDifference().isPresent()
+            pending.series().label(),
+            pending.resultDifference().isPresent()
                 ? "the result differs"
                 : rows.get(0).verdict().toString(),
             Double.NaN);
       } else {
-        waiting.add(contest);
+        waiting.add(pending);
       }
     }
   }
 
   /** Gives the rows that it wrote, the timings first. */
   @CanIgnoreReturnValue
-  private List<Comparison> journal(Sides sides, List<Contest> contests) {
+  private List<Comparison> journal(Sides sides, List<PendingVerdict> verdicts) {
     Side base = bare(new Side(options.baseLabel, sides.base()));
     Side head = bare(new Side(options.headLabel, sides.head()));
-    List<Comparison> rows = rows(base, head, contests, INTERRUPTED);
+    List<Comparison> rows = rows(base, head, verdicts, INTERRUPTED);
     Comparisons step = new Comparisons(base, head, rows, true, head.run().warnings());
     options.journal.accept(
-        AbFile.redacted(new AbResult(head.run().id(), step, trails(contests)), sides.redaction()));
+        AbFile.redacted(new AbResult(head.run().id(), step, trails(verdicts)), sides.redaction()));
     return rows;
   }
 
   /** The timings, then the other figures that both sides have, then the results that differ. */
-  private List<Comparison> rows(Side base, Side head, List<Contest> contests, String stop) {
+  private List<Comparison> rows(Side base, Side head, List<PendingVerdict> verdicts, String stop) {
     Comparisons figures =
         new Comparer(options.thresholds, Map.of())
             .compare(
-                withFigures(base, contests, Matchup.Check::base),
-                withFigures(head, contests, Matchup.Check::head));
+                withFigures(base, verdicts, PairedBenchmark.Check::base),
+                withFigures(head, verdicts, PairedBenchmark.Check::head));
     List<Comparison> differences =
-        contests.stream().flatMap(contest -> contest.resultDifference().stream()).toList();
+        verdicts.stream().flatMap(pending -> pending.resultDifference().stream()).toList();
     List<Comparison> judged =
         Stream.concat(
-                contests.stream().map(contest -> contest.timing(stop)),
+                verdicts.stream().map(pending -> pending.timing(stop)),
                 figures.rows().stream().filter(row -> row.base() != null && row.head() != null))
             .map(row -> withoutGain(row, differences))
             .toList();
@@ -138,14 +140,15 @@ public final class AbComparer {
         .toList();
   }
 
-  private static Map<Series, AbResult.Trail> trails(List<Contest> contests) {
+  private static Map<Series, AbResult.Trail> trails(List<PendingVerdict> verdicts) {
     Map<Series, AbResult.Trail> trails = new HashMap<>();
-    contests.forEach(contest -> trails.put(contest.timing("").series(), contest.trail()));
+    verdicts.forEach(pending -> trails.put(pending.timing("").series(), pending.trail()));
     return trails;
   }
 
-  private AbResult result(Sides sides, List<Contest> contests, String stop, List<String> faults) {
-    long undecided = contests.stream().filter(contest -> !contest.isOver()).count();
+  private AbResult result(
+      Sides sides, List<PendingVerdict> verdicts, String stop, List<String> faults) {
+    long undecided = verdicts.stream().filter(pending -> !pending.isOver()).count();
     Side base = new Side(options.baseLabel, sides.base());
     Side head =
         new Side(
@@ -153,18 +156,18 @@ public final class AbComparer {
             sides.head().toBuilder()
                 .interrupted(undecided > 0 && stop.equals(INTERRUPTED))
                 .build());
-    List<Comparison> rows = rows(base, head, contests, stop);
+    List<Comparison> rows = rows(base, head, verdicts, stop);
 
     List<String> warnings = new ArrayList<>(sides.head().warnings());
-    contests.forEach(
-        contest ->
-            contest
+    verdicts.forEach(
+        pending ->
+            pending
                 .warnings()
-                .forEach(warning -> warnings.add(contest.series().label() + ": " + warning)));
+                .forEach(warning -> warnings.add(pending.series().label() + ": " + warning)));
     // What one shard lacks, another may have.
     boolean whole = !Coverage.isSharded(sides.head());
     warnings.addAll(whole ? options.thresholds.unused(rows) : List.of());
-    long tooShort = contests.stream().filter(Contest::isTooShortForTheClock).count();
+    long tooShort = verdicts.stream().filter(PendingVerdict::isTooShortForTheClock).count();
     if (tooShort > 0) {
       warnings.add(
           "the calls of "
@@ -173,14 +176,14 @@ public final class AbComparer {
     }
     warnings.addAll(faults);
     if (undecided > 0) {
-      warnings.add(stop + " with " + undecided + " of " + contests.size() + " timings undecided");
+      warnings.add(stop + " with " + undecided + " of " + verdicts.size() + " timings undecided");
     }
     boolean incomplete =
         undecided > 0 || (whole && Gaps.lacksBase(rows)) || Gaps.isAnyIn(rows, head.run());
     return new AbResult(
         sides.head().id(),
         new Comparisons(bare(base), bare(head), rows, incomplete, warnings),
-        trails(contests));
+        trails(verdicts));
   }
 
   /**
@@ -213,9 +216,11 @@ public final class AbComparer {
   }
 
   private static Side withFigures(
-      Side side, List<Contest> contests, Function<Matchup.Check, List<Measurement>> ofSide) {
+      Side side,
+      List<PendingVerdict> verdicts,
+      Function<PairedBenchmark.Check, List<Measurement>> ofSide) {
     Run.Builder run = side.run().toBuilder();
-    contests.forEach(contest -> contest.otherMetrics(ofSide).forEach(run::add));
+    verdicts.forEach(pending -> pending.otherMetrics(ofSide).forEach(run::add));
     return new Side(side.label(), run.build());
   }
 

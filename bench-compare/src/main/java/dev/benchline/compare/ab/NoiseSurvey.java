@@ -7,8 +7,8 @@ import dev.benchline.compare.paired.PairedRule;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
-import dev.benchline.core.pair.Matchup;
 import dev.benchline.core.pair.Pair;
+import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.Sides;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Samples;
@@ -42,19 +42,19 @@ public record NoiseSurvey(
 
   /** Measures each timing of two equal sides for a few seconds. */
   public static List<NoiseSurvey> of(Sides sides) {
-    return sides.matchups().stream().map(NoiseSurvey::measure).toList();
+    return sides.benchmarks().stream().map(NoiseSurvey::measure).toList();
   }
 
-  private static NoiseSurvey measure(Matchup matchup) {
-    Measurement checked = matchup.check().head().get(0);
+  private static NoiseSurvey measure(PairedBenchmark benchmark) {
+    Measurement checked = benchmark.check().head().get(0);
     List<Pair> pairs = new ArrayList<>();
     Stopwatch watch = Stopwatch.createStarted();
     try {
       while (checked.failure().isEmpty()
           && (pairs.size() < LEAST_PAIRS || watch.elapsed().compareTo(TIME_PER_KERNEL) < 0)) {
-        pairs.add(matchup.nextPair());
+        pairs.add(benchmark.nextPair());
       }
-    } catch (Matchup.SideFailed e) {
+    } catch (PairedBenchmark.SideFailed e) {
       checked = checked.with(e.outcome());
     }
     if (checked.failure().isPresent()) {
@@ -63,7 +63,7 @@ public record NoiseSurvey(
     double[] noise = pairs.stream().mapToDouble(Pair::logRatio).toArray();
     Duration perPair = watch.elapsed().dividedBy(noise.length);
     return new NoiseSurvey(
-        matchup.series().dataset(),
+        benchmark.series().dataset(),
         Samples.concat(pairs.stream().map(Pair::base).toList()).median(),
         noise.length,
         MAD_TO_SIGMA * Quantiles.median().compute(Arrays.stream(noise).map(Math::abs).toArray()),

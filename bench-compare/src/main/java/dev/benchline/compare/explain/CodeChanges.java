@@ -53,7 +53,7 @@ final class CodeChanges {
   }
 
   private List<FunctionChange> match(Map<String, Routine> before, Map<String, Routine> after) {
-    return Namesakes.match(before.keySet(), after.keySet()).stream()
+    return MatchedNames.match(before.keySet(), after.keySet()).stream()
         .map(
             names ->
                 new FunctionChange(

@@ -62,7 +62,7 @@ final class CodeFindings {
         .flatMap(routine -> routine.instructions().stream())
         .flatMap(one -> one.callee().stream())
         .filter(callee -> COPIES.matcher(callee).matches())
-        .map(Namesakes::stem)
+        .map(MatchedNames::stem)
         .toList();
   }
 

@@ -11,7 +11,7 @@ import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.Progress;
-import dev.benchline.core.pair.Matchup;
+import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.Sides;
 import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Series;
@@ -90,30 +90,31 @@ public final class Explainer {
       Comparisons all,
       Sides sides,
       BiConsumer<Series, Explanation> found) {
-    Map<Matchup, Inquiry> inquiries = new HashMap<>();
+    Map<PairedBenchmark, Investigation> investigations = new HashMap<>();
     progress.begin("Explaining", regressions.size());
     try {
       String program = "";
       for (Comparison row : regressions) {
         if (!program.equals(row.series().program())) {
           program = row.series().program();
-          inquiries.clear();
+          investigations.clear();
         }
         progress.working(row.series().label(), Double.NaN);
-        Optional<Inquiry> inquiry =
-            matchupOf(row.series(), sides, inquiries.keySet())
+        Optional<Investigation> investigation =
+            benchmarkOf(row.series(), sides, investigations.keySet())
                 .flatMap(
-                    matchup ->
-                        matchup
-                            .witnesses()
+                    benchmark ->
+                        benchmark
+                            .inspectors()
                             .map(
                                 both ->
-                                    inquiries.computeIfAbsent(
-                                        matchup,
-                                        unused -> new Inquiry(both, matchup.series(), all))));
+                                    investigations.computeIfAbsent(
+                                        benchmark,
+                                        unused ->
+                                            new Investigation(both, benchmark.series(), all))));
         found.accept(
             row.series(),
-            inquiry
+            investigation
                 .map(one -> explain(row, one))
                 .orElseGet(
                     () ->
@@ -130,22 +131,23 @@ public final class Explainer {
    * A program's size belongs to no dataset, so any will do: one that has been looked into, if there
    * is one.
    */
-  private static Optional<Matchup> matchupOf(Series series, Sides sides, Set<Matchup> examined) {
-    return sides.matchups().stream()
+  private static Optional<PairedBenchmark> benchmarkOf(
+      Series series, Sides sides, Set<PairedBenchmark> examined) {
+    return sides.benchmarks().stream()
         .filter(
-            matchup ->
+            benchmark ->
                 series.dataset().isEmpty()
-                    ? matchup.series().program().equals(series.program())
-                    : matchup.series().label().equals(series.label()))
+                    ? benchmark.series().program().equals(series.program())
+                    : benchmark.series().label().equals(series.label()))
         .min(
-            comparing((Matchup matchup) -> !matchup.series().equals(series))
-                .thenComparing(matchup -> !examined.contains(matchup))
-                .thenComparing(matchup -> matchup.witnesses().isEmpty()));
+            comparing((PairedBenchmark benchmark) -> !benchmark.series().equals(series))
+                .thenComparing(benchmark -> !examined.contains(benchmark))
+                .thenComparing(benchmark -> benchmark.inspectors().isEmpty()));
   }
 
-  private static Explanation explain(Comparison row, Inquiry inquiry) {
+  private static Explanation explain(Comparison row, Investigation investigation) {
     try {
-      return inquiry.explain(row);
+      return investigation.explain(row);
     } catch (BenchlineException e) {
       return missing(String.valueOf(e.getMessage()));
     }

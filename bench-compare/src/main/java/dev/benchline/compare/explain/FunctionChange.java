@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.ToLongFunction;
 
 /** The final code of one function in two builds. */
-record FunctionChange(Namesakes names, List<Routine> base, List<Routine> head) {
+record FunctionChange(MatchedNames names, List<Routine> base, List<Routine> head) {
   /** Something to count in a function. */
   enum Count {
     INSTRUCTIONS("Instructions", routine -> routine.instructions().size()),

@@ -96,11 +96,11 @@ record KernelTimes(Map<String, Times> base, Map<String, Times> head) {
     if (!showsRise()) {
       return List.of();
     }
-    List<Namesakes> kernels =
-        Namesakes.match(base.keySet(), head.keySet()).stream()
+    List<MatchedNames> kernels =
+        MatchedNames.match(base.keySet(), head.keySet()).stream()
             .sorted(comparingLong(kernel -> -gained(kernel)))
             .toList();
-    Namesakes worst = kernels.get(0);
+    MatchedNames worst = kernels.get(0);
     boolean standsOut =
         head.size() > 1 && (double) gained(worst) >= MAJOR_SHARE * (double) gained();
     Finding.Rank rank =
@@ -112,11 +112,11 @@ record KernelTimes(Map<String, Times> base, Map<String, Times> head) {
             rank, Evidence.Kind.KERNEL, worst.name(), sentence(worst), List.of(table(kernels))));
   }
 
-  private long gained(Namesakes kernel) {
+  private long gained(MatchedNames kernel) {
     return sum(head, kernel.head()).total() - sum(base, kernel.base()).total();
   }
 
-  private String sentence(Namesakes kernel) {
+  private String sentence(MatchedNames kernel) {
     Times before = sum(base, kernel.base());
     Times after = sum(head, kernel.head());
     String what =
@@ -139,9 +139,9 @@ record KernelTimes(Map<String, Times> base, Map<String, Times> head) {
     return "Kernel " + kernel.name() + " " + what + others + ".";
   }
 
-  private Exhibit table(List<Namesakes> kernels) {
+  private Exhibit table(List<MatchedNames> kernels) {
     List<List<String>> rows = new ArrayList<>();
-    for (Namesakes kernel : Iterables.limit(kernels, MAX_ROWS)) {
+    for (MatchedNames kernel : Iterables.limit(kernels, MAX_ROWS)) {
       Times before = sum(base, kernel.base());
       Times after = sum(head, kernel.head());
       long gained = gained(kernel);

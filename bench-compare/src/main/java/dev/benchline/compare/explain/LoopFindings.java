@@ -52,7 +52,7 @@ record LoopFindings(CodeChanges code, Origin origin, KernelTimes times) {
                             && vectorLines(loop).map(moved::get).noneMatch(stillVectors::contains))
                 .map(loop -> moved.getOrDefault(loop.source(), loop.source()))
                 .distinct()
-                .sorted(Namesakes.BY_NUMBER)
+                .sorted(MatchedNames.BY_NUMBER)
                 .toList();
     return worst(
             function -> -function.gain(Count.VECTOR_OPS),
@@ -240,7 +240,7 @@ record LoopFindings(CodeChanges code, Origin origin, KernelTimes times) {
     return routines.stream()
         .flatMap(Routine::inLoops)
         .flatMap(one -> one.callee().stream())
-        .map(Namesakes::stem)
+        .map(MatchedNames::stem)
         .map(FunctionNames::plain)
         .distinct();
   }

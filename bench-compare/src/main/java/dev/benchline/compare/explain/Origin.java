@@ -9,7 +9,7 @@ import dev.benchline.compare.pass.TextDiff;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Words;
-import dev.benchline.core.pair.Witness;
+import dev.benchline.core.pair.SideInspector;
 import dev.benchline.core.result.Measurement;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What was changed between two sides: the source, the compiler, or how the program is run. */
-record Origin(Witness.Setup base, Witness.Setup head) {
+record Origin(SideInspector.Setup base, SideInspector.Setup head) {
   private static final int MAX_DIFFS = 5;
 
   String entry() {
@@ -46,7 +46,8 @@ record Origin(Witness.Setup base, Witness.Setup head) {
 
   boolean hasSameCompiler() {
     return Objects.equals(
-        base.compiler().get(Witness.Setup.HASH), head.compiler().get(Witness.Setup.HASH));
+        base.compiler().get(SideInspector.Setup.HASH),
+        head.compiler().get(SideInspector.Setup.HASH));
   }
 
   boolean runsDifferently() {
@@ -131,15 +132,15 @@ record Origin(Witness.Setup base, Witness.Setup head) {
   private List<String> compilerChanges() {
     Predicate<String> shown =
         subject ->
-            !subject.equals(Witness.Setup.HASH)
-                && !(subject.equals("XLA_FLAGS") && differs(Witness.Setup.FLAGS));
+            !subject.equals(SideInspector.Setup.HASH)
+                && !(subject.equals("XLA_FLAGS") && differs(SideInspector.Setup.FLAGS));
     List<String> changes =
         new ArrayList<>(
             changes(
                 Maps.filterKeys(base.compiler(), shown::test),
                 Maps.filterKeys(head.compiler(), shown::test)));
-    if (!hasSameCompiler() && !differs(Witness.Setup.VERSION)) {
-      changes.add(0, "another build of " + head.compiler().get(Witness.Setup.VERSION));
+    if (!hasSameCompiler() && !differs(SideInspector.Setup.VERSION)) {
+      changes.add(0, "another build of " + head.compiler().get(SideInspector.Setup.VERSION));
     }
     return changes;
   }
@@ -159,7 +160,7 @@ record Origin(Witness.Setup base, Witness.Setup head) {
 
   /** Of a list of options, only those that came or went. */
   private static String change(String subject, String before, String after) {
-    if (subject.equals(Witness.Setup.VERSION)) {
+    if (subject.equals(SideInspector.Setup.VERSION)) {
       return before + " → " + after;
     }
     Set<String> was = ImmutableSet.copyOf(Splitter.on(' ').omitEmptyStrings().split(before));

@@ -180,7 +180,7 @@ public final class History implements RunKeeper {
   }
 
   interface Question<T> {
-    T ask(Database database, Catalogue catalogue) throws SQLException;
+    T ask(Database database, RunIndex catalogue) throws SQLException;
   }
 
   @CanIgnoreReturnValue
@@ -192,7 +192,7 @@ public final class History implements RunKeeper {
           store.recover();
           Set<String> forgotten = store.forgotten();
           store.takeWarnings().forEach(warnings);
-          Catalogue catalogue = new Catalogue(store, database, warnings);
+          RunIndex catalogue = new RunIndex(store, database, warnings);
           catalogue.catchUp(forgotten, lastCaughtUp);
           return question.ask(database, catalogue);
         });

@@ -46,7 +46,7 @@ final class TrendReader {
     this.renames = renames;
   }
 
-  List<Trend> read(Database database, Catalogue catalogue) throws SQLException {
+  List<Trend> read(Database database, RunIndex catalogue) throws SQLException {
     Set<String> runIds = new HashSet<>();
     database.temporary(
         "wanted",

@@ -2,11 +2,11 @@ package dev.benchline.compare.pass;
 
 import dev.benchline.compare.graph.FusionChanges;
 import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.file.TextLines;
 import dev.benchline.core.graph.GraphFiles;
 import dev.benchline.core.pass.IrDumps;
 import dev.benchline.core.pass.PassLogs;
 import dev.benchline.core.plugin.InputFile;
-import dev.benchline.core.plugin.TextLines;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;

@@ -30,7 +30,7 @@ public record ProfileComparison(
 
   /** A sentence or two on where the time went. */
   public String lead() {
-    return Leads.of(this);
+    return Headlines.of(this);
   }
 
   /** The rows of kernels that compute, or of the host's calls. */

@@ -5,7 +5,7 @@ import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Sets;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.profile.Capture;
-import dev.benchline.core.profile.Numbers;
+import dev.benchline.core.profile.NumberRanges;
 import dev.benchline.core.profile.View;
 import java.util.EnumMap;
 import java.util.List;
@@ -95,12 +95,12 @@ public final class ProfileStudy {
             new BenchlineException(
                 capture.name()
                     + " has the ranks "
-                    + Numbers.listed(capture.ranks().keySet())
+                    + NumberRanges.listed(capture.ranks().keySet())
                     + "; choose with --rank and --base-rank"));
   }
 
   private void compareExtremes(Capture capture, StudyNotes found) {
-    Cluster cluster = new Cluster(capture, selection.step(), found::warn);
+    RankLoads cluster = new RankLoads(capture, selection.step(), found::warn);
     Map<View, RankFinding> chosen = new EnumMap<>(View.class);
     for (View view : views) {
       cluster
@@ -142,12 +142,13 @@ public final class ProfileStudy {
   }
 
   private void compareMostChanged(Capture base, Capture head, StudyNotes found) {
-    Cluster before = new Cluster(base, selection.stepOfBase(), found::warn);
-    Cluster after = new Cluster(head, selection.stepOfHead(), found::warn);
+    RankLoads before = new RankLoads(base, selection.stepOfBase(), found::warn);
+    RankLoads after = new RankLoads(head, selection.stepOfHead(), found::warn);
     Set<Integer> unmatched = Sets.symmetricDifference(before.ranks(), after.ranks());
     if (!unmatched.isEmpty()) {
       found.warn(
-          "ranks that only one side has are left out: " + Numbers.listed(new TreeSet<>(unmatched)));
+          "ranks that only one side has are left out: "
+              + NumberRanges.listed(new TreeSet<>(unmatched)));
     }
     Map<View, RankFinding> chosen = new EnumMap<>(View.class);
     for (View view : views) {
@@ -211,10 +212,10 @@ public final class ProfileStudy {
             + (finding.view() == View.DEVICE ? "kernel files or device events" : "host events")
             + " for "
             + (lacking.size() == 1 ? "rank " : "ranks ")
-            + Numbers.listed(lacking)
+            + NumberRanges.listed(lacking)
             + (instead.isPresent()
                 ? ", so the comparison is chosen among the ranks that have them: "
-                    + Numbers.listed(withEvents)
+                    + NumberRanges.listed(withEvents)
                 : ""));
     return instead;
   }

@@ -13,7 +13,7 @@ public record ProfileSummary(View view, Slice slice, Map<RowKey, Times> rows) {
 
   /** A sentence or two on where the time goes. */
   public String lead() {
-    return Leads.of(this);
+    return Headlines.of(this);
   }
 
   public long totalNanos(boolean communication) {

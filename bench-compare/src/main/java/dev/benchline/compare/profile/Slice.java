@@ -2,7 +2,7 @@ package dev.benchline.compare.profile;
 
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.profile.Capture;
-import dev.benchline.core.profile.Numbers;
+import dev.benchline.core.profile.NumberRanges;
 import dev.benchline.core.profile.Profile;
 import dev.benchline.core.profile.View;
 import java.util.OptionalInt;
@@ -43,7 +43,9 @@ public record Slice(String name, Profile profile, OptionalInt rank, OptionalInt 
             + " has no step "
             + step
             + "; "
-            + (steps.isEmpty() ? "it has no steps" : "its steps are " + Numbers.listed(steps)));
+            + (steps.isEmpty()
+                ? "it has no steps"
+                : "its steps are " + NumberRanges.listed(steps)));
   }
 
   public int stepCount() {

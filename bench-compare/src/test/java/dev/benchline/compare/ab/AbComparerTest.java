@@ -10,8 +10,8 @@ import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.Fixtures;
 import dev.benchline.core.Glob;
 import dev.benchline.core.Progress;
-import dev.benchline.core.pair.Matchup;
 import dev.benchline.core.pair.Pair;
+import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.Sides;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
@@ -28,12 +28,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class AbComparerTest {
-  private final List<Matchup> matchups = new ArrayList<>();
+  private final List<PairedBenchmark> benchmarks = new ArrayList<>();
   private final AbOptions options = new AbOptions();
   private long nowNanos;
 
   /** Gives the same pair again and again, each of which costs a second. */
-  private final class TestingMatchup implements Matchup {
+  private final class TestingMatchup implements PairedBenchmark {
     private final String name;
     private final double baseNanos;
     private final double headNanos;
@@ -44,7 +44,7 @@ class AbComparerTest {
       this.name = name;
       this.baseNanos = baseNanos;
       this.headNanos = headNanos;
-      matchups.add(this);
+      benchmarks.add(this);
     }
 
     @Override
@@ -87,10 +87,11 @@ class AbComparerTest {
           }
         };
     return new AbComparer(options, Progress.SILENT, ticker)
-        .compare(new TestingSides(Fixtures.runOf("base"), Fixtures.runOf("head"), matchups));
+        .compare(new TestingSides(Fixtures.runOf("base"), Fixtures.runOf("head"), benchmarks));
   }
 
-  private record TestingSides(Run base, Run head, List<Matchup> matchups) implements Sides {
+  private record TestingSides(Run base, Run head, List<PairedBenchmark> benchmarks)
+      implements Sides {
     @Override
     public void abort() {}
   }

@@ -2,6 +2,7 @@ package dev.benchline.core.graph;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import dev.benchline.core.Internal;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Collects a graph from an IR in which names are reused, and many statements only pass a value on.
  */
-final class GraphBuilder {
+@Internal
+public final class GraphBuilder {
   private final List<Group> groups = new ArrayList<>();
   private final Map<String, Tensor> tensors = new LinkedHashMap<>();
   private final Set<String> fetched = new HashSet<>();
@@ -21,20 +23,20 @@ final class GraphBuilder {
   private final Multiset<String> groupNames = HashMultiset.create();
 
   /** Declares a value, and returns its id: the name, with a number if it has been used before. */
-  String value(String name, String type, @Nullable List<Long> shape, String origin) {
+  public String value(String name, String type, @Nullable List<Long> shape, String origin) {
     String id = unique(name, valueNames);
     tensors.put(id, new Tensor(id, type, shape, origin));
     return id;
   }
 
   /** Does nothing if there are no ops. */
-  void group(String name, List<Op> ops) {
+  public void group(String name, List<Op> ops) {
     if (!ops.isEmpty()) {
       groups.add(new Group(unique(name, groupNames), ops));
     }
   }
 
-  void fetch(String id) {
+  public void fetch(String id) {
     fetched.add(id);
   }
 
@@ -43,7 +45,7 @@ final class GraphBuilder {
     return before == 0 ? name : name + " (" + (before + 1) + ")";
   }
 
-  Graph build(Graph.Copies copies) {
+  public Graph build(Graph.Copies copies) {
     return new Graph(groups, tensors, fetched, copies, List.of());
   }
 }

@@ -1,7 +1,8 @@
 package dev.benchline.core.graph;
 
-import com.google.common.collect.ImmutableMap;
+import com.google.inject.TypeLiteral;
 import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.plugin.Extensions;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.FormatChoice;
 import jakarta.inject.Inject;
@@ -23,27 +24,13 @@ public final class GraphFiles {
 
   /** Knows Benchline's own formats, and no plug-in's. */
   public GraphFiles() {
-    this(builtIn());
+    this(Extensions.builtIn().named(new TypeLiteral<Format<Graph>>() {}));
   }
 
   /** Formats are tried in the map's order. */
   @Inject
   public GraphFiles(Map<String, Format<Graph>> formats) {
     this.formats = new FormatChoice<>(formats, "graphs", ADVICE);
-  }
-
-  static ImmutableMap<String, Format<Graph>> builtIn() {
-    return ImmutableMap.of(
-        "json",
-        new GraphJson(),
-        "xla",
-        new HloGraph(),
-        "cinn",
-        new CinnGraph(),
-        "futhark",
-        new FutharkGraph(),
-        "iree",
-        new IreeGraph());
   }
 
   /** Reads a file, a folder of dumps or a capture. */

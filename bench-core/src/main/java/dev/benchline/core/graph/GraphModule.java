@@ -2,16 +2,15 @@ package dev.benchline.core.graph;
 
 import com.google.inject.AbstractModule;
 import com.google.inject.TypeLiteral;
-import com.google.inject.multibindings.MapBinder;
+import dev.benchline.core.plugin.Extensions;
 import dev.benchline.core.plugin.Format;
 
-/** Binds the built-in formats, as {@code Map<String, Format<Graph>>}. */
+/**
+ * For an injector of your own: binds the built-in formats, as {@code Map<String, Format<Graph>>}.
+ */
 public final class GraphModule extends AbstractModule {
   @Override
   protected void configure() {
-    MapBinder<String, Format<Graph>> formats =
-        MapBinder.newMapBinder(
-            binder(), TypeLiteral.get(String.class), new TypeLiteral<Format<Graph>>() {});
-    GraphFiles.builtIn().forEach((name, format) -> formats.addBinding(name).toInstance(format));
+    Extensions.builtIn().bind(binder(), new TypeLiteral<Format<Graph>>() {});
   }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Streams;
 import com.google.common.primitives.Longs;
+import dev.benchline.core.Internal;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,8 @@ public record Tensor(String id, String type, @Nullable List<Long> shape, String 
   }
 
   /** Reads sizes such as {@code 8}, {@code ?} and {@code n}. */
-  static List<Long> shapeOf(Iterable<String> sizes) {
+  @Internal
+  public static List<Long> shapeOf(Iterable<String> sizes) {
     return Streams.stream(sizes)
         .map(
             size ->

@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import dev.benchline.core.Internal;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
 import java.math.BigDecimal;
@@ -13,12 +14,13 @@ import java.util.Locale;
 import java.util.Map;
 
 /** A unit as a file writes it: {@code factor} times the unit that it is stored in. */
-record Scale(Unit unit, double factor) {
-  static final Scale UNKNOWN = new Scale(new Unit("", true), 1);
-  static final Scale NANOSECONDS = new Scale(Unit.NANOSECONDS, 1);
-  static final Scale SECONDS = new Scale(Unit.NANOSECONDS, 1e9);
-  static final Scale BYTES = new Scale(Unit.BYTES, 1);
-  static final Scale COUNT = new Scale(Unit.COUNT, 1);
+@Internal
+public record Scale(Unit unit, double factor) {
+  public static final Scale UNKNOWN = new Scale(new Unit("", true), 1);
+  public static final Scale NANOSECONDS = new Scale(Unit.NANOSECONDS, 1);
+  public static final Scale SECONDS = new Scale(Unit.NANOSECONDS, 1e9);
+  public static final Scale BYTES = new Scale(Unit.BYTES, 1);
+  public static final Scale COUNT = new Scale(Unit.COUNT, 1);
 
   private static final String PER_SECOND = "/s";
   private static final ImmutableSet<String> CALLS =
@@ -27,7 +29,7 @@ record Scale(Unit unit, double factor) {
   private static final ImmutableMap<String, Scale> SPELLINGS = spellings();
 
   /** Lower is better, since a unit says nothing of that: a rate may be one of allocation. */
-  static Scale of(String written) {
+  public static Scale of(String written) {
     List<String> parts = Splitter.on('/').trimResults().limit(2).splitToList(written);
     String first = spelling(parts.get(0));
     Scale top = SPELLINGS.getOrDefault(first, new Scale(new Unit(parts.get(0), true), 1));
@@ -52,26 +54,26 @@ record Scale(Unit unit, double factor) {
         .toLowerCase(Locale.ROOT);
   }
 
-  boolean isTime() {
+  public boolean isTime() {
     return unit.name().equals(Unit.NANOSECONDS.name());
   }
 
   /** For a tool whose rates are all of work done. */
-  Scale withRatesRising() {
+  public Scale withRatesRising() {
     return unit.isRate() ? rising() : this;
   }
 
-  Scale rising() {
+  public Scale rising() {
     return new Scale(new Unit(unit.name(), false), factor);
   }
 
   /** The metric of a figure that its file gives no name. */
-  String mainMetric() {
+  public String mainMetric() {
     return isTime() ? Series.TIME : Series.VALUE;
   }
 
   /** In decimal, so that 1.7 ms is a whole number of nanoseconds. */
-  double convert(double written) {
+  public double convert(double written) {
     return factor == 1
         ? written
         : BigDecimal.valueOf(written).multiply(BigDecimal.valueOf(factor)).doubleValue();

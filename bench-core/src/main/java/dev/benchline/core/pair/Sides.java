@@ -6,8 +6,8 @@ import dev.benchline.core.result.Run;
 import java.util.List;
 
 /**
- * Two sides that are built and ready to be measured. Any method here or in a {@link Matchup} may
- * throw {@link dev.benchline.core.Cancelled}.
+ * Two sides that are built and ready to be measured. Any method here or in a {@link
+ * PairedBenchmark} may throw {@link dev.benchline.core.Cancelled}.
  */
 public interface Sides {
   /** The base's revision, machine and toolchains, with the figures of its builds. */
@@ -16,7 +16,7 @@ public interface Sides {
   Run head();
 
   @Internal
-  List<Matchup> matchups();
+  List<PairedBenchmark> benchmarks();
 
   /** For all that is recorded of them. */
   @Internal

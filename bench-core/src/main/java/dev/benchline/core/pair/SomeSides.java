@@ -8,7 +8,7 @@ import java.util.function.Predicate;
 
 /** Two sides with only some of their matchups. */
 @Internal
-public record SomeSides(Sides all, Predicate<Matchup> wanted) implements Sides {
+public record SomeSides(Sides all, Predicate<PairedBenchmark> wanted) implements Sides {
   @Override
   public Run base() {
     return all.base();
@@ -20,8 +20,8 @@ public record SomeSides(Sides all, Predicate<Matchup> wanted) implements Sides {
   }
 
   @Override
-  public List<Matchup> matchups() {
-    return all.matchups().stream().filter(wanted).toList();
+  public List<PairedBenchmark> benchmarks() {
+    return all.benchmarks().stream().filter(wanted).toList();
   }
 
   @Override

@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,8 +14,9 @@ import java.util.Map;
 import java.util.Set;
 
 /** Collects the steps of a dump as it is read. */
-final class DumpBuilder {
-  final Map<String, String> facts = new HashMap<>();
+@Internal
+public final class DumpBuilder {
+  public final Map<String, String> facts = new HashMap<>();
 
   private final Path path;
   private final String language;
@@ -24,23 +26,24 @@ final class DumpBuilder {
   private final List<String> warnings = new ArrayList<>();
   private boolean knowsAllFunctions;
 
-  DumpBuilder(Path path, String language) {
+  public DumpBuilder(Path path, String language) {
     this.path = path;
     this.language = language;
   }
 
   /** Notes a run, and gives the one copy of its name. */
   @CanIgnoreReturnValue
-  String ran(String pass) {
+  public String ran(String pass) {
     passes.add(pass.intern());
     return pass.intern();
   }
 
-  IrText text(String function, Path file, long firstLine, List<String> lines, IrSyntax syntax) {
+  public IrText text(
+      String function, Path file, long firstLine, List<String> lines, IrSyntax syntax) {
     return IrText.after(latest.get(function), file, firstLine, lines, syntax);
   }
 
-  void add(String function, IrStep step) {
+  public void add(String function, IrStep step) {
     List<IrStep> steps = functions.computeIfAbsent(function, unused -> new ArrayList<>());
     if (steps.isEmpty() && knowsAllFunctions && step.kind() != IrStep.Kind.INPUT) {
       steps.add(IrStep.input(IrText.ABSENT));
@@ -55,34 +58,34 @@ final class DumpBuilder {
   }
 
   /** The functions that have been seen and not deleted. */
-  Set<String> live() {
+  public Set<String> live() {
     return latest.keySet();
   }
 
-  boolean isLatest(String function, IrText text) {
+  public boolean isLatest(String function, IrText text) {
     return text.equals(latest.get(function));
   }
 
   /** From here on, a function that is new was made by a pass. */
-  void sawAllFunctions() {
+  public void sawAllFunctions() {
     knowsAllFunctions = true;
   }
 
   /** Notes the live functions that a dump of the whole module lacks. */
-  void deleteAllBut(Set<String> present, String pass) {
+  public void deleteAllBut(Set<String> present, String pass) {
     Sets.difference(live(), present)
         .immutableCopy()
         .forEach(function -> add(function, IrStep.after(pass, IrText.ABSENT)));
   }
 
   /** Leaves the functions so far as they are, and begins those of another source file. */
-  void nextModule() {
+  public void nextModule() {
     latest.clear();
     knowsAllFunctions = false;
   }
 
   /** The name, with a number if another module has used it. */
-  String unique(String function) {
+  public String unique(String function) {
     String name = function;
     for (int copy = 2; functions.containsKey(name) && !latest.containsKey(name); copy++) {
       name = function + " (" + copy + ")";
@@ -90,11 +93,11 @@ final class DumpBuilder {
     return name;
   }
 
-  void warn(String warning) {
+  public void warn(String warning) {
     warnings.add(warning);
   }
 
-  IrDump build(IrDump.Ending ending) {
+  public IrDump build(IrDump.Ending ending) {
     functions.values().removeIf(steps -> steps.stream().allMatch(step -> step.text() == null));
     if (functions.isEmpty()) {
       throw new BenchlineException(

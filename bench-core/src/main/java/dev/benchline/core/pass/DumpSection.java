@@ -1,6 +1,7 @@
 package dev.benchline.core.pass;
 
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
 import dev.benchline.core.plugin.InputFile;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -14,9 +15,11 @@ import java.util.function.Predicate;
  *
  * @param firstLine the place of {@code lines} in the file, from 0
  */
-record DumpSection(String header, long firstLine, List<String> lines, boolean isLast) {
+@Internal
+public record DumpSection(String header, long firstLine, List<String> lines, boolean isLast) {
   /** Holds one section in memory at a time. */
-  static void forEach(InputFile file, Predicate<String> isHeader, Consumer<DumpSection> action) {
+  public static void forEach(
+      InputFile file, Predicate<String> isHeader, Consumer<DumpSection> action) {
     try (BufferedReader text = file.text()) {
       String header = null;
       List<String> lines = new ArrayList<>();
@@ -42,7 +45,7 @@ record DumpSection(String header, long firstLine, List<String> lines, boolean is
   }
 
   /** The first line from {@code start} on that is wanted, or -1. */
-  int find(int start, Predicate<String> wanted) {
+  public int find(int start, Predicate<String> wanted) {
     for (int i = start; i < lines.size(); i++) {
       if (wanted.test(lines.get(i))) {
         return i;

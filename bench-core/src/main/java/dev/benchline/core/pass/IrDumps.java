@@ -1,10 +1,11 @@
 package dev.benchline.core.pass;
 
-import com.google.common.collect.ImmutableMap;
+import com.google.inject.TypeLiteral;
 import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.file.InputPaths;
+import dev.benchline.core.plugin.Extensions;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.FormatChoice;
-import dev.benchline.core.plugin.InputPaths;
 import jakarta.inject.Inject;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,29 +30,13 @@ public final class IrDumps {
 
   /** Knows Benchline's own formats, and no plug-in's. */
   public IrDumps() {
-    this(builtIn());
+    this(Extensions.builtIn().named(new TypeLiteral<Format<IrDump>>() {}));
   }
 
   /** Formats are tried in the map's order. */
   @Inject
   public IrDumps(Map<String, Format<IrDump>> formats) {
     this.formats = new FormatChoice<>(formats, "dumps", ADVICE);
-  }
-
-  static ImmutableMap<String, Format<IrDump>> builtIn() {
-    return ImmutableMap.of(
-        "llvm",
-        new LlvmDump(),
-        "mlir",
-        new MlirDump(),
-        "xla",
-        new XlaDump(),
-        "gcc",
-        new GccDump(),
-        "futhark",
-        new FutharkDump(),
-        "cinn",
-        new CinnDump());
   }
 
   /**

@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
 public record IrText(
     Path file, long firstLine, int lineCount, IrSyntax syntax, long digest, long exactDigest) {
   /** Stands for a function that has not been made yet, or has been deleted. */
-  public static final IrText ABSENT = of(Path.of(""), 0, List.of(), new LlvmSyntax());
+  public static final IrText ABSENT =
+      of(Path.of(""), 0, List.of(), new PatternSyntax("(?!)", "(?!)"));
 
   public static IrText of(Path file, long firstLine, List<String> lines, IrSyntax syntax) {
     return new IrText(

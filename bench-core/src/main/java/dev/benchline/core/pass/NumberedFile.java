@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
+import dev.benchline.core.file.InputPaths;
+import dev.benchline.core.file.TextLines;
 import dev.benchline.core.plugin.InputFile;
-import dev.benchline.core.plugin.InputPaths;
-import dev.benchline.core.plugin.TextLines;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,9 +17,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A file of a folder of dumps, whose name tells its place among them. */
-record NumberedFile(Path path, MatchResult name) {
+@Internal
+public record NumberedFile(Path path, MatchResult name) {
   /** The files in or below a folder whose names match, with numbers in their paths in order. */
-  static List<NumberedFile> in(Path folder, Pattern names) {
+  public static List<NumberedFile> in(Path folder, Pattern names) {
     List<NumberedFile> files = new ArrayList<>();
     for (Path file : Files.isDirectory(folder) ? InputPaths.inFolder(folder) : List.<Path>of()) {
       Matcher name = names.matcher(String.valueOf(file.getFileName()).replaceFirst("\\.gz$", ""));
@@ -30,7 +32,7 @@ record NumberedFile(Path path, MatchResult name) {
   }
 
   /** As {@link #in}, for a compiler that writes all its dumps side by side. */
-  static List<NumberedFile> inOneFolder(Path folder, Pattern names) {
+  public static List<NumberedFile> inOneFolder(Path folder, Pattern names) {
     List<NumberedFile> files = in(folder, names);
     List<Path> parents =
         files.stream().map(file -> requireNonNull(file.path.getParent())).distinct().toList();
@@ -41,15 +43,15 @@ record NumberedFile(Path path, MatchResult name) {
     return files;
   }
 
-  String group(int group) {
+  public String group(int group) {
     return Strings.nullToEmpty(name.group(group));
   }
 
-  InputFile input() {
+  public InputFile input() {
     return new InputFile(path);
   }
 
-  List<String> lines() {
+  public List<String> lines() {
     return TextLines.all(input());
   }
 }

@@ -1,11 +1,12 @@
 package dev.benchline.core.pass;
 
-import com.google.common.collect.ImmutableMap;
+import com.google.inject.TypeLiteral;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.file.InputPaths;
+import dev.benchline.core.plugin.Extensions;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.FormatChoice;
-import dev.benchline.core.plugin.InputPaths;
 import jakarta.inject.Inject;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,27 +30,13 @@ public final class PassLogs {
 
   /** Knows Benchline's own formats, and no plug-in's. */
   public PassLogs() {
-    this(builtIn());
+    this(Extensions.builtIn().named(new TypeLiteral<Format<PassLog>>() {}));
   }
 
   /** Formats are tried in the map's order. */
   @Inject
   public PassLogs(Map<String, Format<PassLog>> formats) {
     this.formats = new FormatChoice<>(formats, "pass timings", ADVICE);
-  }
-
-  static ImmutableMap<String, Format<PassLog>> builtIn() {
-    return ImmutableMap.<String, Format<PassLog>>builder()
-        .put("xla-trace", new XlaTimeTrace())
-        .put("clang-trace", new ClangTimeTrace())
-        .put("mlir", new MlirTimes())
-        .put("llvm", new LlvmTimes())
-        .put("gcc", new GccTimes())
-        .put("nvcc", new NvccTimes())
-        .put("futhark", new FutharkTimes())
-        .put("xla", new XlaTimes())
-        .put("compilation-stats", new StatisticsSummary())
-        .buildOrThrow();
   }
 
   /** The logs of a file, a folder or a capture. */

@@ -1,5 +1,6 @@
 package dev.benchline.core.pass;
 
+import dev.benchline.core.Internal;
 import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
@@ -53,7 +54,8 @@ public record PassTime(
     return cpuNanos.orElse(selfNanos);
   }
 
-  PassTime plus(PassTime other) {
+  @Internal
+  public PassTime plus(PassTime other) {
     return new PassTime(
         name,
         kind,

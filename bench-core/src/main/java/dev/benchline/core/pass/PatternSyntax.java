@@ -1,12 +1,14 @@
 package dev.benchline.core.pass;
 
+import dev.benchline.core.Internal;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** An IR whose noise and whose names can each be found by a pattern. */
-record PatternSyntax(Pattern noise, Pattern name) implements IrSyntax {
-  PatternSyntax(String noise, String name) {
+@Internal
+public record PatternSyntax(Pattern noise, Pattern name) implements IrSyntax {
+  public PatternSyntax(String noise, String name) {
     this(Pattern.compile(noise), Pattern.compile(name));
   }
 

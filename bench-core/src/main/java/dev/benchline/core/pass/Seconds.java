@@ -1,26 +1,28 @@
 package dev.benchline.core.pass;
 
+import dev.benchline.core.Internal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The figures of the timing tables. */
-final class Seconds {
+@Internal
+public final class Seconds {
   /** Seconds and their share of the whole, as in {@code 0.0036 ( 18.8%)}. */
   private static final Pattern CELL =
       Pattern.compile(" *(?:(-?\\d+\\.\\d+) \\( *-?[\\w.]+%\\)|-----     )");
 
   private Seconds() {}
 
-  static double toNanos(String seconds) {
+  public static double toNanos(String seconds) {
     return Math.rint(Double.parseDouble(seconds) * 1e9);
   }
 
   /** A table's row: its cells in nanoseconds, and the text after them. */
-  record Row(List<Double> nanos, String rest) {
+  public record Row(List<Double> nanos, String rest) {
     /** LLVM prints dashes in a column whose total is zero. */
-    static Row of(String line) {
+    public static Row of(String line) {
       List<Double> nanos = new ArrayList<>();
       Matcher cell = CELL.matcher(line);
       int end = 0;
@@ -32,7 +34,7 @@ final class Seconds {
     }
 
     /** Wall time is always the last column of time. */
-    double wall() {
+    public double wall() {
       return nanos.get(nanos.size() - 1);
     }
   }

@@ -1,9 +1,10 @@
 package dev.benchline.core.pass;
 
 import com.google.common.base.CharMatcher;
+import dev.benchline.core.Internal;
+import dev.benchline.core.file.TextLines;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
-import dev.benchline.core.plugin.TextLines;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -12,7 +13,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The summary of XLA's {@code CompilationStats}, which {@link PassStatistics} also writes. */
-final class StatisticsSummary implements Format<PassLog> {
+@Internal
+public final class StatisticsSummary implements Format<PassLog> {
   private static final String HEADER = "Pass name, num runs, time (ms)";
   private static final Pattern LOG_PREFIX = Pattern.compile("^.{0,200}?\\.\\w+:\\d+\\] ");
   private static final Pattern ROW =

@@ -1,5 +1,7 @@
 package dev.benchline.core.pass;
 
+import static java.util.Comparator.comparing;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.filter.FilteringParserDelegate;
@@ -9,6 +11,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.plugin.InputFile;
 import java.io.IOException;
@@ -20,14 +23,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A complete event of a Chrome trace, and its place among those of its thread. */
-final class TraceSpan {
+@Internal
+public final class TraceSpan {
   private static final ImmutableList<String> ARGUMENTS =
       ImmutableList.of("detail", "count", "module");
 
-  final String name;
-  final long nanos;
-  long selfNanos;
-  @Nullable TraceSpan parent;
+  public final String name;
+  public final long nanos;
+  public long selfNanos;
+  public @Nullable TraceSpan parent;
 
   private final String thread;
   private final long start;
@@ -45,12 +49,12 @@ final class TraceSpan {
             key -> event.path("args").path(key).asText());
   }
 
-  String argument(String key) {
+  public String argument(String key) {
     return arguments.getOrDefault(key, "");
   }
 
   /** The spans of a trace, each parent before its children. */
-  static List<TraceSpan> read(InputFile file) {
+  public static List<TraceSpan> read(InputFile file) {
     List<TraceSpan> spans = new ArrayList<>();
     try (JsonParser parser =
         new FilteringParserDelegate(

@@ -49,7 +49,7 @@ public record Capture(String name, SortedMap<Integer, Capture.Rank> ranks, List<
               + "; "
               + (ranks.containsKey(NO_RANK)
                   ? "it names no ranks"
-                  : "its ranks are " + Numbers.listed(ranks.keySet())));
+                  : "its ranks are " + NumberRanges.listed(ranks.keySet())));
     }
     return rank;
   }

@@ -1,16 +1,18 @@
 package dev.benchline.core.profile;
 
 import com.google.common.primitives.Doubles;
+import dev.benchline.core.Internal;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
 
 /** Times as profilers write them. */
-final class Nanos {
+@Internal
+public final class Nanos {
   /** Stands for a time that is missing, or too large to hold. */
-  static final long UNKNOWN = Long.MIN_VALUE;
+  public static final long UNKNOWN = Long.MIN_VALUE;
 
-  static final String IMPOSSIBLE = "a duration that is missing, negative or over 7 days";
+  public static final String IMPOSSIBLE = "a duration that is missing, negative or over 7 days";
 
   /** A longer duration is a fault of the device's clock. */
   private static final long LONGEST = Duration.ofDays(7).toNanos();
@@ -20,12 +22,12 @@ final class Nanos {
 
   private Nanos() {}
 
-  static boolean isDuration(long nanos) {
+  public static boolean isDuration(long nanos) {
     return nanos >= 0 && nanos <= LONGEST;
   }
 
   /** Reads the decimal text itself: at today's date, a double moves in steps of 250 ns. */
-  static long ofMicros(char[] text, int offset, int length) {
+  public static long ofMicros(char[] text, int offset, int length) {
     int end = offset + length;
     int at = offset;
     long micros = 0;

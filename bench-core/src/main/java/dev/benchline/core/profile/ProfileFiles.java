@@ -2,10 +2,12 @@ package dev.benchline.core.profile;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import com.google.inject.TypeLiteral;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Progress;
+import dev.benchline.core.file.InputPaths;
+import dev.benchline.core.plugin.Extensions;
 import dev.benchline.core.plugin.InputFile;
-import dev.benchline.core.plugin.InputPaths;
 import jakarta.inject.Inject;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +27,7 @@ public final class ProfileFiles {
 
   /** Knows Benchline's own formats, and no plug-in's. */
   public ProfileFiles() {
-    this(ProfileModule.builtIn());
+    this(Extensions.builtIn().named(TypeLiteral.get(ProfileFormat.class)));
   }
 
   /** Formats are tried in the map's order. */
@@ -64,11 +66,11 @@ public final class ProfileFiles {
       var unused = InputFile.readable(path);
     }
     List<String> warnings = new ArrayList<>();
-    List<Source> sources =
+    List<ProfileSource> sources =
         forced && Files.isRegularFile(path)
-            ? List.of(new Source(path, formats.values().iterator().next()))
-            : sourcesAt(path, Source.MAX_DEPTH).toList();
-    SortedMap<Integer, Source> byRank = Source.byRank(path, sources, warnings);
+            ? List.of(new ProfileSource(path, formats.values().iterator().next()))
+            : sourcesAt(path, ProfileSource.MAX_DEPTH).toList();
+    SortedMap<Integer, ProfileSource> byRank = ProfileSource.byRank(path, sources, warnings);
     if (byRank.isEmpty()) {
       return Optional.empty();
     } else if (byRank.size() == 1) {
@@ -110,11 +112,11 @@ public final class ProfileFiles {
     return new BenchlineException(path + ": " + problem + " that Benchline reads; " + known());
   }
 
-  private Stream<Source> sourcesAt(Path path, int depth) {
+  private Stream<ProfileSource> sourcesAt(Path path, int depth) {
     Optional<ProfileFormat> format =
         formats.values().stream().filter(one -> one.recognises(new InputFile(path))).findFirst();
     if (format.isPresent() || depth == 0 || !Files.isDirectory(path)) {
-      return format.map(found -> new Source(path, found)).stream();
+      return format.map(found -> new ProfileSource(path, found)).stream();
     }
     return InputPaths.namesIn(path)
         .filter(name -> !name.startsWith("."))

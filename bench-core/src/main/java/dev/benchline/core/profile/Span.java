@@ -1,5 +1,6 @@
 package dev.benchline.core.profile;
 
+import dev.benchline.core.Internal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -11,10 +12,11 @@ import java.util.function.ObjLongConsumer;
  *
  * @param correlation what a kernel shares with the call that launched it
  */
-record Span<T>(T what, long start, long nanos, long correlation) {
-  static final long UNCORRELATED = -1;
+@Internal
+public record Span<T>(T what, long start, long nanos, long correlation) {
+  public static final long UNCORRELATED = -1;
 
-  long end() {
+  public long end() {
     return start + nanos;
   }
 
@@ -22,7 +24,7 @@ record Span<T>(T what, long start, long nanos, long correlation) {
    * Gives each span of one thread with its self time: the time during which it is the open span
    * that started last. Of two that start together the longer is the outer, then the earlier listed.
    */
-  static <T> void withSelfTimes(List<Span<T>> thread, ObjLongConsumer<Span<T>> action) {
+  public static <T> void withSelfTimes(List<Span<T>> thread, ObjLongConsumer<Span<T>> action) {
     List<Span<T>> spans = new ArrayList<>(thread);
     spans.sort(
         (one, other) ->

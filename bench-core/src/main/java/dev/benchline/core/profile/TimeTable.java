@@ -10,7 +10,8 @@ import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.core.plugin.CsvFile;
+import dev.benchline.core.Internal;
+import dev.benchline.core.file.CsvFile;
 import dev.benchline.core.plugin.InputFile;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -33,7 +34,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A profiler's CSV table, with a row for each call or for each name's totals. */
-final class TimeTable {
+@Internal
+public final class TimeTable {
   private static final Pattern UNIT =
       Pattern.compile("\\s*\\(([nuµμm]?s)(?:ec)?\\)$|(?<=duration|min|max|begin|end)(ns)$");
   private static final ImmutableList<String> TOTAL =
@@ -68,7 +70,8 @@ final class TimeTable {
    *
    * @param usual the unit of a column that names none
    */
-  static Optional<TimeTable> find(InputFile file, TimeUnit usual, List<List<String>> wanted) {
+  public static Optional<TimeTable> find(
+      InputFile file, TimeUnit usual, List<List<String>> wanted) {
     return CsvFile.find(file, titles -> hasAll(columns(titles, 1).keySet(), wanted))
         .map(csv -> new TimeTable(file, csv, (double) usual.toNanos(1)));
   }
@@ -103,7 +106,7 @@ final class TimeTable {
    * @param operation says what a row is of
    */
   @CanIgnoreReturnValue
-  long addTo(Profile.Builder profile, Function<Row, Operation> operation) {
+  public long addTo(Profile.Builder profile, Function<Row, Operation> operation) {
     Set<View> views = EnumSet.of(View.DEVICE);
     LongSummaryStatistics work = new LongSummaryStatistics();
     boolean whole =
@@ -152,7 +155,7 @@ final class TimeTable {
 
   /** Visits the rows up to any next table, and tells whether the last of them was whole. */
   @CanIgnoreReturnValue
-  boolean forEach(Consumer<Row> action) {
+  public boolean forEach(Consumer<Row> action) {
     csv.shareDecimalMark(csv.columns().stream().filter(UNIT.asPredicate()).toList());
     Deque<CsvFile.Row> held = new ArrayDeque<>();
     boolean anotherTable =
@@ -211,7 +214,7 @@ final class TimeTable {
   }
 
   /** A column is asked for by all the names that it may have. */
-  final class Row {
+  public final class Row {
     private final CsvFile.Row cells;
 
     private Row(CsvFile.Row cells) {
@@ -219,18 +222,18 @@ final class TimeTable {
     }
 
     /** Empty if there is no such column, or the cell says N/A. */
-    String text(List<String> names) {
+    public String text(List<String> names) {
       String text = column(names).map(column -> cells.text(column.title)).orElse("");
       return text.equalsIgnoreCase("N/A") ? "" : text;
     }
 
-    int step() {
+    public int step() {
       return text(STEP).isEmpty()
           ? Profile.NO_STEP
           : Math.max(Profile.NO_STEP, Ints.saturatedCast(whole(STEP)));
     }
 
-    long nanos(List<String> names) {
+    public long nanos(List<String> names) {
       return figure(names).stream().mapToLong(Math::round).findAny().orElse(Nanos.UNKNOWN);
     }
 

@@ -1,8 +1,9 @@
 package dev.benchline.core.result;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.inject.TypeLiteral;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.core.importer.Importers;
+import dev.benchline.core.plugin.Extensions;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
 import jakarta.inject.Inject;
@@ -19,7 +20,7 @@ public final class ResultFiles {
 
   /** Knows Benchline's own formats, and no plug-in's. */
   public ResultFiles() {
-    this(Importers.builtIn());
+    this(Extensions.builtIn().named(new TypeLiteral<Format<List<Run>>>() {}));
   }
 
   /** Formats are tried in the map's order. */

@@ -2,7 +2,7 @@ package dev.benchline.core.result;
 
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Glob;
-import dev.benchline.core.plugin.InputPaths;
+import dev.benchline.core.file.InputPaths;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

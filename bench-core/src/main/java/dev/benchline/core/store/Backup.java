@@ -33,9 +33,9 @@ record Backup(Path store, Path folder) {
   int restore() {
     List<String> lost = lacking(folder, store);
     if (!lost.isEmpty()) {
-      Marker.hideFromGit(store);
+      StoreMarker.hideFromGit(store);
       lost.forEach(name -> link(name, folder, store));
-      Marker.write(store);
+      StoreMarker.write(store);
     }
     return lost.size();
   }
@@ -62,7 +62,7 @@ record Backup(Path store, Path folder) {
    * be cleaned.
    */
   private boolean isWanted() {
-    return new InputFile(store.resolve(Marker.IGNORE_FILE)).beginning(100).strip().equals("*")
+    return new InputFile(store.resolve(StoreMarker.IGNORE_FILE)).beginning(100).strip().equals("*")
         && Stream.iterate(folder, Path::getParent)
             .filter(Files::exists)
             .findFirst()

@@ -7,8 +7,8 @@ import com.google.common.collect.ImmutableList;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import dev.benchline.core.JsonFields;
+import dev.benchline.core.file.InputPaths;
 import dev.benchline.core.plugin.InputFile;
-import dev.benchline.core.plugin.InputPaths;
 import dev.benchline.core.result.RunJson;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -83,7 +83,7 @@ public final class Records {
   }
 
   public static boolean isOfALaterRelease(Path folder) {
-    return Marker.version(folder.resolve(MARKER)).orElse(0) > Marker.VERSION;
+    return StoreMarker.version(folder.resolve(MARKER)).orElse(0) > StoreMarker.VERSION;
   }
 
   /** Whether a path is a store's marker or database, or among its records. */
@@ -91,9 +91,9 @@ public final class Records {
     Path folder = file.toAbsolutePath().getParent();
     return folder != null
         && (KINDS.contains(String.valueOf(folder.getFileName()))
-            ? Marker.version(folder.resolveSibling(MARKER)).isPresent()
+            ? StoreMarker.version(folder.resolveSibling(MARKER)).isPresent()
             : Set.of(MARKER, "history.duckdb").contains(String.valueOf(file.getFileName()))
-                && Marker.version(folder.resolve(MARKER)).isPresent());
+                && StoreMarker.version(folder.resolve(MARKER)).isPresent());
   }
 
   /**
@@ -120,7 +120,7 @@ public final class Records {
         kind.equals(RUNS)
             ? RunJson.FORMAT_KEY
             : kind.equals(DECISIONS) ? Ruling.FORMAT_KEY : COMPARISON_KEY;
-    if (json.integer(key) > Marker.VERSION) {
+    if (json.integer(key) > StoreMarker.VERSION) {
       return;
     }
     switch (kind) {

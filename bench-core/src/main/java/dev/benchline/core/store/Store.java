@@ -9,8 +9,8 @@ import com.google.common.hash.Hashing;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Words;
+import dev.benchline.core.file.InputPaths;
 import dev.benchline.core.plugin.InputFile;
-import dev.benchline.core.plugin.InputPaths;
 import dev.benchline.core.result.Attachment;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.RunFile;
@@ -80,7 +80,7 @@ public final class Store {
   }
 
   private OptionalInt version() {
-    return Marker.version(folder.resolve(Records.MARKER));
+    return StoreMarker.version(folder.resolve(Records.MARKER));
   }
 
   private void restoreFrom(Backup copy) {
@@ -89,7 +89,7 @@ public final class Store {
         InputPaths.namesIn(folder)
             .filter(name -> Files.notExists(copy.folder().resolve(name)))
             .toList();
-    int restored = Marker.isVacant(folder, names) ? copy.restore() : 0;
+    int restored = StoreMarker.isVacant(folder, names) ? copy.restore() : 0;
     if (restored > 0) {
       warnings.add(
           "brought back "
@@ -119,17 +119,17 @@ public final class Store {
     // They are listed first, since another job may be making the store.
     List<String> names = InputPaths.namesIn(folder).toList();
     if (!exists()) {
-      if (!Marker.isVacant(folder, names)) {
+      if (!StoreMarker.isVacant(folder, names)) {
         throw new BenchlineException(
             folder
                 + ": holds other things ("
                 + Words.list(names)
                 + ") and is no store; name a new or empty folder with --store");
       }
-      Marker.hideFromGit(folder);
+      StoreMarker.hideFromGit(folder);
     }
     if (version().isEmpty()) {
-      Marker.write(folder);
+      StoreMarker.write(folder);
     }
   }
 

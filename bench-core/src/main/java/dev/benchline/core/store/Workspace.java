@@ -4,7 +4,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
-import dev.benchline.core.plugin.InputPaths;
+import dev.benchline.core.file.InputPaths;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
+import dev.benchline.core.Program;
 import dev.benchline.core.value.Cursor;
 import dev.benchline.core.value.StringLiterals;
 import dev.benchline.core.value.TextValues;
@@ -59,7 +60,7 @@ final class BlockParser {
 
   private static List<String> entries(Cursor in) {
     if (!in.take("entry:")) {
-      return List.of(Spec.DEFAULT_ENTRY);
+      return List.of(Program.DEFAULT_ENTRY);
     }
     String names = in.takeWhile(c -> c != '\n');
     in.skipSpace();
@@ -99,7 +100,7 @@ final class BlockParser {
       expected = values(in);
     }
     return new Dataset(
-        Spec.DEFAULT_ENTRY,
+        Program.DEFAULT_ENTRY,
         name == null ? describe(input, number) : name,
         tags,
         input,

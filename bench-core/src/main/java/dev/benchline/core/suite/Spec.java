@@ -19,7 +19,6 @@ public record Spec(Set<String> tags, List<Dataset> datasets, List<String> warnin
   private static final Pattern LIKE_A_CASE =
       Pattern.compile("(?i)\\s*+(\"[^\"]*+\"\\s*+)?([\\w-]++\\s++){0,9}input\\s*+[{@]");
   private static final String STRAY = "this dataset is in no test block";
-  public static final String DEFAULT_ENTRY = "main";
 
   /** Reads the blocks in the comments of {@code program}, whose lines start with {@code marker}. */
   public static Spec read(Path program, String marker) {

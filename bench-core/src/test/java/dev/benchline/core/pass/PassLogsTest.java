@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.collect.Iterables;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Fixtures;
-import dev.benchline.core.plugin.InputPaths;
+import dev.benchline.core.file.InputPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

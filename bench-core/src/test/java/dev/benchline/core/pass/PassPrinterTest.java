@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.ImmutableList;
 import dev.benchline.core.Fixtures;
+import dev.benchline.core.file.InputPaths;
 import dev.benchline.core.graph.AccuracyChecks;
 import dev.benchline.core.graph.Diagrams;
 import dev.benchline.core.graph.Graph;
 import dev.benchline.core.graph.Group;
 import dev.benchline.core.graph.Op;
 import dev.benchline.core.graph.Tensor;
-import dev.benchline.core.plugin.InputPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,11 @@
 package dev.benchline.core.profile;
 
+import static java.util.Comparator.comparingLong;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchline.core.Json;
+import dev.benchline.core.tool.chrome.MendedJson;
 import java.io.IOException;
 import java.io.StringReader;
 import java.math.BigDecimal;

@@ -8,7 +8,7 @@ import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.graph.Gallery;
 import dev.benchline.report.pass.DiffSection;
-import dev.benchline.report.view.Tables;
+import dev.benchline.report.table.Tables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -9,7 +9,7 @@ import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.view.Tables;
+import dev.benchline.report.table.Tables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -13,7 +13,7 @@ import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.view.Tables;
+import dev.benchline.report.table.Tables;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -10,7 +10,7 @@ import dev.benchline.core.profile.View;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.view.Tables;
+import dev.benchline.report.table.Tables;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

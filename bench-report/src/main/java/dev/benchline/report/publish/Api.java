@@ -53,7 +53,7 @@ final class Api {
     String first = path + (path.contains("?") ? "&" : "?") + "per_page=100";
     URI page = at(first);
     for (int count = 0; count < MAX_PAGES; count++) {
-      Reply reply = repeating("GET", page, null);
+      ApiResponse reply = repeating("GET", page, null);
       JsonNode json = reply.json();
       if (!json.isArray()) {
         throw notTheApi(path);
@@ -97,7 +97,7 @@ final class Api {
 
   /** For a request that does no harm if it arrives twice. */
   @CanIgnoreReturnValue
-  private Reply repeating(String method, URI uri, @Nullable Object body) {
+  private ApiResponse repeating(String method, URI uri, @Nullable Object body) {
     for (int attempt = 1; ; attempt++) {
       try {
         return withinLimits(method, uri, body);
@@ -110,9 +110,9 @@ final class Api {
     }
   }
 
-  private Reply withinLimits(String method, URI uri, @Nullable Object body) {
+  private ApiResponse withinLimits(String method, URI uri, @Nullable Object body) {
     for (int attempt = 1; ; attempt++) {
-      Reply reply = paced(method, uri, body);
+      ApiResponse reply = paced(method, uri, body);
       if (reply.isOk()) {
         return reply;
       }
@@ -147,7 +147,7 @@ final class Api {
     };
   }
 
-  private Reply paced(String method, URI uri, @Nullable Object body) {
+  private ApiResponse paced(String method, URI uri, @Nullable Object body) {
     if (!method.equals("GET")) {
       if (hasWritten) {
         patience.pause().accept(BETWEEN_WRITES);

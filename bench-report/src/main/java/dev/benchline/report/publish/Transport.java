@@ -68,10 +68,10 @@ final class Transport {
   /**
    * Java's own following would turn a POST into a GET, and send the token wherever it is told to.
    */
-  Reply exchange(String method, URI uri, @Nullable Object body) {
+  ApiResponse exchange(String method, URI uri, @Nullable Object body) {
     URI target = uri;
     for (int hop = 0; hop <= MAX_REDIRECTS; hop++) {
-      Reply reply = send(method, target, body);
+      ApiResponse reply = send(method, target, body);
       if (reply.redirect().isEmpty()) {
         return reply;
       }
@@ -81,7 +81,7 @@ final class Transport {
         token.hiddenIn(uri + " redirects more than " + MAX_REDIRECTS + " times"));
   }
 
-  private Reply send(String method, URI uri, @Nullable Object body) {
+  private ApiResponse send(String method, URI uri, @Nullable Object body) {
     HttpRequest.Builder request = HttpRequest.newBuilder(uri).header("User-Agent", "benchline");
     headers.forEach(request::header);
     if (body == null) {
@@ -99,7 +99,7 @@ final class Transport {
     try {
       HttpResponse<String> response =
           requireNonNull(Uninterruptibles.getUninterruptibly(pending, timeout));
-      return new Reply(response.statusCode(), response.headers(), response.body());
+      return new ApiResponse(response.statusCode(), response.headers(), response.body());
     } catch (TimeoutException e) {
       pending.cancel(true);
       throw new Unanswered(

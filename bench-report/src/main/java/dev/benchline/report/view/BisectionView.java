@@ -16,6 +16,7 @@ import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
+import dev.benchline.report.table.Tables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import dev.benchline.compare.ab.NoiseSurvey;
-import dev.benchline.core.Finding;
+import dev.benchline.core.Diagnosis;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.Words;
@@ -12,6 +12,7 @@ import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
+import dev.benchline.report.table.Tables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,7 @@ public final class DoctorView {
   private DoctorView() {}
 
   public static Report ofMachine(
-      String machine, List<Finding> backends, List<NoiseSurvey> noise, List<String> warnings) {
+      String machine, List<Diagnosis> backends, List<NoiseSurvey> noise, List<String> warnings) {
     ObjectNode json = Json.MAPPER.createObjectNode().put("machine", machine);
     write("backend", backends, json.putArray("findings"));
     List<Section> sections = new ArrayList<>();
@@ -50,7 +51,7 @@ public final class DoctorView {
         "Machine " + machine, sections, new Report.Data(json, "findings", COLUMNS), warnings);
   }
 
-  public static Report ofServers(Map<String, List<Finding>> byProgram) {
+  public static Report ofServers(Map<String, List<Diagnosis>> byProgram) {
     ObjectNode json = Json.MAPPER.createObjectNode();
     ArrayNode findings = json.putArray("findings");
     long broken =
@@ -71,9 +72,9 @@ public final class DoctorView {
   }
 
   private static Optional<Section> table(
-      String title, String subject, List<Finding> findings, String good, String bad) {
+      String title, String subject, List<Diagnosis> findings, String good, String bad) {
     return new Tables<>(findings)
-        .text(subject, Tone.PLAIN, Finding::subject)
+        .text(subject, Tone.PLAIN, Diagnosis::subject)
         .column(
             "State",
             Section.Column.Kind.TEXT,
@@ -81,7 +82,7 @@ public final class DoctorView {
                 finding.ok()
                     ? Section.Cell.of(good, Tone.GOOD)
                     : Section.Cell.of(bad, Tone.DOUBTFUL))
-        .text("Detail", Tone.PLAIN, Finding::detail)
+        .text("Detail", Tone.PLAIN, Diagnosis::detail)
         .titled(title);
   }
 
@@ -91,7 +92,7 @@ public final class DoctorView {
         + Quantities.time((double) seen.time().toNanos());
   }
 
-  private static void write(String about, List<Finding> findings, ArrayNode json) {
+  private static void write(String about, List<Diagnosis> findings, ArrayNode json) {
     findings.forEach(
         finding ->
             json.addObject()

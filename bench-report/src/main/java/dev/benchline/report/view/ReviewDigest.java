@@ -12,6 +12,7 @@ import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
+import dev.benchline.report.table.Tables;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -9,6 +9,7 @@ import dev.benchline.core.Json;
 import dev.benchline.core.result.RunJson;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Section;
+import dev.benchline.report.table.Tables;
 import java.util.ArrayList;
 import java.util.List;
 

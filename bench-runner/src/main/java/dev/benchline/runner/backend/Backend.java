@@ -1,5 +1,7 @@
 package dev.benchline.runner.backend;
 
+import dev.benchline.core.Internal;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -16,6 +18,12 @@ public interface Backend {
   /** Other names for it. They count for a file that the backend of that name does not take. */
   default Set<String> aliases() {
     return Set.of();
+  }
+
+  /** A backend of the same compiler that has no binding, such as one of a later version. */
+  @Internal
+  default Optional<Backend> sibling(String name) {
+    return Optional.empty();
   }
 
   /** Sets the backend up for one variant. Looks for nothing yet, so it cannot fail. */

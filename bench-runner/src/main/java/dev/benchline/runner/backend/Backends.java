@@ -3,7 +3,9 @@ package dev.benchline.runner.backend;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Maps;
+import com.google.inject.TypeLiteral;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.plugin.Extensions;
 import jakarta.inject.Inject;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -17,53 +19,13 @@ public final class Backends {
 
   /** Benchline's own backends, and no plug-in's. */
   public Backends() {
-    this(builtIn());
+    this(Extensions.builtIn().named(TypeLiteral.get(Backend.class)));
   }
 
   /** Where several take an extension, the first in the map's order is the default. */
   @Inject
   public Backends(Map<String, Backend> byName) {
     this.byName = ImmutableMap.copyOf(byName);
-  }
-
-  static ImmutableMap<String, Backend> builtIn() {
-    return ImmutableMap.<String, Backend>builder()
-        .putAll(Maps.toMap(FutharkBackend.NAMES, FutharkBackend::new))
-        .put(
-            "gcc",
-            new Preset(
-                CCompiler.EXTENSIONS,
-                "//",
-                Set.of("c", "cpp", "g++"),
-                (v, tools) -> new CCompiler("gcc", v, tools)))
-        .put(
-            "clang",
-            new Preset(
-                CCompiler.EXTENSIONS,
-                "//",
-                Set.of("clang++"),
-                (v, tools) -> new CCompiler("clang", v, tools)))
-        .put("cl", new Preset(Set.of("cl"), "//", Set.of("opencl"), OpenClCompiler::new))
-        .put("nvcc", new Preset(Set.of("cu"), "//", Set.of("cuda"), CudaCompiler::new))
-        .put(
-            "jax",
-            new Preset(Set.of("py"), "#", Set.of(), (v, tools) -> new JaxCompiler("cpu", v, tools)))
-        .put(
-            "jax-gpu",
-            new Preset(
-                Set.of("py"), "#", Set.of("cuda"), (v, tools) -> new JaxCompiler("gpu", v, tools)))
-        .put(
-            "iree",
-            new Preset(
-                Set.of("mlir"), "//", Set.of(), (v, tools) -> new IreeCompiler(false, v, tools)))
-        .put(
-            "iree-cuda",
-            new Preset(
-                Set.of("mlir"),
-                "//",
-                Set.of("cuda"),
-                (v, tools) -> new IreeCompiler(true, v, tools)))
-        .buildOrThrow();
   }
 
   /** These backends and a project's own, which come first and may replace them. */
@@ -79,7 +41,19 @@ public final class Backends {
 
   /** A name that is not known is left to Futhark, whose later versions may have more backends. */
   public Backend named(String name) {
-    return byName.getOrDefault(name, new FutharkBackend(name));
+    return Optional.ofNullable(byName.get(name))
+        .or(
+            () ->
+                byName.values().stream()
+                    .flatMap(backend -> backend.sibling(name).stream())
+                    .findFirst())
+        .orElseThrow(
+            () ->
+                new BenchlineException(
+                    "unknown backend \""
+                        + name
+                        + "\"; the backends are "
+                        + String.join(", ", names())));
   }
 
   public Set<String> extensions() {

@@ -1,5 +1,6 @@
 package dev.benchline.runner.backend;
 
+import dev.benchline.core.Internal;
 import dev.benchline.core.suite.SourceText;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +14,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Follows a source's imports by their text, without paying for a start of its compiler. */
-final class Imports {
+@Internal
+public final class Imports {
   private static final Pattern INCLUDE =
       Pattern.compile("(?m)^[ \\t]*#[ \\t]*include[ \\t]*[\"<]([^\">\\n\\x00]+)[\">]");
 
@@ -23,7 +25,7 @@ final class Imports {
    * A C source and its headers, which lie beside whatever includes them or in one of {@code
    * folders}.
    */
-  static Set<Path> includes(Path program, List<Path> folders) {
+  public static Set<Path> includes(Path program, List<Path> folders) {
     return closure(
         program,
         (file, text) ->
@@ -38,7 +40,7 @@ final class Imports {
   }
 
   /** {@code candidates} gives what a file's text may import. One too many only costs a rebuild. */
-  static Set<Path> closure(Path program, BiFunction<Path, String, Stream<Path>> candidates) {
+  public static Set<Path> closure(Path program, BiFunction<Path, String, Stream<Path>> candidates) {
     Set<Path> found = new TreeSet<>(Set.of(program));
     Deque<Path> unread = new ArrayDeque<>(found);
     while (!unread.isEmpty()) {

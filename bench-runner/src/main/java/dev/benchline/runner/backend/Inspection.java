@@ -1,7 +1,7 @@
 package dev.benchline.runner.backend;
 
 import dev.benchline.core.Program;
-import dev.benchline.core.plugin.InputPaths;
+import dev.benchline.core.file.InputPaths;
 import dev.benchline.runner.BenchmarkFailure;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 @Internal
 public final class NativeCode {
   /** The variables through which gcc and clang find headers, libraries and their own parts. */
-  static final ImmutableList<String> SEARCH_PATHS =
+  public static final ImmutableList<String> SEARCH_PATHS =
       ImmutableList.of(
           "CPATH",
           "C_INCLUDE_PATH",
@@ -34,7 +34,7 @@ public final class NativeCode {
    * Without these, an unrelated edit can move a hot loop across a cache line and change its speed
    * by a sixth. That difference is real, so no amount of measuring removes it.
    */
-  static final ImmutableList<String> ALIGNMENT =
+  public static final ImmutableList<String> ALIGNMENT =
       ImmutableList.of("-falign-functions=64", "-falign-loops=64");
 
   private static final Pattern LIBRARY =
@@ -45,7 +45,7 @@ public final class NativeCode {
   private NativeCode() {}
 
   /** Whether a compiler only starts another, whose content is then not known. */
-  static boolean isWrapper(Path compiler) {
+  public static boolean isWrapper(Path compiler) {
     try {
       return MoreFiles.asByteSource(compiler)
               .slice(0, 2)
@@ -60,7 +60,8 @@ public final class NativeCode {
    * A hash of a C compiler. Its driver is a thin shell: gcc's work is done by other programs, and
    * clang's by its libraries.
    */
-  static String compilerHash(Path driver, Variant variant, Tools tools) throws BenchmarkFailure {
+  public static String compilerHash(Path driver, Variant variant, Tools tools)
+      throws BenchmarkFailure {
     Command compiler = Command.of(List.of(driver.toString()), variant.environment());
     List<String> parts =
         new ArrayList<>(
@@ -99,7 +100,7 @@ public final class NativeCode {
   /**
    * A hash of the shared libraries that an executable is linked with, where {@code ldd} can tell.
    */
-  static Optional<String> librariesHash(Path executable, Variant variant, Tools tools) {
+  public static Optional<String> librariesHash(Path executable, Variant variant, Tools tools) {
     try {
       String listing =
           tools.ask(Command.of(List.of("ldd", executable.toString()), variant.environment()));

@@ -1,16 +1,18 @@
 package dev.benchline.runner.backend;
 
 import com.google.common.primitives.Ints;
+import dev.benchline.core.Internal;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
 import java.util.List;
 import java.util.Optional;
 
 /** What {@code nvidia-smi} says of the first GPU. */
-final class Nvidia {
+@Internal
+public final class Nvidia {
   private Nvidia() {}
 
-  static String requireName(Variant variant, Tools tools) throws BenchmarkFailure {
+  public static String requireName(Variant variant, Tools tools) throws BenchmarkFailure {
     return query("name", variant, tools)
         .orElseThrow(
             () ->
@@ -20,7 +22,7 @@ final class Nvidia {
   }
 
   /** Such as 90. */
-  static Optional<Integer> computeCapability(Variant variant, Tools tools) {
+  public static Optional<Integer> computeCapability(Variant variant, Tools tools) {
     return query("compute_cap", variant, tools)
         .map(number -> Ints.tryParse(number.replace(".", "")));
   }

@@ -43,15 +43,15 @@ public final class Builder {
 
   private final Variant variant;
   private final CompilerDriver compiler;
-  private final Workbench bench;
+  private final JobContext job;
   private final Duration limit;
   private final Once<Variant, CompilerDriver.Identity> identity = new Once<>();
   private final Once<Program, Build> builds = new Once<>();
 
-  public Builder(Backend backend, Variant variant, Workbench bench, Duration limit) {
+  public Builder(Backend backend, Variant variant, JobContext job, Duration limit) {
     this.variant = variant;
-    this.compiler = backend.compiler(variant, bench);
-    this.bench = bench;
+    this.compiler = backend.compiler(variant, job);
+    this.job = job;
     this.limit = limit;
   }
 
@@ -73,7 +73,7 @@ public final class Builder {
 
   /** Compiles afresh, throws the result away, and gives the CPU time in nanoseconds. */
   public double timeCompile(Program program) throws BenchmarkFailure {
-    Path folder = bench.workspace().newPath("timed");
+    Path folder = job.workspace().newPath("timed");
     try {
       compileInto(Files.createDirectory(folder), program, compiler.sources(program));
       return readFigures(folder).stream()
@@ -101,7 +101,7 @@ public final class Builder {
     Build.Figure size =
         new Build.Figure(Series.SIZE, Unit.BYTES, (double) ArtifactSize.of(executable));
     return new Build(
-        executable, bench.hash(executable), sourceHash(program, sources), sources, List.of(size));
+        executable, job.hash(executable), sourceHash(program, sources), sources, List.of(size));
   }
 
   private Build buildOrFetch(Program program) throws BenchmarkFailure {
@@ -121,8 +121,8 @@ public final class Builder {
     Tools.Maker compile = empty -> compileInto(empty, program, sources);
     Path folder =
         compiler.isCacheable(sources)
-            ? bench.cache().get("builds", key, compile)
-            : bench.cache().forThisJob(Hashes.of(key, program.root(), variant.compiler()), compile);
+            ? job.cache().get("builds", key, compile)
+            : job.cache().forThisJob(Hashes.of(key, program.root(), variant.compiler()), compile);
     // Another compiler brings other system headers, which is no edit of the benchmark.
     Set<Path> own =
         Sets.filter(
@@ -134,11 +134,11 @@ public final class Builder {
 
   private void compileInto(Path folder, Program program, Set<Path> sources)
       throws BenchmarkFailure, IOException {
-    Path scratch = Files.createDirectory(bench.workspace().newPath("compile"));
+    Path scratch = Files.createDirectory(job.workspace().newPath("compile"));
     try {
       TimedCompilation compilation =
           new TimedCompilation(
-              program, sources, folder.resolve(ARTIFACT), scratch, bench.children(), limit);
+              program, sources, folder.resolve(ARTIFACT), scratch, job.children(), limit);
       compiler.compile(compilation);
       writeFigures(folder, compilation.figures());
     } finally {
@@ -156,7 +156,7 @@ public final class Builder {
           source.startsWith(program.root()) || source.startsWith(program.folder())
               ? program.folder().relativize(source)
               : source.getFileName();
-      hashes.merge(String.valueOf(name), bench.hash(source), String::concat);
+      hashes.merge(String.valueOf(name), job.hash(source), String::concat);
     }
     return Hashes.of(hashes);
   }

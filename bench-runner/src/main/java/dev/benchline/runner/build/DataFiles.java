@@ -41,10 +41,10 @@ public final class DataFiles {
   /** An input past this is a mistake of its test block, and not the fault of a small disk. */
   private static final long LARGEST_PLAUSIBLE_BYTES = 1L << 40;
 
-  private final Workbench bench;
+  private final JobContext job;
 
-  public DataFiles(Workbench bench) {
-    this.bench = bench;
+  public DataFiles(JobContext job) {
+    this.job = job;
   }
 
   /**
@@ -88,7 +88,7 @@ public final class DataFiles {
             BinaryValues.convert(new Cursor(file.toString(), in, 1), folder.resolve(VALUES));
           }
         };
-    return index(cached(Hashes.of("binary", bench.hash(file)), convert)).orElseThrow();
+    return index(cached(Hashes.of("binary", job.hash(file)), convert)).orElseThrow();
   }
 
   public static Path resolve(Path folder, String path) throws BenchmarkFailure {
@@ -112,13 +112,13 @@ public final class DataFiles {
         script
             .strings()
             .filter(text -> !text.contains("\0") && Files.isRegularFile(folder.resolve(text)))
-            .map(text -> bench.hash(folder.resolve(text)))
+            .map(text -> job.hash(folder.resolve(text)))
             .toList();
     return new Input.Scripted(script, folder, Hashes.of(script, loadable));
   }
 
   private Hashed literal(List<Value> values) {
-    Path file = bench.workspace().newPath("literal");
+    Path file = job.workspace().newPath("literal");
     try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
       for (Value value : values) {
         value.writeBinary(out);
@@ -127,7 +127,7 @@ public final class DataFiles {
       throw BenchlineException.about(file, e);
     }
     List<String> types = values.stream().map(value -> value.type().withoutSizes()).toList();
-    return new Hashed(new Input.Part(file, "the test block", types), bench.hash(file));
+    return new Hashed(new Input.Part(file, "the test block", types), job.hash(file));
   }
 
   private List<Hashed> generated(List<Data.Item> items, boolean distinctSeeds)
@@ -167,12 +167,12 @@ public final class DataFiles {
     List<String> types = values.stream().map(value -> value.type().withoutSizes()).toList();
     return new Hashed(
         new Input.Part(values.isEmpty() ? file : values.get(0).file(), file.toString(), types),
-        bench.hash(file));
+        job.hash(file));
   }
 
   /** Futhark's servers read text and binary, but neither gzip nor a byte order mark. */
   private Hashed restorable(Path file) throws BenchmarkFailure {
-    String hash = bench.hash(file);
+    String hash = job.hash(file);
     Path plain = file;
     int mark = startsWithMark(file) ? BYTE_ORDER_MARK.length : 0;
     if (new InputFile(file).isGzip() || mark > 0) {
@@ -200,7 +200,7 @@ public final class DataFiles {
   }
 
   private Path cached(String key, Tools.Maker maker) throws BenchmarkFailure {
-    return bench.cache().get("data", key, maker).resolve(VALUES);
+    return job.cache().get("data", key, maker).resolve(VALUES);
   }
 
   private static InputStream open(Path file) {

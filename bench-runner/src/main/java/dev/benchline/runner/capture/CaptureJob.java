@@ -6,8 +6,8 @@ import dev.benchline.core.Internal;
 import dev.benchline.core.Program;
 import dev.benchline.core.ShellWords;
 import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.file.InputPaths;
 import dev.benchline.core.plugin.InputFile;
-import dev.benchline.core.plugin.InputPaths;
 import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.privacy.SecretNames;
 import dev.benchline.core.result.Outcome;
@@ -17,7 +17,7 @@ import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.CompilerDriver;
 import dev.benchline.runner.backend.Inspection;
 import dev.benchline.runner.build.Builder;
-import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.process.Children;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,15 +46,15 @@ public final class CaptureJob {
   private final Program program;
   private final Builder builder;
   private final Caller caller;
-  private final Workbench bench;
+  private final JobContext job;
   private final Duration limit;
 
   public CaptureJob(
-      Program program, Builder builder, Caller caller, Workbench bench, Duration limit) {
+      Program program, Builder builder, Caller caller, JobContext job, Duration limit) {
     this.program = program;
     this.builder = builder;
     this.caller = caller;
-    this.bench = bench;
+    this.job = job;
     this.limit = limit;
   }
 
@@ -72,7 +72,7 @@ public final class CaptureJob {
           folder + ": holds something other than a capture; name a new folder");
     }
     Map<String, String> facts = facts();
-    Path staging = bench.workspace().newPath("capture");
+    Path staging = job.workspace().newPath("capture");
     try {
       List<String> warnings = fill(staging, options);
       CompilerCapture capture =
@@ -138,7 +138,7 @@ public final class CaptureJob {
             ShellWords.join(identity.flags())));
     facts.replaceAll(
         (name, value) ->
-            SecretNames.isSecret(name) ? Redaction.MASK : bench.redaction().withoutSecrets(value));
+            SecretNames.isSecret(name) ? Redaction.MASK : job.redaction().withoutSecrets(value));
     return facts;
   }
 
@@ -181,7 +181,7 @@ public final class CaptureJob {
       throws BenchmarkFailure, IOException {
     int repeats = part == CompilerCapture.Part.TIMINGS ? timedCompiles : 1;
     for (int repeat = 1; repeat <= repeats; repeat++) {
-      Path scratch = Files.createDirectory(bench.workspace().newPath("inspect"));
+      Path scratch = Files.createDirectory(job.workspace().newPath("inspect"));
       try {
         builder
             .compiler()
@@ -226,17 +226,17 @@ public final class CaptureJob {
 
     @Override
     public void run(Command step) throws BenchmarkFailure {
-      bench.children().run(step, limit).requireCompiled("");
+      job.children().run(step, limit).requireCompiled("");
     }
 
     @Override
     public void runKeepingOutput(Command step, Path file) throws BenchmarkFailure {
-      bench.children().run(step, limit, file).requireCompiled("");
+      job.children().run(step, limit, file).requireCompiled("");
     }
 
     @Override
     public void runKeepingErrors(Command step, Path file) throws BenchmarkFailure {
-      Children.Finished finished = bench.children().run(withErrorsIn(file, step), limit);
+      Children.Finished finished = job.children().run(withErrorsIn(file, step), limit);
       finished.requireCompiled(new InputFile(file).beginning(2000));
     }
 

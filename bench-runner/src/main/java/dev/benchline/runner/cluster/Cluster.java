@@ -7,7 +7,7 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.Progress;
 import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.build.JobContext;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
@@ -36,8 +36,8 @@ public final class Cluster {
    * @throws Cancelled after {@link #cancel}, once the tasks are cancelled
    */
   public Collected collect(Submission submission, SlurmOptions more) {
-    try (Workbench bench = new Workbench(submission.store(), progress)) {
-      Slurm slurm = new Slurm(submission, bench);
+    try (JobContext job = new JobContext(submission.store(), progress)) {
+      Slurm slurm = new Slurm(submission, job);
       Watch watch = new Watch(submission, shards -> slurm.submit(shards, more), progress);
       progress.begin("Waiting for Slurm", submission.shards().size());
       try {

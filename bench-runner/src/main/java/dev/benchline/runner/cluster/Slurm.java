@@ -12,7 +12,7 @@ import dev.benchline.core.result.Shard;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Variant;
-import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.process.Children;
 import java.util.List;
 import java.util.Map;
@@ -22,12 +22,12 @@ import java.util.stream.Stream;
 /** Slurm's commands, for the tasks of one submission. */
 final class Slurm {
   private final Submission submission;
-  private final Workbench bench;
+  private final JobContext job;
 
-  Slurm(Submission submission, Workbench bench) {
+  Slurm(Submission submission, JobContext job) {
     this.submission = submission;
-    this.bench = bench;
-    if (bench.find("sbatch", Variant.PLAIN).isEmpty()) {
+    this.job = job;
+    if (job.find("sbatch", Variant.PLAIN).isEmpty()) {
       throw new BenchlineException(
           "sbatch is not on PATH; run this on a machine that can submit to Slurm, or use --shard with another scheduler");
     }
@@ -102,7 +102,7 @@ final class Slurm {
             .filter(name -> name.matches("(SQUEUE|SCANCEL)_.*|SBATCH_WAIT"))
             .flatMap(name -> Stream.of("-u", name))
             .toList();
-    return bench.ask(
+    return job.ask(
         Children.trusted(Command.of(List.of("env"), Map.of()))
             .then(unset)
             .then(List.of(program))

@@ -4,7 +4,6 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Program;
 import dev.benchline.core.capture.CompilerCapture;
-import dev.benchline.core.result.Outcome;
 import dev.benchline.core.suite.Programs;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Backends;
@@ -12,6 +11,13 @@ import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Builder;
 import dev.benchline.runner.capture.CaptureJob;
 import dev.benchline.runner.capture.CaptureOptions;
+import dev.benchline.runner.plan.Checkout;
+import dev.benchline.runner.plan.Checkouts;
+import dev.benchline.runner.plan.Setup;
+import dev.benchline.runner.plan.SideChoice;
+import dev.benchline.runner.plan.SuiteSettings;
+import dev.benchline.runner.plan.VariantChoice;
+import dev.benchline.runner.prepare.PreparedSuite;
 import dev.benchline.runner.process.Locks;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,32 +43,34 @@ public final class Capturer {
    */
   public CompilerCapture capture(
       Suite suite, Source source, Variant variant, CaptureOptions options, Path folder) {
-    return capture(suite, new SideChoice(source, VariantChoice.of(variant)), options, folder);
+    return capture(suite, source.with(List.of(VariantChoice.of(variant))), options, folder);
   }
 
   /** The same, for a variant that each revision defines for itself. */
   @Internal
   public CompilerCapture capture(
-      Suite suite, SideChoice side, CaptureOptions options, Path folder) {
+      Suite given, SideChoice side, CaptureOptions options, Path folder) {
+    SuiteSettings suite = given.settings();
     return runner.job(
-        bench -> {
-          Checkout checkout =
-              new Checkouts(suite, Checkout.Use.ALONE, backends, bench)
-                  .make(side.source(), List.of(side.variant()));
+        job -> {
+          Checkout checkout = new Checkouts(suite, Checkout.Use.ALONE, backends, job).make(side);
           Setup setup = checkout.setup(checkout.variants().get(0));
           Variant variant = setup.variant();
           List<Program> programs =
               Programs.find(
-                  suite.paths, setup.files()::locate, setup.files().root(), backends.extensions());
+                  suite.paths(),
+                  setup.files()::locate,
+                  setup.files().root(),
+                  backends.extensions());
           if (programs.size() != 1) {
             throw new BenchlineException(
                 "a capture is of one source file, but "
-                    + String.join(", ", suite.paths)
+                    + String.join(", ", suite.paths())
                     + " has "
                     + programs.size());
           }
           Program program = programs.get(0);
-          try (Locks.Held building = bench.machineLock().forBuilding()) {
+          try (Locks.Held building = job.machineLock().forBuilding()) {
             setup.requireReady();
             Variant resolved =
                 backends
@@ -74,35 +82,20 @@ public final class Capturer {
                                     + variant.backend()
                                     + " does not take "
                                     + program.typed()));
-            Stage stage = new Stage(suite, checkout, backends, bench);
+            PreparedSuite prepared = new PreparedSuite(suite, checkout, backends, job);
             Builder builder =
                 new Builder(
-                    backends.named(resolved.backend()), resolved, bench, suite.compileTimeout);
+                    backends.named(resolved.backend()), resolved, job, suite.compileTimeout());
             return new CaptureJob(
                     program,
                     builder,
-                    caller(stage, stage.plan().cases()),
-                    bench,
-                    suite.compileTimeout)
+                    prepared.caller(prepared.plan().cases()),
+                    job,
+                    suite.compileTimeout())
                 .into(folder, options);
           } catch (BenchmarkFailure e) {
             throw new BenchlineException(program.typed() + ": " + e.getMessage(), e);
           }
         });
-  }
-
-  static CaptureJob.Caller caller(Stage stage, List<Case> cases) {
-    return change -> {
-      if (cases.isEmpty()) {
-        throw new BenchmarkFailure(
-            Outcome.Cause.TEST_BLOCK,
-            "it is compiled for the shapes of its inputs, so it needs a test block with a dataset that is selected");
-      }
-      try (Host host = stage.host(stage.workload(cases.get(0)).get().launch().with(change))) {
-        for (Case one : cases) {
-          host.load(one.dataset().entry(), stage.workload(one).get().input()).call();
-        }
-      }
-    };
   }
 }

@@ -2,40 +2,40 @@ package dev.benchline.runner.measure;
 
 import dev.benchline.core.Progress;
 import dev.benchline.core.store.Store;
-import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.build.JobContext;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Function;
 
 /** The jobs in progress, so that another thread can cancel them. */
 final class Jobs {
-  private final Set<Workbench> running = new HashSet<>();
+  private final Set<JobContext> running = new HashSet<>();
   private boolean cancelled;
 
-  <T> T run(Store store, Progress progress, Function<Workbench, T> job) {
-    try (Workbench bench = new Workbench(store, progress)) {
-      add(bench);
+  <T> T run(Store store, Progress progress, Function<JobContext, T> work) {
+    try (JobContext job = new JobContext(store, progress)) {
+      add(job);
       try {
-        return job.apply(bench);
+        return work.apply(job);
       } finally {
-        remove(bench);
+        remove(job);
       }
     }
   }
 
   synchronized void cancel() {
     cancelled = true;
-    running.forEach(bench -> bench.children().cancel());
+    running.forEach(job -> job.children().cancel());
   }
 
-  private synchronized void add(Workbench bench) {
-    running.add(bench);
+  private synchronized void add(JobContext job) {
+    running.add(job);
     if (cancelled) {
-      bench.children().cancel();
+      job.children().cancel();
     }
   }
 
-  private synchronized void remove(Workbench bench) {
-    running.remove(bench);
+  private synchronized void remove(JobContext job) {
+    running.remove(job);
   }
 }

@@ -6,14 +6,11 @@ import com.google.common.collect.Lists;
 import dev.benchline.core.Internal;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Revision;
-import dev.benchline.core.result.Run;
 import dev.benchline.runner.backend.Variant;
-import dev.benchline.runner.process.Exits;
+import dev.benchline.runner.plan.VariantChoice;
+import dev.benchline.runner.run.RunSettings;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +18,11 @@ import org.jspecify.annotations.Nullable;
 public final class RunOptions {
   List<VariantChoice> variants = List.of(VariantChoice.of(Variant.PLAIN));
   Source source = Source.WORKING_TREE;
-  UnaryOperator<Revision> naming = UnaryOperator.identity();
-  int minCalls = 10;
-  Duration minTime = Duration.ofMillis(500);
-  @Nullable Duration settlingTime;
-  boolean profile;
+  private UnaryOperator<Revision> naming = UnaryOperator.identity();
+  private int minCalls = 10;
+  private Duration minTime = Duration.ofMillis(500);
+  private @Nullable Duration settlingTime;
+  private boolean profile;
   @Nullable String anchor;
 
   /** The variants to measure, whose calls are interleaved. The first is the baseline. */
@@ -86,17 +83,8 @@ public final class RunOptions {
     return this;
   }
 
-  /** The run with these options written into it. {@code first} is the baseline. */
-  Run describe(Run run, Variant first) {
-    Map<String, String> settings = new HashMap<>(run.settings());
-    settings.put("minCalls", Integer.toString(minCalls));
-    settings.put("minTime", Exits.seconds(minTime));
-    Optional.ofNullable(settlingTime)
-        .ifPresent(time -> settings.put("settlingTime", Exits.seconds(time)));
-    if (variants.size() > 1) {
-
-      settings.put(Run.BASELINE, first.name().isEmpty() ? first.backend() : first.name());
-    }
-    return run.toBuilder().revision(naming.apply(run.revision())).settings(settings).build();
+  @Internal
+  public RunSettings settings() {
+    return new RunSettings(naming, minCalls, minTime, settlingTime, profile);
   }
 }

@@ -12,8 +12,21 @@ import dev.benchline.core.result.RunKeeper;
 import dev.benchline.core.store.Journal;
 import dev.benchline.core.store.Store;
 import dev.benchline.runner.backend.Backends;
-import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.pair.PreparedSides;
+import dev.benchline.runner.plan.Checkout;
+import dev.benchline.runner.plan.Checkouts;
+import dev.benchline.runner.plan.Plan;
+import dev.benchline.runner.plan.ShardShare;
+import dev.benchline.runner.plan.Share;
+import dev.benchline.runner.plan.SideChoice;
+import dev.benchline.runner.plan.SuiteSettings;
+import dev.benchline.runner.plan.VariantChoice;
+import dev.benchline.runner.prepare.PreparedSuite;
 import dev.benchline.runner.process.Locks;
+import dev.benchline.runner.run.AdHocFlags;
+import dev.benchline.runner.run.Anchoring;
+import dev.benchline.runner.run.RunJob;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,17 +79,17 @@ public final class Runner {
    */
   public RunResult run(Suite suite, RunOptions options) {
     return job(
-        bench ->
-            measure(suite, options, options.source, bench, null)
-                .orElseThrow(() -> Plan.nothingSelected(suite)));
+        job ->
+            measure(suite, options, options.source, job, null)
+                .orElseThrow(() -> Plan.nothingSelected(suite.settings())));
   }
 
   /** Measures and records. Should this process die, what it had finished is recovered later. */
   public RunResult run(Suite suite, RunOptions options, RunKeeper keeper) {
     return job(
-        bench ->
-            measure(suite, options, options.source, bench, keeper)
-                .orElseThrow(() -> Plan.nothingSelected(suite)));
+        job ->
+            measure(suite, options, options.source, job, keeper)
+                .orElseThrow(() -> Plan.nothingSelected(suite.settings())));
   }
 
   /**
@@ -97,7 +110,7 @@ public final class Runner {
                 + " of "
                 + commits.size()
                 + ")");
-        job(bench -> measure(suite, options, Source.at(commit), bench, keeper))
+        job(job -> measure(suite, options, Source.at(commit), job, keeper))
             .ifPresentOrElse(
                 result -> runs.add(result.run()), () -> progress.note("It has nothing to run"));
       }
@@ -105,7 +118,7 @@ public final class Runner {
       return runs;
     }
     if (runs.isEmpty() && !commits.isEmpty()) {
-      throw Plan.nothingSelected(suite);
+      throw Plan.nothingSelected(suite.settings());
     }
     return runs;
   }
@@ -117,8 +130,8 @@ public final class Runner {
   public <T> T pair(Suite suite, Pairing pairing, Function<Sides, T> comparison) {
     return pair(
         suite,
-        new SideChoice(pairing.base(), VariantChoice.of(pairing.baseVariant())),
-        new SideChoice(pairing.head(), VariantChoice.of(pairing.headVariant())),
+        pairing.base().with(List.of(VariantChoice.of(pairing.baseVariant()))),
+        pairing.head().with(List.of(VariantChoice.of(pairing.headVariant()))),
         pairing.compileTime(),
         comparison);
   }
@@ -126,39 +139,36 @@ public final class Runner {
   /** The same, for variants that each revision defines for itself. */
   @Internal
   public <T> T pair(
-      Suite suite,
+      Suite given,
       SideChoice baseSide,
       SideChoice headSide,
       boolean compileTime,
       Function<Sides, T> comparison) {
+    SuiteSettings suite = given.settings();
     return job(
-        bench -> {
-          Checkouts checkouts = new Checkouts(suite, Checkout.Use.COMPARED, backends, bench);
-          Checkout before = checkouts.make(baseSide.source(), List.of(baseSide.variant()));
-          Checkout after = checkouts.make(headSide.source(), List.of(headSide.variant()));
+        job -> {
+          Checkouts checkouts = new Checkouts(suite, Checkout.Use.COMPARED, backends, job);
+          Checkout before = checkouts.make(baseSide);
+          Checkout after = checkouts.make(headSide);
           Share share =
               ShardShare.of(
                   suite, () -> List.of(plan(suite, before), plan(suite, after)), progress);
-          Stage base = new Stage(suite, share, before, before.variants(), backends, bench);
-          Stage head = new Stage(suite, share, after, after.variants(), backends, bench);
+          PreparedSuite base =
+              new PreparedSuite(suite, share, before, before.variants(), backends, job);
+          PreparedSuite head =
+              new PreparedSuite(suite, share, after, after.variants(), backends, job);
           Plan.requireFound(List.of(base.plan(), head.plan()));
           if (base.isEmpty() && head.isEmpty()) {
             throw Plan.nothingSelected(suite);
           }
-          Stage.prepare(List.of(base, head), suite, bench);
+          PreparedSuite.prepare(List.of(base, head), suite, job);
           try (Locks.Held measuring =
-              bench.machineLock().forMeasuring(Sets.union(base.deviceIds(), head.deviceIds()))) {
+              job.machineLock().forMeasuring(Sets.union(base.deviceIds(), head.deviceIds()))) {
             return comparison.apply(
-                new StagedSides(
-                    base, head, compileTime, bench, clock.instant(), new SplittableRandom()));
+                new PreparedSides(
+                    base, head, compileTime, job, clock.instant(), new SplittableRandom()));
           }
         });
-  }
-
-  /** Examines this machine and its backends. {@link #cancel} stops it too. */
-  @Internal
-  public Doctor doctor() {
-    return new Doctor(this, backends);
   }
 
   /** Sees inside the compilers. {@link #cancel} stops it too. */
@@ -166,7 +176,8 @@ public final class Runner {
     return new Capturer(this, backends);
   }
 
-  <T> T job(Function<Workbench, T> work) {
+  @Internal
+  public <T> T job(Function<JobContext, T> work) {
     return jobs.run(store, progress, work);
   }
 
@@ -178,66 +189,67 @@ public final class Runner {
     jobs.cancel();
   }
 
-  private Plan plan(Suite suite, Checkout checkout) {
+  private Plan plan(SuiteSettings suite, Checkout checkout) {
     return new Plan(suite, checkout, checkout.variants(), backends);
   }
 
   private Optional<RunResult> measure(
-      Suite suite, RunOptions options, Source source, Workbench bench, @Nullable RunKeeper keeper) {
-    bench.children().throwIfCancelled();
+      Suite given, RunOptions options, Source source, JobContext job, @Nullable RunKeeper keeper) {
+    SuiteSettings suite = given.settings();
+    job.children().throwIfCancelled();
     Checkouts checkouts =
         new Checkouts(
             suite,
             options.anchor == null ? Checkout.Use.ALONE : Checkout.Use.ANCHORED,
             backends,
-            bench);
-    Checkout checkout = checkouts.make(source, options.variants);
+            job);
+    Checkout checkout = checkouts.make(source.with(options.variants));
     Share share = ShardShare.of(suite, () -> List.of(plan(suite, checkout)), progress);
-    Stage stage = new Stage(suite, share, checkout, checkout.variants(), backends, bench);
+    PreparedSuite prepared =
+        new PreparedSuite(suite, share, checkout, checkout.variants(), backends, job);
     if (source.revision() == null) {
-      Plan.requireFound(List.of(stage.plan()));
+      Plan.requireFound(List.of(prepared.plan()));
     }
-    if (stage.isEmpty()) {
+    if (prepared.isEmpty()) {
       return Optional.empty();
     }
-    Stage.prepare(List.of(stage), suite, bench);
+    PreparedSuite.prepare(List.of(prepared), suite, job);
     Optional<Anchoring> anchoring =
         Optional.ofNullable(options.anchor)
-            .map(anchor -> checkouts.make(Source.at(anchor), options.variants))
+            .map(anchor -> checkouts.make(Source.at(anchor).with(options.variants)))
             .map(
                 anchor ->
                     new Anchoring(
                         IntStream.range(0, options.variants.size())
                             .mapToObj(
                                 i ->
-                                    new Anchoring.Stages(
-                                        new Stage(
+                                    new Anchoring.Both(
+                                        new PreparedSuite(
                                             suite,
                                             share,
                                             anchor,
                                             List.of(anchor.variants().get(i)),
                                             backends,
-                                            bench),
-                                        new Stage(
+                                            job),
+                                        new PreparedSuite(
                                             suite,
                                             share,
                                             checkout,
                                             List.of(checkout.variants().get(i)),
                                             backends,
-                                            bench)))
+                                            job)))
                             .toList(),
-                        bench));
-    anchoring.ifPresent(pairs -> Stage.prepare(pairs.stages(), suite, bench));
-    Journal journal =
-        new Journal(bench.workspace(), warning -> progress.note("warning: " + warning));
+                        job));
+    anchoring.ifPresent(pairs -> PreparedSuite.prepare(pairs.suites(), suite, job));
+    Journal journal = new Journal(job.workspace(), warning -> progress.note("warning: " + warning));
     AdHocFlags adHoc = new AdHocFlags(options.variants.get(0), checkout);
     UnaryOperator<Run> asRecorded =
-        measured -> bench.redaction().of(adHoc.rename(stage.withUntrackedInputs(measured)));
+        measured -> job.redaction().of(adHoc.rename(prepared.withUntrackedInputs(measured)));
     Run plain =
         new RunJob(
-                stage,
-                options,
-                bench,
+                prepared,
+                options.settings(),
+                job,
                 keeper == null ? step -> {} : step -> journal.append(asRecorded.apply(step)))
             .run(clock);
     Run run =
@@ -251,10 +263,10 @@ public final class Runner {
       try {
         keeper.keep(run).forEach(reported::warn);
       } catch (BenchlineException e) {
-        throw new NotKept(new RunResult(run, stage.plan().typedNames()), e);
+        throw new NotKept(new RunResult(run, prepared.plan().typedNames()), e);
       }
     }
     journal.discard();
-    return Optional.of(new RunResult(reported.build(), stage.plan().typedNames()));
+    return Optional.of(new RunResult(reported.build(), prepared.plan().typedNames()));
   }
 }

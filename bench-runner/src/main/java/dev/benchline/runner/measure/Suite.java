@@ -6,21 +6,22 @@ import com.google.common.collect.Comparators;
 import dev.benchline.core.Glob;
 import dev.benchline.core.Internal;
 import dev.benchline.core.git.Repository;
-import dev.benchline.core.result.Machine;
 import dev.benchline.core.result.ResultFiles;
 import dev.benchline.core.result.Shard;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.check.Tolerance;
+import dev.benchline.runner.plan.CommandDefinition;
+import dev.benchline.runner.plan.Definitions;
+import dev.benchline.runner.plan.NamedFiles;
+import dev.benchline.runner.plan.ReferenceChoice;
+import dev.benchline.runner.plan.SuiteSettings;
 import dev.benchline.runner.revision.CompilerRecipe;
 import dev.benchline.runner.shard.Durations;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -32,36 +33,36 @@ public final class Suite {
   /** Stands for no limit, while staying far from overflow. */
   private static final Duration FOREVER = Duration.ofDays(36_500);
 
-  final List<String> paths;
-  Path root = Path.of("").toAbsolutePath();
-  @Nullable String entry;
-  Glob datasets = Glob.ANY;
-  @Nullable Repository repository;
-  @Nullable CompilerRecipe recipe;
-  @Nullable Path specFile;
-  final Set<String> excludedTags = new HashSet<>(Set.of("nobench", "disable"));
-  final List<Pattern> ignoredFiles = new ArrayList<>();
-  final List<Tolerance.Rule> tolerances = new ArrayList<>();
-  final List<ReferenceRule> references = new ArrayList<>();
-  final List<ExternalCommand> commands = new ArrayList<>();
-  final List<String> shared = new ArrayList<>();
-  final List<String> passedVariables = new ArrayList<>();
+  private final List<String> paths;
+  private Path root = Path.of("").toAbsolutePath();
+  private @Nullable String entry;
+  private Glob datasets = Glob.ANY;
+  private @Nullable Repository repository;
+  private @Nullable CompilerRecipe recipe;
+  private @Nullable Path specFile;
+  private final Set<String> excludedTags = new HashSet<>(Set.of("nobench", "disable"));
+  private final List<Pattern> ignoredFiles = new ArrayList<>();
+  private final List<Tolerance.Rule> tolerances = new ArrayList<>();
+  private final List<ReferenceChoice> references = new ArrayList<>();
+  private final List<CommandDefinition> commands = new ArrayList<>();
+  private final List<String> shared = new ArrayList<>();
+  private final List<String> passedVariables = new ArrayList<>();
   private Definitions configured = Definitions.NONE;
-  Function<Path, Definitions> definitionsReader = file -> Definitions.NONE;
-  ResultFiles resultFiles = new ResultFiles();
-  @Nullable String runner;
-  @Nullable String tuningExtension = "tuning";
-  @Nullable String cacheExtension;
-  @Nullable String referenceCompiler;
-  @Nullable String machineName;
-  @Nullable Shard shard;
-  Durations durations = Durations.NONE;
-  boolean skipCompilation;
-  boolean distinctSeeds;
-  boolean sameSuite;
-  int concurrency = Runtime.getRuntime().availableProcessors();
-  Duration timeout = Duration.ofHours(1);
-  Duration compileTimeout = Duration.ofHours(1);
+  private Function<Path, Definitions> definitionsReader = file -> Definitions.NONE;
+  private ResultFiles resultFiles = new ResultFiles();
+  private @Nullable String runner;
+  private @Nullable String tuningExtension = "tuning";
+  private @Nullable String cacheExtension;
+  private @Nullable String referenceCompiler;
+  private @Nullable String machineName;
+  private @Nullable Shard shard;
+  private Durations durations = Durations.NONE;
+  private boolean skipCompilation;
+  private boolean distinctSeeds;
+  private boolean sameSuite;
+  private int concurrency = Runtime.getRuntime().availableProcessors();
+  private Duration timeout = Duration.ofHours(1);
+  private Duration compileTimeout = Duration.ofHours(1);
 
   /** Files, and folders to search. Relative paths start from the working folder. */
   public Suite(List<String> paths) {
@@ -133,13 +134,14 @@ public final class Suite {
 
   /** Adds a rule. The first that matches a benchmark applies. */
   public Suite reference(ReferenceRule rule) {
-    references.add(rule);
+    references.add(new ReferenceChoice(rule.benchmark(), rule.entry(), rule.file()));
     return this;
   }
 
   /** Adds an existing executable to what the paths select. */
   public Suite command(ExternalCommand command) {
-    commands.add(command);
+    commands.add(
+        new CommandDefinition(command.name(), command.build(), command.run(), command.results()));
     return this;
   }
 
@@ -154,11 +156,6 @@ public final class Suite {
     commands.addAll(own.commands());
     recipe = own.recipe();
     return this;
-  }
-
-  Definitions definitions() {
-    return new Definitions(
-        configured.variants(), commands, configured.backends(), configured.generate(), recipe);
   }
 
   /**
@@ -181,7 +178,7 @@ public final class Suite {
   /** The working tree's programs, and the files that their test blocks and the commands name. */
   @Internal
   public Stream<Path> files(Backends backends) {
-    return NamedFiles.of(this, backends.withFirst(configured.backends()));
+    return NamedFiles.of(settings(), backends.withFirst(configured.backends()));
   }
 
   /**
@@ -263,16 +260,44 @@ public final class Suite {
     return this;
   }
 
-  Machine machine() {
-    return machineName == null ? Machine.current() : Machine.current().named(machineName);
-  }
-
-  Map<String, String> settings() {
-    Map<String, String> settings = new HashMap<>();
-    settings.put("seeds", distinctSeeds ? "distinct" : "equal in Futhark");
-    Optional.ofNullable(runner).ifPresent(program -> settings.put("runner", program));
-    Optional.ofNullable(tuningExtension).ifPresent(extension -> settings.put("tuning", extension));
-    return settings;
+  @Internal
+  public SuiteSettings settings() {
+    Definitions definitions =
+        new Definitions(
+            configured.variants(),
+            List.copyOf(commands),
+            configured.backends(),
+            configured.generate(),
+            recipe);
+    return new SuiteSettings(
+        paths,
+        root,
+        entry,
+        datasets,
+        repository,
+        specFile,
+        Set.copyOf(excludedTags),
+        List.copyOf(ignoredFiles),
+        List.copyOf(tolerances),
+        List.copyOf(references),
+        List.copyOf(shared),
+        List.copyOf(passedVariables),
+        definitions,
+        definitionsReader,
+        resultFiles,
+        runner,
+        tuningExtension,
+        cacheExtension,
+        referenceCompiler,
+        machineName,
+        shard,
+        durations,
+        skipCompilation,
+        distinctSeeds,
+        sameSuite,
+        concurrency,
+        timeout,
+        compileTimeout);
   }
 
   private static Duration orForever(Duration limit) {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
 import com.google.common.primitives.Longs;
-import dev.benchline.core.plugin.InputPaths;
+import dev.benchline.core.file.InputPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -16,8 +16,8 @@ import dev.benchline.core.result.Revision;
 import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.build.Once;
-import dev.benchline.runner.build.Workbench;
 import dev.benchline.runner.process.Children;
 import dev.benchline.runner.process.Locks;
 import java.io.File;
@@ -42,13 +42,13 @@ public final class CompilerBuilds {
 
   private final CompilerRecipe recipe;
   private final Worktrees worktrees;
-  private final Workbench bench;
+  private final JobContext job;
   private final Once<String, Path> built = new Once<>();
 
-  public CompilerBuilds(CompilerRecipe recipe, Repository repository, Workbench bench) {
+  public CompilerBuilds(CompilerRecipe recipe, Repository repository, JobContext job) {
     this.recipe = recipe;
-    this.worktrees = new Worktrees(repository, bench);
-    this.bench = bench;
+    this.worktrees = new Worktrees(repository, job);
+    this.job = job;
   }
 
   /**
@@ -62,9 +62,8 @@ public final class CompilerBuilds {
 
   private Path installed(String commit) throws BenchmarkFailure {
     Path install =
-        bench.cache().location("compilers", Hashes.of(commit, settings(), recipe.executable()));
-    bench.holdUntilClosed(
-        bench.storeLocks().hold(lockOf(install), true, bench.children(), () -> {}));
+        job.cache().location("compilers", Hashes.of(commit, settings(), recipe.executable()));
+    job.holdUntilClosed(job.storeLocks().hold(lockOf(install), true, job.children(), () -> {}));
     try {
       if (!isWhole(install)) {
         try (Locks.Held claim = worktrees.claim(WORKTREE)) {
@@ -85,7 +84,7 @@ public final class CompilerBuilds {
   /** Installs in place, since a compiler often has its own folder written into it. */
   private void build(String commit, Path install) throws BenchmarkFailure, IOException {
     String name = Revision.label(commit).shortId();
-    bench.progress().note("Building the compiler at " + name);
+    job.progress().note("Building the compiler at " + name);
     Path source = worktrees.checkOut(worktrees.folder(WORKTREE), commit);
     Workspace.delete(marker(install));
     Workspace.delete(install);
@@ -96,8 +95,8 @@ public final class CompilerBuilds {
             "BENCHLINE_BUILD", buildFolder().toString());
     Command command =
         Command.shell(recipe.command(), variables).in(source).under(GitCalls.WITHOUT_GIT_VARIABLES);
-    try (Locks.Held building = bench.machineLock().forBuilding()) {
-      Children.Finished finished = bench.children().run(command, LIMIT);
+    try (Locks.Held building = job.machineLock().forBuilding()) {
+      Children.Finished finished = job.children().run(command, LIMIT);
       if (!finished.succeeded() || !Files.isExecutable(install.resolve(recipe.executable()))) {
         String how =
             finished.succeeded()
@@ -149,7 +148,7 @@ public final class CompilerBuilds {
       total +=
           finished ? requireNonNullElse(Longs.tryParse(Files.readString(marker(install))), 0L) : 0;
       if (total > recipe.cacheBytes() || !finished) {
-        try (Locks.Held unused = bench.storeLocks().tryHold(lockOf(install), false).orElse(null)) {
+        try (Locks.Held unused = job.storeLocks().tryHold(lockOf(install), false).orElse(null)) {
           if (unused != null) {
             Files.deleteIfExists(marker(install));
             Workspace.delete(install);

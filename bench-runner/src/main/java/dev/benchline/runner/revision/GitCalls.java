@@ -13,7 +13,7 @@ import dev.benchline.core.result.Outcome;
 import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
-import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.process.Children;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,23 +36,23 @@ final class GitCalls {
           .collect(toImmutableList());
   private static final Duration LIMIT = Duration.ofHours(1);
 
-  private final Workbench bench;
+  private final JobContext job;
   private final Path folder;
   private final Map<String, String> variables;
 
-  GitCalls(Workbench bench, Path folder) {
-    this(bench, folder, Map.of());
+  GitCalls(JobContext job, Path folder) {
+    this(job, folder, Map.of());
   }
 
-  private GitCalls(Workbench bench, Path folder, Map<String, String> variables) {
-    this.bench = bench;
+  private GitCalls(JobContext job, Path folder, Map<String, String> variables) {
+    this.job = job;
     this.folder = folder;
     this.variables = variables;
   }
 
   GitCalls with(String variable, String value) {
     return new GitCalls(
-        bench,
+        job,
         folder,
         ImmutableMap.<String, String>builder()
             .putAll(variables)
@@ -61,23 +61,22 @@ final class GitCalls {
   }
 
   void run(String... arguments) throws BenchmarkFailure {
-    bench
-        .children()
+    job.children()
         .run(command(arguments), LIMIT)
         .require(Outcome.Cause.TOOLCHAIN, "git " + String.join(" ", arguments));
   }
 
   String ask(String... arguments) throws BenchmarkFailure {
-    return bench.ask(command(arguments)).strip();
+    return job.ask(command(arguments)).strip();
   }
 
   /** The answer to a command that was given {@code -z}. */
   List<String> list(String... arguments) throws BenchmarkFailure {
-    return Splitter.on('\0').omitEmptyStrings().splitToList(bench.ask(command(arguments)));
+    return Splitter.on('\0').omitEmptyStrings().splitToList(job.ask(command(arguments)));
   }
 
   boolean succeeds(String... arguments) throws BenchmarkFailure {
-    return bench.children().run(command(arguments), LIMIT).succeeded();
+    return job.children().run(command(arguments), LIMIT).succeeded();
   }
 
   /** The commit that the index has for each submodule, by its path. */

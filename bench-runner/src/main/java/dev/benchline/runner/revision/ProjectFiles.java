@@ -14,7 +14,7 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import dev.benchline.core.git.Repository;
 import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.build.JobContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ public final class ProjectFiles {
       ImmutableSet.of(".git", ".benchline", "__pycache__");
 
   private final Path top;
-  private final Workbench bench;
+  private final JobContext job;
   private final Set<Path> tracked = new TreeSet<>();
   private final Supplier<Boolean> isInGit = Suppliers.memoize(this::listTracked);
   private final Supplier<Boolean> isWhole = Suppliers.memoize(this::listUntracked);
@@ -59,25 +59,25 @@ public final class ProjectFiles {
   record Ignored(Path path, List<Path> data, List<Path> derived, boolean isLarge) {}
 
   /** Where git does not know the folder, or ignores it, every file counts as untracked. */
-  public ProjectFiles(Path top, Workbench bench) {
+  public ProjectFiles(Path top, JobContext job) {
     this.top = top;
-    this.bench = bench;
+    this.job = job;
   }
 
-  public static boolean isKnownToGit(Path folder, Workbench bench) {
+  public static boolean isKnownToGit(Path folder, JobContext job) {
     try {
       return Repository.containing(folder)
               .filter(repository -> repository.commit("HEAD").isPresent())
               .isPresent()
           && (Files.exists(folder.resolve(".git"))
-              || !new GitCalls(bench, folder).succeeds("check-ignore", "--quiet", "."));
+              || !new GitCalls(job, folder).succeeds("check-ignore", "--quiet", "."));
     } catch (BenchmarkFailure e) {
       throw new BenchlineException(String.valueOf(e.getMessage()), e);
     }
   }
 
   private boolean listTracked() {
-    boolean known = isKnownToGit(top, bench);
+    boolean known = isKnownToGit(top, job);
     if (known) {
       addTracked(Path.of(""));
     }
@@ -121,7 +121,7 @@ public final class ProjectFiles {
         Stream.concat(Stream.of("ls-files", "-z", "--exclude-standard"), Stream.of(options))
             .toArray(String[]::new);
     try {
-      return new GitCalls(bench, top.resolve(repository))
+      return new GitCalls(job, top.resolve(repository))
           .list(arguments).stream().map(name -> repository.resolve(name).normalize()).toList();
     } catch (BenchmarkFailure e) {
       throw new BenchlineException(String.valueOf(e.getMessage()), e);
@@ -158,7 +158,7 @@ public final class ProjectFiles {
 
   /** A store may be the project's own folder. */
   private boolean isInStore(Path file) {
-    Path store = bench.store().folder();
+    Path store = job.store().folder();
     return store.equals(top)
         ? Stream.of("cache", "work", "worktrees").map(store::resolve).anyMatch(file::startsWith)
         : file.startsWith(store) && !top.startsWith(store);
@@ -246,7 +246,7 @@ public final class ProjectFiles {
   }
 
   public boolean isIgnored(Path path) throws BenchmarkFailure {
-    return new GitCalls(bench, top).succeeds("check-ignore", "--quiet", "--", "./" + path);
+    return new GitCalls(job, top).succeeds("check-ignore", "--quiet", "--", "./" + path);
   }
 
   public boolean isBuilt(Path path) {

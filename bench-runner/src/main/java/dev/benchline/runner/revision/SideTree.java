@@ -7,7 +7,7 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.build.JobContext;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,11 +30,11 @@ public final class SideTree {
   private static final FileTime NEVER = FileTime.fromMillis(0);
 
   private final Path top;
-  private final Workbench bench;
+  private final JobContext job;
 
-  public SideTree(Path top, Workbench bench) {
+  public SideTree(Path top, JobContext job) {
     this.top = top;
-    this.bench = bench;
+    this.job = job;
   }
 
   /**
@@ -42,13 +42,13 @@ public final class SideTree {
    * the same side of the same command gets the same path each time, for the sake of compiler
    * caches.
    */
-  public static SideTree empty(Workbench bench) {
-    Path slot = bench.claimFolder(bench.store().folder().resolve("cache/trees"));
+  public static SideTree empty(JobContext job) {
+    Path slot = job.claimFolder(job.store().folder().resolve("cache/trees"));
     delete(slot);
-    bench.onClose(() -> delete(slot));
+    job.onClose(() -> delete(slot));
     try {
       Files.createDirectories(slot.resolve("build"));
-      return new SideTree(Files.createDirectory(slot.resolve("tree")).toRealPath(), bench);
+      return new SideTree(Files.createDirectory(slot.resolve("tree")).toRealPath(), job);
     } catch (IOException e) {
       throw BenchlineException.about(slot, e);
     }
@@ -89,8 +89,8 @@ public final class SideTree {
     files.tracked().forEach(path -> copy(files.top(), path, Duration.ZERO));
     files.untracked().forEach(path -> copy(files.top(), path));
     for (Path repository : files.repositories()) {
-      GitCalls lender = new GitCalls(bench, files.top().resolve(repository));
-      GitCalls git = new GitCalls(bench, top.resolve(repository));
+      GitCalls lender = new GitCalls(job, files.top().resolve(repository));
+      GitCalls git = new GitCalls(job, top.resolve(repository));
       git.borrowFrom(lender);
       git.run("update-ref", "--no-deref", "HEAD", lender.ask("rev-parse", "HEAD"));
       git.run("read-tree", "HEAD");
@@ -103,7 +103,7 @@ public final class SideTree {
   }
 
   private void copy(Path from, Path path, Duration ageing) {
-    bench.children().throwIfCancelled();
+    job.children().throwIfCancelled();
     Path source = from.resolve(path);
     place(
         path,

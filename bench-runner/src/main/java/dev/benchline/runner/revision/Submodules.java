@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.build.JobContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,15 +16,15 @@ import java.util.stream.Stream;
 
 /** Checks out the submodules of a worktree from the objects that the user's checkout has. */
 final class Submodules {
-  private final Workbench bench;
+  private final JobContext job;
 
-  Submodules(Workbench bench) {
-    this.bench = bench;
+  Submodules(JobContext job) {
+    this.job = job;
   }
 
   /** Only a commit that is nowhere on this machine is fetched. */
   void checkOut(Path worktree, Path usersCheckout) throws BenchmarkFailure {
-    GitCalls users = new GitCalls(bench, usersCheckout);
+    GitCalls users = new GitCalls(job, usersCheckout);
     checkOut(
         worktree,
         usersCheckout,
@@ -39,7 +39,7 @@ final class Submodules {
     if (!Files.exists(worktree.resolve(".gitmodules"))) {
       return;
     }
-    GitCalls git = new GitCalls(bench, worktree);
+    GitCalls git = new GitCalls(job, worktree);
     Map<String, String> names = namesByPath(git);
     for (Map.Entry<String, String> submodule : git.submodules().entrySet()) {
       String path = submodule.getKey();
@@ -73,7 +73,7 @@ final class Submodules {
     for (Path repository : repositories) {
       // The folder that a submodule's repository names as its work tree may be gone.
       GitCalls git =
-          new GitCalls(bench, anywhere)
+          new GitCalls(job, anywhere)
               .with("GIT_DIR", repository.toString())
               .with("GIT_WORK_TREE", anywhere.toString());
       if (git.succeeds("cat-file", "-e", commit + "^{tree}")) {
@@ -87,7 +87,7 @@ final class Submodules {
     if (!Files.isDirectory(folder.resolve(".git"))) {
       Workspace.delete(folder);
     }
-    GitCalls git = new GitCalls(bench, folder);
+    GitCalls git = new GitCalls(job, folder);
     git.borrowFrom(lender);
     git.switchTo(commit);
   }

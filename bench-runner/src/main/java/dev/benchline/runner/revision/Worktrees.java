@@ -9,7 +9,7 @@ import dev.benchline.core.git.Repository;
 import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.process.Locks;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,16 +26,16 @@ import java.util.Optional;
 public final class Worktrees {
 
   private final Repository repository;
-  private final Workbench bench;
+  private final JobContext job;
 
-  public Worktrees(Repository repository, Workbench bench) {
+  public Worktrees(Repository repository, JobContext job) {
     this.repository = repository;
-    this.bench = bench;
+    this.job = job;
   }
 
   /** A worktree that is this job's until it ends. Jobs that run side by side each get one. */
   public Path checkOutForJob(String commit) throws BenchmarkFailure {
-    return checkOut(bench.claimFolder(folder("sides")), commit);
+    return checkOut(job.claimFolder(folder("sides")), commit);
   }
 
   private List<Long> lockOf(String purpose) {
@@ -43,21 +43,18 @@ public final class Worktrees {
   }
 
   Locks.Held claim(String purpose) {
-    return bench
-        .storeLocks()
+    return job.storeLocks()
         .hold(
             lockOf(purpose),
             false,
-            bench.children(),
+            job.children(),
             () ->
-                bench
-                    .progress()
+                job.progress()
                     .note("Waiting for another Benchline that uses the store's worktree"));
   }
 
   Path folder(String purpose) {
-    return bench
-        .store()
+    return job.store()
         .folder()
         .resolve("worktrees")
         .resolve(Hashes.of(repository.root()).substring(0, 8))
@@ -66,8 +63,8 @@ public final class Worktrees {
 
   /** The caller holds the claim. */
   Path checkOut(Path folder, String commit) throws BenchmarkFailure {
-    GitCalls git = new GitCalls(bench, folder);
-    try (Locks.Held building = bench.machineLock().forBuilding()) {
+    GitCalls git = new GitCalls(job, folder);
+    try (Locks.Held building = job.machineLock().forBuilding()) {
       GitCalls home = home();
       if (isWorktreeOf(home, folder)) {
         git.switchTo(commit);
@@ -83,7 +80,7 @@ public final class Worktrees {
             folder.toString(),
             commit);
       }
-      new Submodules(bench).checkOut(folder, repository.root());
+      new Submodules(job).checkOut(folder, repository.root());
     }
     return folder;
   }
@@ -95,8 +92,7 @@ public final class Worktrees {
   private boolean isWorktreeOf(GitCalls home, Path folder) {
     try {
       return Files.isRegularFile(folder.resolve(".git"))
-          && Files.isSameFile(
-              new GitCalls(bench, folder).pathOf("objects"), home.pathOf("objects"));
+          && Files.isSameFile(new GitCalls(job, folder).pathOf("objects"), home.pathOf("objects"));
     } catch (BenchmarkFailure | IOException broken) {
       return false;
     }
@@ -107,7 +103,7 @@ public final class Worktrees {
    * stand-in that borrows its objects.
    */
   private GitCalls home() throws BenchmarkFailure {
-    GitCalls own = new GitCalls(bench, repository.root());
+    GitCalls own = new GitCalls(job, repository.root());
     Path objects = own.pathOf("objects");
     if (Files.isWritable(objects)) {
       return own;
@@ -138,8 +134,8 @@ public final class Worktrees {
   }
 
   private String snapshot(Path root, GitCalls objects) throws BenchmarkFailure {
-    GitCalls own = new GitCalls(bench, root);
-    Path index = bench.workspace().newPath("index");
+    GitCalls own = new GitCalls(job, root);
+    Path index = job.workspace().newPath("index");
     try {
       Files.copy(own.pathOf("index"), index, StandardCopyOption.COPY_ATTRIBUTES);
     } catch (IOException e) {
@@ -155,7 +151,7 @@ public final class Worktrees {
     }
     git.run("add", "--all");
     for (String path : own.submodules().keySet()) {
-      GitCalls submodule = new GitCalls(bench, root.resolve(path));
+      GitCalls submodule = new GitCalls(job, root.resolve(path));
       if (Files.exists(root.resolve(path).resolve(".git"))
           && !submodule.ask("--no-optional-locks", "status", "--porcelain").isEmpty()) {
         git.run(
@@ -174,13 +170,13 @@ public final class Worktrees {
 
   /** Copies one file of a commit into the workspace; empty if the commit lacks it. */
   public Optional<Path> fileAt(String commit, Path file) throws BenchmarkFailure {
-    GitCalls git = new GitCalls(bench, repository.root());
+    GitCalls git = new GitCalls(job, repository.root());
     String name = commit + ":" + repository.root().relativize(file);
     if (!git.succeeds("cat-file", "-e", name)) {
       return Optional.empty();
     }
     byte[] text = git.ask("cat-file", "blob", name).getBytes(UTF_8);
-    Path copy = bench.workspace().newPath("revision").resolve(file.getFileName());
+    Path copy = job.workspace().newPath("revision").resolve(file.getFileName());
     AtomicFiles.write(copy, out -> out.write(text));
     return Optional.of(copy);
   }

@@ -2,14 +2,14 @@ package dev.benchline.runner.server;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.core.Finding;
+import dev.benchline.core.Diagnosis;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.store.Workspace;
 import dev.benchline.core.value.BinaryValues;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.build.DataFiles;
 import dev.benchline.runner.build.Input;
-import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.build.JobContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,16 +27,16 @@ public final class Conformance {
   private final String entry;
   private final Input input;
   private final DataFiles data;
-  private final Workbench bench;
-  private final List<Finding> findings = new ArrayList<>();
+  private final JobContext job;
+  private final List<Diagnosis> findings = new ArrayList<>();
 
   /** {@code entry} and {@code input} are a call that ought to succeed. */
-  public Conformance(Launch launch, String entry, Input input, DataFiles data, Workbench bench) {
+  public Conformance(Launch launch, String entry, Input input, DataFiles data, JobContext job) {
     this.launch = launch;
     this.entry = entry;
     this.input = input;
     this.data = data;
-    this.bench = bench;
+    this.job = job;
   }
 
   private interface Rule {
@@ -44,7 +44,7 @@ public final class Conformance {
   }
 
   /** A rule that cannot be tried, because one before it is broken, is left out. */
-  public List<Finding> check() {
+  public List<Diagnosis> check() {
     if (holds("prints %%% OK when it is ready", server -> {})) {
       holds(
           "an unknown entry point is a failure that it survives",
@@ -83,19 +83,19 @@ public final class Conformance {
 
   @CanIgnoreReturnValue
   private boolean holds(String name, Rule rule) {
-    try (Server server = new Server(launch, bench)) {
+    try (Server server = new Server(launch, job)) {
       rule.check(server);
-      findings.add(new Finding(name, true, ""));
+      findings.add(new Diagnosis(name, true, ""));
       return true;
     } catch (BenchmarkFailure | BenchlineException | IOException e) {
-      findings.add(new Finding(name, false, String.valueOf(e.getMessage())));
+      findings.add(new Diagnosis(name, false, String.valueOf(e.getMessage())));
       return false;
     }
   }
 
   @CanIgnoreReturnValue
   private Session load(Server server) throws BenchmarkFailure {
-    Workspace workspace = bench.workspace();
+    Workspace workspace = job.workspace();
     return new Session(
         server,
         entry,
@@ -112,7 +112,7 @@ public final class Conformance {
   private void stores(Server server) throws BenchmarkFailure, IOException {
     Session session = load(server);
     session.call();
-    Path file = bench.workspace().newPath("with a space");
+    Path file = job.workspace().newPath("with a space");
     session.storeResults(file);
     require(Files.exists(file), "it did not write " + file);
     require(

@@ -11,7 +11,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
-import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.process.Children;
 import dev.benchline.runner.process.Excerpt;
 import dev.benchline.runner.process.Exits;
@@ -42,7 +42,7 @@ final class Connection implements AutoCloseable {
           1,
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("benchline-watchdog").build());
 
-  private final Workbench bench;
+  private final JobContext job;
   private final Process process;
   private final Orphans orphans;
   private final ReplyReader replies;
@@ -54,12 +54,12 @@ final class Connection implements AutoCloseable {
   private final AtomicReference<BenchmarkFailure> reasonForKill = new AtomicReference<>();
   private volatile @Nullable Pending pending;
 
-  private record Pending(long sentNanos, long leftNanos, Allowance allowance) {}
+  private record Pending(long sentNanos, long leftNanos, TimeLimit limit) {}
 
-  Connection(Command command, boolean profiling, Workbench bench) throws BenchmarkFailure {
-    this.bench = bench;
+  Connection(Command command, boolean profiling, JobContext job) throws BenchmarkFailure {
+    this.job = job;
     this.floodMib = profiling ? PROFILE_FLOOD_MIB : FLOOD_MIB;
-    this.process = bench.children().start(command);
+    this.process = job.children().start(command);
     this.orphans = new Orphans(process);
     this.replies = new ReplyReader(process.getInputStream());
     this.stderrReader = Children.drain(process.getErrorStream(), new StderrSink());
@@ -73,21 +73,20 @@ final class Connection implements AutoCloseable {
     return output;
   }
 
-  void awaitReady(Allowance allowance) throws BenchmarkFailure {
-    Reply greeting = exchange(List.of(), allowance).get(0);
+  void awaitReady(TimeLimit limit) throws BenchmarkFailure {
+    Reply greeting = exchange(List.of(), limit).get(0);
     greeting.lines().forEach(output::writeLine);
     if (greeting.failure() != null) {
       throw new BenchmarkFailure(Outcome.Cause.ERROR, greeting.failure());
     }
   }
 
-  Reply send(List<String> words, Allowance allowance) throws BenchmarkFailure {
-    return sendTogether(List.of(words), allowance).get(0);
+  Reply send(List<String> words, TimeLimit limit) throws BenchmarkFailure {
+    return sendTogether(List.of(words), limit).get(0);
   }
 
   /** Sends short commands in one write. On a busy machine each wait for a reply is costly. */
-  List<Reply> sendTogether(List<List<String>> commands, Allowance allowance)
-      throws BenchmarkFailure {
+  List<Reply> sendTogether(List<List<String>> commands, TimeLimit limit) throws BenchmarkFailure {
     List<String> lines = new ArrayList<>();
     for (List<String> words : commands) {
       StringJoiner line = new StringJoiner(" ");
@@ -96,26 +95,26 @@ final class Connection implements AutoCloseable {
       }
       lines.add(line.toString());
     }
-    return exchange(lines, allowance);
+    return exchange(lines, limit);
   }
 
   /** With no commands, reads the greeting. */
-  private List<Reply> exchange(List<String> commands, Allowance allowance) throws BenchmarkFailure {
+  private List<Reply> exchange(List<String> commands, TimeLimit limit) throws BenchmarkFailure {
     List<Reply> received = new ArrayList<>();
     long sent = System.nanoTime();
     stderrBytes.set(0);
-    pending = new Pending(sent, allowance.leftNanos(), allowance);
+    pending = new Pending(sent, limit.leftNanos(), limit);
     try {
       for (String command : commands) {
-        bench.progress().detail("> " + command);
+        job.progress().detail("> " + command);
         process.getOutputStream().write((command + "\n").getBytes(UTF_8));
       }
       process.getOutputStream().flush();
       do {
         received.add(replies.read((long) floodMib << 20));
       } while (received.size() < commands.size());
-      if (System.nanoTime() - sent > allowance.leftNanos()) {
-        killFor(allowance.exceeded());
+      if (System.nanoTime() - sent > limit.leftNanos()) {
+        killFor(limit.exceeded());
       }
       if (reasonForKill.get() == null) {
         return received;
@@ -126,7 +125,7 @@ final class Connection implements AutoCloseable {
       Children.askToEnd(process, Duration.ofSeconds(2));
     } finally {
       pending = null;
-      allowance.spend(System.nanoTime() - sent);
+      limit.spend(System.nanoTime() - sent);
     }
     throw death(
         commands.isEmpty() ? "" : commands.get(Math.min(received.size(), commands.size() - 1)));
@@ -135,7 +134,7 @@ final class Connection implements AutoCloseable {
   private BenchmarkFailure death(String command) {
     Children.kill(process);
     orphans.kill();
-    int status = bench.children().reap(process);
+    int status = job.children().reap(process);
     Uninterruptibles.joinUninterruptibly(stderrReader, Duration.ofSeconds(1));
     String during =
         command.isEmpty()
@@ -153,7 +152,7 @@ final class Connection implements AutoCloseable {
     if (waiting != null && !process.isAlive()) {
       orphans.kill();
     } else if (waiting != null && System.nanoTime() - waiting.sentNanos > waiting.leftNanos) {
-      killFor(waiting.allowance.exceeded());
+      killFor(waiting.limit.exceeded());
     }
   }
 
@@ -189,7 +188,7 @@ final class Connection implements AutoCloseable {
   int end(Duration patience) {
     watch.cancel(false);
     Children.askToEnd(process, patience);
-    return bench.children().reap(process);
+    return job.children().reap(process);
   }
 
   @Override

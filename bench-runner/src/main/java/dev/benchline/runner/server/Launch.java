@@ -27,12 +27,12 @@ public record Launch(
     this(command, dialect, timeout, GRACE, profiling, new Once<>());
   }
 
-  Allowance forCalls() {
-    return new Allowance(timeout, "this dataset's calls");
+  TimeLimit forCalls() {
+    return new TimeLimit(timeout, "this dataset's calls");
   }
 
-  Allowance forSetUp(String purpose) {
-    return new Allowance(timeout.plus(grace), purpose);
+  TimeLimit forSetUp(String purpose) {
+    return new TimeLimit(timeout.plus(grace), purpose);
   }
 
   /** For a reference, which is slower than the build that the time-out was chosen for. */

@@ -7,7 +7,7 @@ import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.build.Workbench;
+import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.process.Excerpt;
 import dev.benchline.runner.process.Exits;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ public final class Server implements AutoCloseable {
   private static final String NANOSECONDS = "nanoseconds: ";
 
   private final Launch launch;
-  private final Workbench bench;
+  private final JobContext job;
   private Connection connection;
   private int variables;
 
@@ -36,14 +36,14 @@ public final class Server implements AutoCloseable {
   /** What a call gave. */
   record Call(List<Variable> results, double nanos) {}
 
-  public Server(Launch launch, Workbench bench) throws BenchmarkFailure {
+  public Server(Launch launch, JobContext job) throws BenchmarkFailure {
     this.launch = launch;
-    this.bench = bench;
-    this.connection = connect(launch, bench);
+    this.job = job;
+    this.connection = connect(launch, job);
   }
 
-  private static Connection connect(Launch launch, Workbench bench) throws BenchmarkFailure {
-    Connection started = new Connection(launch.command(), launch.profiling(), bench);
+  private static Connection connect(Launch launch, JobContext job) throws BenchmarkFailure {
+    Connection started = new Connection(launch.command(), launch.profiling(), job);
     try {
       started.awaitReady(launch.forSetUp("starting"));
       return started;
@@ -86,7 +86,7 @@ public final class Server implements AutoCloseable {
       }
       launch.dialect().useSingleResult();
       connection.close();
-      connection = connect(launch, bench);
+      connection = connect(launch, job);
       return ask("output", entry);
     }
   }
@@ -111,22 +111,22 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  Call call(Signature signature, List<Variable> arguments, Allowance allowance)
+  Call call(Signature signature, List<Variable> arguments, TimeLimit limit)
       throws BenchmarkFailure {
     List<Variable> results = signature.outputs().stream().map(this::newVariable).toList();
     return new Call(
-        results, timing(connection.send(callCommand(signature, results, arguments), allowance)));
+        results, timing(connection.send(callCommand(signature, results, arguments), limit)));
   }
 
   /** Makes a call whose results are not wanted, and gives its time in nanoseconds. */
-  double callAndFree(Signature signature, List<Variable> arguments, Allowance allowance)
+  double callAndFree(Signature signature, List<Variable> arguments, TimeLimit limit)
       throws BenchmarkFailure {
     List<Variable> results = signature.outputs().stream().map(this::newVariable).toList();
     List<String> call = callCommand(signature, results, arguments);
     List<Reply> replies =
         connection.sendTogether(
             results.isEmpty() ? List.of(call) : List.of(call, withNames(List.of("free"), results)),
-            allowance);
+            limit);
     double nanos = timing(replies.get(0));
     succeeded(replies.get(replies.size() - 1));
     return nanos;

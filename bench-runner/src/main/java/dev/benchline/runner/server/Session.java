@@ -26,7 +26,7 @@ public final class Session {
   private final Server server;
   private final Signature signature;
   private final DataFiles data;
-  private final Allowance calls;
+  private final TimeLimit calls;
   private final List<Load> loads = new ArrayList<>();
   private List<Server.Variable> results = List.of();
   private boolean called;

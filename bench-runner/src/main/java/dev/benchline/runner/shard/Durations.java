@@ -5,7 +5,6 @@ import com.google.common.primitives.Doubles;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
-import dev.benchline.runner.measure.ExternalCommand;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -28,7 +27,7 @@ public final class Durations {
     new TreeMap<>(spent)
         .forEach(
             (series, time) -> {
-              boolean isCommand = series.backend().equals(ExternalCommand.BACKEND);
+              boolean isCommand = series.backend().equals(Series.COMMAND_BACKEND);
               (series.metric().equals(Series.COMPILE_TIME) ? secondsByBuild : secondsByDataset)
                   .merge(
                       isCommand ? series.benchmark() : series.label(),

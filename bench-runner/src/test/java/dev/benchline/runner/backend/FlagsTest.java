@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ImmutableList;
 import dev.benchline.core.ShellWords;
+import dev.benchline.runner.backend.cfamily.CFlags;
+import dev.benchline.runner.backend.jax.XlaFlags;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.benchline.core.Finding;
+import dev.benchline.core.Diagnosis;
 import dev.benchline.core.Fixtures;
 import dev.benchline.core.Glob;
 import dev.benchline.core.Json;
@@ -17,6 +17,8 @@ import dev.benchline.core.value.BinaryValues;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.doctor.Doctor;
+import dev.benchline.runner.plan.Attempt;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -42,8 +44,8 @@ class BackendsTest {
     Variant variant = Variant.PLAIN.withBackend(backend);
     BenchmarkFailure missing =
         runner.job(
-            bench ->
-                Attempt.of(new Backends().named(backend).compiler(variant, bench)::identify)
+            job ->
+                Attempt.of(new Backends().named(backend).compiler(variant, job)::identify)
                     .failure());
     Fixtures.require(missing == null, backend + ": " + missing);
   }
@@ -91,12 +93,11 @@ class BackendsTest {
     needs(backend);
 
     assertThat(
-            runner
-                .doctor()
+            new Doctor(runner, new Backends())
                 .servers(Trials.suite(EXAMPLES, example), Variant.PLAIN.withBackend(backend))
                 .values())
         .singleElement()
-        .satisfies(rules -> assertThat(rules).hasSize(13).allMatch(Finding::ok));
+        .satisfies(rules -> assertThat(rules).hasSize(13).allMatch(Diagnosis::ok));
   }
 
   @ParameterizedTest

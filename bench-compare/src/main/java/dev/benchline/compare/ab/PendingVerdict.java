@@ -1,0 +1,269 @@
+package dev.benchline.compare.ab;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.base.Ticker;
+import com.google.common.collect.Iterables;
+import dev.benchline.compare.paired.Decision;
+import dev.benchline.compare.paired.PairedRule;
+import dev.benchline.compare.paired.PairedTest;
+import dev.benchline.compare.verdict.Change;
+import dev.benchline.compare.verdict.Comparer;
+import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.compare.verdict.Threshold;
+import dev.benchline.compare.verdict.Thresholds;
+import dev.benchline.compare.verdict.Verdict;
+import dev.benchline.core.ShellWords;
+import dev.benchline.core.Words;
+import dev.benchline.core.pair.Pair;
+import dev.benchline.core.pair.PairedBenchmark;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Samples;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.result.Unit;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One timing on its way to a verdict: first the check, then a pair at each step. */
+final class PendingVerdict {
+  /** Past the basic rule's last look, a timing goes on only while it has cost less than this. */
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+  private static final int BASIC_PAIRS = 40;
+
+  private final PairedBenchmark benchmark;
+  private final AbOptions options;
+  private final List<Pair> pairs = new ArrayList<>();
+  private PairedBenchmark.@Nullable Check check;
+  private @Nullable Measurement base;
+  private @Nullable Measurement head;
+  private @Nullable PairedTest test;
+  private Duration spent = Duration.ZERO;
+  private Duration spentInPass = Duration.ZERO;
+  private boolean over;
+
+  PendingVerdict(PairedBenchmark benchmark, AbOptions options) {
+    this.benchmark = benchmark;
+    this.options = options;
+  }
+
+  Series series() {
+    return benchmark.series();
+  }
+
+  Duration spent() {
+    return spent;
+  }
+
+  boolean isOver() {
+    return over;
+  }
+
+  double interimNanos() {
+    return pairs.isEmpty() ? Double.NaN : pairs.get(pairs.size() - 1).head().median();
+  }
+
+  void step(Ticker ticker) {
+    Stopwatch watch = Stopwatch.createStarted(ticker);
+    if (check == null) {
+      check();
+    } else {
+      measurePair(watch);
+    }
+    spent = spent.plus(watch.elapsed());
+  }
+
+  private void check() {
+    check = benchmark.check();
+    base = Iterables.getFirst(check.base(), null);
+    head = Iterables.getFirst(check.head(), null);
+    head = withTimeOut(head);
+    over = !bothRan() || (check.identical() && !options.measureIdentical);
+  }
+
+  private void measurePair(Stopwatch watch) {
+    try {
+      Pair pair = benchmark.nextPair();
+      pairs.add(pair);
+      if (test == null) {
+        Threshold threshold = choice().threshold();
+        double nanos = Math.max(pair.base().median(), pair.base().tickNanos());
+        test =
+            new PairedTest(PairedRule.DEFAULT.withThreshold(threshold.allowedFrom(nanos) / nanos));
+      }
+      test.add(pair.logRatio());
+      spentInPass = test.pairsInPass() == 0 ? Duration.ZERO : spentInPass.plus(watch.elapsed());
+      over =
+          test.isDecided()
+              || (test.hasJustLooked()
+                  && test.pairsInPass() >= BASIC_PAIRS
+                  && spentInPass.compareTo(PATIENCE) > 0);
+    } catch (PairedBenchmark.SideFailed failure) {
+      if (failure.isBase()) {
+        base = requireNonNull(base).with(failure.outcome());
+      } else {
+        head = withTimeOut(requireNonNull(head).with(failure.outcome()));
+      }
+      over = true;
+    }
+  }
+
+  private @Nullable Measurement withTimeOut(@Nullable Measurement side) {
+    return side != null
+            && side.failure()
+                .filter(failure -> failure.cause() == Outcome.Cause.TIMEOUT)
+                .isPresent()
+            && !Double.isNaN(benchmark.timedOutNanos())
+        ? side.withDetail(Measurement.AT_LEAST, Long.toString((long) benchmark.timedOutNanos()))
+        : side;
+  }
+
+  /** The failure that stands for results that differ, unless they are meant to. */
+  Optional<Comparison> resultDifference() {
+    return Optional.ofNullable(check)
+        .filter(unused -> !options.allowDifferentResults)
+        .flatMap(PairedBenchmark.Check::difference)
+        .map(
+            difference -> {
+              Outcome failure =
+                  new Outcome.Failed(
+                      Outcome.Cause.WRONG_OUTPUT,
+                      "the result differs from the base's: "
+                          + difference
+                          + "\nIf that is meant, give --allow-different-results");
+              return new Comparison(
+                  null,
+                  new Measurement(
+                      series().withMetric(Series.RESULT),
+                      requireNonNull(head).machine(),
+                      Unit.COUNT,
+                      failure,
+                      Map.of()),
+                  Verdict.FAILED,
+                  true,
+                  Change.UNKNOWN,
+                  "",
+                  List.of());
+            });
+  }
+
+  private boolean bothRan() {
+    return base != null && head != null && base.median().isPresent() && head.median().isPresent();
+  }
+
+  private Thresholds.Choice choice() {
+    return options.thresholds.choose(series(), Unit.NANOSECONDS, true);
+  }
+
+  /** {@code stop} says why a contest that is not over was cut short. */
+  Comparison timing(String stop) {
+    if (check == null) {
+      Measurement skipped =
+          new Measurement(series(), "", Unit.NANOSECONDS, new Outcome.Skipped(stop), Map.of());
+      return new Comparison(
+          skipped,
+          skipped,
+          Verdict.INCONCLUSIVE,
+          false,
+          Change.UNKNOWN,
+          "",
+          List.of(stop + " before it was run"));
+    } else if (!bothRan()) {
+      return new Comparer().compare(base, head).withCaveats(Comparer.notes(base, head));
+    }
+    List<String> caveats = new ArrayList<>(check.warnings());
+    caveats.addAll(Comparer.notes(base, head));
+    if (check.difference().isPresent()) {
+      caveats.add(
+          options.allowDifferentResults
+              ? "the result differs from the base's, as is allowed"
+              : "the result differs, so no gain counts");
+    }
+    if (!requireNonNull(base)
+        .detail(Measurement.WORKLOAD)
+        .equals(requireNonNull(head).detail(Measurement.WORKLOAD))) {
+      caveats.add(Comparer.EDITED);
+    }
+    if (test == null) {
+      caveats.add(over ? "identical, so not measured" : stop + " before the first pair");
+      return new Comparison(
+          base,
+          head,
+          over ? Verdict.UNCHANGED : Verdict.INCONCLUSIVE,
+          over,
+          over ? new Change(1, 1, 1) : Change.UNKNOWN,
+          over ? choice().rule() : "",
+          caveats);
+    }
+    return measured(test.decision(), caveats, stop);
+  }
+
+  private Comparison measured(Decision decision, List<String> caveats, String stop) {
+    if (!over) {
+      caveats.add(stop + " after " + Words.count(pairs.size(), "pair"));
+    }
+    if (decision.unrepeated() != null) {
+      caveats.add(
+          "seemed "
+              + (decision.unrepeated() == Verdict.REGRESSED ? "slower" : "faster")
+              + " at first, but no repeat confirmed it");
+    }
+    if (series().isTime() && !pairs.get(0).alternating()) {
+      caveats.add("whole processes took turns");
+    }
+    Samples before = pooled(Pair::base);
+    // A clock that cannot see a change of a tenth is no evidence that there is none.
+    boolean blind =
+        before.median() < 10 * before.tickNanos() && decision.verdict() == Verdict.UNCHANGED;
+    if (isTooShortForTheClock()) {
+      caveats.add("too short for the clock");
+    }
+    return new Comparison(
+        requireNonNull(base).with(new Outcome.Measured(before)),
+        requireNonNull(head).with(new Outcome.Measured(pooled(Pair::head))),
+        blind ? Verdict.INCONCLUSIVE : decision.verdict(),
+        true,
+        decision.interval().asChange(),
+        choice().rule(),
+        caveats);
+  }
+
+  /**
+   * Under a hundred ticks of a microsecond clock, or under what reading a finer one costs ten times
+   * over.
+   */
+  boolean isTooShortForTheClock() {
+    if (pairs.isEmpty()) {
+      return false;
+    }
+    Samples before = pooled(Pair::base);
+    return before.median() < 100 * Math.max(before.tickNanos(), 3);
+  }
+
+  private Samples pooled(Function<Pair, Samples> side) {
+    return Samples.concat(pairs.stream().map(side).toList());
+  }
+
+  /** The metrics that the check gave besides the timing, where both sides ran. */
+  List<Measurement> otherMetrics(Function<PairedBenchmark.Check, List<Measurement>> side) {
+    return check == null || !bothRan() ? List.of() : side.apply(check).stream().skip(1).toList();
+  }
+
+  List<String> warnings() {
+    return check == null ? List.of() : check.warnings();
+  }
+
+  AbResult.Trail trail() {
+    List<String> words = new ArrayList<>(List.of("benchline", "ab"));
+    words.addAll(benchmark.selection());
+    words.addAll(options.commandOptions);
+    return new AbResult.Trail(pairs, spent, ShellWords.join(words));
+  }
+}

@@ -1,0 +1,177 @@
+package dev.benchline.compare.explain;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
+import dev.benchline.compare.graph.FusionChanges;
+import dev.benchline.compare.pass.CaptureChanges;
+import dev.benchline.compare.pass.Divergences;
+import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.compare.verdict.Comparisons;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Cancelled;
+import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.pair.SideInspector;
+import dev.benchline.core.result.Series;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Looks into the two sides of one matchup. Each part is captured when it is first needed, and one
+ * that fails leaves a gap.
+ */
+final class Investigation {
+  private final SideInspector.Both sides;
+  private final Series timing;
+  private final Comparisons all;
+  private final Set<String> gaps = new LinkedHashSet<>();
+  private final Supplier<Origin> origin;
+  private final Supplier<KernelTimes> kernels;
+  private final Supplier<Optional<FusionChanges>> fusions;
+  private final Supplier<Optional<Divergences>> divergences;
+  private final Supplier<Optional<CodeChanges>> code;
+  private boolean timingExplained;
+
+  Investigation(SideInspector.Both sides, Series timing, Comparisons all) {
+    this.sides = sides;
+    this.timing = timing;
+    this.all = all;
+    origin = Suppliers.memoize(() -> new Origin(sides.base().setup(), sides.head().setup()));
+    kernels =
+        Suppliers.memoize(
+            () ->
+                attempt(
+                        "the kernel times",
+                        () ->
+                            Optional.of(
+                                KernelTimes.of(sides.base().profiles(), sides.head().profiles())))
+                    .orElse(KernelTimes.NONE));
+    fusions =
+        Suppliers.memoize(
+            () ->
+                attempt(
+                    "the fusion groups",
+                    () -> captured(CompilerCapture.Part.GRAPH).flatMap(CaptureChanges::fusions)));
+    divergences =
+        Suppliers.memoize(
+            () ->
+                attempt(
+                    "the IR",
+                    () -> captured(CompilerCapture.Part.IR).flatMap(CaptureChanges::divergences)));
+    code =
+        Suppliers.memoize(
+            () ->
+                attempt(
+                    "the final code",
+                    () ->
+                        captured(CompilerCapture.Part.CODE)
+                            .map(captures -> new CodeChanges(captures, origin.get().entry()))));
+  }
+
+  Explanation explain(Comparison row) {
+    Series series = row.series();
+    origin.get().requireAsMeasured(row);
+    List<Finding> findings = new ArrayList<>(origin.get().findings());
+    findings.addAll(passes());
+    if (series.metric().equals(Series.COMPILE_TIME)) {
+      findings.addAll(
+          from(
+              "the pass timings",
+              () -> captured(CompilerCapture.Part.TIMINGS).flatMap(CaptureChanges::passTimes),
+              PassFindings::ofTimes));
+    } else if (series.metric().startsWith(Series.SIZE)) {
+      findings.addAll(from("the final code", code, CodeFindings::ofGrowth));
+    } else {
+      findings.addAll(
+          ofRunning(series.isTime() ? kernels.get() : KernelTimes.NONE, series.isTime()));
+    }
+    findings.addAll(figures().of(series));
+    Explanation explanation =
+        new Ranking(findings, origin.get(), series.isTime() ? code.get() : Optional.empty())
+            .explanation(List.copyOf(gaps));
+    // The timing's explanation has the same exhibits.
+    boolean repeats = timingExplained && !series.metric().equals(Series.COMPILE_TIME);
+    timingExplained |= series.isTime();
+    return repeats
+        ? new Explanation(
+            explanation.summary(),
+            Lists.transform(explanation.evidence(), one -> one.showing(List.of())),
+            explanation.gaps())
+        : explanation;
+  }
+
+  private List<Finding> ofRunning(KernelTimes times, boolean isTime) {
+    List<Finding> findings =
+        new ArrayList<>(
+            from(
+                "the fusion groups",
+                fusions,
+                changes -> new FusionFindings(changes, origin.get().entry(), times).all()));
+    findings.addAll(times.findings(origin.get().isEdit()));
+    findings.addAll(
+        from(
+            "the final code",
+            code,
+            changes ->
+                CodeFindings.ofCopies(changes, origin.get().isEdit() || figures().memoryRose())));
+    if (isTime) {
+      findings.addAll(
+          from(
+              "the final code",
+              code,
+              changes -> new LoopFindings(changes, origin.get(), times).all()));
+      findings.addAll(
+          from("the final code", code, changes -> CodeFindings.ofDifference(changes, times)));
+    }
+    return findings;
+  }
+
+  private List<Finding> passes() {
+    return from(
+        "the IR",
+        divergences,
+        found ->
+            new PassFindings(
+                    found, origin.get(), code.get().map(CodeChanges::functions).orElse(Set.of()))
+                .all());
+  }
+
+  private FigureFindings figures() {
+    return new FigureFindings(timing, all);
+  }
+
+  private Optional<CaptureChanges> captured(CompilerCapture.Part part) {
+    return sides
+        .base()
+        .capture(part)
+        .flatMap(base -> sides.head().capture(part).map(head -> new CaptureChanges(base, head)));
+  }
+
+  private <T> List<Finding> from(
+      String what, Supplier<Optional<T>> part, Function<T, List<Finding>> finder) {
+    return attempt(what, () -> part.get().map(finder)).orElse(List.of());
+  }
+
+  /**
+   * The dumps are those of a compiler under development, so a reader may also fail in ways that it
+   * does not foresee.
+   */
+  private <T> Optional<T> attempt(String what, Supplier<Optional<T>> step) {
+    try {
+      return step.get();
+    } catch (Cancelled e) {
+      throw e;
+    } catch (RuntimeException e) {
+      String reason =
+          e instanceof BenchlineException ? String.valueOf(e.getMessage()) : e.toString();
+      gaps.add(what + " (" + reason.lines().limit(2).collect(joining(": ")) + ")");
+      return Optional.empty();
+    }
+  }
+}

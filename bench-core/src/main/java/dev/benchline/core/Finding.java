@@ -1,8 +1,0 @@
-package dev.benchline.core;
-
-/**
- * One thing that {@code doctor} checked. If it is not in order, {@code detail} says why and what to
- * do.
- */
-@Internal
-public record Finding(String subject, boolean ok, String detail) {}

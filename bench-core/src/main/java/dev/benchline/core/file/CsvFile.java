@@ -1,0 +1,246 @@
+package dev.benchline.core.file;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.dataformat.csv.CsvFactory;
+import com.fasterxml.jackson.dataformat.csv.CsvParser;
+import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
+import dev.benchline.core.plugin.InputFile;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * A table as programs and spreadsheets save it: with any common separator, a title above the
+ * header, empty rows, and either decimal mark. Columns are asked for in lower case. Rows are
+ * streamed.
+ */
+@Internal
+public final class CsvFile {
+  private static final String SEPARATORS = ",;\t|";
+  private static final int MAX_LINES_ABOVE_HEADER = 200;
+  private static final int MAX_CHARACTERS_ABOVE_HEADER = 1 << 18;
+  private static final CsvFactory FACTORY =
+      CsvFactory.builder().enable(CsvParser.Feature.TRIM_SPACES).build();
+
+  private final InputFile file;
+  private final char separator;
+  private final int headerLine;
+  private final List<String> titles;
+  private final List<String> columns;
+  private final Map<String, Optional<DecimalMark>> marks = new HashMap<>();
+
+  private CsvFile(InputFile file, char separator, int headerLine, List<String> titles) {
+    this.file = file;
+    this.separator = separator;
+    this.headerLine = headerLine;
+    this.titles = titles;
+    this.columns = titles.stream().map(title -> title.toLowerCase(Locale.ROOT)).toList();
+  }
+
+  /** The table whose header is the first line that {@code isHeader} accepts. Never fails. */
+  public static Optional<CsvFile> find(InputFile file, Predicate<List<String>> isHeader) {
+    List<String> lines =
+        file.beginning(MAX_CHARACTERS_ABOVE_HEADER).lines().limit(MAX_LINES_ABOVE_HEADER).toList();
+    for (int i = 0; i < lines.size(); i++) {
+      for (char separator : Lists.charactersOf(SEPARATORS)) {
+        try (CsvParser parser = parser(new StringReader(lines.get(i)), separator)) {
+          CsvFile table = new CsvFile(file, separator, i + 1, nextCells(parser));
+          if (isHeader.test(table.columns)) {
+            return Optional.of(table);
+          }
+        } catch (IOException notCsv) {
+          // Free text above the header may hold a stray quote.
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The table that has all these columns, or else an error. */
+  public static CsvFile require(InputFile file, List<String> wanted) {
+    return find(file, columns -> columns.containsAll(wanted))
+        .orElseThrow(
+            () ->
+                new BenchlineException(
+                    file.path() + ": no header with the columns " + String.join(", ", wanted)));
+  }
+
+  /** The header's cells, in lower case. */
+  public List<String> columns() {
+    return columns;
+  }
+
+  /** The header's cells as they were written. */
+  public List<String> titles() {
+    return titles;
+  }
+
+  /** Lets a number in any of these columns show the decimal mark of them all. */
+  public void shareDecimalMark(List<String> numeric) {
+    Optional<DecimalMark> mark =
+        search(
+            row ->
+                numeric.stream()
+                    .flatMap(column -> DecimalMark.shownBy(row.text(column)).stream())
+                    .findFirst());
+    numeric.forEach(column -> marks.put(column, mark));
+  }
+
+  /** Visits the rows that hold anything, less repeats of the header, which joined files have. */
+  public void forEach(Consumer<Row> action) {
+    search(
+        row -> {
+          action.accept(row);
+          return Optional.empty();
+        });
+  }
+
+  /** The first thing that {@code wanted} finds in a row. */
+  @CanIgnoreReturnValue
+  public <T> Optional<T> search(Function<Row, Optional<T>> wanted) {
+    int line = headerLine;
+    try (BufferedReader text = file.text()) {
+      for (int i = 0; i < headerLine; i++) {
+        text.readLine();
+      }
+      CsvParser parser = parser(text, separator);
+      while (true) {
+        line = headerLine + parser.currentLocation().getLineNr();
+        List<String> cells = nextCells(parser);
+        if (cells.isEmpty()) {
+          return Optional.empty();
+        } else if (!cells.equals(titles) && !cells.stream().allMatch(String::isEmpty)) {
+          Optional<T> found = wanted.apply(new Row(line, cells));
+          if (found.isPresent()) {
+            return found;
+          }
+        }
+      }
+    } catch (JacksonException e) {
+      throw new BenchlineException(
+          file.path()
+              + ":"
+              + line
+              + ": a quote is not closed, or text follows it; is the file cut short?",
+          e);
+    } catch (IOException e) {
+      throw BenchlineException.about(file.path(), e);
+    }
+  }
+
+  private static CsvParser parser(Reader text, char separator) throws IOException {
+    CsvParser parser = FACTORY.createParser(text);
+    parser.setSchema(CsvSchema.emptySchema().withColumnSeparator(separator));
+    return parser;
+  }
+
+  /** Empty at the end of the file. */
+  private static List<String> nextCells(CsvParser parser) throws IOException {
+    List<String> cells = new ArrayList<>();
+    if (parser.nextToken() != null) {
+      while (parser.nextToken() == JsonToken.VALUE_STRING) {
+        cells.add(CharMatcher.whitespace().trimFrom(parser.getText()));
+      }
+    }
+    return cells;
+  }
+
+  /** The first number of a column that can be read in only one way decides for the rest. */
+  private Optional<DecimalMark> markOf(String column) {
+    return marks.computeIfAbsent(
+        column, unused -> search(row -> DecimalMark.shownBy(row.text(column))));
+  }
+
+  /** One row below the header. */
+  public final class Row {
+    private final int line;
+    private final List<String> cells;
+
+    private Row(int line, List<String> cells) {
+      this.line = line;
+      this.cells = cells;
+    }
+
+    /** Trimmed; empty if the table has no such column, or the row ends before it. */
+    public String text(String column) {
+      int position = columns.indexOf(column);
+      return position < 0 || position >= cells.size() ? "" : cells.get(position);
+    }
+
+    /** How many cells the row has, empty ones included. */
+    public int cellCount() {
+      return cells.size();
+    }
+
+    /** How many cells the row has, up to the last that holds anything. */
+    public int width() {
+      int width = cells.size();
+      while (cells.get(width - 1).isEmpty()) {
+        width--;
+      }
+      return width;
+    }
+
+    /** A finite number, or else an error with this row's line. */
+    public double number(String column) {
+      String text = text(column);
+      if (text.isEmpty()) {
+        throw error('"' + column + "\" is empty");
+      }
+      double value =
+          markOf(column).orElseGet(() -> usualMark(column, text)).read(text).orElse(Double.NaN);
+      if (!Double.isFinite(value)) {
+        throw error(
+            '"'
+                + column
+                + "\" is \""
+                + text
+                + "\", which "
+                + (DecimalMark.shownBy(text).isPresent() && !Double.isInfinite(value)
+                    ? "has another decimal mark than the rows above; use one"
+                    : "is not a number"));
+      }
+      return value;
+    }
+
+    /** Spreadsheets turn to semicolons where the comma is the decimal mark. */
+    private DecimalMark usualMark(String column, String text) {
+      boolean commas = separator == ';';
+      if (text.contains(commas ? "." : ",") && DecimalMark.POINT.read(text).isPresent()) {
+        throw error(
+            '"'
+                + column
+                + "\" is \""
+                + text
+                + "\", which may be a fraction or thousands; "
+                + "write it without grouping, or with a fourth decimal place");
+      }
+      return commas ? DecimalMark.COMMA : DecimalMark.POINT;
+    }
+
+    /** The file and the line. */
+    public String position() {
+      return file.path() + ":" + line;
+    }
+
+    public BenchlineException error(String problem) {
+      return new BenchlineException(position() + ": " + problem);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.benchline.core.pair;
+
+import dev.benchline.core.Internal;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Series;
+import java.util.List;
+import java.util.Optional;
+
+/** One timing on both sides. */
+@Internal
+public interface PairedBenchmark {
+  /**
+   * What each side gave when run alone.
+   *
+   * @param base its timing or its failure first, then its other metrics; empty if it lacks the
+   *     benchmark
+   * @param identical true if the same code runs on the same input with the same settings
+   * @param difference how the new side's result differs from the base's, where no stated output
+   *     decides
+   */
+  record Check(
+      List<Measurement> base,
+      List<Measurement> head,
+      boolean identical,
+      List<String> warnings,
+      Optional<String> difference) {
+    public Check(
+        List<Measurement> base, List<Measurement> head, boolean identical, List<String> warnings) {
+      this(base, head, identical, warnings, Optional.empty());
+    }
+  }
+
+  /** A side failed in a pair, although it had passed its check. */
+  final class SideFailed extends Exception {
+    private final boolean base;
+    private final Outcome.Failed outcome;
+
+    public SideFailed(boolean base, Outcome.Failed outcome) {
+      super(outcome.message());
+      this.base = base;
+      this.outcome = outcome;
+    }
+
+    public boolean isBase() {
+      return base;
+    }
+
+    public Outcome.Failed outcome() {
+      return outcome;
+    }
+  }
+
+  Series series();
+
+  /** The command-line words that select this timing alone. */
+  List<String> selection();
+
+  /** Runs each side once and checks its result. Called once, before any pair. */
+  Check check();
+
+  /** Measures one more pair. Called only if both sides passed their check. */
+  Pair nextPair() throws SideFailed;
+
+  /** The least that a call takes on a side that has just timed out; NaN if that is not known. */
+  default double timedOutNanos() {
+    return Double.NaN;
+  }
+
+  /** Empty if a side is missing, or was built where its compiler cannot be watched. */
+  default Optional<SideInspector.Both> inspectors() {
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,45 @@
+package dev.benchline.core.pair;
+
+import dev.benchline.core.Internal;
+import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.profile.Profile;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * One side of a matchup, to be examined once the timing is over. What cannot be had is a {@link
+ * dev.benchline.core.BenchlineException} that says why.
+ */
+@Internal
+public interface SideInspector {
+  /**
+   * What went into a side.
+   *
+   * @param sources the text of the program and of what it imports from the project, by path from
+   *     the root
+   * @param compiler what steers the build, by subject: the compiler's version, its flags, variables
+   * @param server likewise for what steers only the run
+   */
+  record Setup(
+      String entry,
+      Map<String, List<String>> sources,
+      String workload,
+      Map<String, String> compiler,
+      Map<String, String> server) {
+    public static final String VERSION = "compiler";
+    public static final String HASH = "compiler's hash";
+    public static final String FLAGS = "flags";
+  }
+
+  /** Both sides. */
+  record Both(SideInspector base, SideInspector head) {}
+
+  Setup setup();
+
+  /** The kernel times of each of a few calls; none if the backend gives none. */
+  List<Profile> profiles();
+
+  /** Empty if the compiler does not show that part. It lasts until another program is captured. */
+  Optional<CompilerCapture> capture(CompilerCapture.Part part);
+}

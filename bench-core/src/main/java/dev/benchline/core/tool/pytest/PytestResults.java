@@ -1,0 +1,57 @@
+package dev.benchline.core.tool.pytest;
+
+import dev.benchline.core.JsonFields;
+import dev.benchline.core.importer.ImportedRun;
+import dev.benchline.core.importer.Scale;
+import dev.benchline.core.plugin.Format;
+import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.result.Revision;
+import dev.benchline.core.result.Run;
+import dev.benchline.core.result.Series;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads pytest-benchmark's JSON, with or without its samples. */
+public final class PytestResults implements Format<List<Run>> {
+  public static final String NAME = "pytest-benchmark";
+
+  @Override
+  public boolean recognises(InputFile file) {
+    return file.hasJsonKey(1, "machine_info") && file.hasJsonKey(1, "benchmarks");
+  }
+
+  @Override
+  public List<Run> read(InputFile file) {
+    JsonFields json = file.json();
+    ImportedRun figures = new ImportedRun(file, NAME);
+    if (json.has("commit_info")) {
+      figures.run().revision(revision(json.object("commit_info")));
+    }
+    for (JsonFields benchmark : json.objects("benchmarks")) {
+      Series series = ImportedRun.series(benchmark.text("fullname"), "", Series.TIME);
+      JsonFields stats = benchmark.object("stats");
+      if (stats.has("data")) {
+        figures.samples(series, Scale.SECONDS, stats.numbers("data"));
+      } else {
+        Map<String, Double> statistics =
+            new HashMap<>(ImportedRun.statistics(stats, "mean", "median", "stddev", "min", "max"));
+        statistics.put("count", stats.number("rounds"));
+        figures.summary(series, Scale.SECONDS, statistics);
+      }
+    }
+    return figures.asOneRun();
+  }
+
+  private static Revision revision(JsonFields commit) {
+    String branch = commit.text("branch", "");
+    // "(unknown)" and "(detached head)" are no branches.
+    Revision revision =
+        new Revision(
+            commit.text("id", ""),
+            branch.startsWith("(") ? "" : branch,
+            commit.flag("dirty", false),
+            "");
+    return revision.isCommit() ? revision : Revision.UNKNOWN;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.benchline.runner.backend;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
+import com.google.common.io.Resources;
+import dev.benchline.core.Hashes;
+import dev.benchline.core.Internal;
+import dev.benchline.runner.BenchmarkFailure;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** The servers' sources, which travel in the jar and are unpacked into the cache. */
+@Internal
+public final class BundledSources {
+  private static final ImmutableList<String> C_FILES =
+      ImmutableList.of(
+          "benchline.h", "benchline_cuda.h", "benchline_cupti.h", "benchline_opencl.h");
+  private static final ImmutableList<String> PYTHON_FILES =
+      ImmutableList.of(
+          "benchline_server.py",
+          "benchline_runtime.py",
+          "benchline_jax.py",
+          "benchline_iree.py",
+          "benchline_imports.py",
+          "sitecustomize.py");
+
+  private BundledSources() {}
+
+  /** The folder of {@code benchline.h}. Its name changes with its content. */
+  public static Path headers(Tools tools) throws BenchmarkFailure {
+    return unpack(C_FILES, tools);
+  }
+
+  public static Path pythonFolder(Tools tools) throws BenchmarkFailure {
+    return unpack(PYTHON_FILES, tools);
+  }
+
+  private static Path unpack(List<String> names, Tools tools) throws BenchmarkFailure {
+    Map<String, String> files = Maps.toMap(names, BundledSources::text);
+    return tools.cached(
+        Hashes.of(files),
+        folder -> {
+          for (Map.Entry<String, String> file : files.entrySet()) {
+            Files.writeString(folder.resolve(file.getKey()), file.getValue());
+          }
+        });
+  }
+
+  private static String text(String name) {
+    try {
+      return Resources.toString(Resources.getResource(BundledSources.class, name), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package dev.benchline.runner.backend.builtin;
+
+import dev.benchline.runner.backend.Backend;
+import dev.benchline.runner.backend.CompilerDriver;
+import dev.benchline.runner.backend.Tools;
+import dev.benchline.runner.backend.Variant;
+import java.util.Set;
+import java.util.function.BiFunction;
+
+/** A backend that is only data and a constructor. */
+record Preset(
+    Set<String> extensions,
+    String commentMarker,
+    Set<String> aliases,
+    BiFunction<Variant, Tools, CompilerDriver> driver)
+    implements Backend {
+  @Override
+  public CompilerDriver compiler(Variant variant, Tools tools) {
+    return driver.apply(variant, tools);
+  }
+}

@@ -1,0 +1,59 @@
+package dev.benchline.runner.backend.python;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Strings;
+import dev.benchline.core.Internal;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.BundledSources;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.Tools;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Makes every Python that a side starts import that side's modules. The work is done by {@code
+ * benchline_imports.py}.
+ */
+@Internal
+public final class OwnModules {
+  private OwnModules() {}
+
+  /** Where a project keeps its packages. */
+  public static List<Path> folders(Path root) {
+    return List.of(root, root.resolve("src"), root.resolve("python"));
+  }
+
+  /**
+   * The variables that do it.
+   *
+   * @param top the folder that holds all of the side's files
+   * @param root the project's root in there
+   * @param origin the user's own copy of {@code top}, which may be the same folder
+   * @param given folders that the user named for this side, which win over all others
+   */
+  public static Map<String, String> variables(
+      Path top, Path root, Path origin, String given, Command command, Tools tools)
+      throws BenchmarkFailure {
+    String usual =
+        command
+            .environment()
+            .getOrDefault("PYTHONPATH", Strings.nullToEmpty(System.getenv("PYTHONPATH")));
+    Stream<String> own =
+        Stream.of(root, top)
+            .distinct()
+            .flatMap(folder -> folders(folder).stream())
+            .map(Path::toString);
+    return Map.of(
+        "PYTHONPATH", searchPath(Stream.of(BundledSources.pythonFolder(tools).toString(), usual)),
+        "BENCHLINE_MODULES", searchPath(Stream.concat(Stream.of(given), own)),
+        "BENCHLINE_SIDE", top.toString(),
+        "BENCHLINE_ORIGIN", origin.toString());
+  }
+
+  private static String searchPath(Stream<String> folders) {
+    return folders.filter(folder -> !folder.isEmpty()).collect(joining(":"));
+  }
+}

@@ -1,0 +1,66 @@
+package dev.benchline.runner.backend.python;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.BundledSources;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.Tools;
+import dev.benchline.runner.backend.Variant;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The interpreter in which JAX or IREE is installed. */
+public record Python(String named, Variant variant, Tools tools) {
+  /** Unless one is named: {@code BENCHLINE_PYTHON}, else the {@code python3} on {@code PATH}. */
+  Command command() throws BenchmarkFailure {
+    String name = named.isEmpty() ? variant.variable("BENCHLINE_PYTHON").orElse("python3") : named;
+    Path python =
+        tools.require(
+            name,
+            variant,
+            "Install Python 3.10 or later (Debian: apt install python3), or name it with --compiler");
+    // Without -B, importing a benchmark would write beside it.
+    return Command.of(List.of(python.toString(), "-B"), variant.environment());
+  }
+
+  /** Runs a few lines of Python that need {@code packages}, and gives the lines that they print. */
+  @CanIgnoreReturnValue
+  public List<String> ask(String code, String packages) throws BenchmarkFailure {
+    Command python = command();
+    try {
+      return tools.ask(python.then(List.of("-c", code))).lines().toList();
+    } catch (BenchmarkFailure e) {
+      String last = e.outcome().message().lines().reduce("", (earlier, later) -> later);
+      throw new BenchmarkFailure(
+          Outcome.Cause.TOOLCHAIN,
+          python.words().get(0)
+              + " cannot load "
+              + packages
+              + " ("
+              + last
+              + "). Run: python3 -m pip install "
+              + packages
+              + "; or name another Python with --compiler or BENCHLINE_PYTHON");
+    }
+  }
+
+  public Command server(String runtime, String device, Path file) throws BenchmarkFailure {
+    return command()
+        .then(
+            List.of(
+                BundledSources.pythonFolder(tools).resolve("benchline_server.py").toString(),
+                runtime,
+                device,
+                file.toString()));
+  }
+
+  /** The name of the device that a server would use. */
+  public String describe(Command server) throws BenchmarkFailure {
+    try {
+      return tools.ask(server.then(List.of("--describe"))).strip();
+    } catch (BenchmarkFailure e) {
+      throw e.asPrinted(Outcome.Cause.TOOLCHAIN);
+    }
+  }
+}

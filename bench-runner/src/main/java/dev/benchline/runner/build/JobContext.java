@@ -1,0 +1,172 @@
+package dev.benchline.runner.build;
+
+import com.google.common.base.Splitter;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Hashes;
+import dev.benchline.core.Progress;
+import dev.benchline.core.privacy.Redaction;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.store.Store;
+import dev.benchline.core.store.Workspace;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.Tools;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.process.Children;
+import dev.benchline.runner.process.Locks;
+import dev.benchline.runner.process.MachineFaults;
+import dev.benchline.runner.process.MachineLock;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.stream.Stream;
+
+/** What one job works with: its workspace, its child processes and the store's caches. */
+public final class JobContext implements Tools, AutoCloseable {
+  private static final Duration SHORT_COMMAND = Duration.ofMinutes(5);
+
+  private final Workspace workspace;
+  private final Children children;
+  private final Cache cache;
+  private final FileHashes hashes;
+  private final Progress progress;
+  private final Store store;
+  private final Redaction redaction = new Redaction();
+  private final Deque<Runnable> cleanUps = new ConcurrentLinkedDeque<>();
+
+  public JobContext(Store store, Progress progress) {
+    this.workspace = Workspace.create(store);
+    this.children = new Children(progress, redaction);
+    this.cache = new Cache(store, workspace);
+    this.hashes = new FileHashes(cache);
+    this.progress = progress;
+    this.store = store;
+  }
+
+  public Store store() {
+    return store;
+  }
+
+  /** For all that the job records. */
+  public Redaction redaction() {
+    return redaction;
+  }
+
+  /**
+   * Gives back an outcome that is to be recorded.
+   *
+   * @throws dev.benchline.core.MachineFault if it is a failure that is no benchmark's
+   */
+  @CanIgnoreReturnValue
+  public <T extends Outcome> T attributable(T outcome) {
+    if (outcome instanceof Outcome.Failed failed) {
+      MachineFaults.check(failed, store.folder());
+    }
+    return outcome;
+  }
+
+  public MachineLock machineLock() {
+    return new MachineLock(children, progress);
+  }
+
+  /** Guards what jobs share in the store. Never wait for one while holding the machine's lock. */
+  public Locks storeLocks() {
+    Path file = store.folder().resolve("locks");
+    try {
+      return new Locks(file);
+    } catch (IOException e) {
+      throw BenchlineException.about(file, e);
+    }
+  }
+
+  public void holdUntilClosed(Locks.Held locks) {
+    onClose(locks::close);
+  }
+
+  /** The latest of these runs first, once every child process has been killed. */
+  public void onClose(Runnable cleanUp) {
+    cleanUps.push(cleanUp);
+  }
+
+  /**
+   * The first of a row of folders that no job is using, which is then this job's. Their names have
+   * one length.
+   */
+  public synchronized Path claimFolder(Path parent) {
+    for (int slot = 1; ; slot++) {
+      Path folder = parent.resolve(String.format(Locale.ROOT, "%04d", slot));
+      Optional<Locks.Held> claim =
+          storeLocks().tryHold(List.of(Locks.numberOf(folder.toString())), false);
+      if (claim.isPresent()) {
+        holdUntilClosed(claim.get());
+        return folder;
+      }
+    }
+  }
+
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  public Children children() {
+    return children;
+  }
+
+  public Cache cache() {
+    return cache;
+  }
+
+  public Progress progress() {
+    return progress;
+  }
+
+  @Override
+  public Optional<Path> find(String program, Variant variant) {
+    Stream<Path> candidates =
+        program.contains("/")
+            ? Stream.of(Path.of(program))
+            : Splitter.on(':')
+                .splitToStream(variant.variable("PATH").orElse(""))
+                .map(folder -> Path.of(folder).resolve(program));
+    return candidates
+        .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+        .findFirst()
+        .map(Path::toAbsolutePath);
+  }
+
+  @Override
+  @CanIgnoreReturnValue
+  public String ask(Command command) throws BenchmarkFailure {
+    return children.answer(command, SHORT_COMMAND);
+  }
+
+  @Override
+  public Path cached(String key, Maker maker) throws BenchmarkFailure {
+    return cache.get("tools", Hashes.of(key), maker);
+  }
+
+  @Override
+  public String observe(Command command) throws BenchmarkFailure {
+    return children.run(command, SHORT_COMMAND).output();
+  }
+
+  @Override
+  public String hash(Path file) {
+    return hashes.of(file);
+  }
+
+  @Override
+  public void close() {
+    try (workspace) {
+      children.close();
+      cleanUps.forEach(Runnable::run);
+    }
+  }
+}

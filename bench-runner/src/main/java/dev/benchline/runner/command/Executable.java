@@ -1,0 +1,206 @@
+package dev.benchline.runner.command;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Maps;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Run;
+import dev.benchline.core.result.Samples;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.result.Toolchain;
+import dev.benchline.core.result.Unit;
+import dev.benchline.core.store.Workspace;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.plan.Attempt;
+import dev.benchline.runner.plan.Checkout;
+import dev.benchline.runner.plan.CommandDefinition;
+import dev.benchline.runner.plan.ProjectShell;
+import dev.benchline.runner.plan.SuiteSettings;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An external command of one checkout, under one variant. */
+public final class Executable {
+  private static final ImmutableList<String> INHERITED =
+      ImmutableList.of(
+          "CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "RUSTFLAGS", "GOFLAGS");
+
+  private final CommandDefinition command;
+  private final Variant variant;
+  private final SuiteSettings suite;
+  private final JobContext job;
+  private final String machine;
+  private final CommandBuild build;
+  private @Nullable Launcher launcher;
+  private boolean singleThreaded;
+
+  public Executable(
+      CommandDefinition command,
+      Variant variant,
+      SuiteSettings suite,
+      Checkout checkout,
+      JobContext job) {
+    this.command = command;
+    this.variant = variant;
+    this.suite = suite;
+    this.job = job;
+    this.machine = suite.machine().name();
+    this.build = new CommandBuild(command, variant, checkout, suite);
+  }
+
+  public String name() {
+    return command.name();
+  }
+
+  public Duration timeout() {
+    return suite.timeout();
+  }
+
+  public CommandBuild build() {
+    return build;
+  }
+
+  public Toolchain toolchain() {
+    Map<String, String> environment = variant.variables(INHERITED);
+    environment.putAll(
+        Maps.filterKeys(ProjectShell.variables(variant), name -> !name.startsWith("BENCHLINE_")));
+    return new Toolchain(
+        Series.COMMAND_BACKEND,
+        variant.name(),
+        "",
+        "",
+        variant.flags(),
+        variant.serverOptions(),
+        environment,
+        "");
+  }
+
+  /** Makes all that running it needs. */
+  @CanIgnoreReturnValue
+  public Launcher prepare() throws BenchmarkFailure {
+    var unused = build.get();
+    launcher = launcher == null ? new Launcher(job) : launcher;
+    return launcher;
+  }
+
+  /** Runs one process. Each measurement has one sample, or is a failure. */
+  public List<Measurement> sample() {
+    return sample(Launcher.Placement.ANYWHERE);
+  }
+
+  public List<Measurement> sample(Launcher.Placement placement) {
+    return Attempt.of(() -> run(placement))
+        .orElse(failure -> List.of(whole(job.attributable(failure))));
+  }
+
+  /** Whether a process that was watched did one thing at a time. */
+  public boolean isSingleThreaded() {
+    return singleThreaded;
+  }
+
+  private List<Measurement> run(Launcher.Placement placement) throws BenchmarkFailure {
+    ProjectShell shell = build.get();
+    Path printed = job.workspace().newPath("output");
+    Path written = job.workspace().newPath("results.json");
+    try {
+      Command process =
+          shell
+              .command(command.run(), Variant::serverOptions)
+              .with(Map.of("BENCHLINE_RESULTS", written.toString()));
+      Launcher.Timing timing =
+          prepare()
+              .time(
+                  Padding.of(process),
+                  placement,
+                  command.results().isEmpty() ? null : printed,
+                  suite.timeout());
+      singleThreaded |= timing.singleThreaded();
+      List<Measurement> measured =
+          command.results().isEmpty()
+              ? List.of(whole(new Outcome.Measured(Samples.of(timing.nanos()))))
+              : Files.exists(written) ? read(written) : readPrinted(printed);
+      return measured.stream()
+          .map(one -> one.withDetail(Measurement.INPUT, build.inputHash()))
+          .toList();
+    } catch (BenchmarkFailure e) {
+      throw shell.files().explained(e);
+    } finally {
+      Workspace.delete(printed);
+      Workspace.delete(written);
+    }
+  }
+
+  private List<Measurement> readPrinted(Path file) throws BenchmarkFailure {
+    if (file.toFile().length() < Launcher.KEPT_BYTES) {
+      return read(file);
+    }
+    String cut =
+        "only the first " + (Launcher.KEPT_BYTES >> 20) + " MiB of the command's output are read";
+    try {
+      return read(file).stream().map(one -> one.withNotes(List.of(cut))).toList();
+    } catch (BenchmarkFailure e) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.FLOOD,
+          cut
+              + ", and they hold no whole results; print less, or write the results to $BENCHLINE_RESULTS");
+    }
+  }
+
+  private List<Measurement> read(Path file) throws BenchmarkFailure {
+    List<Run> runs;
+    try {
+      runs =
+          command.results().equals("auto")
+              ? suite.resultFiles().read(file)
+              : suite.resultFiles().read(file, command.results());
+    } catch (BenchlineException e) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.ERROR,
+          String.valueOf(e.getMessage()).replace(file.toString(), "the command's output"));
+    }
+    List<Measurement> measurements =
+        Run.merge(runs).measurements().stream()
+            .filter(one -> suite.datasets().matches(one.series().label()))
+            .map(this::asOneSample)
+            .toList();
+    if (measurements.isEmpty()) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.DATA, "none of the command's results is named " + suite.datasets());
+    }
+    return measurements;
+  }
+
+  /** Repetitions inside one process share its luck, so their median is a single sample. */
+  private Measurement asOneSample(Measurement read) {
+    Series series =
+        new Series(
+            name(),
+            read.series().label(),
+            Series.COMMAND_BACKEND,
+            variant.name(),
+            read.series().metric());
+    Outcome outcome =
+        read.median().isPresent()
+            ? new Outcome.Measured(Samples.of(read.median().getAsDouble()))
+            : read.outcome();
+    return new Measurement(series, machine, read.unit(), outcome, Map.of());
+  }
+
+  private Measurement whole(Outcome outcome) {
+    return new Measurement(
+        new Series(name(), "", Series.COMMAND_BACKEND, variant.name(), Series.TIME),
+        machine,
+        Unit.NANOSECONDS,
+        outcome,
+        Map.of());
+  }
+}

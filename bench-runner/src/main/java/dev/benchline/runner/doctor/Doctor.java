@@ -1,0 +1,150 @@
+package dev.benchline.runner.doctor;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.io.Resources;
+import dev.benchline.core.Diagnosis;
+import dev.benchline.core.Internal;
+import dev.benchline.core.pair.Sides;
+import dev.benchline.core.store.AtomicFiles;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Backend;
+import dev.benchline.runner.backend.Backends;
+import dev.benchline.runner.backend.CompilerDriver;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.DataFiles;
+import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.measure.Pairing;
+import dev.benchline.runner.measure.Runner;
+import dev.benchline.runner.measure.Suite;
+import dev.benchline.runner.plan.Attempt;
+import dev.benchline.runner.plan.Case;
+import dev.benchline.runner.plan.Checkout;
+import dev.benchline.runner.plan.Checkouts;
+import dev.benchline.runner.plan.Plan;
+import dev.benchline.runner.plan.SideChoice;
+import dev.benchline.runner.plan.SuiteSettings;
+import dev.benchline.runner.plan.VariantChoice;
+import dev.benchline.runner.prepare.PreparedSuite;
+import dev.benchline.runner.prepare.Workload;
+import dev.benchline.runner.process.Locks;
+import dev.benchline.runner.server.Conformance;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Finds out what works on this machine. */
+@Internal
+public final class Doctor {
+  private static final String NOISE_KERNELS = "noise.c";
+
+  private final Runner runner;
+  private final Backends backends;
+
+  public Doctor(Runner runner, Backends backends) {
+    this.runner = runner;
+    this.backends = backends;
+  }
+
+  /** Each backend with its compiler and device, or with what to install. */
+  public List<Diagnosis> backends() {
+    return runner.job(
+        job -> {
+          try (Locks.Held building = job.machineLock().forBuilding()) {
+            return backends.names().stream().map(name -> backend(name, job)).toList();
+          }
+        });
+  }
+
+  private Diagnosis backend(String name, JobContext job) {
+    Backend backend = backends.named(name);
+    String subject = name + " (." + String.join(", .", new TreeSet<>(backend.extensions())) + ")";
+    CompilerDriver compiler = backend.compiler(Variant.PLAIN.withBackend(name), job);
+    try {
+      String detail =
+          Attempt.of(
+                  () ->
+                      Stream.of(compiler.identify().version(), compiler.findDevice())
+                          .filter(part -> !part.isEmpty())
+                          .collect(joining(", on ")))
+              .get();
+      return new Diagnosis(subject, true, detail);
+    } catch (BenchmarkFailure e) {
+      return new Diagnosis(subject, false, e.outcome().message());
+    }
+  }
+
+  /**
+   * Tries the server of each of the suite's programs against the protocol, with its first dataset.
+   */
+  public Map<String, List<Diagnosis>> servers(Suite given, Variant variant) {
+    SuiteSettings suite = given.settings();
+    return runner.job(
+        job -> {
+          Checkout checkout =
+              new Checkouts(suite, Checkout.Use.ALONE, backends, job)
+                  .make(SideChoice.at(null, VariantChoice.of(variant)));
+          PreparedSuite prepared = new PreparedSuite(suite, checkout, backends, job);
+          Plan.requireFound(List.of(prepared.plan()));
+          if (prepared.plan().isEmpty()) {
+            throw Plan.nothingSelected(suite);
+          }
+          Map<String, List<Diagnosis>> findings = new LinkedHashMap<>();
+          prepared
+              .plan()
+              .unreadable()
+              .forEach(
+                  (series, failure) ->
+                      findings.put(
+                          series.benchmark(),
+                          List.of(new Diagnosis("has a test block", false, failure.message()))));
+          try (Locks.Held building = job.machineLock().forBuilding()) {
+            Case.grouped(prepared.plan().cases(), Case::program)
+                .forEach(
+                    cases ->
+                        findings.put(
+                            cases.get(0).program().name(), server(prepared, cases.get(0), job)));
+          }
+          return findings;
+        });
+  }
+
+  private static List<Diagnosis> server(PreparedSuite prepared, Case one, JobContext job) {
+    try {
+      Workload workload = prepared.workload(one).get();
+      return new Conformance(
+              workload.launch().impatient(),
+              one.dataset().entry(),
+              workload.input(),
+              new DataFiles(job),
+              job)
+          .check();
+    } catch (BenchmarkFailure e) {
+      return List.of(
+          new Diagnosis(
+              "builds, and its first dataset can be prepared", false, e.outcome().message()));
+    }
+  }
+
+  /**
+   * Hands {@code survey} two equal sides of two small C kernels, so that all their difference is
+   * noise.
+   */
+  public <T> T withEqualSides(Function<Sides, T> survey) {
+    return runner.job(
+        job -> {
+          Path folder = job.workspace().newPath("noise");
+          AtomicFiles.write(
+              folder.resolve(NOISE_KERNELS),
+              out -> Resources.copy(Resources.getResource(Doctor.class, NOISE_KERNELS), out));
+          return runner.pair(
+              new Suite(List.of(folder.toString())).root(folder),
+              Pairing.of(Variant.PLAIN, Variant.PLAIN),
+              survey);
+        });
+  }
+}

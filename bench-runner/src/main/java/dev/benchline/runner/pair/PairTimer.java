@@ -1,0 +1,156 @@
+package dev.benchline.runner.pair;
+
+import com.google.common.primitives.Doubles;
+import dev.benchline.core.pair.Pair;
+import dev.benchline.core.pair.PairedBenchmark;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Samples;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.Input;
+import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.command.Padding;
+import dev.benchline.runner.prepare.Host;
+import dev.benchline.runner.prepare.Workload;
+import dev.benchline.runner.process.Processors;
+import dev.benchline.runner.server.Session;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/** Measures fresh process pairs of one dataset. */
+final class PairTimer {
+  private static final int MAX_CALLS = 10;
+
+  /** Long calls average over noise by themselves, and more pairs are worth more than more calls. */
+  private static final double NANOS_PER_SIDE = 100e6;
+
+  private final DatasetSide base;
+  private final DatasetSide head;
+  private final JobContext job;
+  private final RandomGenerator random;
+  private final List<Long> processors = Processors.allowed();
+  private final int calls;
+  private final int warmUps;
+  private final boolean pinned;
+  private boolean together = true;
+  private boolean measured;
+
+  /** {@code callNanos} is what the slower side's call took when it was checked. */
+  PairTimer(
+      DatasetSide base,
+      DatasetSide head,
+      double callNanos,
+      boolean singleThreaded,
+      JobContext job,
+      RandomGenerator random) {
+    this.base = base;
+    this.head = head;
+    this.job = job;
+    this.random = random;
+    this.calls = (int) Doubles.constrainToRange(NANOS_PER_SIDE / callNanos, 1, MAX_CALLS);
+    this.warmUps = calls == MAX_CALLS ? 2 : 1;
+    this.pinned = singleThreaded && job.find("taskset", Variant.PLAIN).isPresent();
+  }
+
+  int callsPerProcess() {
+    return warmUps + calls;
+  }
+
+  /**
+   * Equal inputs come from the very same files, whose names and pages in memory then cannot favour
+   * a side.
+   */
+  private Input inputOf(Workload workload) {
+    Workload latest = head.workload().ifSucceeded().orElseThrow();
+    boolean isEqual =
+        workload.input().hash().equals(latest.input().hash())
+            && workload.compiler().readsText() == latest.compiler().readsText();
+    return (isEqual ? latest : workload).input();
+  }
+
+  Pair next() throws PairedBenchmark.SideFailed {
+    try {
+      Pair pair = measure();
+      measured = true;
+      return pair;
+    } catch (PairedBenchmark.SideFailed failure) {
+      // Each side has just run alone. If the very first pair fails, they do not fit together.
+      if (measured || !together || failure.outcome().cause() == Outcome.Cause.TIMEOUT) {
+        throw failure;
+      }
+      together = false;
+      job.progress()
+          .note(
+              head.source().series().label()
+                  + ": the sides cannot run together, so whole processes take turns ("
+                  + failure.outcome().message().lines().findFirst().orElse("")
+                  + ")");
+      return next();
+    }
+  }
+
+  private Pair measure() throws PairedBenchmark.SideFailed {
+    boolean baseFirst = random.nextBoolean();
+
+    List<String> pin =
+        pinned
+            ? List.of("taskset", "-c", processors.get(random.nextInt(processors.size())).toString())
+            : List.of();
+    try (Contender first = new Contender(baseFirst ? base : head, pin);
+        Contender second = new Contender(baseFirst ? head : base, pin)) {
+      if (together) {
+        takeTurns(List.of(first, second));
+      } else {
+        takeTurns(List.of(first));
+        first.host.close();
+        takeTurns(List.of(second));
+      }
+      return new Pair(
+          baseFirst,
+          together,
+          Samples.of((baseFirst ? first : second).nanos),
+          Samples.of((baseFirst ? second : first).nanos));
+    }
+  }
+
+  private void takeTurns(List<Contender> contenders) throws PairedBenchmark.SideFailed {
+    List<Session> sessions = new ArrayList<>();
+    for (Contender contender : contenders) {
+      sessions.add(contender.load());
+    }
+    for (int call = -warmUps; call < calls; call++) {
+      for (int i = 0; i < sessions.size(); i++) {
+        double nanos = contenders.get(i).call(sessions.get(i));
+        contenders.get(i).nanos[Math.max(call, 0)] = nanos;
+      }
+    }
+  }
+
+  /** One side's process in one pair. */
+  private final class Contender implements AutoCloseable {
+    private final DatasetSide side;
+    private final Workload workload;
+    private final Host host;
+    private final double[] nanos = new double[calls];
+
+    Contender(DatasetSide side, List<String> pin) {
+      this.side = side;
+      this.workload = side.workload().ifSucceeded().orElseThrow();
+      this.host =
+          side.prepared().host(workload.launch().with(command -> Padding.of(command).under(pin)));
+    }
+
+    Session load() throws PairedBenchmark.SideFailed {
+      return side.blamed(() -> host.load(side.source().dataset().entry(), inputOf(workload)));
+    }
+
+    double call(Session session) throws PairedBenchmark.SideFailed {
+      return side.blamed(session::callAndReset);
+    }
+
+    @Override
+    public void close() {
+      host.close();
+    }
+  }
+}

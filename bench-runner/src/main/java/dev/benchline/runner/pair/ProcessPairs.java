@@ -1,0 +1,159 @@
+package dev.benchline.runner.pair;
+
+import com.google.common.collect.Sets;
+import dev.benchline.core.pair.Pair;
+import dev.benchline.core.pair.PairedBenchmark;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Samples;
+import dev.benchline.core.result.Series;
+import dev.benchline.runner.command.Executable;
+import dev.benchline.runner.command.Launcher;
+import dev.benchline.runner.process.Processors;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.random.RandomGenerator;
+
+/**
+ * Alternates the processes of an external command. One process gives all of its timings, so they
+ * share their pairs: each reads from the start, and a new pair is run only for the one furthest on.
+ */
+final class ProcessPairs {
+  private static final String IGNORED_FLAGS =
+      "the build ignored the flags or the compiler: both sides came out as the same code. Make it read CFLAGS, CXXFLAGS and CC";
+
+  private final Executable base;
+  private final Executable head;
+  private final RandomGenerator random;
+  private final List<Long> processors = Processors.allowed();
+  private final List<Round> rounds = new ArrayList<>();
+
+  /** What each side's process gave, by dataset, its main timing first. */
+  private record Round(
+      boolean baseFirst,
+      Map<String, List<Measurement>> base,
+      Map<String, List<Measurement>> head) {}
+
+  ProcessPairs(Executable base, Executable head, RandomGenerator random) {
+    this.base = base;
+    this.head = head;
+    this.random = random;
+  }
+
+  /** Runs each side once, which warms it up and tells what it measures. */
+  List<PairedBenchmark> benchmarks() {
+    Round first = round(0);
+    boolean headFailedWhole = first.head.containsKey("");
+    return Sets.union(first.head.keySet(), headFailedWhole ? Set.of() : first.base.keySet())
+        .stream()
+        .filter(dataset -> !dataset.isEmpty() || headFailedWhole)
+        .<PairedBenchmark>map(Timing::new)
+        .toList();
+  }
+
+  private Round round(int index) {
+    if (index == rounds.size()) {
+      boolean baseFirst = random.nextBoolean();
+      Launcher.Placement placement = index == 0 ? Launcher.Placement.WATCHED : placement();
+      Map<String, List<Measurement>> first = byDataset((baseFirst ? base : head).sample(placement));
+      Map<String, List<Measurement>> second =
+          byDataset((baseFirst ? head : base).sample(placement));
+      rounds.add(new Round(baseFirst, baseFirst ? first : second, baseFirst ? second : first));
+    }
+    return rounds.get(index);
+  }
+
+  /**
+   * The processors of a busy or virtual machine differ in speed from moment to moment, so a pair
+   * shares one if it can.
+   */
+  private Launcher.Placement placement() {
+    return base.isSingleThreaded() && head.isSingleThreaded()
+        ? Launcher.Placement.on(processors.get(random.nextInt(processors.size())))
+        : Launcher.Placement.ANYWHERE;
+  }
+
+  private static Map<String, List<Measurement>> byDataset(List<Measurement> process) {
+    Map<String, List<Measurement>> datasets = new LinkedHashMap<>();
+    process.stream()
+        .filter(one -> one.series().isTime())
+        .forEach(
+            timing -> datasets.put(timing.series().dataset(), new ArrayList<>(List.of(timing))));
+    process.stream()
+        .filter(one -> one.unit().isExact())
+        .forEach(
+            figure ->
+                datasets.getOrDefault(figure.series().dataset(), new ArrayList<>()).add(figure));
+    return datasets;
+  }
+
+  /** A process that failed whole has one result, with no dataset, which stands for all. */
+  private static List<Measurement> of(Map<String, List<Measurement>> side, String dataset) {
+    return side.getOrDefault(dataset, side.getOrDefault("", List.of()));
+  }
+
+  private final class Timing implements PairedBenchmark {
+    private final String dataset;
+    private int next = 1;
+
+    Timing(String dataset) {
+      this.dataset = dataset;
+    }
+
+    @Override
+    public Series series() {
+      return of(round(0).head.containsKey(dataset) ? round(0).head : round(0).base, dataset)
+          .get(0)
+          .series();
+    }
+
+    @Override
+    public List<String> selection() {
+      return dataset.isEmpty() ? List.of(head.name()) : List.of(head.name(), "--dataset", dataset);
+    }
+
+    @Override
+    public Check check() {
+      List<Measurement> before = of(round(0).base, dataset);
+      Optional<Outcome.Failed> failure = before.stream().findFirst().flatMap(Measurement::failure);
+      if (failure.isPresent() && base.build().isNew()) {
+        List<String> note = List.of(Measurement.NEW_TO_BASE + " (" + failure.get().cause() + ")");
+        return new Check(
+            List.of(),
+            of(round(0).head, dataset).stream().map(one -> one.withNotes(note)).toList(),
+            false,
+            List.of());
+      }
+      return new Check(
+          before,
+          of(round(0).head, dataset),
+          false,
+          head.build().ignoredItsFlagsBeside(base.build()) ? List.of(IGNORED_FLAGS) : List.of());
+    }
+
+    @Override
+    public double timedOutNanos() {
+      return dataset.isEmpty() ? (double) head.timeout().toNanos() : Double.NaN;
+    }
+
+    @Override
+    public Pair nextPair() throws SideFailed {
+      Round round = round(next++);
+      return new Pair(round.baseFirst, false, sample(true, round.base), sample(false, round.head));
+    }
+
+    private Samples sample(boolean isBase, Map<String, List<Measurement>> side) throws SideFailed {
+      Optional<Measurement> timing = of(side, dataset).stream().findFirst();
+      Outcome.Failed absent =
+          new Outcome.Failed(Outcome.Cause.ERROR, "a later process gave no such timing");
+      return timing
+          .flatMap(Measurement::samples)
+          .orElseThrow(
+              () -> new SideFailed(isBase, timing.flatMap(Measurement::failure).orElse(absent)));
+    }
+  }
+}

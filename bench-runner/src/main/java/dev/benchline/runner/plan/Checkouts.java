@@ -1,0 +1,198 @@
+package dev.benchline.runner.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.git.Repository;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Revision;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Backends;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.revision.CompilerBuilds;
+import dev.benchline.runner.revision.CompilerRecipe;
+import dev.benchline.runner.revision.FileKinds;
+import dev.benchline.runner.revision.ProjectFiles;
+import dev.benchline.runner.revision.SideTree;
+import dev.benchline.runner.revision.Worktrees;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the checkouts of one job. */
+public final class Checkouts {
+  private final SuiteSettings suite;
+  private final Checkout.Use use;
+  private final Backends backends;
+  private final JobContext job;
+  private final Map<List<Object>, CompilerBuilds> compilers = new HashMap<>();
+  private final Map<Path, ProjectFiles> listings = new HashMap<>();
+
+  public Checkouts(SuiteSettings suite, Checkout.Use use, Backends backends, JobContext job) {
+    this.suite = suite;
+    this.use = use;
+    this.backends = backends;
+    this.job = job;
+    job.children().passOn(suite.passedVariables());
+    job.redaction().inProject(suite.root(), job.store().folder());
+  }
+
+  public Checkout make(SideChoice source) {
+    SideFiles users = usersFiles(source);
+    Repository ofSuite = Repository.containing(users.root()).orElse(null);
+    Repository tested = suite.repository() == null ? ofSuite : suite.repository();
+    Revision revision = revision(source.revision(), tested, ofSuite);
+    boolean isOfSuite = source.revision() != null && tested != null && tested.equals(ofSuite);
+    Attempt<Definitions> read =
+        Attempt.of(
+            () -> {
+              Path file = users.root().resolve(Definitions.FILE_NAME);
+              return isOfSuite
+                  ? definitionsAt(revision, file, requireNonNull(tested))
+                  : source.folder() != null && Files.isRegularFile(file)
+                      ? suite.definitionsReader().apply(file)
+                      : Definitions.NONE;
+            });
+    Definitions own = read.ifSucceeded().orElse(Definitions.NONE);
+    Definitions all = own.or(suite.definitions());
+    List<Variant> variants = source.variants().stream().map(choice -> choice.in(all)).toList();
+    variants.forEach(variant -> job.redaction().learn(variant.environment()));
+
+    if (suite.recipe() != null
+        && !suite.skipCompilation()
+        && variants.stream().anyMatch(variant -> variant.compiler().isEmpty())) {
+      if (tested == null || !revision.isCommit()) {
+        throw new BenchlineException(
+            "[compiler] needs a git checkout with a commit to build; name it with --repo");
+      }
+      Revision built =
+          source.revision() == null && hasUntrackedCode(tested) ? revision.asDirty() : revision;
+      Attempt<Path> compiler =
+          Attempt.of(
+              () -> {
+                read.get();
+                return compilerBuilds(requireNonNull(all.recipe()), tested).compilerAt(built);
+              });
+      Variant withCompiler =
+          Variant.PLAIN.withCompiler(compiler.ifSucceeded().map(Path::toString).orElse(""));
+      return new Checkout(
+          source,
+          use,
+          users,
+          built,
+          own,
+          Lists.transform(variants, withCompiler::overlaidWith),
+          Set.of(),
+          compiler.failure(),
+          suite);
+    } else if (source.revision() == null) {
+      return new Checkout(
+          source, use, users, revision, own, variants, Set.of(), read.failure(), suite);
+    } else if (suite.recipe() != null || !isOfSuite) {
+      throw new BenchlineException(
+          suite.recipe() != null
+              ? "a revision picks the compiler to build, so it cannot be combined with a named compiler or --skip-compilation"
+              : "the suite is not in the repository under test, so a revision changes nothing; say how to build the compiler, under [compiler] in benchline.toml");
+    }
+    SideFiles files = inWorktree(users, requireNonNull(tested), revision);
+    Set<Path> lent =
+        use == Checkout.Use.COMPARED || suite.sameSuite()
+            ? new LentFiles(files, suite).lendKernels(backends)
+            : Set.of();
+    return new Checkout(source, use, files, revision, own, variants, lent, read.failure(), suite);
+  }
+
+  /**
+   * A project in a repository may use any of its files; a folder given with {@code dir=} stands
+   * alone.
+   */
+  private SideFiles usersFiles(SideChoice source) {
+    if (suite.sameSuite() && source.folder() != null) {
+      throw new BenchlineException(
+          "--same-suite is for revisions, and a folder given with dir= is measured as it is; drop one of them");
+    }
+    Path project = SideFiles.realPath(suite.root());
+    Path root = source.folder() == null ? project : SideFiles.realPath(source.folder());
+    boolean inRepository =
+        source.revision() != null
+            || (source.folder() == null && ProjectFiles.isKnownToGit(root, job));
+    Path top = inRepository ? Repository.containing(root).map(Repository::root).orElse(root) : root;
+    job.redaction().rename(top, project.relativize(top));
+    job.redaction().rename(root, project.relativize(root));
+    return new SideFiles(
+        top,
+        root,
+        listing(top),
+        project,
+        source.folder() == null ? Path.of("").toAbsolutePath() : root,
+        job);
+  }
+
+  private ProjectFiles listing(Path top) {
+    return listings.computeIfAbsent(top, unused -> new ProjectFiles(top, job));
+  }
+
+  private Definitions definitionsAt(Revision revision, Path file, Repository repository)
+      throws BenchmarkFailure {
+    Path copy = new Worktrees(repository, job).fileAt(revision.id(), file).orElse(null);
+    try {
+      return copy == null ? Definitions.NONE : suite.definitionsReader().apply(copy);
+    } catch (BenchlineException e) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.DATA,
+          String.valueOf(e.getMessage())
+              .replace(String.valueOf(copy), revision.shortId() + ":" + Definitions.FILE_NAME));
+    }
+  }
+
+  private boolean hasUntrackedCode(Repository repository) {
+    return listing(repository.root()).untracked().stream().anyMatch(FileKinds::isCode);
+  }
+
+  private CompilerBuilds compilerBuilds(CompilerRecipe recipe, Repository tested) {
+    return compilers.computeIfAbsent(
+        List.of(tested.root(), recipe.command(), recipe.executable()),
+        unused -> new CompilerBuilds(recipe, tested, job));
+  }
+
+  private SideFiles inWorktree(SideFiles users, Repository repository, Revision revision) {
+    for (Path path : Lists.transform(suite.paths(), users::locate)) {
+      if (!(Files.exists(path) ? SideFiles.realPath(path) : path.normalize())
+          .startsWith(repository.root())) {
+        throw new BenchlineException(
+            path + " is outside the repository " + repository.root() + ", so it has no revisions");
+      }
+    }
+    try {
+      Path worktree =
+          SideFiles.realPath(new Worktrees(repository, job).checkOutForJob(revision.id()));
+      SideFiles files = users.in(new SideTree(worktree, job));
+      Checkout.share(files, suite);
+      return files;
+    } catch (BenchmarkFailure e) {
+      throw new BenchlineException(String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  private static Revision revision(
+      @Nullable String name, @Nullable Repository tested, @Nullable Repository ofSuite) {
+    if (tested == null && name != null) {
+      throw new BenchlineException(
+          "there is no git repository to find "
+              + name
+              + " in; compare two folders with dir=, or name one with --repo");
+    } else if (tested == null) {
+      return Revision.UNKNOWN;
+    }
+    Revision revision = name == null ? tested.head() : Revision.label(tested.requireCommit(name));
+    return ofSuite == null || ofSuite.equals(tested)
+        ? revision
+        : revision.withSuite(ofSuite.head().id());
+  }
+}

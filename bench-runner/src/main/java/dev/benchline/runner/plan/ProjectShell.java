@@ -1,0 +1,82 @@
+package dev.benchline.runner.plan;
+
+import dev.benchline.core.ShellWords;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.NativeCode;
+import dev.benchline.runner.backend.Variant;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/** Runs a project's own shell commands in one side's tree, under one variant. */
+public record ProjectShell(SideFiles files, Variant given, Path buildFolder) {
+  /**
+   * Makes the shell wait for its background jobs, and fail if one of them does. A job that the
+   * script itself stopped with a signal has not failed.
+   */
+  private static final String AWAITING_JOBS =
+      "trap 'status=$?; set +eu; [ $status != 0 ] || { jobs -p >\"$BENCHLINE_BUILD/.jobs\"; for job in $(cat \"$BENCHLINE_BUILD/.jobs\") $!; do"
+          + " wait $job 2>/dev/null; ended=$?; case $ended in 0|127|129|130|137|141|143) ;; *) status=$ended; echo \"this was in a job that the command left in the background, as sh also does with &>\" >&2; break;; esac;"
+          + " done; }; exit $status' EXIT; ";
+
+  private static final Pattern BACKGROUND = Pattern.compile("(?<![&<>])&(?!&)");
+
+  /**
+   * What the user gave goes where Make, CMake and Meson look for it. Nothing else does, since a
+   * variable that is set replaces a project's own defaults.
+   */
+  public static Map<String, String> variables(Variant variant) {
+    Map<String, String> variables = new TreeMap<>(variant.environment());
+    if (!variant.flags().isEmpty()) {
+      for (String name : List.of("CFLAGS", "CXXFLAGS")) {
+        variables.put(
+            name,
+            (variant.variable(name).orElse("") + " " + ShellWords.join(variant.flags())).strip());
+      }
+    }
+    String compiler =
+        variant.compiler().contains("/")
+            ? Path.of(variant.compiler()).toAbsolutePath().toString()
+            : variant.compiler();
+    if (!compiler.isEmpty()) {
+      variables.put("CC", NativeCode.compilerFor(false, compiler));
+      variables.put("CXX", NativeCode.compilerFor(true, compiler));
+    }
+    variables.put("BENCHLINE_FLAGS", String.join(" ", variant.flags()));
+    variables.put("BENCHLINE_COMPILER", compiler);
+    return variables;
+  }
+
+  /** Runs a step of the build, whose arguments are the flags. */
+  public void build(String script, String name, Duration limit) throws BenchmarkFailure {
+    try {
+      files
+          .job()
+          .children()
+          .run(command(script, Variant::flags), limit)
+          .require(Outcome.Cause.COMPILE, name);
+    } catch (BenchmarkFailure e) {
+      throw files.explained(e);
+    }
+  }
+
+  public Command command(String script, Function<Variant, List<String>> arguments)
+      throws BenchmarkFailure {
+    Variant variant = files.relocated(given);
+    return files.own(
+        Command.shell(
+                (BACKGROUND.matcher(script).find() ? AWAITING_JOBS : "")
+                    + files.relocation().ofScript(script),
+                variables(variant))
+            .in(files.root())
+            .with(Map.of("BENCHLINE_BUILD", buildFolder.toString(), "PWD", files.root().toString()))
+            .then(arguments.apply(variant)),
+        given);
+  }
+}

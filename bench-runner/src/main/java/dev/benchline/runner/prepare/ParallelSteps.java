@@ -1,0 +1,54 @@
+package dev.benchline.runner.prepare;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.build.Once;
+import dev.benchline.runner.plan.Attempt;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** Runs the steps of a phase of preparation, several at a time. */
+final class ParallelSteps {
+  private final int concurrency;
+  private final JobContext job;
+
+  record Step(String label, Once.Source<?> work) {}
+
+  ParallelSteps(int concurrency, JobContext job) {
+    this.concurrency = concurrency;
+    this.job = job;
+  }
+
+  /** A step remembers its own result or failure. Nothing is still running when this returns. */
+  void run(String phase, List<Step> steps) {
+    ExecutorService pool = Executors.newFixedThreadPool(concurrency);
+    job.progress().begin(phase, steps.size());
+    try {
+      steps.stream()
+          .map(step -> CompletableFuture.runAsync(() -> attempt(step), pool))
+          .toList()
+          .forEach(CompletableFuture::join);
+    } catch (CompletionException e) {
+      job.children().cancel();
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw e;
+    } finally {
+      pool.shutdown();
+      Uninterruptibles.awaitTerminationUninterruptibly(pool);
+      job.progress().end();
+    }
+  }
+
+  private void attempt(Step step) {
+    job.children().throwIfCancelled();
+    job.progress().working(step.label, Double.NaN);
+    Attempt.of(step.work);
+    job.progress().finished(step.label, "", Double.NaN);
+  }
+}

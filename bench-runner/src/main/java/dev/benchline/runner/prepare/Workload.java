@@ -1,0 +1,65 @@
+package dev.benchline.runner.prepare;
+
+import dev.benchline.core.Hashes;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.runner.backend.CompilerDriver;
+import dev.benchline.runner.build.Build;
+import dev.benchline.runner.build.Input;
+import dev.benchline.runner.check.Tolerance;
+import dev.benchline.runner.plan.Case;
+import dev.benchline.runner.server.Launch;
+import dev.benchline.runner.server.ServerReport;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A case with everything made that measuring it needs.
+ *
+ * @param fingerprint of all that runs; empty if the backend cannot give one
+ * @param settingsHash of the options, tuning and environment that the server runs with
+ */
+public record Workload(
+    Case source,
+    CompilerDriver compiler,
+    Build build,
+    Launch launch,
+    Input input,
+    Expectation expected,
+    Tolerance tolerance,
+    Optional<String> fingerprint,
+    String settingsHash) {
+
+  /** True if no difference in speed is possible. */
+  public boolean runsTheSameAs(Workload other) {
+    return fingerprint.isPresent()
+        && fingerprint.equals(other.fingerprint)
+        && input.hash().equals(other.input.hash())
+        && settingsHash.equals(other.settingsHash);
+  }
+
+  public boolean isSingleThreaded(ServerReport report) {
+    return report.singleThreaded().orElseGet(() -> compiler.isSingleThreaded(source.program()));
+  }
+
+  /** Changes when the benchmark is edited. */
+  public String hash() {
+    return Hashes.of(build.sourceHash(), source.dataset().entry(), input.hash());
+  }
+
+  public Map<String, String> details() {
+    Map<String, String> details = new HashMap<>();
+    details.put(Measurement.WORKLOAD, hash());
+    details.put(Measurement.INPUT, input.hash());
+    fingerprint.ifPresent(hash -> details.put(Measurement.FINGERPRINT, hash));
+    return details;
+  }
+
+  public Launch profilingLaunch() {
+    return new Launch(
+        launch.command().then(compiler.profilingOptions()),
+        launch.dialect(),
+        launch.timeout(),
+        true);
+  }
+}
