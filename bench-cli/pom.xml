@@ -89,7 +89,7 @@
         <includes>
           <include>**/*.yml</include>
         </includes>
-        <targetPath>dev/benchline/cli/config</targetPath>
+        <targetPath>dev/benchline/app/config</targetPath>
       </resource>
     </resources>
     <plugins>

@@ -2,19 +2,11 @@ package dev.benchline.cli;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
-import dev.benchline.cli.config.Project;
-import dev.benchline.compare.ab.AbComparer;
+import dev.benchline.app.AbRequest;
 import dev.benchline.compare.ab.AbFile;
-import dev.benchline.compare.ab.AbJournal;
-import dev.benchline.compare.ab.AbOptions;
 import dev.benchline.compare.ab.AbResult;
-import dev.benchline.compare.explain.Explainer;
 import dev.benchline.compare.verdict.Gate;
 import dev.benchline.report.Report;
-import dev.benchline.report.view.AbView;
-import dev.benchline.runner.measure.Runner;
-import dev.benchline.runner.measure.Suite;
-import dev.benchline.runner.plan.VariantChoice;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Stack;
 import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -129,79 +122,57 @@ final class AbCommand implements Action {
 
   @Override
   public int execute(Context context) {
-    Project project = projectFlags.project(suiteFlags.paths);
-    Reporting report = reporter(context, project);
-    Consumer<AbResult> keep = result -> AbFile.keep(result, project.store());
-    if (shardFlags.goesToSlurm(suiteFlags, context, project)) {
+    Consumer<Report> printer = reportFlags.printer(context);
+    Optional<OutputFile> savedFile = context.outputFiles().ifNamed(save);
+    ToIntFunction<AbResult> finish = result -> finish(result, savedFile, printer, context);
+    AbRequest request = request(context);
+    if (shardFlags.slurm.isUsed()) {
       return shardFlags.slurm.run(
           context,
-          project,
           suiteFlags.progress(context),
-          joined -> report.finish(joined.paired().get(0).content(), keep));
+          joined -> {
+            AbResult result = joined.paired().get(0).content();
+            if (!noRecord) {
+              context.attempt(() -> AbFile.keep(result, context.benchline().store()));
+            }
+            return finish.applyAsInt(result);
+          });
     }
-    SideWords base =
-        new SideWords(
-            "--base", baseWords.isEmpty() && headWords.isEmpty() ? List.of("rev=HEAD") : baseWords);
-    SideWords head = new SideWords("--new", headWords);
-    VariantChoice common = buildFlags.variant(suiteFlags);
-    Suite suite = shardFlags.narrow(suiteFlags.suite(context, project), context, project);
-    AbOptions options = options(base, head, project);
-    AbComparer comparer = new AbComparer(options, suiteFlags.progress(context));
-    Runner runner = suiteFlags.runner(context, project);
-    Explainer.Staging sides =
-        work -> runner.pair(suite, base.side(common), head.side(common), compileTime, work);
-    return Interrupts.guard(
-        runner::cancel,
-        () -> {
-          try (AbJournal journal =
-              noRecord ? null : new AbJournal(project.store(), context.outputs()::warn)) {
-            Optional.ofNullable(journal).ifPresent(options::journal);
-            AbResult result = sides.with(comparer::compare);
-            Explainer explainer = new Explainer(suiteFlags.progress(context));
-            return report.finish(
-                explain ? explainer.explain(result, sides) : result,
-                journal == null ? keep : journal::keep);
-          }
-        });
+    return context.cancellably(() -> finish.applyAsInt(context.benchline().ab(request)));
   }
 
-  /** Saves and prints a result, and chooses the exit code. */
-  private interface Reporting {
-    int finish(AbResult result, Consumer<AbResult> keep);
-  }
-
-  /** Checks the flags now. */
-  private Reporting reporter(Context context, Project project) {
-    Consumer<Report> printer = reportFlags.printer(context, project);
-    Optional<OutputFile> savedFile = context.outputFiles().ifNamed(save);
-    return (result, keep) -> {
-      savedFile.ifPresent(
-          file -> context.attempt(() -> file.write(out -> AbFile.write(result, out))));
-      if (!noRecord && context.attempt(() -> keep.accept(result))) {
-        context.outputs().messages().println("To see it again: benchline show " + result.id());
-      }
-      printer.accept(AbView.of(result));
-      int gated = gateFlags.exitCode(result.comparisons(), context.outputs());
-      if (result.comparisons().head().run().interrupted()) {
-        context.fail("not everything was compared");
-        return gated;
-      }
-      return Gate.FAILED.isTrippedBy(result.comparisons()) ? ExitCode.BENCHMARK_FAILED : gated;
-    };
-  }
-
-  private AbOptions options(SideWords base, SideWords head, Project project) {
-    List<String> words = new ArrayList<>(base.toRepeat(project));
-    words.addAll(head.toRepeat(project));
-    words.addAll(
-        new TypedCommand(spec).optionsWithout(Sets.union(NOT_REPEATED, SlurmFlags.PLACING)));
-    AbOptions options =
-        new AbOptions()
-            .thresholds(gateFlags.thresholds(project))
+  private AbRequest request(Context context) {
+    AbRequest request =
+        new AbRequest(suiteFlags.paths())
+            .base(baseWords.toArray(String[]::new))
+            .head(headWords.toArray(String[]::new))
+            .budget(budget)
             .measureIdentical(measureIdentical)
-            .allowDifferentResults(resultFlags.allowsDifferent(project))
-            .labels(base.label(), head.label())
-            .commandOptions(words);
-    return budget == null ? options : options.budget(budget);
+            .allowDifferentResults(resultFlags.allowDifferent)
+            .explain(explain)
+            .compileTime(compileTime)
+            .record(!noRecord)
+            .commandOptions(
+                new TypedCommand(spec)
+                    .optionsWithout(Sets.union(NOT_REPEATED, SlurmFlags.PLACING)));
+    buildFlags.fill(request);
+    shardFlags.fill(request, suiteFlags, context);
+    return request;
+  }
+
+  private int finish(
+      AbResult result, Optional<OutputFile> savedFile, Consumer<Report> printer, Context context) {
+    if (!noRecord && !context.hasFailed()) {
+      context.outputs().messages().println("To see it again: benchline show " + result.id());
+    }
+    savedFile.ifPresent(
+        file -> context.attempt(() -> file.write(out -> AbFile.write(result, out))));
+    printer.accept(context.benchline().report(result));
+    int gated = gateFlags.exitCode(result.comparisons(), context.outputs());
+    if (result.comparisons().head().run().interrupted()) {
+      context.fail("not everything was compared");
+      return gated;
+    }
+    return Gate.FAILED.isTrippedBy(result.comparisons()) ? ExitCode.BENCHMARK_FAILED : gated;
   }
 }

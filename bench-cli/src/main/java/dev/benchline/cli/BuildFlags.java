@@ -1,6 +1,6 @@
 package dev.benchline.cli;
 
-import dev.benchline.runner.plan.VariantChoice;
+import dev.benchline.app.SuiteRequest;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -16,8 +16,7 @@ final class BuildFlags {
   @Option(names = "--variant", paramLabel = "NAME", description = "A variant of benchline.toml.")
   @Nullable String name;
 
-  VariantChoice variant(SuiteFlags suiteFlags) {
-    VariantChoice common = VariantChoice.of(suiteFlags.variant().withBackend(backend));
-    return name == null ? common : common.named(name);
+  void fill(SuiteRequest<?> request) {
+    request.backend(backend).variant(name);
   }
 }

@@ -3,29 +3,13 @@ package dev.benchline.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
-import dev.benchline.cli.config.CommentConfig;
-import dev.benchline.cli.config.Project;
-import dev.benchline.compare.review.PullRequest;
+import dev.benchline.app.Comments;
 import dev.benchline.compare.review.Review;
 import dev.benchline.compare.review.ReviewFile;
-import dev.benchline.compare.review.ReviewInputs;
-import dev.benchline.compare.review.Reviewer;
-import dev.benchline.compare.verdict.Comparer;
-import dev.benchline.compare.verdict.Comparisons;
-import dev.benchline.compare.verdict.Side;
-import dev.benchline.compare.verdict.Thresholds;
-import dev.benchline.core.BenchlineException;
-import dev.benchline.core.result.Repeats;
 import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.report.Report;
 import dev.benchline.report.Reporter;
-import dev.benchline.report.comment.CommentWriter;
-import dev.benchline.report.comment.Links;
-import dev.benchline.report.publish.Job;
-import dev.benchline.report.publish.Publisher;
-import dev.benchline.report.view.ReviewView;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,70 +79,33 @@ final class CommentCommand implements Action {
 
   @Override
   public int execute(Context context) {
-    Project project = projectFlags.project();
-    Publisher publisher = commentFlags.publisher(context);
-    Job job = commentFlags.job(publisher, project);
-    Links links =
-        job.links(publisher)
-            .withFullReport(commentFlags.reportUrl)
-            .withSeries(project.config().site().seriesUrl());
-    CommentWriter writer = commentFlags.writer(project);
+    Comments comments = commentFlags.comments(context, "", "");
     String formatName =
         requireNonNullElse(
             format, output == null ? MARKDOWN : ReportFlags.formatOf(output, MARKDOWN));
-    Reporter reporter = context.reporter(formatName);
-
+    Reporter reporter = context.benchline().reporter(formatName);
     Optional<OutputFile> savedFile = context.outputFiles().ifNamed(save);
     List<OutputFile> reportFiles = reports.stream().map(context.outputFiles()::named).toList();
     Consumer<AtomicFiles.Content> target = context.target(output);
-    Review review = review(job.pullRequest(), context, project);
+    Review review = comments.review(files, bases);
     gateFlags.requireFitFor(review.comparisons());
+    String comment = comments.text(review);
 
     savedFile.ifPresent(file -> file.write(out -> ReviewFile.write(review, out)));
-    Supplier<Report> full =
-        Suppliers.memoize(() -> ReviewView.of(review, links.forReport()).linkedTo(links.series()));
+    Supplier<Report> full = Suppliers.memoize(() -> comments.fullReport(review));
     for (OutputFile file : reportFiles) {
       file.write(
           out ->
-              context.reporter(ReportFlags.formatOf(file.path(), MARKDOWN)).write(full.get(), out));
+              context
+                  .benchline()
+                  .reporter(ReportFlags.formatOf(file.path(), MARKDOWN))
+                  .write(full.get(), out));
     }
     target.accept(
         formatName.equalsIgnoreCase(MARKDOWN)
-            ? out ->
-                out.write(writer.write(review, links, publisher.maxCommentBytes()).getBytes(UTF_8))
+            ? out -> out.write(comment.getBytes(UTF_8))
             : out -> reporter.write(full.get(), out));
     review.comparisons().warnings().forEach(context.outputs()::warn);
     return gateFlags.exitCode(review.comparisons(), context.outputs());
-  }
-
-  private Review review(PullRequest found, Context context, Project project) {
-    ReviewInputs inputs =
-        ReviewInputs.read(files, inputFlags.inputs(context, project), project.store());
-    if (inputs.runs().isEmpty()
-        && !(bases.isEmpty() && gateFlags.thresholdFlags.limits.isEmpty())) {
-      throw new BenchlineException(
-          "an ab result has its own base and verdicts; give --base and --threshold to \"benchline ab\"");
-    }
-    baseFlags.defaultTo(found.baseBranch());
-    CommentConfig config = project.config().comment();
-    return new Reviewer(head -> compare(head, context, project), config.variantTags())
-        .review(
-            commentFlags.topic(config.title(), config.key()),
-            new PullRequest(0, "", "", Strings.nullToEmpty(baseFlags.branch)).or(found),
-            inputs);
-  }
-
-  private Comparisons compare(Side head, Context context, Project project) {
-    Thresholds thresholds = gateFlags.thresholds(project);
-    if (bases.isEmpty()) {
-      return baseFlags.compareWithHistory(head, context, project, thresholds);
-    }
-    Side base =
-        bases.size() == 1
-            ? inputFlags.finder(context, project).findBase(bases.get(0), head.run())
-            : new Side(
-                String.join(", ", bases),
-                Repeats.joined(inputFlags.readAll(context, project, bases)));
-    return new Comparer(thresholds, project.config().renames()).compare(base, head);
   }
 }

@@ -1,18 +1,11 @@
 package dev.benchline.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.benchline.cli.config.CommentConfig;
-import dev.benchline.cli.config.Project;
+import dev.benchline.app.Comments;
 import dev.benchline.compare.review.PullRequest;
 import dev.benchline.compare.review.Topic;
-import dev.benchline.core.BenchlineException;
 import dev.benchline.report.comment.CommentWriter;
 import dev.benchline.report.publish.Job;
-import dev.benchline.report.publish.Publisher;
 import java.nio.file.Path;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -81,45 +74,25 @@ final class CommentFlags {
       description = "Where the full report can be read.")
   String reportUrl = "";
 
-  /** Flags win over {@code known}. A title stands for its key unless one was chosen. */
-  Topic topic(@Nullable String knownTitle, @Nullable String knownKey) {
-    String chosen = requireNonNullElse(title, requireNonNullElse(knownTitle, Topic.DEFAULT_TITLE));
-    return new Topic(chosen, requireNonNullElse(key, requireNonNullElse(knownKey, chosen)));
-  }
-
-  CommentWriter writer(Project project) {
-    CommentConfig config = project.config().comment();
-    return new CommentWriter(
-        requireNonNullElse(top, config.top()), template == null ? config.template() : template);
-  }
-
-  Publisher publisher(Context context) {
-    Map<String, Publisher> all = context.publishers();
-    Optional<Publisher> running =
-        forge == null
-            ? all.values().stream().filter(one -> one.job(System.getenv()).isPresent()).findFirst()
-            : Optional.empty();
-    return running
-        .or(
-            () ->
-                Optional.ofNullable(
-                    all.get(requireNonNullElse(forge, "github").toLowerCase(Locale.ROOT))))
-        .orElseThrow(
-            () ->
-                new BenchlineException(
-                    "unknown forge \""
-                        + forge
-                        + "\"; the forges are "
-                        + String.join(", ", all.keySet())));
-  }
-
-  Job job(Publisher publisher, Project project) {
-    String id = commit.isEmpty() ? "" : project.revision(commit);
-    if (!id.isEmpty() && !PullRequest.isCommit(id)) {
-      throw new BenchlineException("--commit " + commit + " is not a commit here; give its id");
-    }
-    return new Job(
-            "", "", projectUrl, new PullRequest(number, id, "", ""), buildUrl, Optional.empty(), "")
-        .or(publisher.job(System.getenv()).orElse(Job.UNKNOWN));
+  Comments comments(Context context, String apiUrl, String projectName) {
+    return context
+        .benchline()
+        .comments()
+        .forge(forge)
+        .job(
+            new Job(
+                apiUrl,
+                projectName,
+                projectUrl,
+                new PullRequest(number, "", "", ""),
+                buildUrl,
+                Optional.empty(),
+                ""))
+        .commit(commit)
+        .title(title)
+        .key(key)
+        .top(top)
+        .template(template)
+        .reportUrl(reportUrl);
   }
 }

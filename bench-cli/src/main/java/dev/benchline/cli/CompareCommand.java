@@ -1,13 +1,8 @@
 package dev.benchline.cli;
 
-import dev.benchline.cli.config.Project;
-import dev.benchline.compare.history.RunFinder;
-import dev.benchline.compare.verdict.Comparer;
+import com.google.common.collect.Iterables;
 import dev.benchline.compare.verdict.Comparisons;
-import dev.benchline.compare.verdict.Side;
-import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.report.Report;
-import dev.benchline.report.view.ComparisonView;
 import java.util.List;
 import java.util.function.Consumer;
 import picocli.CommandLine;
@@ -39,18 +34,13 @@ final class CompareCommand implements Action {
 
   @Override
   public int execute(Context context) {
-    Project project = projectFlags.project();
-    Consumer<Report> printer = reportFlags.printer(context, project);
-    RunFinder finder = inputFlags.finder(context, project);
-    Side head = finder.find(names.get(names.size() - 1), project.machineName());
-    Thresholds thresholds = gateFlags.thresholds(project);
+    Consumer<Report> printer = reportFlags.printer(context);
     Comparisons comparisons =
-        names.size() == 1
-            ? baseFlags.compareWithHistory(head, context, project, thresholds)
-            : new Comparer(thresholds, project.config().renames())
-                .compare(finder.findBase(names.get(0), head.run()), head);
+        context
+            .benchline()
+            .compare(names.size() == 1 ? null : names.get(0), Iterables.getLast(names));
     gateFlags.requireFitFor(comparisons);
-    printer.accept(ComparisonView.of(comparisons));
+    printer.accept(context.benchline().report(comparisons));
     return gateFlags.exitCode(comparisons, context.outputs());
   }
 }

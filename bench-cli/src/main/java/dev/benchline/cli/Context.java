@@ -1,38 +1,58 @@
 package dev.benchline.cli;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import com.google.inject.TypeLiteral;
-import dev.benchline.cli.config.Project;
-import dev.benchline.compare.history.History;
+import dev.benchline.app.Benchline;
+import dev.benchline.app.Settings;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.core.Progress;
-import dev.benchline.core.plugin.Extensions;
+import dev.benchline.core.Environment;
 import dev.benchline.core.store.AtomicFiles;
-import dev.benchline.core.store.Store;
-import dev.benchline.report.Reporter;
-import dev.benchline.report.publish.Publisher;
-import dev.benchline.runner.backend.Backends;
-import dev.benchline.runner.measure.Runner;
 import java.nio.file.Path;
-import java.time.Clock;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 
-/** What every command needs: its streams, and the parts that Guice wires together. */
+/** What every command needs: its streams, and Benchline as its flags set it up. */
 final class Context {
   private final Outputs outputs;
   private final OutputFiles outputFiles;
+  private final Environment environment;
+  private final Benchline benchline;
   private boolean troubled;
 
-  /** Made after parsing, so that {@code --help} does not pay for it. */
-  private final Extensions extensions = Extensions.all(List.of());
-
-  Context(Outputs outputs, OutputFiles outputFiles) {
+  Context(CommandLine.Model.CommandSpec command, Outputs outputs, Environment environment) {
     this.outputs = outputs;
-    this.outputFiles = outputFiles;
+    this.environment = environment;
+    this.outputFiles = new OutputFiles(command, environment);
+    Settings settings =
+        new Settings()
+            .variables(environment.variables())
+            .clock(environment.clock())
+            .progress(outputs.progress(false))
+            .warnings(outputs::warn)
+            .problems(problem -> fail(String.valueOf(problem.getMessage())));
+    apply(command, settings);
+    this.benchline = Benchline.open(environment.folder(), settings);
+  }
+
+  private void apply(CommandLine.Model.CommandSpec flags, Settings settings) {
+    if (flags.userObject() instanceof SettingFlags own) {
+      own.applyTo(settings, this);
+    }
+    flags.mixins().values().forEach(mixin -> apply(mixin, settings));
+  }
+
+  Benchline benchline() {
+    return benchline;
+  }
+
+  Environment environment() {
+    return environment;
+  }
+
+  /** Runs work that Ctrl-C cancels. */
+  int cancellably(IntSupplier work) {
+    return Interrupts.guard(benchline::cancel, work);
   }
 
   Outputs outputs() {
@@ -76,38 +96,5 @@ final class Context {
   /** Workflows pass over a failed benchmark, so a problem wins over that. */
   int exitCode(int ofCommand) {
     return troubled && ofCommand != ExitCode.GATE_TRIPPED ? ExitCode.BAD_INPUT : ofCommand;
-  }
-
-  <T> T get(Class<T> type) {
-    return extensions.get(type);
-  }
-
-  Map<String, Publisher> publishers() {
-    return extensions.named(TypeLiteral.get(Publisher.class));
-  }
-
-  Reporter reporter(String name) {
-    Map<String, Reporter> reporters = extensions.named(TypeLiteral.get(Reporter.class));
-    Reporter reporter = reporters.get(name.toLowerCase(Locale.ROOT));
-    if (reporter == null) {
-      throw new BenchlineException(
-          "unknown format \""
-              + name
-              + "\"; the formats are "
-              + String.join(", ", reporters.keySet()));
-    }
-    return reporter;
-  }
-
-  Runner runner(Project project, Progress progress) {
-    return new Runner(
-        project.store(),
-        get(Backends.class).withFirst(project.config().backends()),
-        progress,
-        Clock.systemUTC());
-  }
-
-  History history(Store store) {
-    return new History(store, outputs::warn);
   }
 }

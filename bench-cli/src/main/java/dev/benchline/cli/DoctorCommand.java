@@ -1,20 +1,12 @@
 package dev.benchline.cli;
 
-import dev.benchline.cli.config.Project;
-import dev.benchline.compare.ab.NoiseSurvey;
-import dev.benchline.core.BenchlineException;
-import dev.benchline.core.Diagnosis;
+import dev.benchline.app.Checkup;
+import dev.benchline.app.Settings;
 import dev.benchline.report.Report;
-import dev.benchline.report.view.DoctorView;
-import dev.benchline.runner.backend.Backends;
-import dev.benchline.runner.backend.Variant;
-import dev.benchline.runner.doctor.Doctor;
-import dev.benchline.runner.measure.Runner;
-import dev.benchline.runner.measure.Suite;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -25,7 +17,7 @@ import picocli.CommandLine.Parameters;
     name = "doctor",
     header = "Say which backends work here and how noisy the machine is, or check a server.",
     footer = {"", "Example:", "  benchline doctor", "  benchline doctor benchmarks/sum.js"})
-final class DoctorCommand implements Action {
+final class DoctorCommand implements Action, SettingFlags {
   @Parameters(
       paramLabel = "PATH",
       description = "Check the servers of these benchmarks against the protocol instead.")
@@ -48,46 +40,20 @@ final class DoctorCommand implements Action {
 
   @Override
   public int execute(Context context) {
-    Project project = projectFlags.project(paths);
     Consumer<Report> printer = reportFlags.printer(context);
-    Runner runner = context.runner(project, context.outputs().progress(false));
-    return Interrupts.guard(
-        runner::cancel,
-        () ->
-            paths.isEmpty()
-                ? machine(
-                    new Doctor(
-                        runner, context.get(Backends.class).withFirst(project.config().backends())),
-                    project,
-                    printer)
-                : servers(
-                    new Doctor(
-                        runner, context.get(Backends.class).withFirst(project.config().backends())),
-                    project,
-                    printer));
+    return context.cancellably(
+        () -> {
+          Checkup checkup =
+              paths.isEmpty()
+                  ? context.benchline().doctor()
+                  : context.benchline().doctor(paths, backend, timeout);
+          printer.accept(checkup.report());
+          return checkup.healthy() ? ExitCode.DONE : ExitCode.BENCHMARK_FAILED;
+        });
   }
 
-  private static int machine(Doctor doctor, Project project, Consumer<Report> printer) {
-    List<Diagnosis> backends = doctor.backends();
-    List<NoiseSurvey> noise = List.of();
-    List<String> warnings = List.of();
-    try {
-      noise = doctor.withEqualSides(NoiseSurvey::of);
-    } catch (BenchlineException e) {
-      warnings = List.of("the noise could not be measured: " + e.getMessage());
-    }
-    printer.accept(DoctorView.ofMachine(project.machineName(), backends, noise, warnings));
-    return ExitCode.DONE;
-  }
-
-  private int servers(Doctor doctor, Project project, Consumer<Report> printer) {
-    Suite suite = new Suite(paths).root(project.root()).timeout(timeout);
-    project.config().references().forEach(suite::reference);
-    Map<String, List<Diagnosis>> findings =
-        doctor.servers(suite, Variant.PLAIN.withBackend(backend));
-    printer.accept(DoctorView.ofServers(findings));
-    return findings.values().stream().flatMap(List::stream).allMatch(Diagnosis::ok)
-        ? ExitCode.DONE
-        : ExitCode.BENCHMARK_FAILED;
+  @Override
+  public void applyTo(Settings settings, Context context) {
+    paths.stream().findFirst().map(Path::of).ifPresent(settings::projectOf);
   }
 }

@@ -1,8 +1,6 @@
 package dev.benchline.cli;
 
-import dev.benchline.core.Glob;
 import dev.benchline.core.pass.IrDump;
-import dev.benchline.core.pass.IrDumps;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -24,7 +22,6 @@ final class DumpFlags {
   boolean strict;
 
   IrDump read(Context context, Path path) {
-    IrDump dump = context.get(IrDumps.class).read(path, from.format);
-    return function == null ? dump : dump.only(new Glob(function));
+    return context.benchline().artifacts().dump(path, function);
   }
 }

@@ -1,7 +1,5 @@
 package dev.benchline.cli;
 
-import dev.benchline.compare.history.History;
-import dev.benchline.compare.history.Queries;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Words;
 import java.nio.file.Path;
@@ -28,10 +26,7 @@ final class ExportCommand implements Action {
       throw new BenchlineException(file + ": the name must end in .parquet, .csv or .csv.gz");
     }
     Path target = context.outputFiles().named(file).target();
-    History history = context.history(historyFlags.project().store());
-    long rows =
-        new Queries(history, historyFlags.machine(history))
-            .export(target, name.endsWith(".parquet"));
+    long rows = context.benchline().history().export(target, name.endsWith(".parquet"));
     context.outputs().say("Wrote " + Words.count(rows, "measurement") + " to " + file);
     return ExitCode.DONE;
   }

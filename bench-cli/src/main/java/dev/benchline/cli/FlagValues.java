@@ -1,6 +1,7 @@
 package dev.benchline.cli;
 
 import com.google.common.primitives.Ints;
+import dev.benchline.core.importer.Scale;
 import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -9,7 +10,7 @@ import picocli.CommandLine.TypeConversionException;
 
 /** Reads the numbers that flags take. */
 final class FlagValues {
-  private static final Pattern TIME = Pattern.compile("(-?\\d*\\.?\\d+) ?(ms|s|m|min|h|)");
+  private static final Pattern TIME = Pattern.compile("(-?\\d*\\.?\\d+) ?(\\p{L}*)");
 
   private FlagValues() {}
 
@@ -38,18 +39,16 @@ final class FlagValues {
 
   static Duration time(String text) {
     Matcher parts = TIME.matcher(text);
-    if (!parts.matches()) {
+    Scale unit =
+        !parts.matches()
+            ? Scale.UNKNOWN
+            : parts.group(2).isEmpty() ? Scale.SECONDS : Scale.of(parts.group(2));
+    if (!unit.isTime()) {
       throw new TypeConversionException(
           "'" + text + "' is not a time; write seconds, or a unit as in 500ms, 10m or 1h");
     }
-    double millis =
-        switch (parts.group(2)) {
-          case "ms" -> 1;
-          case "m", "min" -> 60_000;
-          case "h" -> 3_600_000;
-          default -> 1000;
-        };
+
     return Duration.ofNanos(
-        (long) Math.min(Double.parseDouble(parts.group(1)) * millis * 1e6, Long.MAX_VALUE / 4.0));
+        (long) Math.min(Double.parseDouble(parts.group(1)) * unit.factor(), Long.MAX_VALUE / 4.0));
   }
 }

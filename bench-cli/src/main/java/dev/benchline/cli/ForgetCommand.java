@@ -1,13 +1,6 @@
 package dev.benchline.cli;
 
-import dev.benchline.cli.config.Project;
-import dev.benchline.compare.history.History;
-import dev.benchline.compare.history.Housekeeping;
-import dev.benchline.compare.history.MachineChoice;
-import dev.benchline.compare.history.RunFinder;
-import dev.benchline.compare.history.RunSummary;
-import dev.benchline.core.BenchlineException;
-import dev.benchline.core.result.ResultInputs;
+import dev.benchline.app.Archive;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -35,30 +28,13 @@ final class ForgetCommand implements Action {
 
   @Override
   public int execute(Context context) {
-    Project project = historyFlags.project();
-    History history = context.history(project.store());
-    RunFinder finder =
-        new RunFinder(new ResultInputs(), history, project.repository().orElse(null));
+    Archive history = context.benchline().history();
     if (undo) {
-      new Housekeeping(history).recall(names);
+      history.recall(names);
       context.outputs().say("Brought back " + String.join(" ", names));
     } else {
-      MachineChoice machine = historyFlags.machine(history);
-      List<String> ids =
-          names.stream().flatMap(name -> runs(name, finder, machine).stream()).distinct().toList();
-      new Housekeeping(history).forget(ids, note);
-      context.outputs().say("Forgot " + String.join(" ", ids));
+      context.outputs().say("Forgot " + String.join(" ", history.forget(names, note)));
     }
     return ExitCode.DONE;
-  }
-
-  private static List<String> runs(String name, RunFinder finder, MachineChoice machine) {
-    List<String> ids =
-        finder.recorded(name).stream().filter(machine::covers).map(RunSummary::id).toList();
-    if (ids.isEmpty()) {
-      throw new BenchlineException(
-          name + ": no such run or revision; \"benchline history\" lists the runs");
-    }
-    return ids;
   }
 }

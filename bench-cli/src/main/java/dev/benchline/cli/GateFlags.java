@@ -1,10 +1,8 @@
 package dev.benchline.cli;
 
-import dev.benchline.cli.config.Project;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.Gate;
-import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.core.BenchlineException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,10 +20,6 @@ final class GateFlags {
       description =
           "Exit with 3 on any of: regression, suspect, failed, incomplete, removed, or all, which is every gate but suspect.")
   List<Gate> gates = new ArrayList<>();
-
-  Thresholds thresholds(Project project) {
-    return thresholdFlags.thresholds(project);
-  }
 
   private List<Gate> chosen() {
     return gates.stream().flatMap(gate -> gate.parts().stream()).distinct().toList();

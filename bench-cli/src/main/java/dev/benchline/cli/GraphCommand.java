@@ -3,13 +3,9 @@ package dev.benchline.cli;
 import com.google.common.base.Ascii;
 import com.google.common.io.MoreFiles;
 import dev.benchline.compare.graph.FusionChanges;
-import dev.benchline.compare.graph.GroupTimes;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.graph.Graph;
-import dev.benchline.core.graph.GraphFiles;
 import dev.benchline.core.graph.Group;
-import dev.benchline.core.profile.Capture;
-import dev.benchline.core.profile.View;
 import dev.benchline.report.Report;
 import dev.benchline.report.graph.FusionView;
 import dev.benchline.report.graph.GraphView;
@@ -17,9 +13,7 @@ import dev.benchline.report.graph.Pictures;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -110,26 +104,9 @@ final class GraphCommand implements Action {
   }
 
   private Pictures pictures(Context context, Graph graph, int side) {
-    if (profiles.isEmpty()) {
-      return new Pictures(graph);
-    }
-    String name = profiles.get(side);
-    Capture capture =
-        ProfileCommand.finder(context, null, projectFlags)
-            .find(
-                List.of(name),
-                Set.of(View.DEVICE),
-                benchmark -> true,
-                context.outputs().progress(false))
-            .get(0);
-    Map<String, Double> nanos =
-        GroupTimes.of(graph, capture.rank(capture.ranks().firstKey()).profile());
-    if (nanos.isEmpty()) {
-      context
-          .outputs()
-          .warn(name + " has no kernel that is named like a group; is it a profile of this build?");
-    }
-    return new Pictures(graph, nanos);
+    return profiles.isEmpty()
+        ? new Pictures(graph)
+        : context.benchline().artifacts().pictures(graph, profiles.get(side));
   }
 
   private void draw(Context context, Pictures.Kind kind) {
@@ -166,7 +143,7 @@ final class GraphCommand implements Action {
                         + "; \"benchline graph FILE\" lists them"));
   }
 
-  private Graph read(Context context, Path path) {
-    return context.get(GraphFiles.class).read(path, from.format);
+  private static Graph read(Context context, Path path) {
+    return context.benchline().artifacts().graph(path);
   }
 }

@@ -1,15 +1,5 @@
 package dev.benchline.cli;
 
-import dev.benchline.cli.config.Project;
-import dev.benchline.compare.history.History;
-import dev.benchline.compare.history.MachineChoice;
-import dev.benchline.compare.history.RunSummary;
-import dev.benchline.compare.history.Stop;
-import dev.benchline.compare.history.Trend;
-import dev.benchline.report.Report;
-import dev.benchline.report.view.HistoryView;
-import java.util.List;
-import java.util.function.Consumer;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -32,19 +22,7 @@ final class HistoryCommand implements Action {
 
   @Override
   public int execute(Context context) {
-    Project project = historyFlags.project();
-    Consumer<Report> printer = reportFlags.printer(context, project);
-    History history = context.history(project.store());
-    MachineChoice machine = historyFlags.machine(history);
-    List<RunSummary> runs = history.runs(historyFlags.machine, limit);
-    List<Stop> stops =
-        branchFlags.mainLine(history, project).stops().stream().filter(machine::mayBeAt).toList();
-    List<Stop> recent =
-        stops.subList(Math.max(0, stops.size() - HistoryView.TREND_POINTS), stops.size());
-    List<Trend> trends = machine.among(history.trends(recent, project.config().renames()));
-    List<String> warnings = trends.isEmpty() ? machine.doubt().stream().toList() : List.of();
-    printer.accept(
-        HistoryView.of("History in " + project.store().folder(), runs, trends, warnings));
+    reportFlags.printer(context).accept(context.benchline().history().list(limit));
     return ExitCode.DONE;
   }
 }

@@ -1,14 +1,12 @@
 package dev.benchline.cli;
 
-import dev.benchline.cli.config.Project;
-import dev.benchline.compare.history.History;
-import dev.benchline.compare.history.MachineChoice;
+import dev.benchline.app.Settings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags of the commands that work on the history of all machines. */
-final class HistoryFlags {
+final class HistoryFlags implements SettingFlags {
   @Mixin StoreFlags storeFlags = new StoreFlags();
 
   @Option(
@@ -17,11 +15,8 @@ final class HistoryFlags {
       description = "Take only the machine of this name in history, and its devices. Default: all.")
   @Nullable String machine;
 
-  Project project() {
-    return storeFlags.project();
-  }
-
-  MachineChoice machine(History history) {
-    return MachineChoice.of(machine, history);
+  @Override
+  public void applyTo(Settings settings, Context context) {
+    settings.machine(machine);
   }
 }

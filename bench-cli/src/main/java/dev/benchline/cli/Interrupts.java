@@ -35,6 +35,15 @@ final class Interrupts {
         // An exit code of our own would race with the signal's.
         Uninterruptibles.sleepUninterruptibly(PATIENCE);
       }
+      forget(hook);
+    }
+  }
+
+  private static void forget(Thread hook) {
+    try {
+      Runtime.getRuntime().removeShutdownHook(hook);
+    } catch (IllegalStateException signalledJustNow) {
+      // The hook finds the work finished.
     }
   }
 }

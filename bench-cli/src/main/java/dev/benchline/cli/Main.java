@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
+import dev.benchline.core.Environment;
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
 import java.time.Duration;
@@ -74,7 +75,7 @@ public final class Main {
     // Java's own status for what nothing catches is that of a failed benchmark.
     int exitCode = ExitCode.FAULT;
     try {
-      exitCode = execute(Outputs.standard(), args);
+      exitCode = execute(Environment.PROCESS, Outputs.standard(), args);
     } finally {
       System.exit(exitCode);
     }
@@ -93,10 +94,10 @@ public final class Main {
     return line.registerConverter(Duration.class, FlagValues::time);
   }
 
-  static int execute(Outputs outputs, String... args) {
+  static int execute(Environment environment, Outputs outputs, String... args) {
     CommandLine line = commandLine().setOut(new PrintWriter(outputs.results(), true, UTF_8));
     try {
-      return dispatch(line.parseArgs(args), outputs);
+      return dispatch(line.parseArgs(args), outputs, environment);
     } catch (ParameterException e) {
       outputs.fail(String.valueOf(e.getMessage()));
       UnmatchedArgumentException.printSuggestions(e, outputs.messages());
@@ -127,14 +128,14 @@ public final class Main {
     command.getSubcommands().values().forEach(Main::shapeHelp);
   }
 
-  private static int dispatch(ParseResult parsed, Outputs outputs) {
+  private static int dispatch(ParseResult parsed, Outputs outputs, Environment environment) {
     if (CommandLine.printHelpIfRequested(parsed)) {
       return ExitCode.DONE;
     }
     List<CommandLine> path = parsed.asCommandLineList();
     CommandLine last = path.get(path.size() - 1);
     if (last.getCommand() instanceof Action action) {
-      Context context = new Context(outputs, new OutputFiles(last.getCommandSpec()));
+      Context context = new Context(last.getCommandSpec(), outputs, environment);
       return context.exitCode(action.execute(context));
     }
     last.usage(outputs.messages());

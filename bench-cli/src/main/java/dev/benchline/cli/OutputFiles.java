@@ -2,6 +2,7 @@ package dev.benchline.cli;
 
 import com.google.common.collect.ImmutableSet;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Environment;
 import dev.benchline.core.file.InputPaths;
 import dev.benchline.core.store.Records;
 import dev.benchline.runner.plan.Definitions;
@@ -34,10 +35,12 @@ final class OutputFiles {
   /** No command reads these from a folder, so a report may lie beside the results that it is of. */
   private static final Pattern REPORT = Pattern.compile("(?i).*\\.(md|html|xlsx|svg)");
 
+  private final Environment environment;
   private final List<OutputFile> outputs = new ArrayList<>();
   private final List<Predicate<Path>> inputs = new ArrayList<>();
 
-  OutputFiles(CommandLine.Model.CommandSpec command) {
+  OutputFiles(CommandLine.Model.CommandSpec command, Environment environment) {
+    this.environment = environment;
     Stream<CommandLine.Model.ArgSpec> read =
         Stream.concat(
             command.positionalParameters().stream()
@@ -49,7 +52,10 @@ final class OutputFiles {
         command.mixins().values().stream()
             .noneMatch(mixin -> mixin.userObject() instanceof SuiteFlags);
     read.flatMap(argument -> argument.originalStringValues().stream())
-        .forEach(typed -> inputs.add(file -> isNamedBy(typed, readsFolders, file)));
+        .forEach(
+            typed ->
+                inputs.add(
+                    file -> isNamedBy(environment.locate(typed).toString(), readsFolders, file)));
   }
 
   private static boolean isNamedBy(String typed, boolean readsFolders, Path file) {
@@ -71,7 +77,7 @@ final class OutputFiles {
 
   /** Checks the file now, since the work may take hours. */
   OutputFile named(Path path) {
-    OutputFile file = new OutputFile(path);
+    OutputFile file = new OutputFile(environment.locate(path));
     if (!file.isDevice()) {
       check(file);
       if (outputs.stream().anyMatch(other -> other.target().equals(file.target()))) {

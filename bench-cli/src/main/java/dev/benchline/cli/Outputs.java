@@ -3,6 +3,7 @@ package dev.benchline.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Environment;
 import dev.benchline.core.Progress;
 import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.report.text.BarProgress;
@@ -27,8 +28,8 @@ record Outputs(OutputStream results, PrintStream messages) {
   /**
    * Java can tell only whether input and output are both terminals, so the launcher says which are.
    */
-  static boolean showsColour() {
-    return Boolean.getBoolean("benchline.terminal") && System.getenv("NO_COLOR") == null;
+  static boolean showsColour(Environment environment) {
+    return Boolean.getBoolean("benchline.terminal") && environment.variable("NO_COLOR").isEmpty();
   }
 
   Progress progress(boolean detailed) {

@@ -1,13 +1,11 @@
 package dev.benchline.cli;
 
-import dev.benchline.cli.config.Project;
+import dev.benchline.app.CaptureRequest;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.report.Report;
 import dev.benchline.report.pass.CaptureView;
 import dev.benchline.runner.capture.CaptureOptions;
-import dev.benchline.runner.measure.Runner;
-import dev.benchline.runner.plan.SideChoice;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,25 +63,19 @@ final class PassesCaptureCommand implements Action {
     if (suiteFlags.paths.size() != 1) {
       throw new BenchlineException("name one source file to capture");
     }
-    Project project = projectFlags.project(suiteFlags.paths);
     Consumer<Report> printer = reportFlags.printer(context);
-    SideChoice side = new SideWords("--with", words).side(buildFlags.variant(suiteFlags));
-    CaptureOptions options =
-        new CaptureOptions(
-            parts.isEmpty() ? CaptureOptions.ALL.parts() : Set.copyOf(parts), repeats);
-    Path target =
-        folder != null
-            ? folder
-            : Path.of(Path.of(suiteFlags.paths.get(0)).getFileName() + ".capture");
-    Runner runner = suiteFlags.runner(context, project);
-    return Interrupts.guard(
-        runner::cancel,
+    CaptureRequest request =
+        new CaptureRequest(suiteFlags.paths.get(0))
+            .with(words)
+            .into(folder)
+            .options(
+                new CaptureOptions(
+                    parts.isEmpty() ? CaptureOptions.ALL.parts() : Set.copyOf(parts), repeats));
+    buildFlags.fill(request);
+    suiteFlags.fill(request, context);
+    return context.cancellably(
         () -> {
-          printer.accept(
-              CaptureView.of(
-                  runner
-                      .capturer()
-                      .capture(suiteFlags.suite(context, project), side, options, target)));
+          printer.accept(CaptureView.of(context.benchline().capture(request)));
           return ExitCode.DONE;
         });
   }

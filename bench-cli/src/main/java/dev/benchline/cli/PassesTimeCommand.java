@@ -1,21 +1,13 @@
 package dev.benchline.cli;
 
-import dev.benchline.cli.config.Project;
+import dev.benchline.app.Artifacts;
 import dev.benchline.compare.pass.PassChanges;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.pass.PassLog;
-import dev.benchline.core.pass.PassLogs;
-import dev.benchline.core.pass.PassSeries;
-import dev.benchline.core.result.Machine;
 import dev.benchline.core.result.Run;
-import dev.benchline.core.result.Series;
 import dev.benchline.report.Report;
 import dev.benchline.report.pass.PassTimeView;
-import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -79,50 +71,25 @@ final class PassesTimeCommand implements Action {
     }
     Consumer<Report> printer = reportFlags.printer(context);
     int maxRows = all ? Integer.MAX_VALUE : top;
-    List<PassLog> logs = read(context, base);
+    Artifacts artifacts = context.benchline().artifacts();
+    List<PassLog> logs = artifacts.passLogs(base, sum);
     if (record) {
-      record(context, logs);
+      Run run =
+          context.benchline().recordPassTimes(base, sum, benchmark, revisionFlags.attribution());
+      context
+          .outputs()
+          .messages()
+          .println(
+              "Recorded "
+                  + run.measurements().size()
+                  + " passes in "
+                  + context.benchline().store().folder());
     }
     printer.accept(
         head == null
             ? PassTimeView.of(base, logs, maxRows)
-            : PassTimeView.of(base, head, PassChanges.of(logs, read(context, head)), maxRows));
+            : PassTimeView.of(
+                base, head, PassChanges.of(logs, artifacts.passLogs(head, sum)), maxRows));
     return ExitCode.DONE;
-  }
-
-  private List<PassLog> read(Context context, String typed) {
-    List<PassLog> logs = context.get(PassLogs.class).read(typed, from.format);
-    return sum ? List.of(PassLog.sum(logs)) : logs;
-  }
-
-  private void record(Context context, List<PassLog> logs) {
-    Optional<CompilerCapture> capture = CompilerCapture.at(Path.of(base));
-    String name =
-        Optional.ofNullable(benchmark)
-            .or(() -> capture.map(CompilerCapture::benchmark))
-            .orElseThrow(
-                () ->
-                    new BenchlineException(
-                        "a log does not say what was compiled; name it with --benchmark"));
-    Series program =
-        new Series(
-            name,
-            "",
-            capture.map(CompilerCapture::backend).orElse(""),
-            capture.map(CompilerCapture::variant).orElse(""),
-            "");
-    Project project = projectFlags.project();
-    Run run =
-        Run.startedAt(Instant.now())
-            .revision(revisionFlags.over(project.checkedOut(), project))
-            .machine(Machine.current().named(project.machineName()))
-            .measurements(PassSeries.of(logs, program, project.machineName()))
-            .build();
-    context.history(project.store()).keepAll(List.of(run)).forEach(context.outputs()::warn);
-    context
-        .outputs()
-        .messages()
-        .println(
-            "Recorded " + run.measurements().size() + " passes in " + project.store().folder());
   }
 }

@@ -2,20 +2,14 @@ package dev.benchline.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.benchline.cli.config.Project;
-import dev.benchline.compare.review.PullRequest;
+import dev.benchline.app.Comments;
 import dev.benchline.compare.review.Review;
 import dev.benchline.compare.review.ReviewFile;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.report.publish.Job;
 import dev.benchline.report.publish.Patience;
-import dev.benchline.report.publish.PostOptions;
 import dev.benchline.report.publish.Poster;
-import dev.benchline.report.publish.Publisher;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -74,35 +68,14 @@ final class PostCommand implements Action {
     if (timeout.isNegative() || timeout.isZero()) {
       throw new BenchlineException("--timeout must be above 0");
     }
-    Project project = Project.find(List.of(), null, null, null);
-    Publisher publisher = commentFlags.publisher(context);
-    Job job =
-        new Job(apiUrl, projectName, "", PullRequest.UNKNOWN, "", Optional.empty(), "")
-            .or(commentFlags.job(publisher, project));
-    Review read = ReviewFile.read(file);
-    Review review = read.about(commentFlags.topic(read.topic().title(), read.topic().key()));
-    Poster poster =
-        new Poster(
-            publisher,
-            job,
-            review,
-            commentFlags.writer(project),
-            new PostOptions(
-                onlyChanges,
-                paste,
-                commentFlags.reportUrl,
-                author,
-                project.config().site().seriesUrl()));
+    Comments comments = commentFlags.comments(context, apiUrl, projectName);
+    Review review = ReviewFile.read(context.environment().locate(file));
+    Poster poster = comments.poster(review, onlyChanges, paste, author);
     Outputs outputs = context.outputs();
     String text =
         dryRun
             ? preview(poster, review, outputs)
-            : sentence(
-                    poster.post(
-                        System.getenv(),
-                        Patience.real(timeout, outputs.messages()::println),
-                        outputs::warn))
-                .formatted(poster.pullRequest());
+            : sentence(comments.post(poster, timeout)).formatted(poster.pullRequest());
     outputs.print(out -> out.write(text.getBytes(UTF_8)));
     return ExitCode.DONE;
   }

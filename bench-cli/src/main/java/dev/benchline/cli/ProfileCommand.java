@@ -1,16 +1,13 @@
 package dev.benchline.cli;
 
-import dev.benchline.cli.config.Project;
+import dev.benchline.app.Artifacts;
 import dev.benchline.compare.profile.Grouping;
 import dev.benchline.compare.profile.ProfileComparer;
-import dev.benchline.compare.profile.ProfileFinder;
 import dev.benchline.compare.profile.ProfileStudy;
 import dev.benchline.compare.profile.RowOrder;
 import dev.benchline.compare.profile.Selection;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.core.Glob;
 import dev.benchline.core.profile.Capture;
-import dev.benchline.core.profile.ProfileFiles;
 import dev.benchline.core.profile.RunProfiles;
 import dev.benchline.core.profile.View;
 import dev.benchline.report.Report;
@@ -128,18 +125,14 @@ final class ProfileCommand implements Action {
     }
     Consumer<Report> printer = reportFlags.printer(context);
     Set<View> views = view == null ? EnumSet.allOf(View.class) : EnumSet.of(view);
-    ProfileFinder finder = finder(context, from.format, projectFlags);
+    Artifacts artifacts = context.benchline().artifacts();
     if (trace != null) {
-      RunProfiles run = finder.run(baseName);
+      RunProfiles run = artifacts.profilesOfRun(baseName);
       context.outputFiles().named(trace).write(run::writeTrace);
     }
     List<Capture> captures =
-        finder.find(
-            headName == null ? List.of(baseName) : List.of(baseName, headName),
-            views,
-            label ->
-                new Glob(benchmark).matches(label) || new Glob(benchmark + " *").matches(label),
-            context.outputs().progress(false));
+        artifacts.profiles(
+            headName == null ? List.of(baseName) : List.of(baseName, headName), views, benchmark);
     ProfileStudy study =
         new ProfileStudy(
             new ProfileComparer(grouping, ignoreSuffix, order),
@@ -152,18 +145,6 @@ final class ProfileCommand implements Action {
                 : study.of(captures.get(0), captures.get(1)),
             top));
     return ExitCode.DONE;
-  }
-
-  static ProfileFinder finder(Context context, @Nullable String format, ProjectFlags projectFlags) {
-    ProfileFiles files = context.get(ProfileFiles.class);
-    return new ProfileFinder(
-        format == null ? files : files.as(format),
-        name -> {
-          Project project = projectFlags.project();
-          return new RunProfiles(
-              new InputFlags().finder(context, project).find(name, project.machineName()).run(),
-              project.store()::attachment);
-        });
   }
 
   private static OptionalInt given(@Nullable Integer flag) {

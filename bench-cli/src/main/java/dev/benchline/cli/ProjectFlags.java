@@ -1,13 +1,12 @@
 package dev.benchline.cli;
 
-import dev.benchline.cli.config.Project;
-import java.util.List;
+import dev.benchline.app.Settings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags of the commands that work as one machine. */
-final class ProjectFlags {
+final class ProjectFlags implements SettingFlags {
   @Mixin StoreFlags storeFlags = new StoreFlags();
 
   @Option(
@@ -16,11 +15,8 @@ final class ProjectFlags {
       description = "The machine's name in history. Default: made from its hardware.")
   @Nullable String machine;
 
-  Project project(List<String> suitePaths) {
-    return storeFlags.project(suitePaths, machine);
-  }
-
-  Project project() {
-    return project(List.of());
+  @Override
+  public void applyTo(Settings settings, Context context) {
+    settings.machine(machine);
   }
 }

@@ -1,15 +1,8 @@
 package dev.benchline.cli;
 
-import com.google.common.collect.Lists;
-import dev.benchline.cli.config.Project;
-import dev.benchline.compare.history.History;
-import dev.benchline.compare.history.Housekeeping;
-import dev.benchline.compare.history.RunSummary;
+import dev.benchline.app.Archive;
 import dev.benchline.core.Words;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -39,40 +32,26 @@ final class PruneCommand implements Action {
   @Override
   public int execute(Context context) {
 
-    Project project = historyFlags.project();
-    Instant cutoff = Instant.now().minus(Duration.ofDays(days));
-    History history = context.history(project.store());
-    Housekeeping housekeeping = new Housekeeping(history);
-    List<RunSummary> runs =
-        cachesOnly
-            ? List.of()
-            : housekeeping
-                .sideRuns(
-                    project.repository().orElse(null),
-                    branchFlags.mainLine(history, project),
-                    cutoff)
-                .stream()
-                .filter(historyFlags.machine(history)::covers)
-                .toList();
-    List<Path> caches = housekeeping.unusedCaches(cutoff);
+    Archive.Pruned pruned =
+        context.benchline().history().prune(Duration.ofDays(days), cachesOnly, dryRun);
     Outputs outputs = context.outputs();
-    runs.forEach(
-        run ->
-            outputs.say(
-                "run "
-                    + run.id()
-                    + " "
-                    + (run.revision().dirty()
-                        ? "of uncommitted changes"
-                        : "of the branch " + run.revision().branch())));
-    if (!dryRun) {
-      housekeeping.prune(Lists.transform(runs, RunSummary::id), caches);
-    }
+    pruned
+        .runs()
+        .forEach(
+            run ->
+                outputs.say(
+                    "run "
+                        + run.id()
+                        + " "
+                        + (run.revision().dirty()
+                            ? "of uncommitted changes"
+                            : "of the branch " + run.revision().branch())));
+
     outputs.say(
         (dryRun ? "Would delete " : "Deleted ")
-            + Words.count(runs.size(), "run")
+            + Words.count(pruned.runs().size(), "run")
             + " and "
-            + Words.count(caches.size(), "cached item")
+            + Words.count(pruned.caches().size(), "cached item")
             + ".");
     return ExitCode.DONE;
   }

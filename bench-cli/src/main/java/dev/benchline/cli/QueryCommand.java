@@ -1,10 +1,5 @@
 package dev.benchline.cli;
 
-import dev.benchline.compare.history.History;
-import dev.benchline.compare.history.Queries;
-import dev.benchline.report.Report;
-import dev.benchline.report.view.AnswerView;
-import java.util.function.Consumer;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -28,9 +23,7 @@ final class QueryCommand implements Action {
 
   @Override
   public int execute(Context context) {
-    Consumer<Report> printer = reportFlags.printer(context);
-    History history = context.history(historyFlags.project().store());
-    printer.accept(AnswerView.of(new Queries(history, historyFlags.machine(history)).select(sql)));
+    reportFlags.printer(context).accept(context.benchline().history().query(sql));
     return ExitCode.DONE;
   }
 }

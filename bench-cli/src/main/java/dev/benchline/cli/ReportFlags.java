@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.io.MoreFiles;
-import dev.benchline.cli.config.Project;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.report.Report;
@@ -36,18 +35,14 @@ final class ReportFlags {
       description = "Write the report here, not to stdout.")
   @Nullable Path output;
 
-  /** As {@link #printer(Context)}, with names linked to the project's site. */
-  Consumer<Report> printer(Context context, Project project) {
-    Consumer<Report> printer = printer(context);
-    return report -> printer.accept(report.linkedTo(project.config().site().seriesUrl()));
-  }
-
   /** Checks the flags now, and gives what prints the report later. */
   Consumer<Report> printer(Context context) {
     String implied = output == null ? "text" : formatOf(output, "text");
-    Reporter named = context.reporter(requireNonNullElse(format, implied));
+    Reporter named = context.benchline().reporter(requireNonNullElse(format, implied));
     Reporter reporter =
-        named instanceof TextReporter text && output == null && Outputs.showsColour()
+        named instanceof TextReporter text
+                && output == null
+                && Outputs.showsColour(context.environment())
             ? text.inColour()
             : named;
     if (named instanceof XlsxReporter
@@ -60,7 +55,7 @@ final class ReportFlags {
     return report -> {
       if (!context.attempt(() -> target.accept(out -> reporter.write(report, out)))
           && output != null) {
-        context.outputs().print(out -> context.reporter("text").write(report, out));
+        context.outputs().print(out -> context.benchline().reporter("text").write(report, out));
       }
       report.warnings().forEach(context.outputs()::warn);
     };

@@ -1,6 +1,5 @@
 package dev.benchline.cli;
 
-import dev.benchline.cli.config.Project;
 import picocli.CommandLine.Option;
 
 /** The flag of the commands that compare the results of two sides. */
@@ -9,8 +8,4 @@ final class ResultFlags {
       names = "--allow-different-results",
       description = "The sides are meant to give different results; do not fail on that.")
   boolean allowDifferent;
-
-  boolean allowsDifferent(Project project) {
-    return allowDifferent || project.config().allowDifferentResults();
-  }
 }

@@ -1,7 +1,6 @@
 package dev.benchline.cli;
 
-import dev.benchline.cli.config.Project;
-import dev.benchline.core.result.Revision;
+import dev.benchline.app.Attribution;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -16,13 +15,7 @@ final class RevisionFlags {
   @Option(names = "--branch", paramLabel = "NAME", description = "Record as this branch.")
   @Nullable String branch;
 
-  /** {@code known} with whatever the flags override. */
-  Revision over(Revision known, Project project) {
-    Revision named = known;
-    if (revision != null) {
-      String id = project.revision(revision);
-      named = id.equals(known.id()) ? known : new Revision(id, "", false, known.suite());
-    }
-    return branch == null ? named : named.onBranch(branch);
+  Attribution attribution() {
+    return new Attribution(revision, branch);
   }
 }

@@ -1,34 +1,23 @@
 package dev.benchline.cli;
 
-import static java.util.Comparator.comparing;
-
 import com.google.common.collect.Comparators;
-import dev.benchline.cli.config.Config;
-import dev.benchline.cli.config.Project;
-import dev.benchline.compare.history.History;
+import dev.benchline.app.Benchline;
+import dev.benchline.app.RunRequest;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.RunFile;
 import dev.benchline.report.Report;
 import dev.benchline.report.export.FutharkBenchFile;
-import dev.benchline.report.view.RunView;
-import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.measure.RunOptions;
 import dev.benchline.runner.measure.RunResult;
-import dev.benchline.runner.measure.Runner;
-import dev.benchline.runner.measure.Source;
-import dev.benchline.runner.measure.Suite;
-import dev.benchline.runner.plan.VariantChoice;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.IntSupplier;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -127,90 +116,35 @@ final class RunCommand implements Action {
 
   @Override
   public int execute(Context context) {
-    Project project = projectFlags.project(suiteFlags.paths);
-    Consumer<Report> printer = reportFlags.printer(context, project);
-    ToIntFunction<RunResult> report = reporter(context, printer);
-    History history = noRecord ? null : context.history(project.store());
-    RunOptions options =
-        options().choices(variants(project.config())).recordAs(found -> recordedAs(found, project));
-    if (shardFlags.goesToSlurm(suiteFlags, context, project)) {
-      return onSlurm(context, project, history, report);
-    }
-    Suite suite = shardFlags.narrow(suiteFlags.suite(context, project), context, project);
-    Runner runner = suiteFlags.runner(context, project);
+    Consumer<Report> printer = reportFlags.printer(context);
+    ToIntFunction<RunResult> finish = finisher(context, printer);
+    Benchline benchline = context.benchline();
+    RunRequest request = request(context);
     if (rev != null && rev.contains("..")) {
-      List<String> commits = commits(rev, project);
-      return Interrupts.guard(
-          runner::cancel,
-          () ->
-              evenIfNotKept(
-                  () ->
-                      report(
-                          runner.runEach(suite, options, commits, history),
-                          RunView::ofEach,
-                          context,
-                          printer),
-                  context,
-                  report));
+      String range = checkedRange(rev);
+      return context.cancellably(
+          () -> {
+            List<Run> all = benchline.runEach(request, range);
+            printer.accept(benchline.report(all));
+            return exitCode(all, context);
+          });
+    } else if (shardFlags.slurm.isUsed()) {
+      return shardFlags.slurm.run(
+          context,
+          suiteFlags.progress(context),
+          joined -> {
+            Run run = joined.runs().get(0).content();
+            if (!noRecord) {
+              benchline.keep(run);
+            }
+            return finish.applyAsInt(new RunResult(run, Map.of()));
+          });
     }
-    options.source(new Source(null, rev));
-    return Interrupts.guard(
-        runner::cancel,
-        () ->
-            evenIfNotKept(
-                () ->
-                    report.applyAsInt(
-                        history == null
-                            ? runner.run(suite, options)
-                            : runner.run(suite, options, history)),
-                context,
-                report));
-  }
-
-  private static int evenIfNotKept(
-      IntSupplier work, Context context, ToIntFunction<RunResult> report) {
-    try {
-      return work.getAsInt();
-    } catch (Runner.NotKept e) {
-      context.fail(String.valueOf(e.getMessage()));
-      return report.applyAsInt(e.result());
-    }
-  }
-
-  /** Uncommitted changes are no commit's, whichever is named. */
-  private Revision recordedAs(Revision found, Project project) {
-    Revision named = revisionFlags.over(found, project);
-    return found.dirty()
-            && project.repository().flatMap(repository -> repository.commit(named.id())).isPresent()
-        ? named.asDirty()
-        : named;
-  }
-
-  private int onSlurm(
-      Context context,
-      Project project,
-      @Nullable History history,
-      ToIntFunction<RunResult> report) {
-    if (rev != null && rev.contains("..")) {
-      throw new BenchlineException(
-          "--slurm is for one run, and --rev " + rev + " makes several; submit each commit");
-    }
-
-    return shardFlags.slurm.run(
-        context,
-        project,
-        suiteFlags.progress(context),
-        joined -> {
-          Run run = joined.runs().get(0).content();
-          if (history != null) {
-            context.attempt(() -> history.keep(run).forEach(context.outputs()::warn));
-          }
-          return report.applyAsInt(new RunResult(run, Map.of()));
-        });
+    return context.cancellably(() -> finish.applyAsInt(benchline.run(request.revision(rev))));
   }
 
   /** Checks the files now, and gives what saves and prints the run and chooses the exit code. */
-  private ToIntFunction<RunResult> reporter(Context context, Consumer<Report> printer) {
+  private ToIntFunction<RunResult> finisher(Context context, Consumer<Report> printer) {
     Optional<OutputFile> futharkFile = context.outputFiles().ifNamed(json);
     Optional<OutputFile> runFile = context.outputFiles().ifNamed(save);
     return result -> {
@@ -220,58 +154,44 @@ final class RunCommand implements Action {
           file ->
               context.attempt(
                   () -> file.write(out -> FutharkBenchFile.write(run, result.typedNames(), out))));
-      return report(List.of(run), runs -> RunView.of(run), context, printer);
+      printer.accept(context.benchline().report(run));
+      return exitCode(List.of(run), context);
     };
   }
 
-  private static int report(
-      List<Run> runs, Function<List<Run>, Report> view, Context context, Consumer<Report> printer) {
-    printer.accept(view.apply(runs));
+  private static int exitCode(List<Run> runs, Context context) {
     if (runs.stream().anyMatch(Run::interrupted)) {
       context.fail("not everything was measured");
     }
     return runs.stream().anyMatch(Run::hasFailures) ? ExitCode.BENCHMARK_FAILED : ExitCode.DONE;
   }
 
-  private List<String> commits(String range, Project project) {
-    if (json != null || save != null || revisionFlags.revision != null) {
+  private String checkedRange(String range) {
+    if (shardFlags.slurm.isUsed()) {
+      throw new BenchlineException(
+          "--slurm is for one run, and --rev " + range + " makes several; submit each commit");
+    } else if (json != null || save != null || revisionFlags.revision != null) {
       throw new BenchlineException(
           "--json, --save and --revision are for one run, and --rev " + range + " makes several");
     }
-    List<String> commits = project.repositoryFor("--rev").commits(range);
-    if (commits.isEmpty()) {
-      throw new BenchlineException(
-          "nothing to run: there is no commit in " + range + "; the older end goes first");
-    }
-    return commits;
+    return range;
   }
 
-  /** The baseline first. */
-  private List<VariantChoice> variants(Config config) {
-    if (!variants.isEmpty() && backends.size() > 1) {
-      throw new BenchlineException(
-          "give several backends or several variants, not both; a variant can name its backend");
-    }
-    List<String> names = (variants.isEmpty() ? backends : variants).stream().distinct().toList();
-    if (baseline != null && !names.contains(baseline)) {
-      throw new BenchlineException(
-          "--baseline " + baseline + " is not among the variants or backends to run");
-    } else if (json != null && names.size() > 1) {
+  private RunRequest request(Context context) {
+    if (json != null && Set.copyOf(variants.isEmpty() ? backends : variants).size() > 1) {
       throw new BenchlineException(
           "the file of --json has no place for several variants or backends; use --save");
     }
-    String first = baseline == null ? config.baseline() : baseline;
-    Variant common = suiteFlags.variant().withBackend(backends.isEmpty() ? "" : backends.get(0));
-    List<VariantChoice> all =
-        names.stream()
-            .sorted(comparing(name -> !name.equals(first)))
-            .map(
-                name ->
-                    variants.isEmpty()
-                        ? VariantChoice.of(common.withBackend(name))
-                        : VariantChoice.of(common).named(name))
-            .toList();
-    return all.isEmpty() ? List.of(VariantChoice.of(common)) : all;
+    RunRequest request =
+        new RunRequest(suiteFlags.paths())
+            .backends(backends)
+            .variants(variants)
+            .baseline(baseline)
+            .recordAs(revisionFlags.attribution())
+            .record(!noRecord)
+            .options(options());
+    shardFlags.fill(request, suiteFlags, context);
+    return request;
   }
 
   private RunOptions options() {

@@ -1,16 +1,8 @@
 package dev.benchline.cli;
 
-import dev.benchline.cli.config.Project;
-import dev.benchline.compare.change.BranchHistory;
-import dev.benchline.compare.history.History;
-import dev.benchline.compare.history.MachineChoice;
-import dev.benchline.compare.history.Stop;
-import dev.benchline.core.BenchlineException;
+import dev.benchline.app.Archive;
 import dev.benchline.core.Words;
-import dev.benchline.report.site.SiteContent;
-import dev.benchline.report.site.SiteWriter;
 import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -41,38 +33,16 @@ final class SiteCommand implements Action {
 
   @Override
   public int execute(Context context) {
-
-    Project project = historyFlags.project();
-    SiteWriter writer =
-        new SiteWriter(folder, project.config().site(), context.outputs()::warn)
-            .includeUncommitted(uncommitted.included)
-            .redaction(project.redaction());
-    History history = context.history(project.store());
-    MachineChoice machine = historyFlags.machine(history);
-    BranchHistory found = branchFlags.read(history, project, machine);
-    if (found.trends().isEmpty() && machine.doubt().isPresent()) {
-      throw new BenchlineException(machine.doubt().get());
-    }
-    found.warnings().forEach(context.outputs()::warn);
-    List<Stop> stops = found.changes().stops();
-    Path index =
-        writer.write(
-            new SiteContent(
-                project.store(),
-                found.trends(),
-                found.changes(),
-                project.subjects(stops.stream()),
-                project.config().renames(),
-                found.warnings()),
-            sampledRevisions);
+    Archive.Site site =
+        context.benchline().history().site(folder, sampledRevisions, uncommitted.included);
     context
         .outputs()
         .say(
-            found.trends().size()
+            site.series()
                 + " series over "
-                + Words.count(stops.size(), "revision")
+                + Words.count(site.revisions(), "revision")
                 + ": "
-                + index.toUri());
+                + site.index().toUri());
     return ExitCode.DONE;
   }
 }

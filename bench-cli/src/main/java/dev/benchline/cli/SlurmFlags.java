@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
-import dev.benchline.cli.config.Project;
 import dev.benchline.compare.review.ReviewInputs;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Progress;
 import dev.benchline.core.ShellWords;
 import dev.benchline.core.result.ResultInputs;
+import dev.benchline.core.store.Store;
 import dev.benchline.runner.cluster.Cluster;
 import dev.benchline.runner.cluster.Collected;
 import dev.benchline.runner.cluster.SlurmOptions;
@@ -99,29 +99,34 @@ final class SlurmFlags {
   }
 
   /** Waits for the shards, and has {@code report} turn them into the exit code. */
-  int run(Context context, Project project, Progress progress, ToIntFunction<ReviewInputs> report) {
+  int run(Context context, Progress progress, ToIntFunction<ReviewInputs> report) {
+    Store store = context.benchline().store();
     Submission submission =
         earlier == null
-            ? Submission.create(project.store(), taskCommand(), requireNonNull(shards), options())
-            : find(earlier, project);
+            ? Submission.create(
+                store,
+                context.environment().folder(),
+                taskCommand(),
+                requireNonNull(shards),
+                options())
+            : find(earlier, store);
     String resume =
         "benchline "
             + submission.commandName()
             + " --collect "
             + submission.id()
             + (typed.get().options().contains("--store")
-                ? " --store " + ShellWords.quote(project.store().folder().toString())
+                ? " --store " + ShellWords.quote(store.folder().toString())
                 : "");
     progress.note("To take this up again, should it stop: " + resume);
-    Cluster cluster = new Cluster(progress);
+    Cluster cluster = new Cluster(progress, context.environment());
     return Interrupts.guard(
         cluster::cancel,
         () -> {
           Collected collected =
               cluster.collect(submission, isCollecting() ? options() : new SlurmOptions());
           collected.problems().forEach(context.outputs()::warn);
-          ReviewInputs joined =
-              ReviewInputs.of(collected.files(), new ResultInputs(), project.store());
+          ReviewInputs joined = ReviewInputs.of(collected.files(), new ResultInputs(), store);
           if (joined.runs().size() + joined.paired().size() > 1) {
             throw new BenchlineException(
                 "the revision, the suite or the durations changed while the shards ran, so they cannot be joined; their files are in "
@@ -136,8 +141,8 @@ final class SlurmFlags {
         });
   }
 
-  private Submission find(String id, Project project) {
-    Submission submission = Submission.find(project.store(), id);
+  private Submission find(String id, Store store) {
+    Submission submission = Submission.find(store, id);
     Set<String> allowed =
         Sets.union(Set.of("--collect", "--verbose"), Sets.union(OUTPUTS, REQUESTS));
     if (!submission.commandName().equals(typed.get().spec().name())) {

@@ -1,13 +1,12 @@
 package dev.benchline.cli;
 
-import dev.benchline.cli.config.Project;
+import dev.benchline.app.Settings;
 import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags that say where the store and the repository under test are. */
-final class StoreFlags {
+final class StoreFlags implements SettingFlags {
   @Option(
       names = "--store",
       paramLabel = "DIR",
@@ -21,11 +20,8 @@ final class StoreFlags {
       description = "The repository whose commits are the revisions. Default: the suite's.")
   @Nullable Path repository;
 
-  Project project(List<String> suitePaths, @Nullable String machine) {
-    return Project.find(suitePaths, repository, store, machine);
-  }
-
-  Project project() {
-    return project(List.of(), null);
+  @Override
+  public void applyTo(Settings settings, Context context) {
+    settings.store(store).repository(repository);
   }
 }

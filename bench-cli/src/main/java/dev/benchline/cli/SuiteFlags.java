@@ -1,14 +1,14 @@
 package dev.benchline.cli;
 
 import com.google.common.base.CharMatcher;
-import dev.benchline.cli.config.Project;
+import com.google.common.base.Strings;
+import dev.benchline.app.Settings;
+import dev.benchline.app.SuiteRequest;
+import dev.benchline.core.Environment;
 import dev.benchline.core.Glob;
 import dev.benchline.core.Progress;
-import dev.benchline.core.result.ResultFiles;
-import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.check.Tolerance;
-import dev.benchline.runner.measure.Runner;
 import dev.benchline.runner.measure.Suite;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
  * The flags that choose, build, start and check benchmarks. Most are those of {@code futhark
  * bench}.
  */
-final class SuiteFlags {
+final class SuiteFlags implements SettingFlags {
   @Parameters(
       paramLabel = "PATH",
       description =
@@ -165,52 +165,48 @@ final class SuiteFlags {
     return context.outputs().progress(verbose.length > 0);
   }
 
-  Runner runner(Context context, Project project) {
-    return context.runner(project, progress(context));
+  String[] paths() {
+    return paths.toArray(String[]::new);
   }
 
-  Variant variant() {
-    return Variant.PLAIN
-        .withCompiler(compiler)
-        .withFlags(compilerOptions)
-        .withServerOptions(serverOptions);
+  /** Also keeps the command's outputs off the files of the benchmarks. */
+  void fill(SuiteRequest<?> request, Context context) {
+    request
+        .common(
+            Variant.PLAIN
+                .withCompiler(compiler)
+                .withFlags(compilerOptions)
+                .withServerOptions(serverOptions))
+        .suite(suite -> adjust(suite, context.environment()));
+    context.outputFiles().protect(() -> context.benchline().filesOf(request));
   }
 
-  Suite suite(Context context, Project project) {
-    return suite(paths, context, project);
-  }
-
-  Suite suite(List<String> typed, Context context, Project project) {
-    Suite suite =
-        new Suite(project.suitePaths(typed))
-            .resultFiles(context.get(ResultFiles.class))
-            .root(project.root())
-            .onlyDatasets(new Glob(dataset))
-            .definitions(project.definitions(typed), file -> project.definitionsIn(file, typed))
-            .sameSuite(sameSuite)
-            .distinctSeeds(distinctSeeds)
-            .skipCompilation(skipCompilation)
-            .tuningExtension(noTuning ? null : CharMatcher.is('.').trimLeadingFrom(tuning));
-    project.config().shared().forEach(suite::share);
-    project.config().references().forEach(suite::reference);
+  private void adjust(Suite suite, Environment environment) {
+    suite
+        .onlyDatasets(new Glob(dataset))
+        .sameSuite(sameSuite)
+        .distinctSeeds(distinctSeeds)
+        .skipCompilation(skipCompilation)
+        .tuningExtension(noTuning ? null : CharMatcher.is('.').trimLeadingFrom(tuning));
     passedVariables.forEach(suite::passVariable);
     excludedTags.forEach(suite::excludeTag);
     ignoredFiles.forEach(suite::ignoreFiles);
     Optional.ofNullable(tolerance)
         .ifPresent(
             text -> suite.tolerance(new Tolerance.Rule(Glob.ANY, Glob.ANY, Tolerance.parse(text))));
-    project.config().tolerances().forEach(suite::tolerance);
-    project.namedRepository().ifPresent(suite::repository);
-
-    project.chosenMachineName().ifPresent(suite::machineName);
     Optional.ofNullable(entry).ifPresent(suite::onlyEntry);
-    Optional.ofNullable(specFile).ifPresent(suite::specFile);
+    Optional.ofNullable(specFile).map(environment::locate).ifPresent(suite::specFile);
     Optional.ofNullable(referenceCompiler).ifPresent(suite::referenceCompiler);
     Optional.ofNullable(timeout).ifPresent(suite::timeout);
     Optional.ofNullable(compileTimeout).ifPresent(suite::compileTimeout);
     Optional.ofNullable(concurrency).ifPresent(suite::concurrency);
     Optional.ofNullable(cacheExtension).ifPresent(suite::cacheExtension);
-    context.outputFiles().protect(() -> suite.files(context.get(Backends.class)));
-    return runner.isEmpty() ? suite : suite.runner(runner);
+    Optional.ofNullable(Strings.emptyToNull(runner)).ifPresent(suite::runner);
+  }
+
+  @Override
+  public void applyTo(Settings settings, Context context) {
+    settings.progress(progress(context));
+    paths.stream().findFirst().map(Path::of).ifPresent(settings::projectOf);
   }
 }

@@ -2,10 +2,9 @@ package dev.benchline.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.benchline.cli.config.Project;
+import dev.benchline.app.Archive;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Words;
-import dev.benchline.core.git.Repository;
 import dev.benchline.core.sync.Sync;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -45,12 +44,7 @@ final class SyncCommand implements Action {
 
   @Override
   public int execute(Context context) {
-    Project project = storeFlags.project();
-    Sync sync =
-        sync(project)
-            .includeUncommitted(uncommitted.included)
-            .redaction(project.redaction())
-            .warnings(context.outputs()::warn);
+    Sync sync = sync(context.benchline().history()).includeUncommitted(uncommitted.included);
     if (pull || !push) {
       say(context, "Pulled %s from %s.", sync.pull());
     }
@@ -60,17 +54,14 @@ final class SyncCommand implements Action {
     return ExitCode.DONE;
   }
 
-  private Sync sync(Project project) {
+  private Sync sync(Archive history) {
     if (folder == null) {
-      return Sync.withBranch(
-          project.store(),
-          requireNonNullElse(remote, "origin"),
-          requireNonNullElse(branch, Sync.DEFAULT_BRANCH),
-          Repository.containing(project.root()).orElse(null));
+      return history.syncWith(
+          requireNonNullElse(remote, "origin"), requireNonNullElse(branch, Sync.DEFAULT_BRANCH));
     } else if (remote != null || branch != null) {
       throw new BenchlineException("--folder takes the place of a remote and its --data-branch");
     }
-    return Sync.withFolder(project.store(), folder);
+    return history.syncWith(folder);
   }
 
   private static void say(Context context, String sentence, Sync.Transfer transfer) {

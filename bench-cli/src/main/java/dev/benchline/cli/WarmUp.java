@@ -2,6 +2,7 @@ package dev.benchline.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.benchline.core.Environment;
 import dev.benchline.core.store.Workspace;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -36,8 +37,9 @@ final class WarmUp {
           new Outputs(
               OutputStream.nullOutputStream(),
               new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
-      Main.execute(nowhere, "--help");
+      Main.execute(Environment.PROCESS, nowhere, "--help");
       Main.execute(
+          Environment.PROCESS,
           nowhere,
           "run",
           program,
@@ -45,11 +47,12 @@ final class WarmUp {
           "--runner=false",
           "--json=" + folder.resolve("out.json"),
           store);
-      Main.execute(nowhere, "record", results, "--revision=one", store);
-      Main.execute(nowhere, "site", folder.resolve("site").toString(), store);
+      Main.execute(Environment.PROCESS, nowhere, "record", results, "--revision=one", store);
+      Main.execute(Environment.PROCESS, nowhere, "site", folder.resolve("site").toString(), store);
       for (String format : List.of("text", "markdown", "html", "json", "csv")) {
-        Main.execute(nowhere, "show", results, "--format", format, store);
-        Main.execute(nowhere, "compare", "one", results, "--format", format, store);
+        Main.execute(Environment.PROCESS, nowhere, "show", results, "--format", format, store);
+        Main.execute(
+            Environment.PROCESS, nowhere, "compare", "one", results, "--format", format, store);
       }
     } finally {
       Workspace.delete(folder);

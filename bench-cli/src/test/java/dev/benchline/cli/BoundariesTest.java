@@ -1,10 +1,12 @@
 package dev.benchline.cli;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
 import com.tngtech.archunit.library.Architectures;
+import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,16 +29,20 @@ class BoundariesTest {
         .definedBy("dev.benchline.compare..")
         .layer("report")
         .definedBy("dev.benchline.report..")
+        .layer("app")
+        .definedBy("dev.benchline.app..")
         .layer("cli")
         .definedBy("dev.benchline.cli..")
         .whereLayer("cli")
         .mayNotBeAccessedByAnyLayer()
+        .whereLayer("app")
+        .mayOnlyBeAccessedByLayers("cli")
         .whereLayer("report")
-        .mayOnlyBeAccessedByLayers("cli")
+        .mayOnlyBeAccessedByLayers("app", "cli")
         .whereLayer("runner")
-        .mayOnlyBeAccessedByLayers("cli")
+        .mayOnlyBeAccessedByLayers("app", "cli")
         .whereLayer("compare")
-        .mayOnlyBeAccessedByLayers("cli", "report")
+        .mayOnlyBeAccessedByLayers("app", "cli", "report")
         .check(CLASSES);
   }
 
@@ -54,6 +60,18 @@ class BoundariesTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage(library)
+        .check(CLASSES);
+  }
+
+  @Test
+  void noPackagesFormACycleButThoseOfVerdictsAndTheirExplanations() {
+    SlicesRuleDefinition.slices()
+        .matching("dev.benchline.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(
+            JavaClass.Predicates.resideInAPackage("..compare.ab"),
+            JavaClass.Predicates.resideInAPackage("..compare.explain"))
         .check(CLASSES);
   }
 }

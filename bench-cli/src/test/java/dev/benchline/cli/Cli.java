@@ -1,29 +1,46 @@
 package dev.benchline.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.Environment;
 import dev.benchline.core.Fixtures;
 import dev.benchline.core.Json;
 import dev.benchline.core.ShellWords;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
-/** Runs the installed command in a folder, as a user does. */
+/**
+ * Runs the command in a folder: in this process where that can be done, and else as it is
+ * installed.
+ */
 final class Cli {
   static final Path LAUNCHER =
       Fixtures.CHECKOUT.resolve("bench-cli/target/benchline/bin/benchline");
   static final String BRIEFLY = " --runs=3 --min-seconds=0 --no-convergence-phase";
 
+  /** Java, git and the launcher read these for themselves. */
+  private static final Pattern OF_THE_PROCESS =
+      Pattern.compile("PATH|BENCHLINE_(JAVA_OPTIONS|PLUGINS)|GIT_.*|LC_.*|LANG");
+
   private final Path folder;
+  private boolean installed;
+  private Clock clock = Clock.systemUTC();
   private List<String> wrapper = List.of();
   private final Map<String, String> environment = new HashMap<>();
 
@@ -69,6 +86,17 @@ final class Cli {
 
   Cli with(String variable, String value) {
     environment.put(variable, value);
+    installed |= OF_THE_PROCESS.matcher(variable).matches();
+    return this;
+  }
+
+  Cli installed() {
+    installed = true;
+    return this;
+  }
+
+  Cli at(Instant time) {
+    clock = Clock.fixed(time, ZoneOffset.UTC);
     return this;
   }
 
@@ -77,6 +105,7 @@ final class Cli {
    * touch.
    */
   Cli under(String limit) {
+    installed = true;
     wrapper =
         List.of(
             "bash",
@@ -98,14 +127,8 @@ final class Cli {
                 .add(LAUNCHER.toString())
                 .addAll(ShellWords.split(arguments))
                 .build());
-    // Where the tests themselves run in a forge's CI, the command must not find that forge.
-    builder
-        .environment()
-        .keySet()
-        .removeIf(name -> name.matches("BENCHLINE_(STORE|GIST_TOKEN)|(GITHUB|GH|GITLAB|CI)_.*"));
-    // On inputs this small, the optimising compiler only takes a core from the other tests.
-    builder.environment().put("BENCHLINE_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1");
-    builder.environment().putAll(environment);
+    builder.environment().clear();
+    builder.environment().putAll(variables());
     return new Started(
         builder
             .directory(folder.toFile())
@@ -119,11 +142,35 @@ final class Cli {
   /** Runs a command line, which must end with the given code. */
   @CanIgnoreReturnValue
   Result run(int exitCode, String arguments) throws IOException {
-    Result result = start(arguments).finish();
+    Result result = installed ? start(arguments).finish() : inProcess(arguments);
     assertThat(result.exitCode).as("%s%s", result.stdout, result.stderr).isEqualTo(exitCode);
     if (arguments.matches(".*--format[ =]json.*") && result.stdout.startsWith("{")) {
       Schemas.check(arguments, result.json());
     }
     return result;
+  }
+
+  private Result inProcess(String arguments) throws IOException {
+    ByteArrayOutputStream stdout = new ByteArrayOutputStream();
+    ByteArrayOutputStream stderr = new ByteArrayOutputStream();
+    int exitCode =
+        Main.execute(
+            new Environment(folder.toRealPath(), variables(), clock),
+            new Outputs(stdout, new PrintStream(stderr, true, UTF_8)),
+            ShellWords.split(arguments).toArray(String[]::new));
+    assertThat(stderr.toString(UTF_8)).doesNotContain("\tat ");
+    return new Result(exitCode, stdout.toString(UTF_8), stderr.toString(UTF_8));
+  }
+
+  private Map<String, String> variables() {
+    Map<String, String> variables = new HashMap<>(System.getenv());
+    // Where the tests themselves run in a forge's CI, the command must not find that forge.
+    variables
+        .keySet()
+        .removeIf(name -> name.matches("BENCHLINE_(STORE|GIST_TOKEN)|(GITHUB|GH|GITLAB|CI)_.*"));
+    // On inputs this small, the optimising compiler only takes a core from the other tests.
+    variables.put("BENCHLINE_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1");
+    variables.putAll(environment);
+    return variables;
   }
 }

@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableMap;
-import dev.benchline.cli.config.Project;
+import dev.benchline.app.config.Project;
 import dev.benchline.compare.ab.AbFile;
 import dev.benchline.compare.graph.FusionChanges;
 import dev.benchline.compare.pass.Divergences;
 import dev.benchline.compare.review.ReviewFile;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Environment;
 import dev.benchline.core.code.MachineCode;
 import dev.benchline.core.file.InputPaths;
 import dev.benchline.core.graph.GraphFiles;
@@ -69,7 +70,7 @@ public final class Fuzzing {
           .put("script", ScriptParser::read)
           .put("block", file -> Spec.read(file, "--"))
           .put("values", Fuzzing::values)
-          .put("config", file -> Project.find(List.of(file.toString()), null, null, null))
+          .put("config", file -> Project.find(Environment.PROCESS, file, null, null, null))
           .put(
               "entry",
               file -> hidden("backend.EntryPoint", "parseAll", "a.c", SourceText.read(file)))

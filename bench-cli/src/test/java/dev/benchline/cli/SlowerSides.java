@@ -2,6 +2,7 @@ package dev.benchline.cli;
 
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.PairedBenchmark;
+import dev.benchline.core.pair.PairedSample;
 import dev.benchline.core.pair.Sides;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Samples;
@@ -50,7 +51,11 @@ record SlowerSides(Sides real) implements Sides {
     }
 
     @Override
-    public Pair nextPair() {
+    public PairedSample nextSample() {
+      return PairedSample.of(nextPair());
+    }
+
+    private Pair nextPair() {
       return new Pair(true, true, Samples.of(1e6), Samples.of(2e6));
     }
   }

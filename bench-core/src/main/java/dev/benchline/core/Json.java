@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -26,6 +27,11 @@ public final class Json {
           .build();
 
   private Json() {}
+
+  /** A record as an object with a field for each component. {@link JsonFields#as} reads it back. */
+  public static ObjectNode of(Record value) {
+    return RecordBinding.MAPPER.valueToTree(value);
+  }
 
   /** A number that is written without a fraction if it has none, and as null if not finite. */
   public static JsonNode number(double value) {

@@ -1,9 +1,12 @@
 package dev.benchline.core;
 
+import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Doubles;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.List;
@@ -23,6 +26,17 @@ public record JsonFields(JsonNode node, String where) {
   public JsonFields {
     if (!node.isObject()) {
       throw new BenchlineException(where + ": expected a JSON object");
+    }
+  }
+
+  /** This object as a record. Fields that the record lacks are passed over. */
+  public <T extends Record> T as(Class<T> type) {
+    try {
+      return RecordBinding.MAPPER.treeToValue(node, type);
+    } catch (JsonMappingException e) {
+      throw error(RecordBinding.describe(e));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

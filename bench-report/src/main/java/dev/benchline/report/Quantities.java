@@ -20,6 +20,7 @@ public final class Quantities {
   private Quantities() {}
 
   public static String of(double value, Unit unit) {
+    boolean isCount = unit.name().equals(Unit.COUNT.name());
     if (unit.name().equals(Unit.NANOSECONDS.name())) {
       return time(value);
     } else if (unit.name().equals(Unit.BYTES.name())) {
@@ -32,10 +33,10 @@ public final class Quantities {
       return Magnitudes.scaled(value, 1000, List.of("", "k", "M", "G", "T")).replace(" ", "")
           + " "
           + unit.name();
-    } else if (unit.isExact() && value == Math.rint(value)) {
+    } else if (isCount && value == Math.rint(value)) {
       return Long.toString((long) value);
     }
-    return (Magnitudes.digits(value) + " " + (unit.isExact() ? "" : unit.name())).strip();
+    return (Magnitudes.digits(value) + " " + (isCount ? "" : unit.name())).strip();
   }
 
   public static String time(double nanos) {

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Ticker;
+import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.compare.verdict.Comparer;
 import dev.benchline.compare.verdict.Comparison;
@@ -130,8 +131,9 @@ public final class AbComparer {
     List<Comparison> differences =
         verdicts.stream().flatMap(pending -> pending.resultDifference().stream()).toList();
     List<Comparison> judged =
-        Stream.concat(
+        Streams.concat(
                 verdicts.stream().map(pending -> pending.timing(stop)),
+                verdicts.stream().flatMap(PendingVerdict::noisyMetrics),
                 figures.rows().stream().filter(row -> row.base() != null && row.head() != null))
             .map(row -> withoutGain(row, differences))
             .toList();

@@ -52,11 +52,17 @@ public final class AbFile implements Format<AbResult> {
 
   /** The result in the file of this name, or with this id in the store; empty if it is neither. */
   public static Optional<AbResult> find(String name, Store store) {
-    if (!Files.exists(Path.of(name))) {
+    return find(Path.of(name), name, store);
+  }
+
+  /** The result in {@code file}, else the one with this id. */
+  @Internal
+  public static Optional<AbResult> find(Path file, String id, Store store) {
+    if (!Files.exists(file)) {
       store.recover();
     }
     AbFile format = new AbFile();
-    return Stream.of(Path.of(name), inStore(name, store))
+    return Stream.of(file, inStore(id, store))
         .filter(Files::isRegularFile)
         .findFirst()
         .map(InputFile::new)

@@ -52,7 +52,7 @@ public record NoiseSurvey(
     try {
       while (checked.failure().isEmpty()
           && (pairs.size() < LEAST_PAIRS || watch.elapsed().compareTo(TIME_PER_KERNEL) < 0)) {
-        pairs.add(benchmark.nextPair());
+        pairs.add(benchmark.nextSample().timing());
       }
     } catch (PairedBenchmark.SideFailed e) {
       checked = checked.with(e.outcome());

@@ -18,6 +18,7 @@ import dev.benchline.core.ShellWords;
 import dev.benchline.core.Words;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.PairedBenchmark;
+import dev.benchline.core.pair.PairedSample;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Samples;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One timing on its way to a verdict: first the check, then a pair at each step. */
@@ -41,12 +43,15 @@ final class PendingVerdict {
   private final PairedBenchmark benchmark;
   private final AbOptions options;
   private final List<Pair> pairs = new ArrayList<>();
+  private final List<SecondaryMetric> secondaries = new ArrayList<>();
   private PairedBenchmark.@Nullable Check check;
   private @Nullable Measurement base;
   private @Nullable Measurement head;
   private @Nullable PairedTest test;
   private Duration spent = Duration.ZERO;
   private Duration spentInPass = Duration.ZERO;
+  private boolean timed;
+  private int extraPairs;
   private boolean over;
 
   PendingVerdict(PairedBenchmark benchmark, AbOptions options) {
@@ -86,25 +91,36 @@ final class PendingVerdict {
     head = Iterables.getFirst(check.head(), null);
     head = withTimeOut(head);
     over = !bothRan() || (check.identical() && !options.measureIdentical);
+    for (Measurement after :
+        over ? List.<Measurement>of() : check.head().subList(1, check.head().size())) {
+      check.base().stream()
+          .filter(
+              before ->
+                  !after.unit().isExact()
+                      && before.series().metric().equals(after.series().metric())
+                      && before.unit().equals(after.unit())
+                      && before.median().isPresent()
+                      && after.median().isPresent())
+          .forEach(
+              before ->
+                  secondaries.add(
+                      new SecondaryMetric(
+                          before, after, requireNonNull(base), options.thresholds)));
+    }
   }
 
   private void measurePair(Stopwatch watch) {
     try {
-      Pair pair = benchmark.nextPair();
-      pairs.add(pair);
-      if (test == null) {
-        Threshold threshold = choice().threshold();
-        double nanos = Math.max(pair.base().median(), pair.base().tickNanos());
-        test =
-            new PairedTest(PairedRule.DEFAULT.withThreshold(threshold.allowedFrom(nanos) / nanos));
+      PairedSample sample = benchmark.nextSample();
+      secondaries.forEach(metric -> metric.add(sample));
+      spentInPass = spentInPass.plus(watch.elapsed());
+      if (!timed) {
+        time(sample.timing());
       }
-      test.add(pair.logRatio());
-      spentInPass = test.pairsInPass() == 0 ? Duration.ZERO : spentInPass.plus(watch.elapsed());
       over =
-          test.isDecided()
-              || (test.hasJustLooked()
-                  && test.pairsInPass() >= BASIC_PAIRS
-                  && spentInPass.compareTo(PATIENCE) > 0);
+          timed
+              && (secondaries.stream().noneMatch(SecondaryMetric::isRepeating)
+                  || (++extraPairs >= BASIC_PAIRS && spentInPass.compareTo(PATIENCE) > 0));
     } catch (PairedBenchmark.SideFailed failure) {
       if (failure.isBase()) {
         base = requireNonNull(base).with(failure.outcome());
@@ -113,6 +129,22 @@ final class PendingVerdict {
       }
       over = true;
     }
+  }
+
+  private void time(Pair pair) {
+    pairs.add(pair);
+    if (test == null) {
+      Threshold threshold = choice().threshold();
+      double nanos = Math.max(pair.base().median(), pair.base().tickNanos());
+      test = new PairedTest(PairedRule.DEFAULT.withThreshold(threshold.allowedFrom(nanos) / nanos));
+    }
+    test.add(pair.logRatio());
+    spentInPass = test.pairsInPass() == 0 ? Duration.ZERO : spentInPass;
+    timed =
+        test.isDecided()
+            || (test.hasJustLooked()
+                && test.pairsInPass() >= BASIC_PAIRS
+                && spentInPass.compareTo(PATIENCE) > 0);
   }
 
   private @Nullable Measurement withTimeOut(@Nullable Measurement side) {
@@ -162,7 +194,7 @@ final class PendingVerdict {
     return options.thresholds.choose(series(), Unit.NANOSECONDS, true);
   }
 
-  /** {@code stop} says why a contest that is not over was cut short. */
+  /** {@code stop} says why a test that is not over was cut short. */
   Comparison timing(String stop) {
     if (check == null) {
       Measurement skipped =
@@ -206,7 +238,7 @@ final class PendingVerdict {
   }
 
   private Comparison measured(Decision decision, List<String> caveats, String stop) {
-    if (!over) {
+    if (!timed) {
       caveats.add(stop + " after " + Words.count(pairs.size(), "pair"));
     }
     if (decision.unrepeated() != null) {
@@ -251,9 +283,17 @@ final class PendingVerdict {
     return Samples.concat(pairs.stream().map(side).toList());
   }
 
-  /** The metrics that the check gave besides the timing, where both sides ran. */
+  /** The exact metrics that the check gave besides the timing, where both sides ran. */
   List<Measurement> otherMetrics(Function<PairedBenchmark.Check, List<Measurement>> side) {
-    return check == null || !bothRan() ? List.of() : side.apply(check).stream().skip(1).toList();
+    return check == null || !bothRan()
+        ? List.of()
+        : side.apply(check).stream().skip(1).filter(figure -> figure.unit().isExact()).toList();
+  }
+
+  Stream<Comparison> noisyMetrics() {
+    return secondaries.stream()
+        .filter(unused -> bothRan())
+        .flatMap(metric -> metric.row().stream());
   }
 
   List<String> warnings() {

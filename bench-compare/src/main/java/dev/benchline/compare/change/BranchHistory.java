@@ -35,11 +35,11 @@ public record BranchHistory(List<Trend> trends, Changes changes, List<String> wa
   }
 
   /**
-   * Keeps a ruling on the wanted steps at a revision, and returns the history with it.
+   * Keeps a ruling on the wanted steps at a revision.
    *
    * @param names what the revision may be called: a label, a commit or its start
    */
-  public BranchHistory ruled(
+  public void rule(
       String kind, List<String> names, Predicate<Step> wanted, String note, Store store) {
     List<String> revisions =
         changes.stops().stream()
@@ -63,8 +63,6 @@ public record BranchHistory(List<Trend> trends, Changes changes, List<String> wa
               + "; \"benchline changes --all\" lists the steps");
     }
     store.decide(kind, series, revisions.get(0), note);
-    return new BranchHistory(
-        trends, new Changes(changes.stops(), changes.steps(), store.rulings()), warnings);
   }
 
   private static boolean isCalled(Stop stop, String name) {

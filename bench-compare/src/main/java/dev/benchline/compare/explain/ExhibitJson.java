@@ -2,12 +2,13 @@ package dev.benchline.compare.explain;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Enums;
 import dev.benchline.compare.pass.TextDiff;
+import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
 import dev.benchline.core.graph.Diagram;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Exhibits in a saved result. The file may come from anywhere, so all that a page relies on is
@@ -34,32 +35,9 @@ final class ExhibitJson {
                     .put("same", row.same()));
       }
     } else if (exhibit instanceof Exhibit.Drawing drawing) {
-      write(drawing.base(), json.put("type", "drawing").putObject("base"));
-      write(drawing.head(), json.putObject("new"));
+      json.put("type", "drawing").set("base", Json.of(drawing.base()));
+      json.set("new", Json.of(drawing.head()));
     }
-  }
-
-  private static void write(Diagram diagram, ObjectNode json) {
-    ArrayNode clusters = json.putArray("clusters");
-    diagram
-        .clusters()
-        .forEach(
-            cluster ->
-                clusters.addObject().put("label", cluster.label()).put("colour", cluster.colour()));
-    ArrayNode nodes = json.putArray("nodes");
-    for (Diagram.Node node : diagram.nodes()) {
-      ObjectNode one =
-          nodes
-              .addObject()
-              .put("role", node.role().name())
-              .put("colour", node.colour())
-              .put("cluster", node.cluster());
-      node.lines().forEach(one.putArray("lines")::add);
-    }
-    ArrayNode edges = json.putArray("edges");
-    diagram
-        .edges()
-        .forEach(edge -> edges.addObject().put("from", edge.from()).put("to", edge.to()));
   }
 
   /** Empty for a type that a later release added. */
@@ -101,44 +79,19 @@ final class ExhibitJson {
   }
 
   private static Diagram diagram(JsonFields json) {
-    List<Diagram.Cluster> clusters =
-        json.objects("clusters").stream()
-            .map(cluster -> new Diagram.Cluster(cluster.text("label"), colour(cluster)))
-            .toList();
-    List<Diagram.Node> nodes =
-        json.objects("nodes").stream().map(node -> node(node, clusters.size())).toList();
-    List<Diagram.Edge> edges =
-        json.objects("edges").stream()
-            .map(
-                edge ->
-                    new Diagram.Edge(
-                        place(edge, "from", nodes.size()), place(edge, "to", nodes.size())))
-            .toList();
-    return new Diagram(clusters, nodes, edges);
-  }
-
-  private static Diagram.Node node(JsonFields json, int clusters) {
-    Diagram.Role role =
-        Enums.getIfPresent(Diagram.Role.class, json.text("role")).or(Diagram.Role.OP);
-    return new Diagram.Node(
-        json.texts("lines"),
-        role,
-        colour(json),
-        json.integer("cluster") < 0 ? -1 : place(json, "cluster", clusters));
-  }
-
-  private static int place(JsonFields json, String key, int count) {
-    int place = json.integer(key);
-    if (place < 0 || place >= count) {
-      throw json.error('"' + key + "\" refers to nothing in the drawing");
-    }
-    return place;
-  }
-
-  private static String colour(JsonFields json) {
-    if (!json.text("colour").matches("#\\p{XDigit}{6}")) {
+    Diagram diagram = json.as(Diagram.class);
+    if (!Stream.concat(
+            diagram.clusters().stream().map(Diagram.Frame::colour),
+            diagram.nodes().stream().map(Diagram.Node::colour))
+        .allMatch(colour -> colour.matches("#\\p{XDigit}{6}"))) {
       throw json.error("\"colour\" must be like #8EABFF");
+    } else if (diagram.nodes().stream()
+            .anyMatch(node -> node.cluster() < -1 || node.cluster() >= diagram.clusters().size())
+        || diagram.edges().stream()
+            .flatMap(edge -> Stream.of(edge.from(), edge.to()))
+            .anyMatch(end -> end < 0 || end >= diagram.nodes().size())) {
+      throw json.error("a node or an edge refers to nothing in the drawing");
     }
-    return json.text("colour");
+    return diagram;
   }
 }

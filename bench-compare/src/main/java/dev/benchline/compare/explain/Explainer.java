@@ -10,9 +10,11 @@ import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
+import dev.benchline.core.Internal;
 import dev.benchline.core.Progress;
 import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.Sides;
+import dev.benchline.core.plugin.Extensions;
 import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Series;
 import java.util.HashMap;
@@ -29,6 +31,7 @@ import java.util.function.Supplier;
 /** Adds explanations to a paired result. The verdicts stay as they are, whatever goes wrong. */
 public final class Explainer {
   private final Progress progress;
+  private final Extensions extensions;
 
   /**
    * Builds the result's two sides again, as in {@code work -> runner.pair(suite, pairing, work)}.
@@ -37,7 +40,14 @@ public final class Explainer {
     AbResult with(Function<Sides, AbResult> work);
   }
 
+  /** Uses Benchline's own finders and readers, and those of the plug-ins on the class path. */
   public Explainer(Progress progress) {
+    this(progress, Extensions.all(List.of()));
+  }
+
+  @Internal
+  public Explainer(Progress progress, Extensions extensions) {
+    this.extensions = extensions;
     this.progress = progress;
   }
 
@@ -111,7 +121,8 @@ public final class Explainer {
                                     investigations.computeIfAbsent(
                                         benchmark,
                                         unused ->
-                                            new Investigation(both, benchmark.series(), all))));
+                                            new Investigation(
+                                                both, benchmark.series(), all, extensions))));
         found.accept(
             row.series(),
             investigation

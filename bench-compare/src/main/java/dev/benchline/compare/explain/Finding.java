@@ -3,12 +3,12 @@ package dev.benchline.compare.explain;
 import java.util.List;
 
 /** Evidence, and how much it says. */
-record Finding(Rank rank, Evidence evidence) {
+public record Finding(Rank rank, Evidence evidence) {
   /**
    * The most telling first: a known way of getting slower, before the place where time went, before
    * a mere difference.
    */
-  enum Rank {
+  public enum Rank {
 
     /** What makes up the very figure that is explained, where that is no run time. */
     PART_OF_FIGURE,
@@ -27,6 +27,10 @@ record Finding(Rank rank, Evidence evidence) {
     DIFFERENT_CODE,
     /** True, but not where the time went, or too general to lead. */
     ASIDE
+  }
+
+  public Finding(Rank rank, Evidence.Kind kind, String name, String text) {
+    this(rank, kind, name, text, List.of());
   }
 
   Finding(Rank rank, Evidence.Kind kind, String name, String text, List<Exhibit> exhibits) {

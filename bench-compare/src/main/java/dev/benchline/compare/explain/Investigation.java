@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
+import com.google.inject.TypeLiteral;
 import dev.benchline.compare.graph.FusionChanges;
 import dev.benchline.compare.pass.CaptureChanges;
 import dev.benchline.compare.pass.Divergences;
@@ -13,23 +14,24 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.pair.SideInspector;
+import dev.benchline.core.plugin.Extensions;
 import dev.benchline.core.result.Series;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * Looks into the two sides of one matchup. Each part is captured when it is first needed, and one
+ * Looks into the two sides of one benchmark. Each part is captured when it is first needed, and one
  * that fails leaves a gap.
  */
 final class Investigation {
   private final SideInspector.Both sides;
   private final Series timing;
   private final Comparisons all;
+  private final Extensions extensions;
   private final Set<String> gaps = new LinkedHashSet<>();
   private final Supplier<Origin> origin;
   private final Supplier<KernelTimes> kernels;
@@ -38,7 +40,8 @@ final class Investigation {
   private final Supplier<Optional<CodeChanges>> code;
   private boolean timingExplained;
 
-  Investigation(SideInspector.Both sides, Series timing, Comparisons all) {
+  Investigation(SideInspector.Both sides, Series timing, Comparisons all, Extensions extensions) {
+    this.extensions = extensions;
     this.sides = sides;
     this.timing = timing;
     this.all = all;
@@ -77,21 +80,13 @@ final class Investigation {
   Explanation explain(Comparison row) {
     Series series = row.series();
     origin.get().requireAsMeasured(row);
-    List<Finding> findings = new ArrayList<>(origin.get().findings());
-    findings.addAll(passes());
-    if (series.metric().equals(Series.COMPILE_TIME)) {
-      findings.addAll(
-          from(
-              "the pass timings",
-              () -> captured(CompilerCapture.Part.TIMINGS).flatMap(CaptureChanges::passTimes),
-              PassFindings::ofTimes));
-    } else if (series.metric().startsWith(Series.SIZE)) {
-      findings.addAll(from("the final code", code, CodeFindings::ofGrowth));
-    } else {
-      findings.addAll(
-          ofRunning(series.isTime() ? kernels.get() : KernelTimes.NONE, series.isTime()));
-    }
-    findings.addAll(figures().of(series));
+    List<Finding> findings = new ArrayList<>();
+    extensions
+        .named(TypeLiteral.get(EvidenceFinder.class))
+        .forEach(
+            (name, finder) ->
+                attempt(name, () -> Optional.of(finder.find(new Regression(row, this))))
+                    .ifPresent(findings::addAll));
     Explanation explanation =
         new Ranking(findings, origin.get(), series.isTime() ? code.get() : Optional.empty())
             .explanation(List.copyOf(gaps));
@@ -106,56 +101,37 @@ final class Investigation {
         : explanation;
   }
 
-  private List<Finding> ofRunning(KernelTimes times, boolean isTime) {
-    List<Finding> findings =
-        new ArrayList<>(
-            from(
-                "the fusion groups",
-                fusions,
-                changes -> new FusionFindings(changes, origin.get().entry(), times).all()));
-    findings.addAll(times.findings(origin.get().isEdit()));
-    findings.addAll(
-        from(
-            "the final code",
-            code,
-            changes ->
-                CodeFindings.ofCopies(changes, origin.get().isEdit() || figures().memoryRose())));
-    if (isTime) {
-      findings.addAll(
-          from(
-              "the final code",
-              code,
-              changes -> new LoopFindings(changes, origin.get(), times).all()));
-      findings.addAll(
-          from("the final code", code, changes -> CodeFindings.ofDifference(changes, times)));
-    }
-    return findings;
+  Origin origin() {
+    return origin.get();
   }
 
-  private List<Finding> passes() {
-    return from(
-        "the IR",
-        divergences,
-        found ->
-            new PassFindings(
-                    found, origin.get(), code.get().map(CodeChanges::functions).orElse(Set.of()))
-                .all());
+  KernelTimes kernels() {
+    return kernels.get();
   }
 
-  private FigureFindings figures() {
+  Optional<FusionChanges> fusions() {
+    return fusions.get();
+  }
+
+  Optional<Divergences> divergences() {
+    return divergences.get();
+  }
+
+  Optional<CodeChanges> code() {
+    return code.get();
+  }
+
+  FigureFindings figures() {
     return new FigureFindings(timing, all);
   }
 
-  private Optional<CaptureChanges> captured(CompilerCapture.Part part) {
+  Optional<CaptureChanges> captured(CompilerCapture.Part part) {
     return sides
         .base()
         .capture(part)
-        .flatMap(base -> sides.head().capture(part).map(head -> new CaptureChanges(base, head)));
-  }
-
-  private <T> List<Finding> from(
-      String what, Supplier<Optional<T>> part, Function<T, List<Finding>> finder) {
-    return attempt(what, () -> part.get().map(finder)).orElse(List.of());
+        .flatMap(
+            base ->
+                sides.head().capture(part).map(head -> new CaptureChanges(base, head, extensions)));
   }
 
   /**

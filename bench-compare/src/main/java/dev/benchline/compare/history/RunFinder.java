@@ -107,8 +107,8 @@ public final class RunFinder {
    * branch, which then wins.
    */
   public boolean standsForFiles(String name) {
-    Path path = Path.of(name);
-    return (Files.isDirectory(path) || InputPaths.isWildcard(name))
+    Path path = files.locate(name);
+    return (Files.isDirectory(path) || InputPaths.isWildcard(path.toString()))
         ? recorded(name).isEmpty()
         : Files.exists(path);
   }

@@ -32,6 +32,13 @@ final class Schema {
             SELECT run, revision, benchmark, dataset, backend, variant, metric, machine, unit,
               generate_subscripts(samples, 1) AS position, unnest(samples) AS value
             FROM measurements;
+          """,
+          """
+          ALTER TABLE stored_series ADD COLUMN exact BOOLEAN;
+          UPDATE stored_series SET exact = unit IN ('bytes', 'count');
+          CREATE OR REPLACE VIEW measurements AS
+            SELECT r.id AS run, r.started, r.revision, r.branch, r.dirty, s.* EXCLUDE (number, exact), p.* EXCLUDE (run, series), s.exact
+            FROM stored_points p JOIN stored_runs r ON r.number = p.run JOIN stored_series s ON s.number = p.series;
           """);
 
   private Schema() {}

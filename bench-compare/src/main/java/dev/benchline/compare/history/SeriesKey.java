@@ -59,12 +59,17 @@ public record SeriesKey(Series series, String machine, Unit unit) {
                             row.getString(5),
                             row.getString(6)),
                         row.getString(7),
-                        new Unit(row.getString(8), row.getBoolean(9))))));
+                        new Unit(row.getString(8), row.getBoolean(9), row.getBoolean(10))))));
   }
 
   void appendTo(DuckDBAppender table, int number) throws SQLException {
     table.beginRow().append(number).append(series.benchmark()).append(series.dataset());
     table.append(series.backend()).append(series.variant()).append(series.metric());
-    table.append(machine).append(unit.name()).append(unit.lowerIsBetter()).endRow();
+    table
+        .append(machine)
+        .append(unit.name())
+        .append(unit.lowerIsBetter())
+        .append(unit.isExact())
+        .endRow();
   }
 }

@@ -7,7 +7,6 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
 import dev.benchline.core.profile.Operation;
-import dev.benchline.core.profile.Profile;
 import dev.benchline.core.profile.Times;
 import dev.benchline.core.profile.View;
 import java.util.Comparator;
@@ -34,17 +33,6 @@ public final class ProfileComparer {
     this.grouping = grouping;
     this.ignoreSuffixes = ignoreSuffixes;
     this.order = order;
-  }
-
-  /** The kernels of two builds of one benchmark, less their suffixes if they were renumbered. */
-  public static ProfileComparison ofBuilds(Profile base, Profile head) {
-    Slice before = Slice.whole("the base", base);
-    Slice after = Slice.whole("the new side", head);
-    ProfileComparison exact = new ProfileComparer().compare(View.DEVICE, before, after);
-    return exact.renumbered()
-        ? new ProfileComparer(Grouping.TYPE, true, RowOrder.TIME)
-            .compare(View.DEVICE, before, after)
-        : exact;
   }
 
   public ProfileSummary summarise(View view, Slice slice) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.collect.Sets;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Environment;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Progress;
 import dev.benchline.core.plugin.InputFile;
@@ -15,7 +16,6 @@ import dev.benchline.core.profile.ProfileFiles;
 import dev.benchline.core.profile.RunProfiles;
 import dev.benchline.core.profile.View;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -30,10 +30,13 @@ import java.util.function.Predicate;
 @Internal
 public final class ProfileFinder {
   private final ProfileFiles files;
+  private final Environment environment;
   private final Function<String, RunProfiles> runs;
 
   /** {@code runs} reads a results file, or finds a recorded revision, or else fails. */
-  public ProfileFinder(ProfileFiles files, Function<String, RunProfiles> runs) {
+  public ProfileFinder(
+      ProfileFiles files, Function<String, RunProfiles> runs, Environment environment) {
+    this.environment = environment;
     this.files = files;
     this.runs = runs;
   }
@@ -50,7 +53,7 @@ public final class ProfileFinder {
     Map<String, Profile> ofRuns = new LinkedHashMap<>();
     for (String name : new LinkedHashSet<>(names)) {
       files
-          .find(Path.of(name), views, progress)
+          .find(environment.locate(name), views, progress)
           .ifPresentOrElse(
               capture -> captures.put(name, capture),
               () -> ofRuns.put(name, kernels(name, benchmarks)));
@@ -87,7 +90,7 @@ public final class ProfileFinder {
     try {
       run = runs.apply(name);
     } catch (BenchlineException e) {
-      InputFile file = new InputFile(Path.of(name));
+      InputFile file = new InputFile(environment.locate(name));
       boolean meantAsRun =
           !Files.exists(file.path())
               || file.hasJsonKey(2, "datasets")

@@ -51,7 +51,7 @@ public final class ReviewFile {
   public static ObjectNode json(Review review) {
     PullRequest pullRequest = review.pullRequest();
     ObjectNode json = Json.MAPPER.createObjectNode().put(FORMAT_KEY, VERSION);
-    json.put("title", review.topic().title()).put("key", review.topic().key());
+    json.setAll(Json.of(review.topic()));
     json.put("pullRequest", pullRequest.number()).put("commit", pullRequest.commit());
     json.put("mergeCommit", pullRequest.mergeCommit()).put("baseBranch", pullRequest.baseBranch());
     review.bases().forEach(json.putArray("bases")::add);
@@ -86,7 +86,7 @@ public final class ReviewFile {
                   ExplanationJson.read(rowJson)
                       .ifPresent(explanation -> explanations.put(row.series(), explanation)));
       return new Review(
-          new Topic(json.text("title"), json.text("key")),
+          json.as(Topic.class),
           new PullRequest(
               json.integer("pullRequest"),
               json.text("commit"),
@@ -142,7 +142,7 @@ public final class ReviewFile {
                 row -> {
                   JsonFields timings = row.object("timings");
                   return new Speedups.Row(
-                      RunJson.series(row),
+                      row.as(Series.class),
                       Maps.toMap(
                           timings.keys(), build -> RunJson.measurement(timings.object(build))));
                 })

@@ -49,8 +49,8 @@ public record ReviewInputs(List<Named<AbResult>> paired, List<Named<Run>> runs) 
     List<Named<AbResult>> paired = new ArrayList<>();
     List<Named<Run>> runs = new ArrayList<>();
     for (Path file : paths) {
-      String name = file.toString();
-      AbFile.find(name, store)
+      String name = files.asTyped(file);
+      AbFile.find(file, name, store)
           .ifPresentOrElse(
               result -> paired.add(new Named<>(name, result)),
               () -> files.read(file).forEach(run -> runs.add(new Named<>(name, run))));

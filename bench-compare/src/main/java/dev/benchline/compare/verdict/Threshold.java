@@ -1,11 +1,12 @@
 package dev.benchline.compare.verdict;
 
-import com.google.common.collect.ImmutableMap;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.importer.Scale;
 import dev.benchline.core.result.Unit;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -19,42 +20,15 @@ public record Threshold(double amount, String unit) {
   private static final String PERCENT = "%";
   private static final Pattern AMOUNT_AND_UNIT =
       Pattern.compile("(\\d*[.,]?\\d+(?:e-?\\d{1,2})?)\\s*(\\S*)");
-  private static final ImmutableMap<String, Threshold> UNITS =
-      ImmutableMap.<String, Threshold>builder()
-          .put(PERCENT, percent(1))
-          .put("", new Threshold(1, Unit.COUNT.name()))
-          .put("ns", nanos(1))
-          .put("us", nanos(1e3))
-          .put("µs", nanos(1e3))
-          .put("μs", nanos(1e3))
-          .put("ms", nanos(1e6))
-          .put("s", nanos(1e9))
-          .put("b", bytes(1))
-          .put("bytes", bytes(1))
-          .put("kb", bytes(1e3))
-          .put("mb", bytes(1e6))
-          .put("gb", bytes(1e9))
-          .put("kib", bytes(0x1p10))
-          .put("mib", bytes(0x1p20))
-          .put("gib", bytes(0x1p30))
-          .buildOrThrow();
 
   public static Threshold percent(double amount) {
     return new Threshold(amount, PERCENT);
   }
 
-  private static Threshold nanos(double amount) {
-    return new Threshold(amount, Unit.NANOSECONDS.name());
-  }
-
-  private static Threshold bytes(double amount) {
-    return new Threshold(amount, Unit.BYTES.name());
-  }
-
   /** Reads {@code 5%}, {@code 2 ms}, {@code 4 KiB}, or a bare number for a count. */
   public static Threshold parse(String text) {
     Matcher parts = AMOUNT_AND_UNIT.matcher(text.strip().toLowerCase(Locale.ROOT));
-    Threshold unit = parts.matches() ? UNITS.get(parts.group(2)) : null;
+    Threshold unit = parts.matches() ? one(parts.group(2)).orElse(null) : null;
     if (unit == null) {
       throw new BenchlineException(
           '"' + text + "\" is not a threshold; write it as in 5%, 2 ms, 4 KiB, or 3 for a count");
@@ -100,6 +74,17 @@ public record Threshold(double amount, String unit) {
   }
 
   private static Threshold named(String name) {
-    return UNITS.getOrDefault(name.toLowerCase(Locale.ROOT), new Threshold(1, name));
+    return one(name).orElse(new Threshold(1, name));
+  }
+
+  /** One of the unit that is spelled so. A bare "m" could be minutes or megabytes. */
+  private static Optional<Threshold> one(String spelling) {
+    return switch (spelling) {
+      case PERCENT -> Optional.of(percent(1));
+      case "" -> Optional.of(new Threshold(1, Unit.COUNT.name()));
+      case "m" -> Optional.empty();
+      default ->
+          Scale.named(spelling).map(scale -> new Threshold(scale.factor(), scale.unit().name()));
+    };
   }
 }

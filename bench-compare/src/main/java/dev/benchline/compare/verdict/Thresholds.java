@@ -53,7 +53,9 @@ public record Thresholds(List<Rule> rules, @Internal Intentions intentions) {
     }
     Threshold fallback =
         Threshold.percent(
-            unit.name().equals(Unit.COUNT.name()) ? 0 : paired && !unit.isExact() ? 1 : 5);
+            unit.isExact() && unit.name().equals(Unit.COUNT.name())
+                ? 0
+                : paired && !unit.isExact() ? 1 : 5);
     return new Choice(fallback, fallback + BY_DEFAULT);
   }
 

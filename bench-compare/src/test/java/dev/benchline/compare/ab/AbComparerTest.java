@@ -12,6 +12,7 @@ import dev.benchline.core.Glob;
 import dev.benchline.core.Progress;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.PairedBenchmark;
+import dev.benchline.core.pair.PairedSample;
 import dev.benchline.core.pair.Sides;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
@@ -68,7 +69,11 @@ class AbComparerTest {
     }
 
     @Override
-    public Pair nextPair() throws SideFailed {
+    public PairedSample nextSample() throws SideFailed {
+      return PairedSample.of(nextPair());
+    }
+
+    private Pair nextPair() throws SideFailed {
       if (pairsBeforeFailing-- == 0) {
         throw new SideFailed(false, new Outcome.Failed(Outcome.Cause.CRASH, "it died"));
       }

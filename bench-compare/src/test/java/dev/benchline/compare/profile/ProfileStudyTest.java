@@ -9,6 +9,7 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Ints;
+import dev.benchline.core.Environment;
 import dev.benchline.core.Fixtures;
 import dev.benchline.core.Progress;
 import dev.benchline.core.profile.Capture;
@@ -216,7 +217,11 @@ class ProfileStudyTest {
         .isTrue();
     assertThat(compare("jax/loop/base.trace.json.gz", "jax/loop/new.trace.json.gz").renumbered())
         .isFalse();
-    assertThat(ProfileComparer.ofBuilds(base, head).lead())
+    assertThat(
+            new ProfileComparer(Grouping.TYPE, true, RowOrder.TIME)
+                .compare(
+                    View.DEVICE, Slice.whole("the base", base), Slice.whole("the new side", head))
+                .lead())
         .isEqualTo(
             "Kernel time rose from 1 ms to 4.5 ms: of +3.5 ms, 3.5 ms is main.segmap (4.5×).");
   }
@@ -364,7 +369,8 @@ class ProfileStudyTest {
     List<Capture> sides =
         new ProfileFinder(
                 new ProfileFiles(),
-                name -> new RunProfiles(runs.get(name), hash -> Optional.of(report)))
+                name -> new RunProfiles(runs.get(name), hash -> Optional.of(report)),
+                Environment.PROCESS)
             .find(List.of("one", "two"), Set.of(View.DEVICE), name -> true, Progress.SILENT);
     ProfileResult result = kernels().of(sides.get(0), sides.get(1));
 

@@ -7,7 +7,7 @@ import com.google.common.collect.ImmutableSortedMap;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
-import dev.benchline.core.JsonFields;
+import dev.benchline.core.MayBeAbsent;
 import dev.benchline.core.file.InputPaths;
 import dev.benchline.core.plugin.InputFile;
 import java.io.IOException;
@@ -36,6 +36,13 @@ public record CompilerCapture(
     List<String> warnings) {
   private static final String MANIFEST = "capture.json";
 
+  private record Manifest(
+      String benchmark,
+      String backend,
+      @MayBeAbsent String variant,
+      Map<String, String> facts,
+      List<String> warnings) {}
+
   /** What can be captured. */
   public enum Part {
     /** Logs of pass timings, one for each repeat of the compile. */
@@ -63,28 +70,16 @@ public record CompilerCapture(
     if (!Files.isRegularFile(folder.resolve(MANIFEST))) {
       return Optional.empty();
     }
-    JsonFields json = new InputFile(folder.resolve(MANIFEST)).json();
+    Manifest read = new InputFile(folder.resolve(MANIFEST)).json().as(Manifest.class);
     return Optional.of(
         new CompilerCapture(
-            folder,
-            json.text("benchmark"),
-            json.text("backend"),
-            json.text("variant", ""),
-            json.textMap("facts"),
-            json.texts("warnings")));
+            folder, read.benchmark, read.backend, read.variant, read.facts, read.warnings));
   }
 
   /** Makes the folder a capture, once its parts are in place. */
   @Internal
   public void writeManifest() throws IOException {
-    ObjectNode json =
-        Json.MAPPER
-            .createObjectNode()
-            .put("benchmark", benchmark)
-            .put("backend", backend)
-            .put("variant", variant);
-    facts.forEach(json.putObject("facts")::put);
-    warnings.forEach(json.putArray("warnings")::add);
+    ObjectNode json = Json.of(new Manifest(benchmark, backend, variant, facts, warnings));
     Files.writeString(folder.resolve(MANIFEST), json.toPrettyString() + "\n");
   }
 

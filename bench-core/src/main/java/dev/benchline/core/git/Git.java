@@ -1,7 +1,11 @@
 package dev.benchline.core.git;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.ImmutableList;
 import dev.benchline.core.Internal;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 
 /** Starts git in the repository that its arguments name, and in no other. */
@@ -19,5 +23,18 @@ public final class Git {
             ImmutableList.<String>builder().add("git").addAll(options).add(arguments).build());
     LOCATING_VARIABLES.forEach(git.environment()::remove);
     return git;
+  }
+
+  /** What git printed, and how it ended. */
+  record Answer(int status, String text) {}
+
+  /** Runs git with no input. */
+  static Answer ask(ProcessBuilder command) throws IOException {
+    Process git = command.start();
+    git.getOutputStream().close();
+    try (InputStream out = git.getInputStream()) {
+      String text = new String(out.readAllBytes(), UTF_8).strip();
+      return new Answer(git.onExit().join().exitValue(), text);
+    }
   }
 }

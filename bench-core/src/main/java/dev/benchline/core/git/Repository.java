@@ -1,6 +1,5 @@
 package dev.benchline.core.git;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -9,7 +8,6 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import dev.benchline.core.result.Revision;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -207,19 +205,14 @@ public final class Repository {
   /** What git prints, or nothing if it fails. */
   private Optional<String> ask(String... arguments) {
     try {
-      Process git =
-          Git.command(List.of("--no-optional-locks", "-C", root.toString()), arguments)
-              .redirectError(ProcessBuilder.Redirect.DISCARD)
-              .start();
-      git.getOutputStream().close();
-      try (InputStream out = git.getInputStream()) {
-        String answer = new String(out.readAllBytes(), UTF_8).strip();
-        int status = git.onExit().join().exitValue();
-        if (status == FATAL) {
-          requireAccepted();
-        }
-        return status == 0 ? Optional.of(answer) : Optional.empty();
+      Git.Answer answer =
+          Git.ask(
+              Git.command(List.of("--no-optional-locks", "-C", root.toString()), arguments)
+                  .redirectError(ProcessBuilder.Redirect.DISCARD));
+      if (answer.status() == FATAL) {
+        requireAccepted();
       }
+      return answer.status() == 0 ? Optional.of(answer.text()) : Optional.empty();
     } catch (IOException gitIsMissing) {
       return Optional.empty();
     }
@@ -231,13 +224,10 @@ public final class Repository {
         Git.command(List.of("-C", root.toString()), "rev-parse", "--git-dir")
             .redirectErrorStream(true);
     probe.environment().put("LC_ALL", "C");
-    Process git = probe.start();
-    try (InputStream out = git.getInputStream()) {
-      String said = new String(out.readAllBytes(), UTF_8).strip();
-      if (git.onExit().join().exitValue() != 0 && !said.contains("not a git repository")) {
-        throw new BenchlineException(
-            "git refuses the checkout " + root + ", so its commits are not known:\n" + said);
-      }
+    Git.Answer answer = Git.ask(probe);
+    if (answer.status() != 0 && !answer.text().contains("not a git repository")) {
+      throw new BenchlineException(
+          "git refuses the checkout " + root + ", so its commits are not known:\n" + answer.text());
     }
   }
 }

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  * What to draw of a graph, before any layout. An edge refers to nodes by their place in the list.
  */
 @Internal
-public record Diagram(List<Cluster> clusters, List<Node> nodes, List<Edge> edges) {
+public record Diagram(List<Frame> clusters, List<Node> nodes, List<Edge> edges) {
   /** What a node stands for. The colours are CINN's. */
   public enum Role {
     OP("#8EABFF"),
@@ -40,7 +40,7 @@ public record Diagram(List<Cluster> clusters, List<Node> nodes, List<Edge> edges
     }
   }
 
-  public record Cluster(String label, String colour) {}
+  public record Frame(String label, String colour) {}
 
   /** {@code cluster} is a place in the list of clusters, or -1 for none. */
   public record Node(List<String> lines, Role role, String colour, int cluster) {}

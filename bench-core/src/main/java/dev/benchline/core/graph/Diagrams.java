@@ -125,7 +125,7 @@ public final class Diagrams {
   }
 
   private final class Drawing {
-    private final List<Diagram.Cluster> clusters = new ArrayList<>();
+    private final List<Diagram.Frame> clusters = new ArrayList<>();
     private final List<Diagram.Node> nodes = new ArrayList<>();
     private final Set<Diagram.Edge> edges = new LinkedHashSet<>();
 
@@ -167,7 +167,7 @@ public final class Diagrams {
                               value(input, own.getOrDefault(input, firstDrawn.get(input))), node)));
           op.outputs().forEach(output -> edges.add(new Diagram.Edge(node, value(output, place))));
         }
-        clusters.add(new Diagram.Cluster(label(group), colour(group)));
+        clusters.add(new Diagram.Frame(label(group), colour(group)));
       }
     }
 

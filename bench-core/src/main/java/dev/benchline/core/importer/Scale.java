@@ -12,6 +12,7 @@ import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** A unit as a file writes it: {@code factor} times the unit that it is stored in. */
 @Internal
@@ -27,6 +28,11 @@ public record Scale(Unit unit, double factor) {
       ImmutableSet.of(
           "op", "ops", "iter", "iters", "iteration", "iterations", "it", "call", "calls");
   private static final ImmutableMap<String, Scale> SPELLINGS = spellings();
+
+  /** The unit of time or size with this spelling, in any letter case. */
+  public static Optional<Scale> named(String written) {
+    return Optional.ofNullable(SPELLINGS.get(spelling(written)));
+  }
 
   /** Lower is better, since a unit says nothing of that: a rate may be one of allocation. */
   public static Scale of(String written) {

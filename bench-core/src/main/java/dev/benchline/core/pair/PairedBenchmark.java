@@ -13,8 +13,8 @@ public interface PairedBenchmark {
   /**
    * What each side gave when run alone.
    *
-   * @param base its timing or its failure first, then its other metrics; empty if it lacks the
-   *     benchmark
+   * @param base its timing or its failure first, then its other metrics, both exact and noisy;
+   *     empty if it lacks the benchmark
    * @param identical true if the same code runs on the same input with the same settings
    * @param difference how the new side's result differs from the base's, where no stated output
    *     decides
@@ -60,7 +60,7 @@ public interface PairedBenchmark {
   Check check();
 
   /** Measures one more pair. Called only if both sides passed their check. */
-  Pair nextPair() throws SideFailed;
+  PairedSample nextSample() throws SideFailed;
 
   /** The least that a call takes on a side that has just timed out; NaN if that is not known. */
   default double timedOutNanos() {

@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * One side of a matchup, to be examined once the timing is over. What cannot be had is a {@link
- * dev.benchline.core.BenchlineException} that says why.
+ * One side of a paired benchmark, to be examined once the timing is over. What cannot be had is a
+ * {@link dev.benchline.core.BenchlineException} that says why.
  */
 @Internal
 public interface SideInspector {

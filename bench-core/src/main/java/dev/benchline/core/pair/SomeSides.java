@@ -6,7 +6,7 @@ import dev.benchline.core.result.Run;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Two sides with only some of their matchups. */
+/** Two sides with only some of their benchmarks. */
 @Internal
 public record SomeSides(Sides all, Predicate<PairedBenchmark> wanted) implements Sides {
   @Override

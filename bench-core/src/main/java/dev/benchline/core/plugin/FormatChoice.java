@@ -23,20 +23,11 @@ public record FormatChoice<T>(Map<String, Format<T>> formats, String what, Strin
 
   /** Empty if no format is named and none recognises it. */
   public Optional<T> find(Path path, @Nullable String name) {
-    if (name != null && !formats.containsKey(name)) {
-      throw new BenchlineException(
-          "unknown format \""
-              + name
-              + "\"; "
-              + what
-              + " are read from "
-              + String.join(", ", formats.keySet()));
-    }
+    Optional<Format<T>> named =
+        Optional.ofNullable(name).map(given -> Formats.named(formats, given, "format"));
     InputFile file = InputFile.readable(path);
     Optional<Format<T>> format =
-        name == null
-            ? formats.values().stream().filter(one -> one.recognises(file)).findFirst()
-            : Optional.ofNullable(formats.get(name));
+        named.or(() -> Formats.recognising(formats, one -> one.recognises(file)));
     try {
       return format.map(one -> one.read(file));
     } catch (BenchlineException e) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableSet;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.Environment;
 import dev.benchline.core.Internal;
 import dev.benchline.core.JsonFields;
 import dev.benchline.core.result.Run;
@@ -20,8 +21,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Masks secrets, and writes paths from the project's root. It knows the secrets of this process's
- * environment from the start, and is told of others. Thread-safe.
+ * Masks secrets, and writes paths from the project's root. It knows the secrets of an environment
+ * from the start, and is told of others. Thread-safe.
  */
 @Internal
 public final class Redaction {
@@ -73,7 +74,11 @@ public final class Redaction {
       new ConcurrentSkipListMap<>(Comparator.<String>reverseOrder());
 
   public Redaction() {
-    learn(System.getenv());
+    this(Environment.PROCESS);
+  }
+
+  public Redaction(Environment environment) {
+    learn(environment.variables());
   }
 
   /**

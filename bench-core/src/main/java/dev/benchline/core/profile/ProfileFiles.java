@@ -7,6 +7,7 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Progress;
 import dev.benchline.core.file.InputPaths;
 import dev.benchline.core.plugin.Extensions;
+import dev.benchline.core.plugin.Formats;
 import dev.benchline.core.plugin.InputFile;
 import jakarta.inject.Inject;
 import java.nio.file.Files;
@@ -41,17 +42,10 @@ public final class ProfileFiles {
     this.forced = forced;
   }
 
-  public Set<String> formatNames() {
-    return formats.keySet();
-  }
-
   /** Reads a file in the named format, instead of recognising it. */
   public ProfileFiles as(String formatName) {
-    ProfileFormat format = formats.get(formatName);
-    if (format == null) {
-      throw new BenchlineException("unknown profile format \"" + formatName + "\"; " + known());
-    }
-    return new ProfileFiles(Map.of(formatName, format), true);
+    return new ProfileFiles(
+        Map.of(formatName, Formats.named(formats, formatName, "profile format")), true);
   }
 
   /** Both views of a file or folder, or else an error. */
@@ -109,12 +103,18 @@ public final class ProfileFiles {
             : path.toFile().length() == 0
                 ? "the file is empty, so it is no profile"
                 : "not a profile";
-    return new BenchlineException(path + ": " + problem + " that Benchline reads; " + known());
+    return new BenchlineException(
+        path
+            + ": "
+            + problem
+            + " that Benchline reads; "
+            + Formats.listed(formats)
+            + ", and runs made with -P");
   }
 
   private Stream<ProfileSource> sourcesAt(Path path, int depth) {
     Optional<ProfileFormat> format =
-        formats.values().stream().filter(one -> one.recognises(new InputFile(path))).findFirst();
+        Formats.recognising(formats, one -> one.recognises(new InputFile(path)));
     if (format.isPresent() || depth == 0 || !Files.isDirectory(path)) {
       return format.map(found -> new ProfileSource(path, found)).stream();
     }
@@ -123,9 +123,5 @@ public final class ProfileFiles {
         .map(path::resolve)
         .filter(entry -> Files.isDirectory(entry) || Files.isRegularFile(entry))
         .flatMap(entry -> sourcesAt(entry, depth - 1));
-  }
-
-  private String known() {
-    return "the formats are " + String.join(", ", formatNames()) + ", and runs made with -P";
   }
 }

@@ -12,6 +12,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import dev.benchline.core.file.CsvFile;
+import dev.benchline.core.importer.Scale;
 import dev.benchline.core.plugin.InputFile;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -85,13 +86,7 @@ public final class TimeTable {
     for (String title : titles) {
       Matcher unit = UNIT.matcher(title);
       if (unit.find()) {
-        double nanos =
-            switch (requireNonNullElse(unit.group(1), "ns")) {
-              case "ns" -> 1;
-              case "ms" -> 1e6;
-              case "s" -> 1e9;
-              default -> 1e3;
-            };
+        double nanos = Scale.of(requireNonNullElse(unit.group(1), "ns")).factor();
         columns.put(title.substring(0, unit.start()), new Column(title, nanos));
       } else {
         columns.put(title, new Column(title, usualNanos));

@@ -3,6 +3,7 @@ package dev.benchline.core.result;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.base.CharMatcher;
+import dev.benchline.core.MayBeAbsent;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +12,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The machine that a run was made on. An imported run may know only the name. */
-public record Machine(String name, String processor, int cores, String os) {
+public record Machine(
+    String name, @MayBeAbsent String processor, int cores, @MayBeAbsent String os) {
   public static final Machine UNKNOWN = new Machine("", "", 0, "");
 
   /** This machine. It is named for its hardware, so that throw-away CI runners share a history. */

@@ -5,6 +5,7 @@ import com.google.inject.TypeLiteral;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.plugin.Extensions;
 import dev.benchline.core.plugin.Format;
+import dev.benchline.core.plugin.Formats;
 import dev.benchline.core.plugin.InputFile;
 import jakarta.inject.Inject;
 import java.io.IOException;
@@ -36,21 +37,17 @@ public final class ResultFiles {
   /** Reads a file in the format that its content shows. */
   public List<Run> read(Path path) {
     InputFile file = readable(path);
-    for (Format<List<Run>> format : formats.values()) {
-      if (format.recognises(file)) {
-        return withResults(path, format.read(file));
-      }
-    }
-    throw unrecognised(file);
+    return withResults(
+        path,
+        Formats.recognising(formats, format -> format.recognises(file))
+            .orElseThrow(() -> unrecognised(file))
+            .read(file));
   }
 
   /** Reads a file in the named format. */
   public List<Run> read(Path path, String formatName) {
-    Format<List<Run>> format = formats.get(formatName);
-    if (format == null) {
-      throw new BenchlineException("unknown results format \"" + formatName + "\"; " + known());
-    }
-    return withResults(path, format.read(readable(path)));
+    return withResults(
+        path, Formats.named(formats, formatName, "results format").read(readable(path)));
   }
 
   private static InputFile readable(Path path) {
@@ -80,15 +77,11 @@ public final class ResultFiles {
       return noResults(file.path());
     }
     return new BenchlineException(
-        file.path() + ": not a results file that Benchline reads; " + known());
+        file.path() + ": not a results file that Benchline reads; " + Formats.listed(formats));
   }
 
   private static BenchlineException noResults(Path path) {
     return new BenchlineException(
         path + ": holds no results; the run that wrote it measured nothing");
-  }
-
-  private String known() {
-    return "the formats are " + String.join(", ", formats.keySet());
   }
 }

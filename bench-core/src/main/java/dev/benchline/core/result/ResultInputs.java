@@ -1,7 +1,9 @@
 package dev.benchline.core.result;
 
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Environment;
 import dev.benchline.core.Glob;
+import dev.benchline.core.Internal;
 import dev.benchline.core.file.InputPaths;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +22,7 @@ public final class ResultInputs {
   private final ResultFiles files;
   private final @Nullable String format;
   private final List<Glob> higherIsBetter;
+  private final Environment environment;
 
   /** Recognises the built-in formats, and takes directions as the files give them. */
   public ResultInputs() {
@@ -32,6 +35,16 @@ public final class ResultInputs {
    *     times are never among them
    */
   public ResultInputs(ResultFiles files, @Nullable String format, List<Glob> higherIsBetter) {
+    this(files, format, higherIsBetter, Environment.PROCESS);
+  }
+
+  @Internal
+  public ResultInputs(
+      ResultFiles files,
+      @Nullable String format,
+      List<Glob> higherIsBetter,
+      Environment environment) {
+    this.environment = environment;
     this.files = files;
     this.format = format;
     this.higherIsBetter = List.copyOf(higherIsBetter);
@@ -51,16 +64,30 @@ public final class ResultInputs {
         .stream().map(this::directed).toList();
   }
 
+  @Internal
+  public Path locate(String typed) {
+    return environment.locate(typed);
+  }
+
+  /** The opposite of {@link #locate}. */
+  @Internal
+  public String asTyped(Path file) {
+    Path folder = locate("");
+    return (file.startsWith(folder) ? folder.relativize(file) : file).toString();
+  }
+
   /** The files that one word stands for. */
   public List<Path> paths(String typed) {
-    Path path = Path.of(typed);
+    Path path = locate(typed);
     List<Path> found =
         Files.isDirectory(path)
             ? InputPaths.inFolder(path).stream()
                 .filter(
                     file -> DATA_FILE.matcher(file.toString()).matches() || files.recognises(file))
                 .toList()
-            : InputPaths.isWildcard(typed) ? InputPaths.matching(typed) : List.of(path);
+            : InputPaths.isWildcard(path.toString())
+                ? InputPaths.matching(path.toString())
+                : List.of(path);
     if (found.isEmpty()) {
       throw new BenchlineException(
           typed
@@ -108,7 +135,7 @@ public final class ResultInputs {
         ? new Measurement(
             series,
             read.machine(),
-            new Unit(read.unit().name(), false),
+            new Unit(read.unit().name(), false, read.unit().isExact()),
             read.outcome(),
             read.details())
         : read;

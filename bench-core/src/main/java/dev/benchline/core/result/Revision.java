@@ -1,5 +1,6 @@
 package dev.benchline.core.result;
 
+import dev.benchline.core.MayBeAbsent;
 import java.util.regex.Pattern;
 
 /**
@@ -10,7 +11,8 @@ import java.util.regex.Pattern;
  *     it lacks
  * @param suite the suite's commit, where the suite is in another repository
  */
-public record Revision(String id, String branch, boolean dirty, String suite) {
+public record Revision(
+    String id, @MayBeAbsent String branch, boolean dirty, @MayBeAbsent String suite) {
   public static final Revision UNKNOWN = label("");
   private static final Pattern COMMIT = Pattern.compile("[0-9a-f]{40}|[0-9a-f]{64}");
 

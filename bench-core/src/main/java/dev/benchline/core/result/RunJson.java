@@ -30,20 +30,9 @@ public final class RunJson {
     json.put(FORMAT_KEY, VERSION);
     json.put("id", run.id()).put("tool", run.tool()).put("started", run.started().toString());
     json.put("interrupted", run.interrupted());
-    Revision revision = run.revision();
-    json.putObject("revision")
-        .put("id", revision.id())
-        .put("branch", revision.branch())
-        .put("dirty", revision.dirty())
-        .put("suite", revision.suite());
-    Machine machine = run.machine();
-    json.putObject("machine")
-        .put("name", machine.name())
-        .put("processor", machine.processor())
-        .put("cores", machine.cores())
-        .put("os", machine.os());
-    ArrayNode toolchains = json.putArray("toolchains");
-    run.toolchains().forEach(toolchain -> write(toolchain, toolchains.addObject()));
+    json.set("revision", Json.of(run.revision()));
+    json.set("machine", Json.of(run.machine()));
+    json.putArray("toolchains").addAll(Lists.transform(run.toolchains(), Json::of));
     run.settings().forEach(json.putObject("settings")::put);
     ArrayNode measurements = json.putArray("measurements");
     run.measurements().forEach(measurement -> write(measurement, measurements.addObject()));
@@ -80,24 +69,12 @@ public final class RunJson {
   public static Run read(JsonFields json) {
     json.requireVersion(FORMAT_KEY, VERSION);
 
-    JsonFields revision = json.object("revision");
-    JsonFields machine = json.object("machine");
     try {
       return Run.builder(json.text("id"), json.text("tool"), json.instant("started"))
           .interrupted(json.flag("interrupted", false))
-          .revision(
-              new Revision(
-                  revision.text("id"),
-                  revision.text("branch", ""),
-                  revision.flag("dirty", false),
-                  revision.text("suite", "")))
-          .machine(
-              new Machine(
-                  machine.text("name"),
-                  machine.text("processor", ""),
-                  machine.integer("cores"),
-                  machine.text("os", "")))
-          .toolchains(Lists.transform(json.objects("toolchains"), RunJson::toolchain))
+          .revision(json.object("revision").as(Revision.class))
+          .machine(json.object("machine").as(Machine.class))
+          .toolchains(Lists.transform(json.objects("toolchains"), used -> used.as(Toolchain.class)))
           .settings(json.textMap("settings"))
           .measurements(measurements(json))
           .attachments(
@@ -109,40 +86,8 @@ public final class RunJson {
     }
   }
 
-  private static void write(Toolchain toolchain, ObjectNode json) {
-    json.put("backend", toolchain.backend()).put("variant", toolchain.variant());
-    json.put("version", toolchain.version()).put("hash", toolchain.hash());
-    toolchain.flags().forEach(json.putArray("flags")::add);
-    toolchain.serverOptions().forEach(json.putArray("serverOptions")::add);
-    toolchain.environment().forEach(json.putObject("environment")::put);
-    json.put("device", toolchain.device());
-  }
-
-  private static Toolchain toolchain(JsonFields json) {
-    return new Toolchain(
-        json.text("backend"),
-        json.text("variant"),
-        json.text("version"),
-        json.text("hash"),
-        json.texts("flags"),
-        json.texts("serverOptions"),
-        json.textMap("environment"),
-        json.text("device", ""));
-  }
-
   public static void write(Series series, ObjectNode json) {
-    json.put("benchmark", series.benchmark()).put("dataset", series.dataset());
-    json.put("backend", series.backend()).put("variant", series.variant());
-    json.put("metric", series.metric());
-  }
-
-  public static Series series(JsonFields json) {
-    return new Series(
-        json.text("benchmark"),
-        json.text("dataset"),
-        json.text("backend"),
-        json.text("variant"),
-        json.text("metric"));
+    json.setAll(Json.of(series));
   }
 
   public static void write(Measurement measurement, ObjectNode json) {
@@ -150,6 +95,7 @@ public final class RunJson {
     json.put("machine", measurement.machine());
     json.put("unit", measurement.unit().name());
     json.put("lowerIsBetter", measurement.unit().lowerIsBetter());
+    json.put("exact", measurement.unit().isExact());
     json.put("status", measurement.outcome().status());
     json.set("median", Json.number(measurement.median().orElse(Double.NaN)));
     json.set(
@@ -179,9 +125,18 @@ public final class RunJson {
   }
 
   public static Measurement measurement(JsonFields json) {
-    Unit unit = new Unit(json.text("unit"), json.flag("lowerIsBetter", true));
+
     return new Measurement(
-        series(json), json.text("machine"), unit, outcome(json), json.textMap("details"));
+        json.as(Series.class),
+        json.text("machine"),
+        unit(json),
+        outcome(json),
+        json.textMap("details"));
+  }
+
+  public static Unit unit(JsonFields json) {
+    Unit usual = new Unit(json.text("unit"), json.flag("lowerIsBetter", true));
+    return new Unit(usual.name(), usual.lowerIsBetter(), json.flag("exact", usual.isExact()));
   }
 
   private static Outcome outcome(JsonFields json) {

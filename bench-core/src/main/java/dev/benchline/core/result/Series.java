@@ -27,6 +27,12 @@ public record Series(
   /** The CPU time of a call, where another tool gives it. */
   public static final String CPU_TIME = "cpu-time";
 
+  /** The time that a command's processes spent in their own code. */
+  public static final String USER_TIME = "user-time";
+
+  /** The time that the kernel spent for a command's processes. */
+  public static final String SYSTEM_TIME = "system-time";
+
   /** The compiler's CPU time. */
   public static final String COMPILE_TIME = "compile-time";
 

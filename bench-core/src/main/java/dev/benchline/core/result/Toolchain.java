@@ -1,6 +1,7 @@
 package dev.benchline.core.result;
 
 import com.google.common.collect.ImmutableSortedMap;
+import dev.benchline.core.MayBeAbsent;
 import java.util.List;
 import java.util.Map;
 
@@ -19,7 +20,7 @@ public record Toolchain(
     List<String> flags,
     List<String> serverOptions,
     Map<String, String> environment,
-    String device) {
+    @MayBeAbsent String device) {
   public Toolchain {
     flags = List.copyOf(flags);
     serverOptions = List.copyOf(serverOptions);

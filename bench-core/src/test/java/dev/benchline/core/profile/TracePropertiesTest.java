@@ -1,7 +1,5 @@
 package dev.benchline.core.profile;
 
-import static java.util.Comparator.comparingLong;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchline.core.Json;

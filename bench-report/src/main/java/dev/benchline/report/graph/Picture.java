@@ -103,7 +103,7 @@ public record Picture(
    * ELK ignores a cluster's least size when it lays out across clusters, so padding makes room for
    * the label.
    */
-  private static ElkNode cluster(ElkNode root, Diagram.Cluster cluster) {
+  private static ElkNode cluster(ElkNode root, Diagram.Frame cluster) {
     ElkNode node = ElkGraphUtil.createNode(root);
     double side = Math.max(10, (widthOf(List.of(cluster.label())) - 70) / 2);
     node.setProperty(CoreOptions.PADDING, new ElkPadding(26, side, 10, side));

@@ -12,6 +12,7 @@ import java.util.Map;
 /**
  * A program to start, with no shell in between.
  *
+ * @param folder where it runs; a relative one starts from the working folder
  * @param environment variables to set, beside those that are inherited
  */
 public record Command(List<String> words, Path folder, Map<String, String> environment) {
@@ -22,7 +23,7 @@ public record Command(List<String> words, Path folder, Map<String, String> envir
 
   /** A command that runs in the working folder. */
   public static Command of(List<String> words, Map<String, String> environment) {
-    return new Command(words, Path.of("").toAbsolutePath(), environment);
+    return new Command(words, Path.of(""), environment);
   }
 
   /** A script for {@code sh}, which stops at the first error. Further words are its arguments. */

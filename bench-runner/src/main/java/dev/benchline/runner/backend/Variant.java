@@ -3,6 +3,8 @@ package dev.benchline.runner.backend;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Iterables;
+import dev.benchline.core.Environment;
+import dev.benchline.core.Internal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,39 +25,57 @@ public record Variant(
     String compiler,
     List<String> flags,
     List<String> serverOptions,
-    Map<String, String> environment) {
+    Map<String, String> environment,
+    @Internal Environment inherited) {
   public static final Variant PLAIN = new Variant("", "", "", List.of(), List.of(), Map.of());
 
+  @Internal
   public Variant {
     flags = List.copyOf(flags);
     serverOptions = List.copyOf(serverOptions);
     environment = ImmutableSortedMap.copyOf(environment);
   }
 
+  public Variant(
+      String name,
+      String backend,
+      String compiler,
+      List<String> flags,
+      List<String> serverOptions,
+      Map<String, String> environment) {
+    this(name, backend, compiler, flags, serverOptions, environment, Environment.PROCESS);
+  }
+
+  /** As it is for a job that has these surroundings. */
+  @Internal
+  public Variant within(Environment surroundings) {
+    return new Variant(name, backend, compiler, flags, serverOptions, environment, surroundings);
+  }
+
   public Variant named(String otherName) {
-    return new Variant(otherName, backend, compiler, flags, serverOptions, environment);
+    return new Variant(otherName, backend, compiler, flags, serverOptions, environment, inherited);
   }
 
   public Variant withBackend(String otherBackend) {
-    return new Variant(name, otherBackend, compiler, flags, serverOptions, environment);
+    return new Variant(name, otherBackend, compiler, flags, serverOptions, environment, inherited);
   }
 
   public Variant withCompiler(String otherCompiler) {
-    return new Variant(name, backend, otherCompiler, flags, serverOptions, environment);
+    return new Variant(name, backend, otherCompiler, flags, serverOptions, environment, inherited);
   }
 
   public Variant withFlags(List<String> otherFlags) {
-    return new Variant(name, backend, compiler, otherFlags, serverOptions, environment);
+    return new Variant(name, backend, compiler, otherFlags, serverOptions, environment, inherited);
   }
 
   public Variant withServerOptions(List<String> otherOptions) {
-    return new Variant(name, backend, compiler, flags, otherOptions, environment);
+    return new Variant(name, backend, compiler, flags, otherOptions, environment, inherited);
   }
 
   public Variant withVariable(String variable, String value) {
     Map<String, String> variables = new HashMap<>(environment);
     variables.put(variable, value);
-    return new Variant(name, backend, compiler, flags, serverOptions, variables);
+    return new Variant(name, backend, compiler, flags, serverOptions, variables, inherited);
   }
 
   /** This variant, overridden by what {@code top} sets. Flags and server options add up. */
@@ -68,12 +88,13 @@ public record Variant(
         top.compiler.isEmpty() ? compiler : top.compiler,
         ImmutableList.copyOf(Iterables.concat(flags, top.flags)),
         ImmutableList.copyOf(Iterables.concat(serverOptions, top.serverOptions)),
-        variables);
+        variables,
+        inherited);
   }
 
   /** The value that a compiler or server of this variant sees. */
   public Optional<String> variable(String variable) {
-    return Optional.ofNullable(environment.getOrDefault(variable, System.getenv(variable)));
+    return Optional.ofNullable(environment.get(variable)).or(() -> inherited.variable(variable));
   }
 
   /** Those of {@code variables} that are set, with the values that a compiler sees. */

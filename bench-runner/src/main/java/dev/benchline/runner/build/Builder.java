@@ -14,6 +14,7 @@ import dev.benchline.core.Program;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Machine;
 import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.RunJson;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
 import dev.benchline.core.store.Workspace;
@@ -50,7 +51,7 @@ public final class Builder {
 
   public Builder(Backend backend, Variant variant, JobContext job, Duration limit) {
     this.variant = variant;
-    this.compiler = backend.compiler(variant, job);
+    this.compiler = backend.compiler(variant.within(job.environment()), job);
     this.job = job;
     this.limit = limit;
   }
@@ -167,6 +168,7 @@ public final class Builder {
         figure ->
             json.putObject(figure.metric())
                 .put("unit", figure.unit().name())
+                .put("exact", figure.unit().isExact())
                 .put("value", figure.value()));
     Files.writeString(folder.resolve(FIGURES), json.toString(), UTF_8);
   }
@@ -177,9 +179,7 @@ public final class Builder {
         .map(
             metric ->
                 new Build.Figure(
-                    metric,
-                    new Unit(json.object(metric).text("unit"), true),
-                    json.object(metric).number("value")))
+                    metric, RunJson.unit(json.object(metric)), json.object(metric).number("value")))
         .toList();
   }
 }

@@ -3,6 +3,7 @@ package dev.benchline.runner.build;
 import com.google.common.base.Splitter;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Environment;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Progress;
 import dev.benchline.core.privacy.Redaction;
@@ -38,12 +39,15 @@ public final class JobContext implements Tools, AutoCloseable {
   private final FileHashes hashes;
   private final Progress progress;
   private final Store store;
-  private final Redaction redaction = new Redaction();
+  private final Redaction redaction;
+  private final Environment environment;
   private final Deque<Runnable> cleanUps = new ConcurrentLinkedDeque<>();
 
-  public JobContext(Store store, Progress progress) {
+  public JobContext(Store store, Progress progress, Environment environment) {
+    this.environment = environment;
+    this.redaction = new Redaction(environment);
     this.workspace = Workspace.create(store);
-    this.children = new Children(progress, redaction);
+    this.children = new Children(progress, redaction, environment);
     this.cache = new Cache(store, workspace);
     this.hashes = new FileHashes(cache);
     this.progress = progress;
@@ -52,6 +56,10 @@ public final class JobContext implements Tools, AutoCloseable {
 
   public Store store() {
     return store;
+  }
+
+  public Environment environment() {
+    return environment;
   }
 
   /** For all that the job records. */
@@ -73,7 +81,7 @@ public final class JobContext implements Tools, AutoCloseable {
   }
 
   public MachineLock machineLock() {
-    return new MachineLock(children, progress);
+    return new MachineLock(children, progress, environment);
   }
 
   /** Guards what jobs share in the store. Never wait for one while holding the machine's lock. */
@@ -133,12 +141,12 @@ public final class JobContext implements Tools, AutoCloseable {
         program.contains("/")
             ? Stream.of(Path.of(program))
             : Splitter.on(':')
-                .splitToStream(variant.variable("PATH").orElse(""))
+                .splitToStream(variant.within(environment).variable("PATH").orElse(""))
                 .map(folder -> Path.of(folder).resolve(program));
     return candidates
+        .map(environment.folder()::resolve)
         .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
-        .findFirst()
-        .map(Path::toAbsolutePath);
+        .findFirst();
   }
 
   @Override

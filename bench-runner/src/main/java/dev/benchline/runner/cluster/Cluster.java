@@ -5,6 +5,7 @@ import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
+import dev.benchline.core.Environment;
 import dev.benchline.core.Progress;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.build.JobContext;
@@ -21,9 +22,11 @@ public final class Cluster {
   private static final Duration LONGEST_SILENCE = Duration.ofMinutes(15);
 
   private final Progress progress;
+  private final Environment environment;
   private final CountDownLatch cancelled = new CountDownLatch(1);
 
-  public Cluster(Progress progress) {
+  public Cluster(Progress progress, Environment environment) {
+    this.environment = environment;
     this.progress = progress;
   }
 
@@ -36,7 +39,7 @@ public final class Cluster {
    * @throws Cancelled after {@link #cancel}, once the tasks are cancelled
    */
   public Collected collect(Submission submission, SlurmOptions more) {
-    try (JobContext job = new JobContext(submission.store(), progress)) {
+    try (JobContext job = new JobContext(submission.store(), progress, environment)) {
       Slurm slurm = new Slurm(submission, job);
       Watch watch = new Watch(submission, shards -> slurm.submit(shards, more), progress);
       progress.begin("Waiting for Slurm", submission.shards().size());

@@ -13,7 +13,6 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.JobContext;
-import dev.benchline.runner.process.Children;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -98,12 +97,13 @@ final class Slurm {
   private String ask(String program, List<String> arguments) throws BenchmarkFailure {
     // Defaults that a user has set for these commands would hide tasks, or wait for an answer.
     List<String> unset =
-        System.getenv().keySet().stream()
+        job.environment().variables().keySet().stream()
             .filter(name -> name.matches("(SQUEUE|SCANCEL)_.*|SBATCH_WAIT"))
             .flatMap(name -> Stream.of("-u", name))
             .toList();
     return job.ask(
-        Children.trusted(Command.of(List.of("env"), Map.of()))
+        job.children()
+            .trusted(Command.of(List.of("env"), Map.of()))
             .then(unset)
             .then(List.of(program))
             .then(arguments));

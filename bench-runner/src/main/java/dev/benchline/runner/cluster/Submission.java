@@ -35,10 +35,10 @@ public final class Submission {
 
   private final Store store;
   private final String id;
-  private final int shards;
-  private final String workingFolder;
-  private final List<String> command;
-  private final List<String> sbatchOptions;
+  private final Description described;
+
+  private record Description(
+      int shards, String folder, List<String> command, List<String> sbatch) {}
 
   private Submission(Store store, String id) {
     this.store = store;
@@ -46,11 +46,8 @@ public final class Submission {
     JsonFields json = new InputFile(folder().resolve(DESCRIPTION)).json();
     json.requireVersion(FORMAT_KEY, VERSION);
 
-    shards = json.integer("shards");
-    workingFolder = json.text("folder");
-    command = json.texts("command");
-    sbatchOptions = json.texts("sbatch");
-    if (command.size() < 2) {
+    described = json.as(Description.class);
+    if (described.command.size() < 2) {
       throw json.error("\"command\" needs a program and its command");
     }
   }
@@ -62,13 +59,13 @@ public final class Submission {
    *     the working folder
    */
   public static Submission create(
-      Store store, List<String> command, int shards, SlurmOptions options) {
+      Store store, Path workingFolder, List<String> command, int shards, SlurmOptions options) {
     String id = UUID.randomUUID().toString().substring(0, 8);
-    ObjectNode json = Json.MAPPER.createObjectNode().put(FORMAT_KEY, VERSION);
-    json.put("shards", new Shard(1, shards).count())
-        .put("folder", Path.of("").toAbsolutePath().toString());
-    command.forEach(json.putArray("command")::add);
-    options.words.forEach(json.putArray("sbatch")::add);
+    ObjectNode json =
+        Json.of(
+                new Description(
+                    new Shard(1, shards).count(), workingFolder.toString(), command, options.words))
+            .put(FORMAT_KEY, VERSION);
     store.create();
     Path folder = parent(store).resolve(id);
     AtomicFiles.write(
@@ -114,7 +111,7 @@ public final class Submission {
 
   /** {@code run} or {@code ab}. */
   public String commandName() {
-    return command.get(1);
+    return described.command.get(1);
   }
 
   /** Deletes its results and logs. Call this once they are kept elsewhere. */
@@ -127,7 +124,9 @@ public final class Submission {
   }
 
   List<Shard> shards() {
-    return IntStream.rangeClosed(1, shards).mapToObj(index -> new Shard(index, shards)).toList();
+    return IntStream.rangeClosed(1, described.shards)
+        .mapToObj(index -> new Shard(index, described.shards))
+        .toList();
   }
 
   /** Tasks are found by it, so none is overlooked whenever their submitter dies. */
@@ -151,7 +150,7 @@ public final class Submission {
   List<String> sbatchArguments(SlurmOptions more) {
     return ImmutableList.<String>builder()
         .add("--nodes=1", "--ntasks=1")
-        .addAll(sbatchOptions)
+        .addAll(described.sbatch)
         .addAll(more.words)
         .add(
             "--job-name=" + jobName(),
@@ -161,8 +160,8 @@ public final class Submission {
             folder().resolve("task.sh").toString(),
             results().toString(),
             store.folder().resolve("nodes").toString())
-        .add(Integer.toString(shards), workingFolder)
-        .addAll(command)
+        .add(Integer.toString(described.shards), described.folder)
+        .addAll(described.command)
         .build();
   }
 

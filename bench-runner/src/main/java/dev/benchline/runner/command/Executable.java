@@ -40,6 +40,7 @@ public final class Executable {
   private final JobContext job;
   private final String machine;
   private final CommandBuild build;
+  private final boolean isCompared;
   private @Nullable Launcher launcher;
   private boolean singleThreaded;
 
@@ -53,6 +54,7 @@ public final class Executable {
     this.variant = variant;
     this.suite = suite;
     this.job = job;
+    this.isCompared = checkout.use() == Checkout.Use.COMPARED;
     this.machine = suite.machine().name();
     this.build = new CommandBuild(command, variant, checkout, suite);
   }
@@ -126,7 +128,7 @@ public final class Executable {
       singleThreaded |= timing.singleThreaded();
       List<Measurement> measured =
           command.results().isEmpty()
-              ? List.of(whole(new Outcome.Measured(Samples.of(timing.nanos()))))
+              ? timedWhole(timing)
               : Files.exists(written) ? read(written) : readPrinted(printed);
       return measured.stream()
           .map(one -> one.withDetail(Measurement.INPUT, build.inputHash()))
@@ -201,6 +203,27 @@ public final class Executable {
         machine,
         Unit.NANOSECONDS,
         outcome,
+        Map.of());
+  }
+
+  /** Outside pairs, CPU times and resident memory vary too much to be judged. */
+  private List<Measurement> timedWhole(Launcher.Timing timing) {
+    Measurement wall = whole(new Outcome.Measured(Samples.of(timing.nanos())));
+    return !isCompared
+        ? List.of(wall)
+        : List.of(
+            wall,
+            beside(wall, Series.USER_TIME, Unit.NANOSECONDS, timing.userNanos()),
+            beside(wall, Series.SYSTEM_TIME, Unit.NANOSECONDS, timing.systemNanos()),
+            beside(wall, Series.MEMORY + "peak", Unit.BYTES.noisy(), timing.peakBytes()));
+  }
+
+  private Measurement beside(Measurement wall, String metric, Unit unit, double value) {
+    return new Measurement(
+        wall.series().withMetric(metric),
+        machine,
+        unit,
+        new Outcome.Measured(Samples.of(value)),
         Map.of());
   }
 }

@@ -50,7 +50,12 @@ public final class Launcher {
   }
 
   /** {@code singleThreaded} is false unless it was watched. */
-  record Timing(double nanos, boolean singleThreaded) {}
+  record Timing(
+      double nanos,
+      double userNanos,
+      double systemNanos,
+      double peakBytes,
+      boolean singleThreaded) {}
 
   /** Compiles the launcher, unless the store has it. */
   Launcher(JobContext job) throws BenchmarkFailure {
@@ -108,7 +113,12 @@ public final class Launcher {
       List<String> figures = Splitter.on(' ').splitToList(SourceText.read(report).strip());
       new Children.Finished(Integer.parseInt(figures.get(1)), false, limit, finished.output())
           .require(Outcome.Cause.CRASH, "a process that the command left in the background");
-      return new Timing(Double.parseDouble(figures.get(0)), figures.get(2).equals("1"));
+      return new Timing(
+          Double.parseDouble(figures.get(0)),
+          Double.parseDouble(figures.get(3)),
+          Double.parseDouble(figures.get(4)),
+          Double.parseDouble(figures.get(5)),
+          figures.get(2).equals("1"));
     } finally {
       Workspace.delete(report);
     }

@@ -45,9 +45,9 @@ public final class Doctor {
   private final Runner runner;
   private final Backends backends;
 
-  public Doctor(Runner runner, Backends backends) {
+  public Doctor(Runner runner) {
     this.runner = runner;
-    this.backends = backends;
+    this.backends = runner.backends();
   }
 
   /** Each backend with its compiler and device, or with what to install. */
@@ -63,7 +63,8 @@ public final class Doctor {
   private Diagnosis backend(String name, JobContext job) {
     Backend backend = backends.named(name);
     String subject = name + " (." + String.join(", .", new TreeSet<>(backend.extensions())) + ")";
-    CompilerDriver compiler = backend.compiler(Variant.PLAIN.withBackend(name), job);
+    CompilerDriver compiler =
+        backend.compiler(Variant.PLAIN.within(job.environment()).withBackend(name), job);
     try {
       String detail =
           Attempt.of(

@@ -1,5 +1,6 @@
 package dev.benchline.runner.measure;
 
+import dev.benchline.core.Environment;
 import dev.benchline.core.Progress;
 import dev.benchline.core.store.Store;
 import dev.benchline.runner.build.JobContext;
@@ -12,8 +13,8 @@ final class Jobs {
   private final Set<JobContext> running = new HashSet<>();
   private boolean cancelled;
 
-  <T> T run(Store store, Progress progress, Function<JobContext, T> work) {
-    try (JobContext job = new JobContext(store, progress)) {
+  <T> T run(Store store, Progress progress, Environment environment, Function<JobContext, T> work) {
+    try (JobContext job = new JobContext(store, progress, environment)) {
       add(job);
       try {
         return work.apply(job);

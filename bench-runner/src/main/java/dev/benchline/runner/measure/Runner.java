@@ -3,6 +3,7 @@ package dev.benchline.runner.measure;
 import com.google.common.collect.Sets;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
+import dev.benchline.core.Environment;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Progress;
 import dev.benchline.core.pair.Sides;
@@ -42,7 +43,7 @@ public final class Runner {
   private final Store store;
   private final Backends backends;
   private final Progress progress;
-  private final Clock clock;
+  private final Environment environment;
   private final Jobs jobs = new Jobs();
 
   /** A run was measured, but could not be put into history. */
@@ -66,10 +67,19 @@ public final class Runner {
 
   /** Builds and inputs are cached in {@code store}, whether or not runs are recorded. */
   public Runner(Store store, Backends backends, Progress progress, Clock clock) {
+    this(
+        store,
+        backends,
+        progress,
+        new Environment(Environment.PROCESS.folder(), Environment.PROCESS.variables(), clock));
+  }
+
+  @Internal
+  public Runner(Store store, Backends backends, Progress progress, Environment environment) {
     this.store = store;
     this.backends = backends;
     this.progress = progress;
-    this.clock = clock;
+    this.environment = environment;
   }
 
   /**
@@ -166,9 +176,19 @@ public final class Runner {
               job.machineLock().forMeasuring(Sets.union(base.deviceIds(), head.deviceIds()))) {
             return comparison.apply(
                 new PreparedSides(
-                    base, head, compileTime, job, clock.instant(), new SplittableRandom()));
+                    base,
+                    head,
+                    compileTime,
+                    job,
+                    environment.clock().instant(),
+                    new SplittableRandom()));
           }
         });
+  }
+
+  @Internal
+  public Backends backends() {
+    return backends;
   }
 
   /** Sees inside the compilers. {@link #cancel} stops it too. */
@@ -178,7 +198,7 @@ public final class Runner {
 
   @Internal
   public <T> T job(Function<JobContext, T> work) {
-    return jobs.run(store, progress, work);
+    return jobs.run(store, progress, environment, work);
   }
 
   /**
@@ -251,7 +271,7 @@ public final class Runner {
                 options.settings(),
                 job,
                 keeper == null ? step -> {} : step -> journal.append(asRecorded.apply(step)))
-            .run(clock);
+            .run(environment.clock());
     Run run =
         asRecorded.apply(
             anchoring

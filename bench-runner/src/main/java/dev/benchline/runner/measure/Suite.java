@@ -177,8 +177,8 @@ public final class Suite {
 
   /** The working tree's programs, and the files that their test blocks and the commands name. */
   @Internal
-  public Stream<Path> files(Backends backends) {
-    return NamedFiles.of(settings(), backends.withFirst(configured.backends()));
+  public Stream<Path> files(Backends backends, Path start) {
+    return NamedFiles.of(settings(), backends.withFirst(configured.backends()), start);
   }
 
   /**

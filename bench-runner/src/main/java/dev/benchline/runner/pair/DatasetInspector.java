@@ -31,7 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Examines one side of a matchup. */
+/** Examines one side of a dataset. */
 record DatasetInspector(DatasetSide side, Captures captures) implements SideInspector {
   private static final int PROFILED_CALLS = 7;
 

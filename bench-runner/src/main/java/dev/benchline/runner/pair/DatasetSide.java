@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** One side of one dataset's matchup. */
+/** One dataset on one side of a comparison. */
 record DatasetSide(boolean isBase, PreparedSuite prepared, Case source) {
   /** The calls of a side that is run alone: one to warm up, and one to learn how long it takes. */
   static final int CALLS = 2;
@@ -45,7 +45,7 @@ record DatasetSide(boolean isBase, PreparedSuite prepared, Case source) {
   /**
    * What a side gave when run alone.
    *
-   * @param measurements the timing or the failure, and then the figures that have no noise
+   * @param measurements the timing or the failure, and then the other figures
    */
   record Solo(List<Measurement> measurements, boolean singleThreaded) {
     static final Solo ABSENT = new Solo(List.of(), false);
@@ -57,6 +57,10 @@ record DatasetSide(boolean isBase, PreparedSuite prepared, Case source) {
           .flatMapToDouble(timing -> timing.median().stream())
           .findAny()
           .orElse(Double.NaN);
+    }
+
+    boolean hasNoisyFigures() {
+      return measurements.stream().skip(1).anyMatch(figure -> !figure.unit().isExact());
     }
 
     boolean ran() {
@@ -111,10 +115,7 @@ record DatasetSide(boolean isBase, PreparedSuite prepared, Case source) {
           prepared
               .timing(source, new Outcome.Measured(Samples.of(nanos)), workload.details())
               .withNotes(notes));
-      measurements.addAll(
-          prepared.datasetFigures(
-              source,
-              report.figures().stream().filter(figure -> figure.unit().isExact()).toList()));
+      measurements.addAll(prepared.datasetFigures(source, report.figures()));
       return new Solo(measurements, singleThreaded);
     }
   }

@@ -3,6 +3,7 @@ package dev.benchline.runner.pair;
 import com.google.common.primitives.Doubles;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.PairedBenchmark;
+import dev.benchline.core.pair.PairedSample;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Samples;
 import dev.benchline.runner.backend.Variant;
@@ -14,7 +15,9 @@ import dev.benchline.runner.prepare.Workload;
 import dev.benchline.runner.process.Processors;
 import dev.benchline.runner.server.Session;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.random.RandomGenerator;
 
 /** Measures fresh process pairs of one dataset. */
@@ -32,20 +35,26 @@ final class PairTimer {
   private final int calls;
   private final int warmUps;
   private final boolean pinned;
+  private final boolean reports;
   private boolean together = true;
   private boolean measured;
 
-  /** {@code callNanos} is what the slower side's call took when it was checked. */
+  /**
+   * {@code callNanos} is what the slower side's call took when it was checked. With {@code
+   * reports}, each process is also asked for its noisy figures.
+   */
   PairTimer(
       DatasetSide base,
       DatasetSide head,
       double callNanos,
       boolean singleThreaded,
+      boolean reports,
       JobContext job,
       RandomGenerator random) {
     this.base = base;
     this.head = head;
     this.job = job;
+    this.reports = reports;
     this.random = random;
     this.calls = (int) Doubles.constrainToRange(NANOS_PER_SIDE / callNanos, 1, MAX_CALLS);
     this.warmUps = calls == MAX_CALLS ? 2 : 1;
@@ -68,11 +77,11 @@ final class PairTimer {
     return (isEqual ? latest : workload).input();
   }
 
-  Pair next() throws PairedBenchmark.SideFailed {
+  PairedSample next() throws PairedBenchmark.SideFailed {
     try {
-      Pair pair = measure();
+      PairedSample sample = measure();
       measured = true;
-      return pair;
+      return sample;
     } catch (PairedBenchmark.SideFailed failure) {
       // Each side has just run alone. If the very first pair fails, they do not fit together.
       if (measured || !together || failure.outcome().cause() == Outcome.Cause.TIMEOUT) {
@@ -89,7 +98,7 @@ final class PairTimer {
     }
   }
 
-  private Pair measure() throws PairedBenchmark.SideFailed {
+  private PairedSample measure() throws PairedBenchmark.SideFailed {
     boolean baseFirst = random.nextBoolean();
 
     List<String> pin =
@@ -105,11 +114,12 @@ final class PairTimer {
         first.host.close();
         takeTurns(List.of(second));
       }
-      return new Pair(
-          baseFirst,
-          together,
-          Samples.of((baseFirst ? first : second).nanos),
-          Samples.of((baseFirst ? second : first).nanos));
+      Contender before = baseFirst ? first : second;
+      Contender after = baseFirst ? second : first;
+      return PairedSample.of(
+          new Pair(baseFirst, together, Samples.of(before.nanos), Samples.of(after.nanos)),
+          before.figures,
+          after.figures);
     }
   }
 
@@ -124,6 +134,9 @@ final class PairTimer {
         contenders.get(i).nanos[Math.max(call, 0)] = nanos;
       }
     }
+    for (int i = 0; reports && i < sessions.size(); i++) {
+      contenders.get(i).report(sessions.get(i));
+    }
   }
 
   /** One side's process in one pair. */
@@ -132,6 +145,7 @@ final class PairTimer {
     private final Workload workload;
     private final Host host;
     private final double[] nanos = new double[calls];
+    private final Map<String, Double> figures = new HashMap<>();
 
     Contender(DatasetSide side, List<String> pin) {
       this.side = side;
@@ -142,6 +156,12 @@ final class PairTimer {
 
     Session load() throws PairedBenchmark.SideFailed {
       return side.blamed(() -> host.load(side.source().dataset().entry(), inputOf(workload)));
+    }
+
+    void report(Session session) throws PairedBenchmark.SideFailed {
+      side.blamed(session::report)
+          .figures()
+          .forEach(figure -> figures.put(figure.metric(), figure.value()));
     }
 
     double call(Session session) throws PairedBenchmark.SideFailed {

@@ -2,6 +2,7 @@ package dev.benchline.runner.pair;
 
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.PairedBenchmark;
+import dev.benchline.core.pair.PairedSample;
 import dev.benchline.core.pair.SideInspector;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Samples;
@@ -30,11 +31,12 @@ record PairedCompile(DatasetSide base, DatasetSide head, Captures captures, Rand
   }
 
   @Override
-  public Pair nextPair() throws SideFailed {
+  public PairedSample nextSample() throws SideFailed {
     boolean baseFirst = random.nextBoolean();
     Samples first = compile(baseFirst ? base : head);
     Samples second = compile(baseFirst ? head : base);
-    return new Pair(baseFirst, false, baseFirst ? first : second, baseFirst ? second : first);
+    return PairedSample.of(
+        new Pair(baseFirst, false, baseFirst ? first : second, baseFirst ? second : first));
   }
 
   @Override

@@ -2,8 +2,8 @@ package dev.benchline.runner.pair;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.PairedBenchmark;
+import dev.benchline.core.pair.PairedSample;
 import dev.benchline.core.pair.SideInspector;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
@@ -88,6 +88,7 @@ final class PairedDataset implements PairedBenchmark {
               head,
               Math.max(baseRun.nanos(), headRun.nanos()),
               baseRun.singleThreaded() && headRun.singleThreaded(),
+              headRun.hasNoisyFigures(),
               job,
               random);
       if (identical) {
@@ -199,7 +200,7 @@ final class PairedDataset implements PairedBenchmark {
   }
 
   @Override
-  public Pair nextPair() throws SideFailed {
+  public PairedSample nextSample() throws SideFailed {
     return requireNonNull(timer).next();
   }
 

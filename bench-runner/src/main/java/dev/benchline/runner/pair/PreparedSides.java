@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.PairedBenchmark;
+import dev.benchline.core.pair.PairedSample;
 import dev.benchline.core.pair.Sides;
 import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Measurement;
@@ -26,7 +26,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Matches up the cases of two prepared stages. */
+/** Matches up the cases of two prepared suites. */
 public final class PreparedSides implements Sides {
   private final Run base;
   private final Run head;
@@ -178,7 +178,7 @@ public final class PreparedSides implements Sides {
     }
 
     @Override
-    public Pair nextPair() {
+    public PairedSample nextSample() {
       throw new IllegalStateException("a side is missing");
     }
   }

@@ -3,6 +3,7 @@ package dev.benchline.runner.pair;
 import com.google.common.collect.Sets;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.PairedBenchmark;
+import dev.benchline.core.pair.PairedSample;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Samples;
@@ -11,6 +12,7 @@ import dev.benchline.runner.command.Executable;
 import dev.benchline.runner.command.Launcher;
 import dev.benchline.runner.process.Processors;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,7 +86,7 @@ final class ProcessPairs {
         .forEach(
             timing -> datasets.put(timing.series().dataset(), new ArrayList<>(List.of(timing))));
     process.stream()
-        .filter(one -> one.unit().isExact())
+        .filter(one -> !one.series().isTime())
         .forEach(
             figure ->
                 datasets.getOrDefault(figure.series().dataset(), new ArrayList<>()).add(figure));
@@ -141,9 +143,22 @@ final class ProcessPairs {
     }
 
     @Override
-    public Pair nextPair() throws SideFailed {
+    public PairedSample nextSample() throws SideFailed {
       Round round = round(next++);
-      return new Pair(round.baseFirst, false, sample(true, round.base), sample(false, round.head));
+      return PairedSample.of(
+          new Pair(round.baseFirst, false, sample(true, round.base), sample(false, round.head)),
+          figures(round.base),
+          figures(round.head));
+    }
+
+    private Map<String, Double> figures(Map<String, List<Measurement>> side) {
+      Map<String, Double> figures = new HashMap<>();
+      of(side, dataset).stream()
+          .skip(1)
+          .forEach(
+              figure ->
+                  figure.median().ifPresent(value -> figures.put(figure.series().metric(), value)));
+      return figures;
     }
 
     private Samples sample(boolean isBase, Map<String, List<Measurement>> side) throws SideFailed {

@@ -61,7 +61,8 @@ public final class Checkouts {
             });
     Definitions own = read.ifSucceeded().orElse(Definitions.NONE);
     Definitions all = own.or(suite.definitions());
-    List<Variant> variants = source.variants().stream().map(choice -> choice.in(all)).toList();
+    List<Variant> variants =
+        source.variants().stream().map(choice -> choice.in(all).within(job.environment())).toList();
     variants.forEach(variant -> job.redaction().learn(variant.environment()));
 
     if (suite.recipe() != null
@@ -80,7 +81,9 @@ public final class Checkouts {
                 return compilerBuilds(requireNonNull(all.recipe()), tested).compilerAt(built);
               });
       Variant withCompiler =
-          Variant.PLAIN.withCompiler(compiler.ifSucceeded().map(Path::toString).orElse(""));
+          Variant.PLAIN
+              .within(job.environment())
+              .withCompiler(compiler.ifSucceeded().map(Path::toString).orElse(""));
       return new Checkout(
           source,
           use,
@@ -130,7 +133,7 @@ public final class Checkouts {
         root,
         listing(top),
         project,
-        source.folder() == null ? Path.of("").toAbsolutePath() : root,
+        source.folder() == null ? job.environment().folder() : root,
         job);
   }
 

@@ -49,16 +49,11 @@ public final class NamedFiles {
         .filter(Files::exists);
   }
 
-  public static Stream<Path> of(SuiteSettings suite, Backends backends) {
+  public static Stream<Path> of(SuiteSettings suite, Backends backends, Path start) {
     List<String> present =
-        suite.paths().stream().filter(path -> Files.exists(Path.of(path))).toList();
+        suite.paths().stream().filter(path -> Files.exists(start.resolve(path))).toList();
     return Stream.concat(
-        Programs.find(
-                present,
-                path -> Path.of(path).toAbsolutePath(),
-                suite.root(),
-                backends.extensions())
-            .stream()
+        Programs.find(present, start::resolve, suite.root(), backends.extensions()).stream()
             .flatMap(
                 program ->
                     Stream.concat(

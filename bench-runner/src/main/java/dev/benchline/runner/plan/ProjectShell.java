@@ -42,7 +42,7 @@ public record ProjectShell(SideFiles files, Variant given, Path buildFolder) {
     }
     String compiler =
         variant.compiler().contains("/")
-            ? Path.of(variant.compiler()).toAbsolutePath().toString()
+            ? variant.inherited().folder().resolve(variant.compiler()).toString()
             : variant.compiler();
     if (!compiler.isEmpty()) {
       variables.put("CC", NativeCode.compilerFor(false, compiler));

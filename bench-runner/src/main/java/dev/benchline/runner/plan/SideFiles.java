@@ -65,7 +65,7 @@ public record SideFiles(
   }
 
   public Relocation relocation() {
-    return new Relocation(origin.top(), top, false, job.store());
+    return new Relocation(origin.top(), top, false, job);
   }
 
   /** The place of a path that the user typed. */
@@ -80,7 +80,7 @@ public record SideFiles(
    * A folder given with {@code dir=} also stands for the project, wherever it has the same path.
    */
   Variant relocated(Variant variant) {
-    return relocation().of(new Relocation(project, userRoot(), true, job.store()).of(variant));
+    return relocation().of(new Relocation(project, userRoot(), true, job).of(variant));
   }
 
   /**
@@ -88,14 +88,23 @@ public record SideFiles(
    * modules.
    */
   public Command own(Command command, Variant given) throws BenchmarkFailure {
+    Path asked = job.environment().folder().resolve(command.folder());
     Path folder =
-        command.folder().startsWith(top)
-            ? command.folder()
-            : relocation().of(userRoot().equals(project) ? command.folder() : start);
+        asked.startsWith(top) ? asked : relocation().of(userRoot().equals(project) ? asked : start);
     String ownFolders = relocation().of(given.environment().getOrDefault("PYTHONPATH", ""));
     return command
         .in(Files.isDirectory(folder) ? folder : root)
-        .with(OwnModules.variables(top, root, origin.top(), ownFolders, command, job));
+        .with(
+            OwnModules.variables(
+                top,
+                root,
+                origin.top(),
+                ownFolders,
+                command
+                    .environment()
+                    .getOrDefault(
+                        "PYTHONPATH", job.environment().variable("PYTHONPATH").orElse("")),
+                job));
   }
 
   /**

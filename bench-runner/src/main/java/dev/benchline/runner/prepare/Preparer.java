@@ -215,7 +215,7 @@ final class Preparer {
         : command.under(
             List.of(
                 suite.runner().contains("/")
-                    ? Path.of(suite.runner()).toAbsolutePath().toString()
+                    ? job.environment().folder().resolve(suite.runner()).toString()
                     : suite.runner()));
   }
 

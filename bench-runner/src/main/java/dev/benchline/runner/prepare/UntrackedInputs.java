@@ -57,7 +57,7 @@ final class UntrackedInputs {
     Stream<Path> compiler =
         Stream.of(one.variant().compiler())
             .filter(name -> name.contains("/"))
-            .map(name -> Path.of(name).toAbsolutePath())
+            .map(one.variant().inherited().folder()::resolve)
             .filter(file -> !Elf.isElf(file));
     lacking(one, Stream.concat(data, compiler))
         .filter(path -> !Attempt.of(() -> origin.isIgnored(path)).ifSucceeded().orElse(false))

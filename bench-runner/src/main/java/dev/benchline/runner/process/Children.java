@@ -8,6 +8,7 @@ import com.google.common.io.ByteStreams;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.Cancelled;
+import dev.benchline.core.Environment;
 import dev.benchline.core.Progress;
 import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.privacy.SecretNames;
@@ -35,6 +36,7 @@ public final class Children implements AutoCloseable {
 
   private final Progress progress;
   private final Redaction redaction;
+  private final Environment environment;
   private final Strays strays = new Strays();
 
   /** Each with its mark. */
@@ -43,7 +45,8 @@ public final class Children implements AutoCloseable {
   private final Set<String> passedOn = ConcurrentHashMap.newKeySet();
   private final CountDownLatch cancelled = new CountDownLatch(1);
 
-  public Children(Progress progress, Redaction redaction) {
+  public Children(Progress progress, Redaction redaction, Environment environment) {
+    this.environment = environment;
     this.progress = progress;
     this.redaction = redaction;
   }
@@ -57,9 +60,9 @@ public final class Children implements AutoCloseable {
    * A command of a tool such as git, and not of the project: it gets the forge's tokens, and the
    * daemons that it starts may stay.
    */
-  public static Command trusted(Command command) {
+  public Command trusted(Command command) {
     return command
-        .with(Maps.filterKeys(System.getenv(), SecretNames::isForgeToken))
+        .with(Maps.filterKeys(environment.variables(), SecretNames::isForgeToken))
         .with(Map.of(Strays.VARIABLE, ""));
   }
 
@@ -108,7 +111,16 @@ public final class Children implements AutoCloseable {
     redaction.learn(command.environment());
     progress.detail(redaction.withoutSecrets(command.toString()));
     ProcessBuilder builder =
-        new ProcessBuilder(command.words()).directory(command.folder().toFile());
+        new ProcessBuilder(command.words())
+            .directory(environment.folder().resolve(command.folder()).toFile());
+    // An inherited value that is left alone keeps its bytes, whatever their encoding.
+    builder.environment().keySet().retainAll(environment.variables().keySet());
+    builder
+        .environment()
+        .putAll(
+            Maps.filterEntries(
+                environment.variables(),
+                one -> !one.getValue().equals(System.getenv(one.getKey()))));
     builder
         .environment()
         .keySet()

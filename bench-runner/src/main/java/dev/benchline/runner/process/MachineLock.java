@@ -1,8 +1,7 @@
 package dev.benchline.runner.process;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.collect.ImmutableList;
+import dev.benchline.core.Environment;
 import dev.benchline.core.Progress;
 import dev.benchline.runner.backend.Variant;
 import java.io.IOException;
@@ -23,8 +22,11 @@ public final class MachineLock {
 
   private final Children children;
   private final Progress progress;
+  private final Path file;
 
-  public MachineLock(Children children, Progress progress) {
+  public MachineLock(Children children, Progress progress, Environment environment) {
+    this.file =
+        environment.locate(environment.variable("BENCHLINE_LOCK").orElse("/tmp/benchline.lock"));
     this.children = children;
     this.progress = progress;
   }
@@ -56,7 +58,7 @@ public final class MachineLock {
   }
 
   private Locks.Held hold(Collection<Long> numbers, boolean shared, String message) {
-    Path file = Path.of(requireNonNullElse(System.getenv("BENCHLINE_LOCK"), "/tmp/benchline.lock"));
+
     try {
       return new Locks(file).hold(numbers, shared, children, () -> progress.note(message));
     } catch (IOException e) {

@@ -123,7 +123,9 @@ public final class CompilerBuilds {
   private String settings() {
     return Hashes.of(
         recipe.command(),
-        new TreeMap<>(Maps.filterKeys(System.getenv(), name -> name.matches("\\w*FLAGS|CC|CXX"))));
+        new TreeMap<>(
+            Maps.filterKeys(
+                job.environment().variables(), name -> name.matches("\\w*FLAGS|CC|CXX"))));
   }
 
   /** Kept from one revision to the next, but not from one way of building to another. */

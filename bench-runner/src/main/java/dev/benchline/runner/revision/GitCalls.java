@@ -14,7 +14,6 @@ import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.build.JobContext;
-import dev.benchline.runner.process.Children;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -133,8 +132,8 @@ final class GitCalls {
   }
 
   private Command command(String... arguments) {
-    return Children.trusted(
-            new Command(WITHOUT_GIT_VARIABLES, folder, Map.of("GIT_TERMINAL_PROMPT", "0")))
+    return job.children()
+        .trusted(new Command(WITHOUT_GIT_VARIABLES, folder, Map.of("GIT_TERMINAL_PROMPT", "0")))
         .then(
             variables.entrySet().stream()
                 .map(variable -> variable.getKey() + "=" + variable.getValue())

@@ -1,17 +1,17 @@
 package dev.benchline.runner.revision;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
+import dev.benchline.core.Environment;
 import dev.benchline.core.Internal;
 import dev.benchline.core.ShellWords;
 import dev.benchline.core.result.Outcome;
-import dev.benchline.core.store.Store;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.JobContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,14 +41,16 @@ public final class Relocation {
   private final Path to;
   private final boolean onlyWhatItHas;
   private final Path store;
+  private final Environment surroundings;
   private final Pattern mention;
 
   /** With {@code onlyWhatItHas}, a path stays as it is unless {@code to} has its counterpart. */
-  public Relocation(Path from, Path to, boolean onlyWhatItHas, Store store) {
+  public Relocation(Path from, Path to, boolean onlyWhatItHas, JobContext job) {
     this.from = from;
     this.to = to;
     this.onlyWhatItHas = onlyWhatItHas;
-    this.store = store.folder();
+    this.store = job.store().folder();
+    this.surroundings = job.environment();
     this.mention =
         Pattern.compile(
             "(?<=^|[\\s:,;='\"@])(-[\\w-]+)?(?:"
@@ -57,10 +59,10 @@ public final class Relocation {
   }
 
   /** A shell's {@code $PWD} keeps the links through which the folder was reached. */
-  private static Stream<String> spellings(Path folder) {
+  private Stream<String> spellings(Path folder) {
     Path typed =
-        Path.of(requireNonNullElse(System.getenv("PWD"), "/"))
-            .resolve(Path.of("").toAbsolutePath().relativize(folder))
+        Path.of(surroundings.variable("PWD").orElse("/"))
+            .resolve(surroundings.folder().relativize(folder))
             .normalize();
     try {
       return (Files.isSameFile(typed, folder) ? Stream.of(folder, typed) : Stream.of(folder))
@@ -82,7 +84,8 @@ public final class Relocation {
       return variant;
     }
     Map<String, String> environment = new HashMap<>();
-    System.getenv()
+    surroundings
+        .variables()
         .forEach(
             (name, value) -> {
               String moved =
@@ -103,7 +106,7 @@ public final class Relocation {
         .ifPresent(path -> environment.put("PATH", ownFirst(path)));
     String compiler =
         variant.compiler().contains("/")
-            ? move(Path.of(variant.compiler()).toAbsolutePath().normalize().toString(), true)
+            ? move(surroundings.folder().resolve(variant.compiler()).normalize().toString(), true)
             : variant.compiler();
     return new Variant(
         variant.name(),
@@ -111,7 +114,8 @@ public final class Relocation {
         compiler,
         Lists.transform(variant.flags(), this::of),
         Lists.transform(variant.serverOptions(), this::of),
-        environment);
+        environment,
+        surroundings);
   }
 
   public String of(String text) {

@@ -2,9 +2,9 @@ package dev.benchline.runner.run;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
+import dev.benchline.core.Environment;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Run;
@@ -99,14 +99,15 @@ public final class AdHocFlags {
             .findAny()
             .orElse(Variant.PLAIN)
             .environment();
+    Environment surroundings = checkout.files().job().environment();
     Stream<String> inherited =
         used.environment().keySet().stream()
             .filter(
                 name ->
                     name.endsWith("FLAGS")
                         && !defined.containsKey(name)
-                        && !Strings.nullToEmpty(System.getenv(name)).isBlank())
-            .map(name -> name + "=" + System.getenv(name).strip());
+                        && !surroundings.variable(name).orElse("").isBlank())
+            .map(name -> name + "=" + surroundings.variable(name).orElseThrow().strip());
     String words =
         Streams.concat(inherited, typed.flags().stream(), typed.serverOptions().stream())
             .collect(joining(" "))

@@ -117,7 +117,7 @@ public final class Anchoring {
     double[] logs = new double[PAIRS];
     try {
       for (int i = 0; i < PAIRS; i++) {
-        logs[i] = benchmark.nextPair().logRatio();
+        logs[i] = benchmark.nextSample().timing().logRatio();
       }
     } catch (PairedBenchmark.SideFailed e) {
       return OptionalDouble.empty();

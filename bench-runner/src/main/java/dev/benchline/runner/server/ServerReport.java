@@ -8,6 +8,7 @@ import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
 import dev.benchline.core.result.MemorySpaces;
 import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.RunJson;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
 import dev.benchline.runner.BenchmarkFailure;
@@ -96,6 +97,6 @@ public record ServerReport(
     if (metric.equals(Series.TIME)) {
       throw figure.error("that name is the main timing's");
     }
-    return new Build.Figure(metric, new Unit(figure.text("unit"), true), figure.number("value"));
+    return new Build.Figure(metric, RunJson.unit(figure), figure.number("value"));
   }
 }

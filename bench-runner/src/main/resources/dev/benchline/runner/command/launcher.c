@@ -4,8 +4,9 @@
  * The command's standard output is a pipe. Its first KEPT_BYTES are copied to the file OUTPUT, unless
  * that is empty, and the rest is dropped. MODE is the number of the processor to run on, "any", or
  * "watch" to see whether the command works in parallel, which disturbs its time.
- * REPORT gets the nanoseconds, the status of the first background process to fail, and 1 if the
- * command was seen to be single-threaded. The exit status is the command's own.
+ * REPORT gets the nanoseconds, the status of the first background process to fail, 1 if the command
+ * was seen to be single-threaded, the nanoseconds of user and of system time, and the most bytes
+ * that one process had resident. The exit status is the command's own.
  */
 #define _GNU_SOURCE
 #include <ctype.h>
@@ -16,6 +17,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -33,6 +35,8 @@ static long long now_nanos(void) {
   clock_gettime(CLOCK_MONOTONIC, &now);
   return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
+
+static long long nanos_of(struct timeval time) { return time.tv_sec * 1000000000LL + time.tv_usec * 1000LL; }
 
 static int shell_status(int status) { return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNALLED + WTERMSIG(status); }
 
@@ -119,16 +123,16 @@ static int running_under(pid_t parent, pid_t except) {
   return running;
 }
 
-static pid_t wait_watching(int *status, pid_t except) {
+static pid_t wait_watching(int *status, struct rusage *usage, pid_t except) {
   const struct timespec pause = {0, 200000};
   pid_t ended = 0;
-  while (!seen.saw_threads && (ended = waitpid(-1, status, WNOHANG)) == 0) {
+  while (!seen.saw_threads && (ended = wait3(status, WNOHANG, usage)) == 0) {
     int running = running_under(getpid(), except);
     seen.busy_looks += running > 0;
     seen.parallel_looks += running > 1;
     nanosleep(&pause, NULL);
   }
-  return ended ? ended : wait(status);
+  return ended ? ended : wait3(status, 0, usage);
 }
 
 /* A shell and its child overlap for a moment. */
@@ -174,17 +178,24 @@ int main(int argc, char **argv) {
   close(output[1]);
 
   int watching = strcmp(argv[3], "watch") == 0, background = 0, status;
-  for (pid_t ended; (ended = watching ? wait_watching(&status, reader) : wait(&status)) > 0;) {
+  long long user = 0, system = 0, peak = 0;
+  struct rusage usage;
+  for (pid_t ended; (ended = watching ? wait_watching(&status, &usage, reader) : wait3(&status, 0, &usage)) > 0;) {
     if (status != 0 && (ended == command || ended == reader)) {
       kill_the_rest();
       return shell_status(status);
     } else if (ended != reader) {
       end = now_nanos();
+      user += nanos_of(usage.ru_utime);
+      system += nanos_of(usage.ru_stime);
+      peak = usage.ru_maxrss * 1024LL > peak ? usage.ru_maxrss * 1024LL : peak;
       background = !background && has_failed(status) ? shell_status(status) : background;
     }
   }
   FILE *report = fopen(argv[1], "w");
-  if (!report || fprintf(report, "%lld %d %d\n", end - start, background, seemed_single_threaded()) < 0 ||
+  if (!report ||
+      fprintf(report, "%lld %d %d %lld %lld %lld\n", end - start, background, seemed_single_threaded(), user, system,
+              peak) < 0 ||
       fclose(report) != 0) {
     die(argv[1]);
   }

@@ -29,7 +29,8 @@ class WatchTest {
   @BeforeEach
   void submitTwoAndFinishTheFirst(@TempDir Path folder) throws IOException {
     submission =
-        Submission.create(new Store(folder), List.of("benchline", "run"), 2, new SlurmOptions());
+        Submission.create(
+            new Store(folder), folder, List.of("benchline", "run"), 2, new SlurmOptions());
     watch =
         new Watch(submission, shards -> Boolean.toString(submitted.add(shards)), Progress.SILENT);
     watch.update(Map.of());

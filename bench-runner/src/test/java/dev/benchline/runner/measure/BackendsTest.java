@@ -93,7 +93,7 @@ class BackendsTest {
     needs(backend);
 
     assertThat(
-            new Doctor(runner, new Backends())
+            new Doctor(runner)
                 .servers(Trials.suite(EXAMPLES, example), Variant.PLAIN.withBackend(backend))
                 .values())
         .singleElement()

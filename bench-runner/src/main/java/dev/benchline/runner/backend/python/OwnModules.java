@@ -2,11 +2,9 @@ package dev.benchline.runner.backend.python;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Strings;
 import dev.benchline.core.Internal;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.BundledSources;
-import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Tools;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,14 +31,12 @@ public final class OwnModules {
    * @param root the project's root in there
    * @param origin the user's own copy of {@code top}, which may be the same folder
    * @param given folders that the user named for this side, which win over all others
+   * @param usual the {@code PYTHONPATH} that the command would have had
    */
   public static Map<String, String> variables(
-      Path top, Path root, Path origin, String given, Command command, Tools tools)
+      Path top, Path root, Path origin, String given, String usual, Tools tools)
       throws BenchmarkFailure {
-    String usual =
-        command
-            .environment()
-            .getOrDefault("PYTHONPATH", Strings.nullToEmpty(System.getenv("PYTHONPATH")));
+
     Stream<String> own =
         Stream.of(root, top)
             .distinct()

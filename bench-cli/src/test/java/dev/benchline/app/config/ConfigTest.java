@@ -1,4 +1,4 @@
-package dev.benchline.cli.config;
+package dev.benchline.app.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package dev.benchline.cli.config;
+package dev.benchline.app.config;
 
 import dev.benchline.report.comment.Links;
 import dev.benchline.report.site.SiteSettings;

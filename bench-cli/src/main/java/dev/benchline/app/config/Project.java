@@ -1,4 +1,4 @@
-package dev.benchline.cli.config;
+package dev.benchline.app.config;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
@@ -7,6 +7,7 @@ import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
 import dev.benchline.compare.history.Stop;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Environment;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Machine;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The folder that names start from, with its settings, its repository and its store. */
 public final class Project {
-  private static final Path HERE = Path.of("").toAbsolutePath();
+  private final Environment environment;
 
   private final Path root;
   private final Config config;
@@ -38,39 +39,48 @@ public final class Project {
   private final @Nullable String machineName;
 
   private Project(
+      Environment environment,
       Path suite,
       @Nullable Path repositoryFlag,
       @Nullable Path storeFlag,
       @Nullable String machineFlag) {
+    this.environment = environment;
     suiteRepository = Repository.containing(suite).orElse(null);
     Optional<Path> configured =
         configuredFolder(suite)
-            .or(() -> suiteRepository == null ? configuredFolder(HERE) : Optional.empty());
-    root = configured.orElse(suiteRepository == null ? HERE : suiteRepository.root());
+            .or(
+                () ->
+                    suiteRepository == null
+                        ? configuredFolder(environment.folder())
+                        : Optional.empty());
+    root =
+        configured.orElse(suiteRepository == null ? environment.folder() : suiteRepository.root());
     config =
         configured
             .map(folder -> Config.read(folder.resolve(Config.FILE_NAME)))
             .orElse(Config.EMPTY);
     Path named = repositoryFlag == null ? config.repository() : repositoryFlag;
-    namedRepository = named == null ? null : repositoryAt(named);
-    store = new Store(storeFlag == null ? defaultStore() : storeFlag);
+    namedRepository = named == null ? null : repositoryAt(environment.locate(named));
+    store = new Store(environment.locate(storeFlag == null ? defaultStore() : storeFlag));
     machineName = machineFlag == null ? config.machine() : machineFlag;
   }
 
-  /**
-   * The project of the first of {@code suitePaths}, else of the working folder. Null stands for a
-   * flag not given.
-   */
+  /** The project that holds a file or a folder. Null stands for a setting that was not given. */
   public static Project find(
-      List<String> suitePaths,
+      Environment environment,
+      Path member,
       @Nullable Path repository,
       @Nullable Path store,
       @Nullable String machine) {
-    Path suite = suitePaths.isEmpty() ? HERE : HERE.resolve(suitePaths.get(0)).normalize();
+    Path suite = environment.folder().resolve(member).normalize();
     try {
       Path folder = Files.isDirectory(suite) ? suite : requireNonNull(suite.getParent());
       return new Project(
-          Files.exists(folder) ? folder.toRealPath() : HERE, repository, store, machine);
+          environment,
+          Files.exists(folder) ? folder.toRealPath() : environment.folder(),
+          repository,
+          store,
+          machine);
     } catch (IOException e) {
       throw BenchlineException.about(suite, e);
     }
@@ -100,10 +110,13 @@ public final class Project {
     }
   }
 
-  private static Path defaultStore() {
-    String named = Strings.nullToEmpty(System.getenv("BENCHLINE_STORE"));
+  private Path defaultStore() {
+    String named = environment.variable("BENCHLINE_STORE").orElse("");
     return named.isEmpty()
-        ? Repository.containing(HERE).map(Repository::root).orElse(HERE).resolve(".benchline")
+        ? Repository.containing(environment.folder())
+            .map(Repository::root)
+            .orElse(environment.folder())
+            .resolve(".benchline")
         : Path.of(named);
   }
 
@@ -125,7 +138,7 @@ public final class Project {
   }
 
   private Redaction newRedaction() {
-    Redaction made = new Redaction().inProject(root, store.folder());
+    Redaction made = new Redaction(environment).inProject(root, store.folder());
     config.variants().values().forEach(variant -> made.learn(variant.environment()));
     return made;
   }
@@ -204,7 +217,7 @@ public final class Project {
 
   private boolean isWholeProject(String typed) {
     try {
-      return Files.isSameFile(Path.of(typed), root);
+      return Files.isSameFile(environment.locate(typed), root);
     } catch (IOException absent) {
       return false;
     }
@@ -223,7 +236,7 @@ public final class Project {
           "name the files or folders to run, or list them as \"paths\" in " + Config.FILE_NAME);
     }
     return config.paths().stream()
-        .map(path -> HERE.relativize(root.resolve(path)).toString())
+        .map(path -> environment.folder().relativize(root.resolve(path)).toString())
         .map(path -> path.isEmpty() ? "." : path)
         .toList();
   }

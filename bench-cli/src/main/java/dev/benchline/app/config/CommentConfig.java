@@ -1,4 +1,4 @@
-package dev.benchline.cli.config;
+package dev.benchline.app.config;
 
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;

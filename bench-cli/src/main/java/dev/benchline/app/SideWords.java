@@ -1,13 +1,13 @@
-package dev.benchline.cli;
+package dev.benchline.app;
 
 import com.google.common.collect.ImmutableSet;
-import dev.benchline.cli.config.Project;
+import dev.benchline.app.config.Project;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Environment;
 import dev.benchline.core.ShellWords;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.plan.SideChoice;
 import dev.benchline.runner.plan.VariantChoice;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -33,7 +33,7 @@ record SideWords(String flag, List<String> words) {
   }
 
   /** The side's own keys win over its variant, which wins over the flags that both sides share. */
-  SideChoice side(VariantChoice common) {
+  SideChoice side(VariantChoice common, Environment environment) {
     Variant own =
         Variant.PLAIN
             .withBackend(last("backend").orElse(""))
@@ -48,7 +48,7 @@ record SideWords(String flag, List<String> words) {
       }
     }
     return new SideChoice(
-        last("dir").map(Path::of).orElse(null),
+        last("dir").map(environment::locate).orElse(null),
         last("rev").orElse(null),
         List.of(last("variant").map(common::named).orElse(common).overlaidWith(own)));
   }

@@ -1,4 +1,4 @@
-package dev.benchline.cli.config;
+package dev.benchline.app.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;

@@ -1,0 +1,53 @@
+package dev.benchline.app;
+
+import com.google.common.collect.ImmutableMap;
+import dev.benchline.app.config.Survey;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.runner.backend.Backends;
+import dev.benchline.runner.plan.Definitions;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files that set a project up, which the caller writes.
+ *
+ * @param texts by each file's path from the project's root
+ * @param programs how many source files with a test block were found
+ */
+public record FirstFiles(Map<Path, String> texts, int programs) {
+  /** A forge to write workflows for. */
+  public enum Ci {
+    GITHUB(
+        ImmutableMap.of(
+            ".github/workflows/benchmark.yml",
+            "github/benchmark.yml",
+            ".github/workflows/benchmark-comment.yml",
+            "github/benchmark-comment.yml",
+            ".github/workflows/benchmark-main.yml",
+            "github/benchmark-main.yml")),
+    GITLAB(ImmutableMap.of(".gitlab-ci.yml", "gitlab-ci.yml"));
+
+    /** From the path of each file to that of its model. */
+    private final ImmutableMap<String, String> files;
+
+    Ci(ImmutableMap<String, String> files) {
+      this.files = files;
+    }
+  }
+
+  static FirstFiles of(Services services, Path root, @Nullable Ci ci) {
+    if (!Files.isDirectory(root)) {
+      throw new BenchlineException(root + ": no such folder");
+    }
+    Survey survey = Survey.of(root.toAbsolutePath().normalize(), services.get(Backends.class));
+    Map<Path, String> texts =
+        new LinkedHashMap<>(Map.of(Path.of(Definitions.FILE_NAME), survey.configuration()));
+    if (ci != null) {
+      ci.files.forEach((file, model) -> texts.put(Path.of(file), survey.workflow(model)));
+    }
+    return new FirstFiles(texts, survey.programs());
+  }
+}
