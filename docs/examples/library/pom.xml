@@ -13,12 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.benchline</groupId>
-      <artifactId>bench-runner</artifactId>
-      <version>0.1.0</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.benchline</groupId>
-      <artifactId>bench-report</artifactId>
+      <artifactId>bench-cli</artifactId>
       <version>0.1.0</version>
     </dependency>
   </dependencies>

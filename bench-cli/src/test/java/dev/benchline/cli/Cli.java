@@ -34,9 +34,13 @@ final class Cli {
       Fixtures.CHECKOUT.resolve("bench-cli/target/benchline/bin/benchline");
   static final String BRIEFLY = " --runs=3 --min-seconds=0 --no-convergence-phase";
 
-  /** Java, git and the launcher read these for themselves. */
+  /**
+   * Java, git and the launcher read these for themselves, or they hold paths from the working
+   * folder of the process.
+   */
   private static final Pattern OF_THE_PROCESS =
-      Pattern.compile("PATH|BENCHLINE_(JAVA_OPTIONS|PLUGINS)|GIT_.*|LC_.*|LANG");
+      Pattern.compile(
+          "PATH|BENCHLINE_(JAVA_OPTIONS|PLUGINS)|GIT_.*|GITHUB_(STEP_SUMMARY|EVENT_PATH)|LC_.*|LANG");
 
   private final Path folder;
   private boolean installed;

@@ -73,7 +73,8 @@ public final class Fuzzing {
           .put("config", file -> Project.find(Environment.PROCESS, file, null, null, null))
           .put(
               "entry",
-              file -> hidden("backend.EntryPoint", "parseAll", "a.c", SourceText.read(file)))
+              file ->
+                  hidden("backend.cfamily.EntryPoint", "parseAll", "a.c", SourceText.read(file)))
           .put(
               "report",
               file ->

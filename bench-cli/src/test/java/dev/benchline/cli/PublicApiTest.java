@@ -38,7 +38,7 @@ class PublicApiTest {
   @Test
   void itIsWhatTheManualLists() throws IOException {
     Stream<String> listed =
-        Pattern.compile("\\| `(.*)` \\| (.*) \\|")
+        Pattern.compile("\\| `([a-z.]+)` \\| ([A-Za-z, ]+) \\|")
             .matcher(Files.readString(Fixtures.CHECKOUT.resolve("docs/api.md")))
             .results()
             .flatMap(

@@ -34,14 +34,14 @@ class AbComparerTest {
   private long nowNanos;
 
   /** Gives the same pair again and again, each of which costs a second. */
-  private final class TestingMatchup implements PairedBenchmark {
+  private final class TestingBenchmark implements PairedBenchmark {
     private final String name;
     private final double baseNanos;
     private final double headNanos;
     boolean identical;
     int pairsBeforeFailing = Integer.MAX_VALUE;
 
-    TestingMatchup(String name, double baseNanos, double headNanos) {
+    TestingBenchmark(String name, double baseNanos, double headNanos) {
       this.name = name;
       this.baseNanos = baseNanos;
       this.headNanos = headNanos;
@@ -109,8 +109,8 @@ class AbComparerTest {
 
   @Test
   void aSideThatFailsLateIsFailedHoweverFastItWas() {
-    new TestingMatchup("a", 2e6, 1e6).pairsBeforeFailing = 15;
-    new TestingMatchup("b", 1e6, 1.1e6).identical = false;
+    new TestingBenchmark("a", 2e6, 1e6).pairsBeforeFailing = 15;
+    new TestingBenchmark("b", 1e6, 1.1e6).identical = false;
 
     assertThat(verdicts(compare()))
         .containsExactly("a time failed", "b memory.host regressed", "b time regressed");
@@ -118,7 +118,7 @@ class AbComparerTest {
 
   @Test
   void identicalSidesAreNotMeasuredUnlessAsked() {
-    new TestingMatchup("a", 1e6, 1e6).identical = true;
+    new TestingBenchmark("a", 1e6, 1e6).identical = true;
 
     assertThat(verdicts(compare())).contains("a time unchanged");
     assertThat(nowNanos).isZero();
@@ -128,8 +128,8 @@ class AbComparerTest {
 
   @Test
   void aBudgetIsSharedAndLeavesIntervalsButNoUnrepeatedVerdict() {
-    new TestingMatchup("a", 1e6, 1.04e6).identical = false;
-    new TestingMatchup("b", 1e6, 1.04e6).identical = false;
+    new TestingBenchmark("a", 1e6, 1.04e6).identical = false;
+    new TestingBenchmark("b", 1e6, 1.04e6).identical = false;
     options.budget(Duration.ofSeconds(30));
 
     AbResult result = compare();
@@ -145,7 +145,7 @@ class AbComparerTest {
 
   @Test
   void anAbsoluteThresholdAppliesToPairs() {
-    new TestingMatchup("a", 1e6, 1.04e6).identical = false;
+    new TestingBenchmark("a", 1e6, 1.04e6).identical = false;
     options.thresholds(
         new Thresholds(
             List.of(new Thresholds.Rule(Glob.ANY, Glob.ANY, Glob.ANY, Threshold.parse("50us")))));
@@ -155,7 +155,7 @@ class AbComparerTest {
 
   @Test
   void aClockThatSeesNothingDoesNotVouchForNoChange() {
-    new TestingMatchup("a", 0, 0).identical = false;
+    new TestingBenchmark("a", 0, 0).identical = false;
 
     AbResult result = compare();
 
@@ -168,8 +168,8 @@ class AbComparerTest {
 
   @Test
   void aSavedResultReadsBackWhole(@TempDir Path folder) {
-    new TestingMatchup("a", 1e6, 1.1e6).identical = false;
-    new TestingMatchup("b", 1e6, 1e6).pairsBeforeFailing = 1;
+    new TestingBenchmark("a", 1e6, 1.1e6).identical = false;
+    new TestingBenchmark("b", 1e6, 1e6).pairsBeforeFailing = 1;
     AbResult result = compare();
     AbFile.keep(result, new Store(folder));
 
