@@ -64,7 +64,10 @@ public final class Benchline {
     return new Pairs(services, request).compare();
   }
 
-  /** Finds the commit behind a regression. */
+  /** Compares commands in alternation. The result is stored only if the settings or {@code BENCHLINE_STORE} name a store. */
+public AbResult vs(VsRequest request) { return new Versus(services, request).compare(); }
+
+/** Finds the commit behind a regression. */
   public Bisection bisect(BisectRequest request) {
     return new Bisecting(services, request).search();
   }

@@ -1,5 +1,7 @@
 package dev.benchline.app;
 
+import java.util.Set;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Streams;
@@ -100,7 +102,7 @@ record Bisecting(Services services, BisectRequest request) {
       String base, String commit, @Nullable Series only, Function<Sides, AbResult> work) {
     // Once the series is chosen, only its program is built.
     List<String> paths =
-        Stream.ofNullable(only)
+        Stream.ofNullable(only).filter(series -> !Set.of("", Series.COMMAND_BACKEND).contains(series.backend()))
             .map(series -> services.project().root().resolve(series.program()))
             .filter(Files::isRegularFile)
             .map(Path::toString)

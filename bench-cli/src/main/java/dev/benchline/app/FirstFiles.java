@@ -1,5 +1,13 @@
 package dev.benchline.app;
 
+import dev.benchline.runner.harness.FoundHarness;
+import dev.benchline.runner.harness.Harness;
+import java.util.List;
+import com.google.common.collect.Lists;
+import java.util.stream.Stream;
+import com.google.inject.TypeLiteral;
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.ImmutableMap;
 import dev.benchline.app.config.Survey;
 import dev.benchline.core.BenchlineException;
@@ -16,8 +24,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param texts by each file's path from the project's root
  * @param programs how many source files with a test block were found
+ * @param harnesses what else was recognised, in words
  */
-public record FirstFiles(Map<Path, String> texts, int programs) {
+public record FirstFiles(Map<Path, String> texts, int programs, List<String> harnesses) {
   /** A forge to write workflows for. */
   public enum Ci {
     GITHUB(
@@ -42,12 +51,18 @@ public record FirstFiles(Map<Path, String> texts, int programs) {
     if (!Files.isDirectory(root)) {
       throw new BenchlineException(root + ": no such folder");
     }
-    Survey survey = Survey.of(root.toAbsolutePath().normalize(), services.get(Backends.class));
+    Path folder = root.toAbsolutePath().normalize();
+List<Harness> recognised = Lists.transform(FoundHarness.around(folder, folder, services.extensions().named(TypeLiteral.get(Harness.class))), FoundHarness::harness);
+Survey survey = Survey.of(folder, services.get(Backends.class), recognised.isEmpty());
+List<Harness> used = survey.programs() > 0 ? List.of() : recognised;
     Map<Path, String> texts =
         new LinkedHashMap<>(Map.of(Path.of(Definitions.FILE_NAME), survey.configuration()));
     if (ci != null) {
-      ci.files.forEach((file, model) -> texts.put(Path.of(file), survey.workflow(model)));
+      ci.files.forEach((file, model) -> texts.put(Path.of(file), survey.workflow(model, setUp(used, folder))));
     }
-    return new FirstFiles(texts, survey.programs());
-  }
+    return new FirstFiles(texts, survey.programs(), used.stream().map(Harness::description).toList()); }
+
+private static List<String> setUp(List<Harness> harnesses, Path folder) {
+String packages = harnesses.stream().flatMap(harness -> harness.debianPackages(folder).stream()).distinct().collect(joining(" "));
+return Stream.concat(Stream.of(packages).filter(names -> !names.isEmpty()).map(names -> "apt-get update -qq && apt-get install -qq " + names), harnesses.stream().flatMap(harness -> harness.setUpCommands(folder).stream())).toList(); }
 }

@@ -1,5 +1,8 @@
 package dev.benchline.app;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -49,7 +52,7 @@ final class Services {
   private final Supplier<Extensions> extensions;
   private final Supplier<History> history;
   private final Supplier<Runner> runner;
-  private volatile boolean cancelled;
+  private final Set<String> announced = new HashSet<>(); private volatile boolean cancelled;
   private volatile @Nullable Runner started;
 
   Services(Environment environment, Settings settings) {
@@ -113,8 +116,7 @@ final class Services {
               + " \""
               + name
               + "\"; the "
-              + kind
-              + "s are "
+              + kind + (kind.endsWith("s") ? "es" : "s") + " are "
               + String.join(", ", all.keySet()));
     }
     return found;
@@ -124,8 +126,12 @@ final class Services {
     return history.get();
   }
 
-  Runner runner() {
-    Runner made = runner.get();
+  Runner runner() { return cancellable(runner.get()); }
+
+/** Spares a command that compiles nothing the time to find the backends. */
+Runner runnerWithoutBackends(Store store) { return cancellable(new Runner(store, new Backends(Map.of()), settings.progress, environment)); }
+
+private Runner cancellable(Runner made) {
     started = made;
     if (cancelled) {
       made.cancel();
@@ -180,11 +186,7 @@ final class Services {
   /** The suite of a request, with what the project adds. */
   Suite suite(SuiteRequest<?> request, List<String> paths) {
     Project project = project();
-    Suite suite =
-        new Suite(project.suitePaths(paths))
-            .resultFiles(get(ResultFiles.class))
-            .root(project.root())
-            .definitions(project.definitions(paths), file -> project.definitionsIn(file, paths));
+    Suite suite = new SuiteSource(this, request).of(paths).resultFiles(get(ResultFiles.class)).root(project.root());
     project.namedRepository().ifPresent(suite::repository);
     project.chosenMachineName().ifPresent(suite::machineName);
     // The first rule that matches applies, so the request's come first.
@@ -223,7 +225,10 @@ final class Services {
     }
   }
 
-  Report linked(Report report) {
+  /** Says something once, however often a suite is made. */
+void announce(String message) { if (announced.add(message)) { settings.progress.note(message); } }
+
+Report linked(Report report) {
     return report.linkedTo(config().site().seriesUrl());
   }
 }

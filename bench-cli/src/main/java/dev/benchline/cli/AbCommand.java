@@ -5,13 +5,11 @@ import com.google.common.collect.Sets;
 import dev.benchline.app.AbRequest;
 import dev.benchline.compare.ab.AbFile;
 import dev.benchline.compare.ab.AbResult;
-import dev.benchline.compare.verdict.Gate;
 import dev.benchline.report.Report;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Stack;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
@@ -35,7 +33,7 @@ final class AbCommand implements Action {
           "--base",
           "--new",
           "--entry-point",
-          "--dataset",
+          "--dataset", "--filter",
           "--budget",
           "--save",
           "--format",
@@ -123,8 +121,8 @@ final class AbCommand implements Action {
   @Override
   public int execute(Context context) {
     Consumer<Report> printer = reportFlags.printer(context);
-    Optional<OutputFile> savedFile = context.outputFiles().ifNamed(save);
-    ToIntFunction<AbResult> finish = result -> finish(result, savedFile, printer, context);
+    PairedOutput output = new PairedOutput(context.outputFiles().ifNamed(save), printer, gateFlags, context);
+ToIntFunction<AbResult> finish = result -> { if (!noRecord && !context.hasFailed()) { context.outputs().messages().println("To see it again: benchline show " + result.id()); } return output.finish(result); };
     AbRequest request = request(context);
     if (shardFlags.slurm.isUsed()) {
       return shardFlags.slurm.run(
@@ -160,19 +158,5 @@ final class AbCommand implements Action {
     return request;
   }
 
-  private int finish(
-      AbResult result, Optional<OutputFile> savedFile, Consumer<Report> printer, Context context) {
-    if (!noRecord && !context.hasFailed()) {
-      context.outputs().messages().println("To see it again: benchline show " + result.id());
-    }
-    savedFile.ifPresent(
-        file -> context.attempt(() -> file.write(out -> AbFile.write(result, out))));
-    printer.accept(context.benchline().report(result));
-    int gated = gateFlags.exitCode(result.comparisons(), context.outputs());
-    if (result.comparisons().head().run().interrupted()) {
-      context.fail("not everything was compared");
-      return gated;
-    }
-    return Gate.FAILED.isTrippedBy(result.comparisons()) ? ExitCode.BENCHMARK_FAILED : gated;
-  }
+
 }

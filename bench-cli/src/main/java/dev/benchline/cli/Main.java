@@ -1,5 +1,7 @@
 package dev.benchline.cli;
 
+import com.google.common.collect.ImmutableList;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -26,14 +28,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
     footer = {
       "",
       "Example:",
-      "  benchline ab docs/examples/c --base flags=-O1 --new flags=-O3",
+      "  benchline ab", "  benchline ab docs/examples/c --base flags=-O1 --new flags=-O3",
       "",
       "\"benchline COMMAND --help\" lists a command's options."
     },
-    versionProvider = Main.Version.class,
-    subcommands = {
+    versionProvider = Main.Version.class)
+public final class Main { private static final ImmutableList<Class<?>> COMMANDS = ImmutableList.of(
       RunCommand.class,
-      AbCommand.class,
+      AbCommand.class, VsCommand.class,
       ShowCommand.class,
       CompareCommand.class,
       RecordCommand.class,
@@ -53,8 +55,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
       GraphCommand.class,
       DoctorCommand.class,
       InitCommand.class
-    })
-public final class Main {
+    );
+
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -81,8 +84,10 @@ public final class Main {
     }
   }
 
-  static CommandLine commandLine() {
-    CommandLine line = new CommandLine(new Main());
+  /** Reading a command's annotations takes time, so only the one that the arguments name is read. */
+static CommandLine commandLine(String... args) { CommandLine line = new CommandLine(new Main());
+List<Class<?>> named = COMMANDS.stream().filter(command -> args.length > 0 && command.getAnnotation(CommandLine.Command.class).name().equals(args[0])).toList();
+(named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
     line.getSubcommands().values().forEach(Main::shapeHelp);
 
     line.setUsageHelpWidth(100).setUsageHelpLongOptionsMaxWidth(26);
@@ -95,7 +100,7 @@ public final class Main {
   }
 
   static int execute(Environment environment, Outputs outputs, String... args) {
-    CommandLine line = commandLine().setOut(new PrintWriter(outputs.results(), true, UTF_8));
+    CommandLine line = commandLine(args).setOut(new PrintWriter(outputs.results(), true, UTF_8));
     try {
       return dispatch(line.parseArgs(args), outputs, environment);
     } catch (ParameterException e) {

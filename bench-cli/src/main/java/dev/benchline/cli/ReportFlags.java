@@ -38,7 +38,8 @@ final class ReportFlags {
   /** Checks the flags now, and gives what prints the report later. */
   Consumer<Report> printer(Context context) {
     String implied = output == null ? "text" : formatOf(output, "text");
-    Reporter named = context.benchline().reporter(requireNonNullElse(format, implied));
+    // Finding the other reporters takes a while, which the usual case need not wait for.
+Reporter named = format == null && output == null ? new TextReporter() : context.benchline().reporter(requireNonNullElse(format, implied));
     Reporter reporter =
         named instanceof TextReporter text
                 && output == null

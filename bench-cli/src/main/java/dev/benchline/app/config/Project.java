@@ -215,7 +215,7 @@ public final class Project {
         of.recipe());
   }
 
-  private boolean isWholeProject(String typed) {
+  public boolean isWholeProject(String typed) {
     try {
       return Files.isSameFile(environment.locate(typed), root);
     } catch (IOException absent) {
@@ -231,11 +231,10 @@ public final class Project {
     if (!typed.isEmpty()) {
       Set<String> names = config.commands().stream().map(CommandDefinition::name).collect(toSet());
       return typed.stream().filter(path -> !names.contains(path)).toList();
-    } else if (config.paths().isEmpty() && config.commands().isEmpty()) {
-      throw new BenchlineException(
-          "name the files or folders to run, or list them as \"paths\" in " + Config.FILE_NAME);
-    }
-    return config.paths().stream()
+    } return fromWorkingFolder(config.paths()); }
+
+/** Paths that start from the root, as the user would type them. */
+public List<String> fromWorkingFolder(List<String> paths) { return paths.stream()
         .map(path -> environment.folder().relativize(root.resolve(path)).toString())
         .map(path -> path.isEmpty() ? "." : path)
         .toList();

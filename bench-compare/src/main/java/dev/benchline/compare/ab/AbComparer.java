@@ -1,5 +1,8 @@
 package dev.benchline.compare.ab;
 
+import java.util.Collections;
+import java.util.Comparator;
+
 import static java.util.Comparator.comparing;
 
 import com.google.common.base.Stopwatch;
@@ -26,8 +29,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -88,14 +89,12 @@ public final class AbComparer {
 
   /** Whichever has had the least time goes next, so that a budget is shared fairly. */
   private void takeTurns(Sides sides, List<PendingVerdict> verdicts, BooleanSupplier outOfTime) {
-    Queue<PendingVerdict> waiting =
-        new PriorityQueue<>(comparing(PendingVerdict::spent).thenComparing(PendingVerdict::series));
-    waiting.addAll(verdicts);
-    while (!waiting.isEmpty() && !outOfTime.getAsBoolean()) {
-      PendingVerdict pending = waiting.remove();
+    Comparator<PendingVerdict> next = comparing((PendingVerdict pending) -> !pending.hasSampleReady()).thenComparing(pending -> options.budget == null && pending.isCostlyToResume() ? pending.spent().negated() : pending.spent()).thenComparing(PendingVerdict::series);
+List<PendingVerdict> waiting = new ArrayList<>(verdicts);
+while (!waiting.isEmpty() && !outOfTime.getAsBoolean()) { PendingVerdict pending = Collections.min(waiting, next);
       progress.working(pending.series().label(), pending.interimNanos());
       pending.step(ticker);
-      if (pending.isOver()) {
+      if (pending.isOver()) { waiting.remove(pending);
         List<Comparison> rows = journal(sides, List.of(pending));
         progress.finished(
             pending.series().label(),
@@ -103,9 +102,7 @@ public final class AbComparer {
                 ? "the result differs"
                 : rows.get(0).verdict().toString(),
             Double.NaN);
-      } else {
-        waiting.add(pending);
-      }
+      } 
     }
   }
 

@@ -15,7 +15,7 @@ public final class AbOptions {
   boolean allowDifferentResults;
   String baseLabel = "base";
   String headLabel = "new";
-  List<String> commandOptions = List.of();
+  String command = "ab"; List<String> commandOptions = List.of();
   Consumer<AbResult> journal = step -> {};
 
   public AbOptions thresholds(Thresholds rules) {
@@ -62,4 +62,7 @@ public final class AbOptions {
     journal = steps;
     return this;
   }
+
+/** The command that repeats a comparison, where that is not {@code ab}. */
+@Internal public AbOptions command(String name) { command = name; return this; }
 }

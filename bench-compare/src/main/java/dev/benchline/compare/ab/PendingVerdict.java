@@ -67,7 +67,11 @@ final class PendingVerdict {
     return spent;
   }
 
-  boolean isOver() {
+  boolean hasSampleReady() { return benchmark.hasSampleReady(); }
+
+boolean isCostlyToResume() { return benchmark.isCostlyToResume(); }
+
+boolean isOver() {
     return over;
   }
 
@@ -82,7 +86,7 @@ final class PendingVerdict {
     } else {
       measurePair(watch);
     }
-    spent = spent.plus(watch.elapsed());
+    spent = spent.plus(watch.elapsed()); if (over) { benchmark.finish(); }
   }
 
   private void check() {
@@ -135,7 +139,7 @@ final class PendingVerdict {
     pairs.add(pair);
     if (test == null) {
       Threshold threshold = choice().threshold();
-      double nanos = Math.max(pair.base().median(), pair.base().tickNanos());
+      double nanos = pair.base().median() > 0 ? pair.base().median() : pair.base().tickNanos();
       test = new PairedTest(PairedRule.DEFAULT.withThreshold(threshold.allowedFrom(nanos) / nanos));
     }
     test.add(pair.logRatio());
@@ -247,13 +251,12 @@ final class PendingVerdict {
               + (decision.unrepeated() == Verdict.REGRESSED ? "slower" : "faster")
               + " at first, but no repeat confirmed it");
     }
-    if (series().isTime() && !pairs.get(0).alternating()) {
+    if (series().isTime() && !pairs.get(0).alternating() && !series().backend().isEmpty()) {
       caveats.add("whole processes took turns");
     }
     Samples before = pooled(Pair::base);
     // A clock that cannot see a change of a tenth is no evidence that there is none.
-    boolean blind =
-        before.median() < 10 * before.tickNanos() && decision.verdict() == Verdict.UNCHANGED;
+    boolean blind = !benchmark.averagesLoop() && before.median() < 10 * before.tickNanos() && decision.verdict() == Verdict.UNCHANGED;
     if (isTooShortForTheClock()) {
       caveats.add("too short for the clock");
     }
@@ -272,9 +275,7 @@ final class PendingVerdict {
    * over.
    */
   boolean isTooShortForTheClock() {
-    if (pairs.isEmpty()) {
-      return false;
-    }
+    if (pairs.isEmpty() || benchmark.averagesLoop()) { return false; }
     Samples before = pooled(Pair::base);
     return before.median() < 100 * Math.max(before.tickNanos(), 3);
   }
@@ -301,7 +302,7 @@ final class PendingVerdict {
   }
 
   AbResult.Trail trail() {
-    List<String> words = new ArrayList<>(List.of("benchline", "ab"));
+    List<String> words = new ArrayList<>(List.of("benchline", options.command));
     words.addAll(benchmark.selection());
     words.addAll(options.commandOptions);
     return new AbResult.Trail(pairs, spent, ShellWords.join(words));

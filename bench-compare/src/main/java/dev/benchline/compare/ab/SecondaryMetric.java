@@ -41,7 +41,7 @@ final class SecondaryMetric {
         Math.max(
             Math.abs(base.median().orElseThrow()),
             isPartOfTheTime() ? timing.median().orElseThrow() : Double.MIN_NORMAL);
-    Thresholds.Choice own = thresholds.choose(head.series(), head.unit(), false);
+    Thresholds.Choice own = thresholds.choose(head.series(), head.unit(), true);
     Thresholds.Choice ofTime = thresholds.choose(timing.series(), timing.unit(), true);
     double ownShare = own.threshold().allowedFrom(scale) / scale;
     double timeShare =
@@ -50,7 +50,7 @@ final class SecondaryMetric {
     // Whoever allows a change in the time allows it in the figures that follow the time.
     boolean followsTime =
         own.rule().endsWith(Thresholds.BY_DEFAULT)
-            && !head.unit().name().equals(Unit.BYTES.name())
+            && (head.unit().isRate() || head.unit().equals(Unit.NANOSECONDS))
             && timeShare > ownShare;
     this.choice = followsTime ? ofTime : own;
     this.test =

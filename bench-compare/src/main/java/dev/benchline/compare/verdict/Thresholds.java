@@ -1,5 +1,7 @@
 package dev.benchline.compare.verdict;
 
+import java.util.Set;
+
 import dev.benchline.core.Glob;
 import dev.benchline.core.Internal;
 import dev.benchline.core.result.Series;
@@ -51,11 +53,9 @@ public record Thresholds(List<Rule> rules, @Internal Intentions intentions) {
         return new Choice(rule.threshold, rule.toString());
       }
     }
-    Threshold fallback =
+    boolean isCount = Set.of(Unit.COUNT.name(), "allocs/op").contains(unit.name()); Threshold fallback =
         Threshold.percent(
-            unit.isExact() && unit.name().equals(Unit.COUNT.name())
-                ? 0
-                : paired && !unit.isExact() ? 1 : 5);
+            isCount && (unit.isExact() || paired) ? 0 : paired && !unit.isExact() && (series.isMain() || series.metric().equals(Series.COMPILE_TIME)) ? 1 : 5);
     return new Choice(fallback, fallback + BY_DEFAULT);
   }
 

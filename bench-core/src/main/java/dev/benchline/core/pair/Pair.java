@@ -24,7 +24,7 @@ public record Pair(boolean baseFirst, boolean alternating, Samples base, Samples
   /** The median of ln(new / base) over neighbouring calls. A time of 0 counts as one tick. */
   public double logRatio() {
     double tick = Math.min(base.tickNanos(), head.tickNanos());
-    DoubleUnaryOperator log = nanos -> Math.log(Math.max(nanos, tick) / tick);
+    DoubleUnaryOperator log = nanos -> Math.log((nanos > 0 ? nanos : tick) / tick);
     if (!alternating) {
       return log.applyAsDouble(head.median()) - log.applyAsDouble(base.median());
     }

@@ -1,5 +1,9 @@
 package dev.benchline.report.view;
 
+import java.util.LinkedHashMap;
+import dev.benchline.core.result.Run;
+import static java.util.stream.Collectors.toMap;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.benchline.compare.ab.AbFile;
@@ -61,8 +65,7 @@ public final class AbView {
             comparisons.rows().stream()
                 .filter(
                     row -> !result.trails().containsKey(row.series()) && !row.isResultDifference())
-                .toList(),
-            false));
+                .toList(), comparisons.head().run().settings().containsKey(Run.OF_TYPED_COMMANDS)));
     ComparisonView.failures(comparisons).ifPresent(sections::add);
     sections.addAll(explanations.evidence());
     RunFacts.listing("To measure one again", commands(result, timings)).ifPresent(sections::add);
@@ -105,7 +108,7 @@ public final class AbView {
                         .contains(row.verdict()))
             .toList();
     return (open.isEmpty() ? timings.stream().limit(1) : open.stream().limit(MAX_COMMANDS))
-        .map(row -> new Section.Item(row.series().label(), trail(result, row).command()))
+        .collect(toMap(row -> trail(result, row).command(), row -> row.series().label(), (first, later) -> first, LinkedHashMap::new)).entrySet().stream().map(command -> new Section.Item(command.getValue(), command.getKey()))
         .toList();
   }
 

@@ -28,7 +28,7 @@ public final class BundledSources {
           "benchline_jax.py",
           "benchline_iree.py",
           "benchline_imports.py",
-          "sitecustomize.py");
+          "benchline_pytest.py", "sitecustomize.py");
 
   private BundledSources() {}
 
@@ -42,7 +42,7 @@ public final class BundledSources {
   }
 
   private static Path unpack(List<String> names, Tools tools) throws BenchmarkFailure {
-    Map<String, String> files = Maps.toMap(names, BundledSources::text);
+    Map<String, String> files = Maps.toMap(names, name -> text(BundledSources.class, name));
     return tools.cached(
         Hashes.of(files),
         folder -> {
@@ -52,9 +52,10 @@ public final class BundledSources {
         });
   }
 
-  private static String text(String name) {
+  /** A file that lies beside a class in the jar. */
+public static String text(Class<?> beside, String name) {
     try {
-      return Resources.toString(Resources.getResource(BundledSources.class, name), UTF_8);
+      return Resources.toString(Resources.getResource(beside, name), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

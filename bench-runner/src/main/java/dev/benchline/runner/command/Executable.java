@@ -1,5 +1,8 @@
 package dev.benchline.runner.command;
 
+import java.util.Optional;
+import java.util.stream.Stream;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -63,7 +66,16 @@ public final class Executable {
     return command.name();
   }
 
-  public Duration timeout() {
+  /** The command-line words that select it. One that was typed is among the options already. */
+public List<String> selection() { return command.isTyped() ? List.of() : List.of(name()); }
+
+/** Whether its timings are read from its output, and so are means of its own loops. */
+public boolean timesItself() { return !command.results().isEmpty(); }
+
+/** What may make this run otherwise than {@code base} does. Empty if they differ in more than their files. */
+public Optional<TreeDifference> differenceFrom(Executable base) { return command.run().equals(base.command.run()) && command.results().equals(base.command.results()) && variant.equals(base.variant) && Stream.of(this, base).allMatch(side -> Attempt.of(side.build::get).failure() == null) ? TreeDifference.of(base.build.tree(), build.tree()) : Optional.empty(); }
+
+public Duration timeout() {
     return suite.timeout();
   }
 
@@ -71,14 +83,13 @@ public final class Executable {
     return build;
   }
 
-  public Toolchain toolchain() {
+  public Toolchain toolchain() { return toolchain(Series.COMMAND_BACKEND, "", variant); }
+
+static Toolchain toolchain(String backend, String version, Variant variant) {
     Map<String, String> environment = variant.variables(INHERITED);
     environment.putAll(
         Maps.filterKeys(ProjectShell.variables(variant), name -> !name.startsWith("BENCHLINE_")));
-    return new Toolchain(
-        Series.COMMAND_BACKEND,
-        variant.name(),
-        "",
+    return new Toolchain(backend, variant.name(), version,
         "",
         variant.flags(),
         variant.serverOptions(),
@@ -125,7 +136,7 @@ public final class Executable {
                   placement,
                   command.results().isEmpty() ? null : printed,
                   suite.timeout());
-      singleThreaded |= timing.singleThreaded();
+      singleThreaded |= timing.parallelism() == Launcher.Parallelism.SINGLE_THREAD;
       List<Measurement> measured =
           command.results().isEmpty()
               ? timedWhole(timing)
@@ -171,12 +182,12 @@ public final class Executable {
     }
     List<Measurement> measurements =
         Run.merge(runs).measurements().stream()
-            .filter(one -> suite.datasets().matches(one.series().label()))
+            .filter(one -> suite.datasets().matches(one.series().label()) && suite.picks(one.series().label()))
             .map(this::asOneSample)
             .toList();
     if (measurements.isEmpty()) {
       throw new BenchmarkFailure(
-          Outcome.Cause.DATA, "none of the command's results is named " + suite.datasets());
+          Outcome.Cause.DATA, "none of the command's results is named " + suite.datasets() + (suite.filter() == null ? "" : " and matches " + suite.filter()));
     }
     return measurements;
   }
@@ -211,19 +222,8 @@ public final class Executable {
     Measurement wall = whole(new Outcome.Measured(Samples.of(timing.nanos())));
     return !isCompared
         ? List.of(wall)
-        : List.of(
-            wall,
-            beside(wall, Series.USER_TIME, Unit.NANOSECONDS, timing.userNanos()),
-            beside(wall, Series.SYSTEM_TIME, Unit.NANOSECONDS, timing.systemNanos()),
-            beside(wall, Series.MEMORY + "peak", Unit.BYTES.noisy(), timing.peakBytes()));
+        : Stream.concat(Stream.of(wall), timing.usageBeside(wall).stream()).toList();
   }
 
-  private Measurement beside(Measurement wall, String metric, Unit unit, double value) {
-    return new Measurement(
-        wall.series().withMetric(metric),
-        machine,
-        unit,
-        new Outcome.Measured(Samples.of(value)),
-        Map.of());
-  }
+
 }

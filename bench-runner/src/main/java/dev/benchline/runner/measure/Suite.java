@@ -1,5 +1,7 @@
 package dev.benchline.runner.measure;
 
+import dev.benchline.runner.harness.FoundHarness;
+
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Comparators;
@@ -36,7 +38,7 @@ public final class Suite {
   private final List<String> paths;
   private Path root = Path.of("").toAbsolutePath();
   private @Nullable String entry;
-  private Glob datasets = Glob.ANY;
+  private Glob datasets = Glob.ANY; private @Nullable Pattern filter; private final List<FoundHarness> harnesses = new ArrayList<>();
   private @Nullable Repository repository;
   private @Nullable CompilerRecipe recipe;
   private @Nullable Path specFile;
@@ -84,6 +86,12 @@ public final class Suite {
     datasets = names;
     return this;
   }
+
+/** Takes only the benchmarks in whose name the pattern is found. */
+public Suite filter(Pattern pattern) { filter = pattern; return this; }
+
+/** Adds the benchmarks that the project has in a harness of its own. */
+@Internal public Suite harness(FoundHarness found) { harnesses.add(found); return this; }
 
   /**
    * Takes one part of the suite. The parts cover it exactly once, provided that all are given the
@@ -273,7 +281,7 @@ public final class Suite {
         paths,
         root,
         entry,
-        datasets,
+        datasets, filter, List.copyOf(harnesses),
         repository,
         specFile,
         Set.copyOf(excludedTags),

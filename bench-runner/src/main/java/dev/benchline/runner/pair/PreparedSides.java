@@ -1,12 +1,13 @@
 package dev.benchline.runner.pair;
 
+import com.google.common.collect.Streams;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.benchline.core.pair.PairedBenchmark;
-import dev.benchline.core.pair.PairedSample;
 import dev.benchline.core.pair.Sides;
 import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Measurement;
@@ -23,8 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.random.RandomGenerator;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Matches up the cases of two prepared suites. */
 public final class PreparedSides implements Sides {
@@ -64,7 +63,7 @@ public final class PreparedSides implements Sides {
         benchmarks.add(new PairedCompile(before, after, captures, random));
       }
     }
-    Map<String, Executable> baseExecutables =
+    Streams.forEachPair(baseSuite.harnesses().stream(), headSuite.harnesses().stream(), (before, after) -> benchmarks.addAll(new HarnessPairs(before, after, random).benchmarks())); Map<String, Executable> baseExecutables =
         Maps.uniqueIndex(baseSuite.executables(), Executable::name);
     for (Executable executable : headSuite.executables()) {
       Executable before = baseExecutables.get(executable.name());
@@ -73,7 +72,7 @@ public final class PreparedSides implements Sides {
       } else {
         executable.sample().stream()
             .filter(one -> one.series().isMain())
-            .forEach(added -> benchmarks.add(new Settled(null, added, executable.name())));
+            .forEach(added -> benchmarks.add(new Settled(null, added, executable.selection())));
       }
     }
     for (Executable removed :
@@ -83,7 +82,7 @@ public final class PreparedSides implements Sides {
             .values()) {
       removed.sample().stream()
           .filter(one -> one.series().isMain())
-          .forEach(gone -> benchmarks.add(new Settled(gone, null, removed.name())));
+          .forEach(gone -> benchmarks.add(new Settled(gone, null, removed.selection())));
     }
   }
 
@@ -100,7 +99,7 @@ public final class PreparedSides implements Sides {
           new Settled(
               before.get(program),
               failure,
-              requireNonNull(headSuite.plan().typedNames().get(program))));
+              List.of(requireNonNull(headSuite.plan().typedNames().get(program)))));
     }
     return headSuite.unreadable().stream()
         .map(failure -> failure.series().benchmark())
@@ -158,28 +157,5 @@ public final class PreparedSides implements Sides {
     job.children().cancel();
   }
 
-  /** What one side lacks or cannot read, and so has no pairs. */
-  private record Settled(@Nullable Measurement base, @Nullable Measurement head, String typed)
-      implements PairedBenchmark {
-    @Override
-    public Series series() {
-      return requireNonNull(head == null ? base : head).series();
-    }
 
-    @Override
-    public List<String> selection() {
-      return List.of(typed);
-    }
-
-    @Override
-    public Check check() {
-      return new Check(
-          Stream.ofNullable(base).toList(), Stream.ofNullable(head).toList(), false, List.of());
-    }
-
-    @Override
-    public PairedSample nextSample() {
-      throw new IllegalStateException("a side is missing");
-    }
-  }
 }

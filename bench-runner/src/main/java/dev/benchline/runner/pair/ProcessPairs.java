@@ -1,5 +1,7 @@
 package dev.benchline.runner.pair;
 
+import java.util.stream.Stream;
+
 import com.google.common.collect.Sets;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.PairedBenchmark;
@@ -10,9 +12,7 @@ import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Series;
 import dev.benchline.runner.command.Executable;
 import dev.benchline.runner.command.Launcher;
-import dev.benchline.runner.process.Processors;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +31,8 @@ final class ProcessPairs {
   private final Executable base;
   private final Executable head;
   private final RandomGenerator random;
-  private final List<Long> processors = Processors.allowed();
-  private final List<Round> rounds = new ArrayList<>();
+
+  private final List<Round> rounds = new ArrayList<>(); private boolean identical;
 
   /** What each side's process gave, by dataset, its main timing first. */
   private record Round(
@@ -48,7 +48,7 @@ final class ProcessPairs {
 
   /** Runs each side once, which warms it up and tells what it measures. */
   List<PairedBenchmark> benchmarks() {
-    Round first = round(0);
+    Round first = firstRound(); rounds.add(first);
     boolean headFailedWhole = first.head.containsKey("");
     return Sets.union(first.head.keySet(), headFailedWhole ? Set.of() : first.base.keySet())
         .stream()
@@ -57,10 +57,16 @@ final class ProcessPairs {
         .toList();
   }
 
-  private Round round(int index) {
+  private Round firstRound() {
+Map<String, List<Measurement>> after = new LinkedHashMap<>();
+Runnable sampleHead = () -> after.putAll(byDataset(head.sample(Launcher.Placement.WATCHED)));
+head.differenceFrom(base).ifPresentOrElse(difference -> identical = difference.isUnseenBy(sampleHead), sampleHead);
+return new Round(false, byDataset(base.sample(Launcher.Placement.WATCHED)), after); }
+
+private Round round(int index) {
     if (index == rounds.size()) {
       boolean baseFirst = random.nextBoolean();
-      Launcher.Placement placement = index == 0 ? Launcher.Placement.WATCHED : placement();
+      Launcher.Placement placement = Launcher.Placement.forPair(base.isSingleThreaded() && head.isSingleThreaded(), random);
       Map<String, List<Measurement>> first = byDataset((baseFirst ? base : head).sample(placement));
       Map<String, List<Measurement>> second =
           byDataset((baseFirst ? head : base).sample(placement));
@@ -69,15 +75,7 @@ final class ProcessPairs {
     return rounds.get(index);
   }
 
-  /**
-   * The processors of a busy or virtual machine differ in speed from moment to moment, so a pair
-   * shares one if it can.
-   */
-  private Launcher.Placement placement() {
-    return base.isSingleThreaded() && head.isSingleThreaded()
-        ? Launcher.Placement.on(processors.get(random.nextInt(processors.size())))
-        : Launcher.Placement.ANYWHERE;
-  }
+
 
   private static Map<String, List<Measurement>> byDataset(List<Measurement> process) {
     Map<String, List<Measurement>> datasets = new LinkedHashMap<>();
@@ -115,7 +113,9 @@ final class ProcessPairs {
 
     @Override
     public List<String> selection() {
-      return dataset.isEmpty() ? List.of(head.name()) : List.of(head.name(), "--dataset", dataset);
+      return dataset.isEmpty() ? head.selection() : Stream.concat(head.selection().stream(), Stream.of("--dataset", dataset)).toList(); }
+
+@Override public boolean averagesLoop() { return head.timesItself();
     }
 
     @Override
@@ -132,9 +132,7 @@ final class ProcessPairs {
       }
       return new Check(
           before,
-          of(round(0).head, dataset),
-          false,
-          head.build().ignoredItsFlagsBeside(base.build()) ? List.of(IGNORED_FLAGS) : List.of());
+          of(round(0).head, dataset), identical, head.build().ignoredItsFlagsBeside(base.build()) ? List.of(IGNORED_FLAGS) : List.of());
     }
 
     @Override
@@ -147,19 +145,10 @@ final class ProcessPairs {
       Round round = round(next++);
       return PairedSample.of(
           new Pair(round.baseFirst, false, sample(true, round.base), sample(false, round.head)),
-          figures(round.base),
-          figures(round.head));
+          of(round.base, dataset), of(round.head, dataset));
     }
 
-    private Map<String, Double> figures(Map<String, List<Measurement>> side) {
-      Map<String, Double> figures = new HashMap<>();
-      of(side, dataset).stream()
-          .skip(1)
-          .forEach(
-              figure ->
-                  figure.median().ifPresent(value -> figures.put(figure.series().metric(), value)));
-      return figures;
-    }
+
 
     private Samples sample(boolean isBase, Map<String, List<Measurement>> side) throws SideFailed {
       Optional<Measurement> timing = of(side, dataset).stream().findFirst();

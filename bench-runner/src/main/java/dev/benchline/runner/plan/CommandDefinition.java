@@ -1,7 +1,10 @@
 package dev.benchline.runner.plan;
 
 /**
- * The entry of an existing executable under {@code [commands]}. Its {@code build} and {@code
- * results} may be empty.
+ * An existing executable. Its {@code build} and {@code results} may be empty.
+ *
+ * @param isTyped true if it came from the command line and so holds for every side; false for an entry under {@code [commands]}
  */
-public record CommandDefinition(String name, String build, String run, String results) {}
+public record CommandDefinition(String name, String build, String run, String results, boolean isTyped) {
+public CommandDefinition(String name, String build, String run, String results) { this(name, build, run, results, false); }
+}

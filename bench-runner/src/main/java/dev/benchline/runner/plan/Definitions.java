@@ -29,7 +29,9 @@ public record Definitions(
 
   public static final Definitions NONE = new Definitions(Map.of(), List.of(), Map.of(), null, null);
 
-  Variant variant(String name) {
+  public Definitions withCommands(List<CommandDefinition> others) { return new Definitions(variants, others, backends, generate, recipe); }
+
+Variant variant(String name) {
     Variant variant = variants.get(name);
     if (variant == null) {
       String known =

@@ -41,7 +41,7 @@ public final class NamedFiles {
   }
 
   /** The files and folders that are words of a shell script which runs in {@code folder}. */
-  static Stream<Path> inScript(String script, Path folder) {
+  public static Stream<Path> inScript(String script, Path folder) {
     return WORD.matcher(script)
         .results()
         .map(word -> word.group().replaceAll("['\"\\x00]|\\$\\{?PWD\\}?/", ""))

@@ -1,5 +1,8 @@
 package dev.benchline.runner.plan;
 
+import dev.benchline.runner.harness.FoundHarness;
+import java.util.stream.Stream;
+
 import static java.util.Comparator.comparing;
 
 import com.google.common.collect.Lists;
@@ -81,7 +84,7 @@ public final class Plan {
         .filter(latest -> suite.sameSuite() && latest.name().equals(own.name()))
         .map(
             latest ->
-                new CommandDefinition(own.name(), own.build(), latest.run(), latest.results()))
+                new CommandDefinition(own.name(), own.build(), latest.run(), latest.results(), own.isTyped()))
         .findAny()
         .orElse(own);
   }
@@ -93,6 +96,9 @@ public final class Plan {
   public List<CommandDefinition> commands() {
     return commands;
   }
+
+/** The names of the commands and harnesses, which no shard splits. */
+Stream<String> indivisible() { return Stream.concat(commands.stream().map(CommandDefinition::name), suite.harnesses().stream().map(FoundHarness::name)); }
 
   private void add(Program program, Variant variant, Setup setup, @Nullable Spec shared) {
     Spec own;
@@ -115,7 +121,7 @@ public final class Plan {
       if (suite.entry() == null || suite.entry().equals(dataset.entry())) {
         typedNames.put(program.benchmark(dataset.entry()), program.typedBenchmark(dataset.entry()));
         if (!dataset.expectsError()
-            && suite.datasets().matches(dataset.name())
+            && suite.datasets().matches(dataset.name()) && suite.picks(program.benchmark(dataset.entry()) + " " + dataset.name())
             && !isExcluded(dataset.tags(), variant)) {
           cases.add(new Case(program, dataset, variant, setup));
         }
@@ -170,10 +176,11 @@ public final class Plan {
   }
 
   public static BenchlineException nothingSelected(SuiteSettings suite) {
+if (!suite.harnesses().isEmpty()) { return new BenchlineException("nothing to run: " + (suite.filter() == null ? "the project's harness lists no benchmark" : "no benchmark matches --filter " + suite.filter())); }
     return new BenchlineException(
         "nothing to run: no dataset in "
             + String.join(", ", suite.paths())
             + " is selected. A benchmark is a source file with a test block,"
-            + " which starts with a comment line such as \"-- ==\"; also check its tags, --entry-point, --dataset, --ignore-files and --backend");
+            + " which starts with a comment line such as \"-- ==\"; also check its tags, --entry-point, --dataset, --filter, --ignore-files and --backend");
   }
 }

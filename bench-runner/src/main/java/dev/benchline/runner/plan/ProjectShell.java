@@ -59,24 +59,20 @@ public record ProjectShell(SideFiles files, Variant given, Path buildFolder) {
       files
           .job()
           .children()
-          .run(command(script, Variant::flags), limit)
+          .build(command(script, Variant::flags), limit, name)
           .require(Outcome.Cause.COMPILE, name);
     } catch (BenchmarkFailure e) {
       throw files.explained(e);
     }
   }
 
-  public Command command(String script, Function<Variant, List<String>> arguments)
-      throws BenchmarkFailure {
-    Variant variant = files.relocated(given);
-    return files.own(
-        Command.shell(
-                (BACKGROUND.matcher(script).find() ? AWAITING_JOBS : "")
-                    + files.relocation().ofScript(script),
-                variables(variant))
-            .in(files.root())
-            .with(Map.of("BENCHLINE_BUILD", buildFolder.toString(), "PWD", files.root().toString()))
-            .then(arguments.apply(variant)),
-        given);
-  }
+  public Command command(String script, Function<Variant, List<String>> arguments) throws BenchmarkFailure {
+return command(Command.shell((BACKGROUND.matcher(script).find() ? AWAITING_JOBS : "") + files.relocation().ofScript(script), Map.of()).then(arguments.apply(variant())).words(), files.root()); }
+
+/** A program with no shell, in a folder of the side. */
+public Command command(List<String> words, Path folder) throws BenchmarkFailure {
+return files.own(new Command(words, folder, variables(variant())).with(Map.of("BENCHLINE_BUILD", buildFolder.toString(), "PWD", folder.toString())), given); }
+
+/** With this side's paths. */
+public Variant variant() { return files.relocated(given); }
 }

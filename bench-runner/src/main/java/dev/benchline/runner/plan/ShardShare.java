@@ -35,8 +35,7 @@ public final class ShardShare implements Share {
                 .add(one.series().label()));
     Set<String> indivisible =
         sides.stream()
-            .flatMap(plan -> plan.commands().stream())
-            .map(CommandDefinition::name)
+            .flatMap(Plan::indivisible)
             .collect(toCollection(HashSet::new));
     sides.forEach(
         plan -> plan.unreadable().keySet().forEach(series -> indivisible.add(series.benchmark())));

@@ -1,5 +1,7 @@
 package dev.benchline.runner.plan;
 
+import dev.benchline.runner.harness.FoundHarness;
+
 import dev.benchline.core.Glob;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Machine;
@@ -24,7 +26,7 @@ public record SuiteSettings(
     List<String> paths,
     Path root,
     @Nullable String entry,
-    Glob datasets,
+    Glob datasets, @Nullable Pattern filter, List<FoundHarness> harnesses,
     @Nullable Repository repository,
     @Nullable Path specFile,
     Set<String> excludedTags,
@@ -57,7 +59,10 @@ public record SuiteSettings(
     return definitions.recipe();
   }
 
-  public Machine machine() {
+  /** Whether the filter lets a benchmark through. */
+public boolean picks(String label) { return filter == null || filter.matcher(label).find(); }
+
+public Machine machine() {
     return machineName == null ? Machine.current() : Machine.current().named(machineName);
   }
 

@@ -1,5 +1,9 @@
 package dev.benchline.runner.prepare;
 
+import dev.benchline.runner.harness.FoundHarness;
+import dev.benchline.runner.command.HarnessBuild;
+import com.google.common.collect.Streams;
+
 import com.google.common.collect.Collections2;
 import com.google.common.collect.ImmutableMap;
 import dev.benchline.core.result.Measurement;
@@ -48,7 +52,7 @@ public final class PreparedSuite {
   private final Toolchains toolchains;
   private final Preparer preparer;
   private final UntrackedInputs untracked;
-  private final List<Executable> executables = new ArrayList<>();
+  private final List<Executable> executables = new ArrayList<>(); private final List<HarnessBuild> harnesses = new ArrayList<>();
 
   public PreparedSuite(SuiteSettings suite, Checkout checkout, Backends backends, JobContext job) {
     this(suite, Share.ALL, checkout, checkout.variants(), backends, job);
@@ -78,9 +82,10 @@ public final class PreparedSuite {
               variant ->
                   variant.backend().isEmpty() || variant.backend().equals(Series.COMMAND_BACKEND))
           .forEach(
-              variant -> executables.add(new Executable(command, variant, suite, checkout, job)));
-    }
-  }
+              variant -> executables.add(new Executable(command, variant, suite, checkout, job))); }
+for (FoundHarness found : Collections2.filter(suite.harnesses(), one -> share.has(one.name()))) { variants.forEach(variant -> harnesses.add(new HarnessBuild(found, variant, suite, checkout, job))); } }
+
+public List<HarnessBuild> harnesses() { return harnesses; }
 
   public List<Executable> executables() {
     return executables;
@@ -88,7 +93,7 @@ public final class PreparedSuite {
 
   /** A shard with nothing to do is not empty: the others wait for its result. */
   public boolean isEmpty() {
-    return plan.isEmpty() && executables.isEmpty() && !share.isPartOfMore();
+    return plan.isEmpty() && executables.isEmpty() && harnesses.isEmpty() && !share.isPartOfMore();
   }
 
   public List<Variant> variants() {
@@ -99,7 +104,7 @@ public final class PreparedSuite {
     return plan;
   }
 
-  /** Makes everything that the stages need, so that nothing is built while they are measured. */
+  /** Makes everything that the suites need, so that nothing is built while they are measured. */
   public static void prepare(List<PreparedSuite> suites, SuiteSettings suite, JobContext job) {
     List<ParallelSteps.Step> builds = new ArrayList<>();
     List<ParallelSteps.Step> datasets = new ArrayList<>();
@@ -112,7 +117,7 @@ public final class PreparedSuite {
         prepared.executables.forEach(
             executable ->
                 builds.add(new ParallelSteps.Step(executable.name(), executable::prepare)));
-        builds.addAll(prepared.preparer.buildSteps(prepared.buildable()));
+        prepared.harnesses.forEach(harness -> builds.add(new ParallelSteps.Step(harness.name(), harness::prepare))); builds.addAll(prepared.preparer.buildSteps(prepared.buildable()));
         prepared
             .plan
             .cases()
@@ -125,9 +130,10 @@ public final class PreparedSuite {
       ParallelSteps steps = new ParallelSteps(suite.concurrency(), job);
       steps.run("Compiling", builds);
       suites.forEach(prepared -> prepared.checkout.linkData());
-      steps.run("Preparing data", datasets);
-    }
-  }
+      if (!datasets.isEmpty()) { steps.run("Preparing data", datasets); } } }
+
+/** True if it has only harnesses, and they have been built and list nothing. */
+public boolean listsNothing() { return !harnesses.isEmpty() && harnesses.stream().allMatch(harness -> harness.benchmarks().isEmpty() && harness.failures().isEmpty()); }
 
   /** None, if the compiler of this revision did not build. */
   private List<Case> buildable() {
@@ -152,7 +158,7 @@ public final class PreparedSuite {
    * lacks.
    */
   public Run withUntrackedInputs(Run run) {
-    return untracked.mark(run, executables);
+    return untracked.mark(run, () -> Stream.concat(executables.stream().flatMap(executable -> executable.build().untrackedInputs()), harnesses.stream().flatMap(HarnessBuild::untrackedInputs)));
   }
 
   public Attempt<Workload> workload(Case one) {
@@ -187,13 +193,12 @@ public final class PreparedSuite {
     }
     return Run.startedAt(started)
         .revision(checkout.revision())
-        .warnings(plan.warnings())
+        .warnings(Stream.concat(plan.warnings().stream(), harnesses.stream().flatMap(harness -> harness.warnings().stream())).distinct().toList())
         .machine(toolchains.machine())
-        .toolchains(
-            Stream.concat(
+        .toolchains(Streams.concat(
                     Case.grouped(buildable(), Case::variant).stream()
                         .map(cases -> toolchains.describe(cases.get(0))),
-                    executables.stream().map(Executable::toolchain))
+                    executables.stream().map(Executable::toolchain), harnesses.stream().map(HarnessBuild::toolchain))
                 .distinct()
                 .toList())
         .settings(

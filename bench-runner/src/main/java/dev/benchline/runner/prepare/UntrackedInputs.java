@@ -1,10 +1,11 @@
 package dev.benchline.runner.prepare;
 
+import java.util.function.Supplier;
+
 import dev.benchline.core.Words;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
 import dev.benchline.runner.build.Elf;
-import dev.benchline.runner.command.Executable;
 import dev.benchline.runner.plan.Attempt;
 import dev.benchline.runner.plan.Case;
 import dev.benchline.runner.plan.Checkout;
@@ -16,7 +17,6 @@ import dev.benchline.runner.revision.ProjectFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -96,10 +96,9 @@ final class UntrackedInputs {
         .anyMatch(path -> file.startsWith(checkout.files().root().resolve(path).normalize()));
   }
 
-  Run mark(Run run, List<Executable> executables) {
+  Run mark(Run run, Supplier<Stream<Path>> used) {
     if (matters()) {
-      executables.stream()
-          .flatMap(executable -> executable.build().untrackedInputs())
+      used.get()
           .filter(
               path ->
                   !path.endsWith(Definitions.FILE_NAME) && !isShared(origin.top().resolve(path)))

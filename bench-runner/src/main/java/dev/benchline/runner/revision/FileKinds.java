@@ -37,7 +37,7 @@ public final class FileKinds {
     return CODE.matcher(name(file)).matches() && !VERSION_MODULE.matcher(name(file)).matches();
   }
 
-  static boolean isBuildFolder(Path folder) {
+  public static boolean isBuildFolder(Path folder) {
     return name(folder).equals("CMakeFiles") || hasAny(folder, BUILD_MARKERS);
   }
 

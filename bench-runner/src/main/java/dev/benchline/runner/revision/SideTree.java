@@ -1,5 +1,8 @@
 package dev.benchline.runner.revision;
 
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.UUID;
+
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import com.google.common.io.MoreFiles;
@@ -42,9 +45,14 @@ public final class SideTree {
    * the same side of the same command gets the same path each time, for the sake of compiler
    * caches.
    */
-  public static SideTree empty(JobContext job) {
-    Path slot = job.claimFolder(job.store().folder().resolve("cache/trees"));
-    delete(slot);
+  public static SideTree empty(JobContext job) { Path slot = job.claimFolder(job.store().folder().resolve("cache/trees")); delete(slot); return in(slot, job); }
+
+/** As {@link #empty}, but outside the project. Cargo, Go and pytest take settings from the folders above their own, which in the store would be the working tree's. */
+public static SideTree outside(JobContext job) {
+Path slot = job.environment().locate(job.environment().variable("TMPDIR").filter(name -> !name.isEmpty()).orElse("/tmp")).resolve("benchline-" + UUID.randomUUID());
+try { return in(Files.createDirectory(slot, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))), job); } catch (IOException e) { throw BenchlineException.about(slot, e); } }
+
+private static SideTree in(Path slot, JobContext job) {
     job.onClose(() -> delete(slot));
     try {
       Files.createDirectories(slot.resolve("build"));
@@ -141,7 +149,12 @@ public final class SideTree {
     }
   }
 
-  /** Whether a copied file has been read since. */
+  /** Makes {@link #wasRead} false until the file is read again, or the folder is listed. */
+public void forgetReading(Path path) { try { Files.getFileAttributeView(top.resolve(path), BasicFileAttributeView.class).setTimes(null, NEVER, null); } catch (IOException gone) {
+// Nothing can read it.
+} }
+
+/** Whether a copied file has been read since. */
   public boolean wasRead(Path path) {
     try {
       return Files.readAttributes(top.resolve(path), BasicFileAttributes.class, NOFOLLOW_LINKS)

@@ -48,7 +48,7 @@ public final class AdHocFlags {
     BinaryOperator<String> name =
         (backend, variant) ->
             Optional.ofNullable(flags.get(List.of(backend, variant)))
-                .map(words -> (variant.isEmpty() ? backend : variant) + " with " + words)
+                .map(words -> ((variant.isEmpty() ? backend : variant) + " with " + words).strip())
                 .orElse(variant);
     Map<String, String> settings = new HashMap<>(run.settings());
     settings.put(Run.AD_HOC, String.join(", ", new TreeSet<>(flags.values())));

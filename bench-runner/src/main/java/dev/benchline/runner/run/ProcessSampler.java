@@ -49,7 +49,7 @@ final class ProcessSampler {
   }
 
   /** One process that failed or skipped it spoils a series. */
-  private static Measurement pooled(List<Measurement> processes) {
+  static Measurement pooled(List<Measurement> processes) {
     return processes.stream()
         .filter(measurement -> measurement.samples().isEmpty())
         .findFirst()

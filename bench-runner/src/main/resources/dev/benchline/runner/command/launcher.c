@@ -1,15 +1,20 @@
 /* Times a command until every process that it started has ended.
  *
- * Usage: launcher REPORT OUTPUT MODE PROGRAM [ARGUMENT...]
- * The command's standard output is a pipe. Its first KEPT_BYTES are copied to the file OUTPUT, unless
- * that is empty, and the rest is dropped. MODE is the number of the processor to run on, "any", or
- * "watch" to see whether the command works in parallel, which disturbs its time.
- * REPORT gets the nanoseconds, the status of the first background process to fail, 1 if the command
- * was seen to be single-threaded, the nanoseconds of user and of system time, and the most bytes
- * that one process had resident. The exit status is the command's own.
+ * Usage: launcher -r REPORT [OPTION...] -- PROGRAM [ARGUMENT...]
+ *   -o FILE   copy the first KEPT_BYTES of the command's output there; it is a pipe in any case
+ *   -d FILE   give the command this file as its output, in place of the pipe
+ *   -i FILE   give the command this file as its input
+ *   -p N      run on this processor
+ *   -w        watch whether the command works in parallel, which disturbs its time
+ *   -n N      run it N times
+ *   -k        go on although the command fails
+ * REPORT gets a line for each run: the nanoseconds, the status of the first background process to
+ * fail, what watching showed, the nanoseconds of user and of system time, and the most bytes that
+ * one process had resident. The exit status is the command's own.
  */
 #define _GNU_SOURCE
-#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
@@ -24,6 +29,14 @@
 
 /* Launcher.java has the same KEPT_BYTES. */
 enum { CANNOT_START = 127, SIGNALLED = 128, KEPT_BYTES = 32 << 20, LONGEST_LINE = 1 << 16 };
+
+/* Launcher.Parallelism has the same order. */
+enum parallelism { PARALLEL_OR_UNKNOWN, THREADS_TAKE_TURNS, SINGLE_THREAD };
+
+static struct {
+  const char *report, *copy, *direct, *input;
+  int processor, watching, runs, forgiving;
+} given = {.processor = -1, .runs = 1};
 
 static void die(const char *what) {
   perror(what);
@@ -49,8 +62,8 @@ static int has_failed(int status) {
 
 static void copy_output(int from, const char *name) {
   static char buffer[1 << 16];
-  FILE *file = *name ? fopen(name, "wb") : NULL;
-  if (*name && !file) {
+  FILE *file = name ? fopen(name, "wb") : NULL;
+  if (name && !file) {
     die(name);
   }
   size_t kept = 0;
@@ -73,19 +86,7 @@ static void copy_output(int from, const char *name) {
   }
 }
 
-static void start_command(char **words, const char *mode, int output) {
-  if (isdigit((unsigned char)*mode)) {
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET(atoi(mode), &one);
-    sched_setaffinity(0, sizeof one, &one);
-  }
-  dup2(output, STDOUT_FILENO);
-  execvp(words[0], words);
-  die(words[0]);
-}
-
-/* Watching. A process counts while it wants a processor, so a busy machine hides nothing. */
+/* Watching. A thread counts while it wants a processor, so a busy machine hides nothing. */
 
 static struct {
   int busy_looks;
@@ -93,29 +94,29 @@ static struct {
   int saw_threads;
 } seen;
 
-static int is_running(pid_t process) {
-  char text[1024], state = 0;
-  long threads = 0;
-  snprintf(text, sizeof text, "/proc/%d/stat", process);
-  FILE *file = fopen(text, "r");
+static FILE *open_of_thread(pid_t process, pid_t thread, const char *name) {
+  char path[80];
+  snprintf(path, sizeof path, "/proc/%d/task/%d/%s", process, thread, name);
+  return fopen(path, "r");
+}
+
+static int is_running(pid_t process, pid_t thread) {
+  char text[1024];
+  FILE *file = open_of_thread(process, thread, "stat");
   const char *after_name = file && fgets(text, sizeof text, file) ? strrchr(text, ')') : NULL;
-  if (after_name) {
-    sscanf(after_name, ") %c %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %ld", &state, &threads);
-  }
   if (file) {
     fclose(file);
   }
-  seen.saw_threads |= threads > 1;
-  return state == 'R';
+  return after_name && strncmp(after_name, ") R", 3) == 0;
 }
 
-static int running_under(pid_t parent, pid_t except) {
-  char path[64];
+static int running_in(pid_t process);
+
+static int running_under(pid_t process, pid_t thread) {
   int running = 0;
-  snprintf(path, sizeof path, "/proc/%d/task/%d/children", parent, parent);
-  FILE *children = fopen(path, "r");
+  FILE *children = open_of_thread(process, thread, "children");
   for (pid_t child; children && fscanf(children, "%d", &child) == 1;) {
-    running += child == except ? 0 : is_running(child) + running_under(child, except);
+    running += running_in(child);
   }
   if (children) {
     fclose(children);
@@ -123,21 +124,41 @@ static int running_under(pid_t parent, pid_t except) {
   return running;
 }
 
-static pid_t wait_watching(int *status, struct rusage *usage, pid_t except) {
+static int running_in(pid_t process) {
+  char path[64];
+  int running = 0, threads = 0;
+  snprintf(path, sizeof path, "/proc/%d/task", process);
+  DIR *tasks = opendir(path);
+  for (struct dirent *task; tasks && (task = readdir(tasks));) {
+    pid_t thread = atoi(task->d_name);
+    threads += thread > 0;
+    running += thread > 0 ? is_running(process, thread) + running_under(process, thread) : 0;
+  }
+  if (tasks) {
+    closedir(tasks);
+  }
+  seen.saw_threads |= threads > 1;
+  return running;
+}
+
+static pid_t wait_watching(int *status, struct rusage *usage) {
   const struct timespec pause = {0, 200000};
-  pid_t ended = 0;
-  while (!seen.saw_threads && (ended = wait3(status, WNOHANG, usage)) == 0) {
-    int running = running_under(getpid(), except);
+  pid_t ended;
+  while ((ended = wait3(status, WNOHANG, usage)) == 0) {
+    int running = running_under(getpid(), getpid());
     seen.busy_looks += running > 0;
     seen.parallel_looks += running > 1;
     nanosleep(&pause, NULL);
   }
-  return ended ? ended : wait3(status, 0, usage);
+  return ended;
 }
 
 /* A shell and its child overlap for a moment. */
-static int seemed_single_threaded(void) {
-  return !seen.saw_threads && seen.busy_looks > 0 && 10 * seen.parallel_looks < seen.busy_looks;
+static enum parallelism parallelism_seen(void) {
+  if (seen.busy_looks == 0 || 10 * seen.parallel_looks >= seen.busy_looks) {
+    return PARALLEL_OR_UNKNOWN;
+  }
+  return seen.saw_threads ? THREADS_TAKE_TURNS : SINGLE_THREAD;
 }
 
 /* As each child dies, its own children become this process's. */
@@ -155,49 +176,100 @@ static void kill_the_rest(void) {
   }
 }
 
-int main(int argc, char **argv) {
-  int output[2];
-  /* The processes whose parents end become this one's children. */
-  if (argc < 5 || prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) != 0 || pipe2(output, O_CLOEXEC) != 0) {
-    die("launcher");
+static void redirect(const char *name, int flags, int stream) {
+  int file = open(name, flags | O_CLOEXEC, 0666);
+  if (file < 0 || dup2(file, stream) < 0) {
+    die(name);
   }
-  pid_t reader = fork();
-  if (reader == 0) {
-    close(output[1]);
-    copy_output(output[0], argv[2]);
-    _exit(0);
-  }
-  long long start = now_nanos(), end = start;
-  pid_t command = reader < 0 ? -1 : fork();
-  if (command == 0) {
-    start_command(argv + 4, argv[3], output[1]);
-  } else if (command < 0) {
-    die("fork");
-  }
-  close(output[0]);
-  close(output[1]);
+  close(file);
+}
 
-  int watching = strcmp(argv[3], "watch") == 0, background = 0, status;
-  long long user = 0, system = 0, peak = 0;
+/* Copying this process's memory would take as long as a short command does, so the child borrows it. */
+static pid_t start(char **words) {
+  static volatile int failure;
+  pid_t command = vfork();
+  if (command == 0) {
+    execvp(words[0], words);
+    failure = errno;
+    _exit(CANNOT_START);
+  } else if (command < 0 || failure) {
+    errno = failure ? failure : errno;
+    die(words[0]);
+  }
+  return command;
+}
+
+static int time_once(char **words, FILE *report) {
+  if (given.input) {
+    redirect(given.input, O_RDONLY, STDIN_FILENO);
+  }
+  if (given.direct) {
+    redirect(given.direct, O_WRONLY | O_CREAT | O_TRUNC, STDOUT_FILENO);
+  }
+  int background = 0, status;
+  long long user = 0, system = 0, peak = 0, begun = now_nanos(), end = begun;
+  pid_t command = start(words);
   struct rusage usage;
-  for (pid_t ended; (ended = watching ? wait_watching(&status, &usage, reader) : wait3(&status, 0, &usage)) > 0;) {
-    if (status != 0 && (ended == command || ended == reader)) {
+  for (pid_t ended; (ended = given.watching ? wait_watching(&status, &usage) : wait3(&status, 0, &usage)) > 0;) {
+    end = now_nanos();
+    if (status != 0 && ended == command && !given.forgiving) {
       kill_the_rest();
       return shell_status(status);
-    } else if (ended != reader) {
-      end = now_nanos();
-      user += nanos_of(usage.ru_utime);
-      system += nanos_of(usage.ru_stime);
-      peak = usage.ru_maxrss * 1024LL > peak ? usage.ru_maxrss * 1024LL : peak;
-      background = !background && has_failed(status) ? shell_status(status) : background;
+    }
+    user += nanos_of(usage.ru_utime);
+    system += nanos_of(usage.ru_stime);
+    peak = usage.ru_maxrss * 1024LL > peak ? usage.ru_maxrss * 1024LL : peak;
+    background = !background && has_failed(status) ? shell_status(status) : background;
+  }
+  fprintf(report, "%lld %d %d %lld %lld %lld\n", end - begun, background, parallelism_seen(), user, system, peak);
+  return 0;
+}
+
+static int time_all(char **words, int output) {
+  FILE *report = fopen(given.report, "we");
+  /* The processes whose parents end become this one's children. */
+  if (!report || prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) != 0 || dup2(output, STDOUT_FILENO) < 0) {
+    die(given.report);
+  }
+  if (given.processor >= 0) {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(given.processor, &one);
+    sched_setaffinity(0, sizeof one, &one);
+  }
+  int status = 0;
+  for (int run = 0; run < given.runs && status == 0; run++) {
+    status = time_once(words, report);
+  }
+  if (fclose(report) != 0) {
+    die(given.report);
+  }
+  return status;
+}
+
+int main(int argc, char **argv) {
+  for (int option; (option = getopt(argc, argv, "+r:o:d:i:p:wn:k")) != -1;) {
+    switch (option) {
+      case 'r': given.report = optarg; break;
+      case 'o': given.copy = optarg; break;
+      case 'd': given.direct = optarg; break;
+      case 'i': given.input = optarg; break;
+      case 'p': given.processor = atoi(optarg); break;
+      case 'w': given.watching = 1; break;
+      case 'n': given.runs = atoi(optarg); break;
+      case 'k': given.forgiving = 1; break;
+      default: return CANNOT_START;
     }
   }
-  FILE *report = fopen(argv[1], "w");
-  if (!report ||
-      fprintf(report, "%lld %d %d %lld %lld %lld\n", end - start, background, seemed_single_threaded(), user, system,
-              peak) < 0 ||
-      fclose(report) != 0) {
-    die(argv[1]);
+  int output[2], status;
+  pid_t timer = optind < argc && given.report && pipe2(output, O_CLOEXEC) == 0 ? fork() : -1;
+  if (timer < 0) {
+    die("launcher");
+  } else if (timer == 0) {
+    close(output[0]);
+    _exit(time_all(argv + optind, output[1]));
   }
-  return 0;
+  close(output[1]);
+  copy_output(output[0], given.copy);
+  return waitpid(timer, &status, 0) < 0 ? CANNOT_START : shell_status(status);
 }

@@ -54,8 +54,10 @@ public final class GoResults implements Format<List<Run>> {
   public List<Run> read(InputFile file) {
     Reading reading = new Reading();
     TextLines.forEach(file, reading::take);
-    return reading.addTo(new ImportedRun(file, NAME));
-  }
+    return reading.addTo(new ImportedRun(file, NAME), reading.commonSuffix()); }
+
+/** Reads the output of benchmarks whose GOMAXPROCS is known. */
+public static Run read(InputFile file, int processors) { Reading reading = new Reading(); TextLines.forEach(file, reading::take); return reading.addTo(new ImportedRun(file, NAME), processors == 1 ? "" : "-" + processors).get(0); }
 
   private record Name(String inPackage, String name) {}
 
@@ -131,8 +133,7 @@ public final class GoResults implements Format<List<Run>> {
       running = null;
     }
 
-    List<Run> addTo(ImportedRun figures) {
-      String suffix = commonSuffix();
+    List<Run> addTo(ImportedRun figures, String suffix) {
       Function<Name, Series> series =
           one ->
               ImportedRun.series(

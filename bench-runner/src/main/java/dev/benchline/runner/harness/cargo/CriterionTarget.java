@@ -1,0 +1,49 @@
+package dev.benchline.runner.harness.cargo;
+
+import java.util.Arrays;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.backend.Command;
+import java.nio.file.Files;
+import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.file.InputPaths;
+import dev.benchline.core.JsonFields;
+import java.util.List;
+import java.util.Map;
+import dev.benchline.core.result.Measurement;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.benchline.runner.harness.Round;
+import dev.benchline.core.result.Series;
+import dev.benchline.runner.harness.SourceSearch;
+import dev.benchline.core.suite.SourceText;
+import java.util.stream.Stream;
+
+/** An executable of criterion. Before 0.4 it takes only whole seconds for its times. */
+record CriterionTarget(String name, Command executable, boolean wholeSeconds) implements BenchmarkSet {
+  private static final Pattern LISTED = Pattern.compile("(?m)^(.*): bench(mark)?$");
+
+  @Override
+  public List<Series> list(Round round) throws BenchmarkFailure {
+    return listed(round.run(in(round.newPath("criterion")).then(List.of("--list"))));
+  }
+
+  /** libtest lists its benchmarks in the same way. */
+  static List<Series> listed(Path output) { return LISTED.matcher(SourceText.read(output)).results().map(line -> BenchmarkSet.series(line.group(1), "")).distinct().toList(); }
+
+  @Override
+  public List<Measurement> sample(Series benchmark, long iterations, Round round) throws BenchmarkFailure {
+    Path home = round.newPath("criterion");
+    round.run(in(home).then(List.of("--warm-up-time", wholeSeconds ? "1" : "0.002", "--measurement-time", wholeSeconds ? "1" : "0.006", "--sample-size", "10", "--nresamples", "2", "--noplot", "--", SourceSearch.exactly(benchmark.benchmark()))));
+    return Stream.of(home).filter(Files::isDirectory).flatMap(folder -> InputPaths.inFolder(folder).stream()).filter(file -> file.endsWith("new/sample.json")).limit(1).map(file -> {
+      JsonFields sample = new InputFile(file).json();
+      double[] counts = sample.numbers("iters");
+      double[] nanos = sample.numbers("times");
+      Arrays.setAll(nanos, i -> nanos[i] / counts[i]);
+      return BenchmarkSet.timing(benchmark, nanos);
+    }).toList();
+  }
+
+  /** With no folder of its own, criterion would ask Cargo for one, and compare with what it finds there. */
+  private Command in(Path home) { return executable.with(Map.of("CRITERION_HOME", home.toString(), "CARGO_TARGET_DIR", home.toString())); }
+}

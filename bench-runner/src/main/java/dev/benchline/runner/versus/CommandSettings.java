@@ -1,0 +1,13 @@
+package dev.benchline.runner.versus;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How {@code vs} runs its commands.
+ *
+ * @param shell null for one only where a command needs it; {@code none} for none
+ * @param input a file for the standard input, or null
+ * @param output {@code pipe}, {@code null}, {@code inherit} or a file
+ */
+public record CommandSettings(int warmups, @Nullable String shell, @Nullable String input, String output, boolean ignoreFailure, Duration timeout) {}
