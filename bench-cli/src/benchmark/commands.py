@@ -46,7 +46,9 @@ def job(opens: int, percent: int) -> list[dict[str, Any]]:
         write_program(folder, opens * (100 + percent) // 100)
         # With a lock of its own, a job does not wait for the others, which are part of its load.
         lock = f"BENCHLINE_LOCK={folder}/.git/machine.lock"
-        result = json.loads(run(folder, "env", lock, BENCHLINE, "ab", "--format=json"))
+        result = json.loads(
+            run(folder, "env", lock, BENCHLINE, "ab", "--measure-identical", "--format=json")
+        )
     return [one for one in result["comparisons"] if one["metric"] == "time"]
 
 

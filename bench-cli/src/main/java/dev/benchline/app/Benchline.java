@@ -1,5 +1,7 @@
 package dev.benchline.app;
 
+import dev.benchline.core.Cancelled;
+import dev.benchline.core.BenchlineException;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchline.compare.ab.AbResult;
@@ -64,10 +66,15 @@ public final class Benchline {
     return new Pairs(services, request).compare();
   }
 
-  /** Compares commands in alternation. The result is stored only if the settings or {@code BENCHLINE_STORE} name a store. */
-public AbResult vs(VsRequest request) { return new Versus(services, request).compare(); }
+  /**
+   * Compares commands in alternation. The result is stored only if the settings or {@code
+   * BENCHLINE_STORE} name a store.
+   */
+  public AbResult vs(VsRequest request) {
+    return new Versus(services, request).compare();
+  }
 
-/** Finds the commit behind a regression. */
+  /** Finds the commit behind a regression. */
   public Bisection bisect(BisectRequest request) {
     return new Bisecting(services, request).search();
   }

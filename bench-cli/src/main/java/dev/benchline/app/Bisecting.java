@@ -1,7 +1,5 @@
 package dev.benchline.app;
 
-import java.util.Set;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Streams;
@@ -24,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -102,7 +101,8 @@ record Bisecting(Services services, BisectRequest request) {
       String base, String commit, @Nullable Series only, Function<Sides, AbResult> work) {
     // Once the series is chosen, only its program is built.
     List<String> paths =
-        Stream.ofNullable(only).filter(series -> !Set.of("", Series.COMMAND_BACKEND).contains(series.backend()))
+        Stream.ofNullable(only)
+            .filter(series -> !Set.of("", Series.COMMAND_BACKEND).contains(series.backend()))
             .map(series -> services.project().root().resolve(series.program()))
             .filter(Files::isRegularFile)
             .map(Path::toString)

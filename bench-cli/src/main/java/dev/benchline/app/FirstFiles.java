@@ -1,22 +1,22 @@
 package dev.benchline.app;
 
-import dev.benchline.runner.harness.FoundHarness;
-import dev.benchline.runner.harness.Harness;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.stream.Stream;
-import com.google.inject.TypeLiteral;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import com.google.inject.TypeLiteral;
 import dev.benchline.app.config.Survey;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.runner.backend.Backends;
+import dev.benchline.runner.harness.FoundHarness;
+import dev.benchline.runner.harness.Harness;
 import dev.benchline.runner.plan.Definitions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,17 +52,34 @@ public record FirstFiles(Map<Path, String> texts, int programs, List<String> har
       throw new BenchlineException(root + ": no such folder");
     }
     Path folder = root.toAbsolutePath().normalize();
-List<Harness> recognised = Lists.transform(FoundHarness.around(folder, folder, services.extensions().named(TypeLiteral.get(Harness.class))), FoundHarness::harness);
-Survey survey = Survey.of(folder, services.get(Backends.class), recognised.isEmpty());
-List<Harness> used = survey.programs() > 0 ? List.of() : recognised;
+    List<Harness> recognised =
+        Lists.transform(
+            FoundHarness.around(
+                folder, folder, services.extensions().named(TypeLiteral.get(Harness.class))),
+            FoundHarness::harness);
+    Survey survey = Survey.of(folder, services.get(Backends.class), recognised.isEmpty());
+    List<Harness> used = survey.programs() > 0 ? List.of() : recognised;
     Map<Path, String> texts =
         new LinkedHashMap<>(Map.of(Path.of(Definitions.FILE_NAME), survey.configuration()));
     if (ci != null) {
-      ci.files.forEach((file, model) -> texts.put(Path.of(file), survey.workflow(model, setUp(used, folder))));
+      ci.files.forEach(
+          (file, model) -> texts.put(Path.of(file), survey.workflow(model, setUp(used, folder))));
     }
-    return new FirstFiles(texts, survey.programs(), used.stream().map(Harness::description).toList()); }
+    return new FirstFiles(
+        texts, survey.programs(), used.stream().map(Harness::description).toList());
+  }
 
-private static List<String> setUp(List<Harness> harnesses, Path folder) {
-String packages = harnesses.stream().flatMap(harness -> harness.debianPackages(folder).stream()).distinct().collect(joining(" "));
-return Stream.concat(Stream.of(packages).filter(names -> !names.isEmpty()).map(names -> "apt-get update -qq && apt-get install -qq " + names), harnesses.stream().flatMap(harness -> harness.setUpCommands(folder).stream())).toList(); }
+  private static List<String> setUp(List<Harness> harnesses, Path folder) {
+    String packages =
+        harnesses.stream()
+            .flatMap(harness -> harness.debianPackages(folder).stream())
+            .distinct()
+            .collect(joining(" "));
+    return Stream.concat(
+            Stream.of(packages)
+                .filter(names -> !names.isEmpty())
+                .map(names -> "apt-get update -qq && apt-get install -qq " + names),
+            harnesses.stream().flatMap(harness -> harness.setUpCommands(folder).stream()))
+        .toList();
+  }
 }

@@ -1,8 +1,5 @@
 package dev.benchline.app;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -33,10 +30,12 @@ import dev.benchline.runner.shard.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +51,8 @@ final class Services {
   private final Supplier<Extensions> extensions;
   private final Supplier<History> history;
   private final Supplier<Runner> runner;
-  private final Set<String> announced = new HashSet<>(); private volatile boolean cancelled;
+  private final Set<String> announced = new HashSet<>();
+  private volatile boolean cancelled;
   private volatile @Nullable Runner started;
 
   Services(Environment environment, Settings settings) {
@@ -116,7 +116,9 @@ final class Services {
               + " \""
               + name
               + "\"; the "
-              + kind + (kind.endsWith("s") ? "es" : "s") + " are "
+              + kind
+              + (kind.endsWith("s") ? "es" : "s")
+              + " are "
               + String.join(", ", all.keySet()));
     }
     return found;
@@ -126,12 +128,16 @@ final class Services {
     return history.get();
   }
 
-  Runner runner() { return cancellable(runner.get()); }
+  Runner runner() {
+    return cancellable(runner.get());
+  }
 
-/** Spares a command that compiles nothing the time to find the backends. */
-Runner runnerWithoutBackends(Store store) { return cancellable(new Runner(store, new Backends(Map.of()), settings.progress, environment)); }
+  /** Spares a command that compiles nothing the time to find the backends. */
+  Runner runnerWithoutBackends(Store store) {
+    return cancellable(new Runner(store, new Backends(Map.of()), settings.progress, environment));
+  }
 
-private Runner cancellable(Runner made) {
+  private Runner cancellable(Runner made) {
     started = made;
     if (cancelled) {
       made.cancel();
@@ -186,7 +192,11 @@ private Runner cancellable(Runner made) {
   /** The suite of a request, with what the project adds. */
   Suite suite(SuiteRequest<?> request, List<String> paths) {
     Project project = project();
-    Suite suite = new SuiteSource(this, request).of(paths).resultFiles(get(ResultFiles.class)).root(project.root());
+    Suite suite =
+        new SuiteSource(this, request)
+            .of(paths)
+            .resultFiles(get(ResultFiles.class))
+            .root(project.root());
     project.namedRepository().ifPresent(suite::repository);
     project.chosenMachineName().ifPresent(suite::machineName);
     // The first rule that matches applies, so the request's come first.
@@ -226,9 +236,13 @@ private Runner cancellable(Runner made) {
   }
 
   /** Says something once, however often a suite is made. */
-void announce(String message) { if (announced.add(message)) { settings.progress.note(message); } }
+  void announce(String message) {
+    if (announced.add(message)) {
+      settings.progress.note(message);
+    }
+  }
 
-Report linked(Report report) {
+  Report linked(Report report) {
     return report.linkedTo(config().site().seriesUrl());
   }
 }

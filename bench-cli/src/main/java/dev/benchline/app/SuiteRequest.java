@@ -22,7 +22,10 @@ public abstract sealed class SuiteRequest<R extends SuiteRequest<R>>
   @Nullable String variant;
   Consumer<Suite> adjustments = suite -> {};
   @Nullable Shard shard;
-  @Nullable String durations; @Nullable String harness; String build = ""; @Nullable String run;
+  @Nullable String durations;
+  @Nullable String harness;
+  String build = "";
+  @Nullable String run;
 
   SuiteRequest(List<String> paths) {
     this.paths = List.copyOf(paths);
@@ -70,13 +73,25 @@ public abstract sealed class SuiteRequest<R extends SuiteRequest<R>>
     return self();
   }
 
-  /** Measures a shell command in place of the project's benchmarks. {@code build} may be empty. Both run in each side's copy of the folder that was opened. */
-@CanIgnoreReturnValue public R command(String buildLine, String runLine) { build = buildLine; run = runLine; return self(); }
+  /**
+   * Measures a shell command in place of the project's benchmarks. {@code build} may be empty. Both
+   * run in each side's copy of the folder that was opened.
+   */
+  @CanIgnoreReturnValue
+  public R command(String buildLine, String runLine) {
+    build = buildLine;
+    run = runLine;
+    return self();
+  }
 
-/** Takes the benchmarks of this harness, whatever else the project has. */
-@CanIgnoreReturnValue public R harness(@Nullable String name) { harness = name; return self(); }
+  /** Takes the benchmarks of this harness, whatever else the project has. */
+  @CanIgnoreReturnValue
+  public R harness(@Nullable String name) {
+    harness = name;
+    return self();
+  }
 
-VariantChoice choice() {
+  VariantChoice choice() {
     VariantChoice plain =
         VariantChoice.of(backend.isEmpty() ? common : common.withBackend(backend));
     return variant == null ? plain : plain.named(variant);

@@ -1,35 +1,34 @@
 package dev.benchline.app;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Streams;
 import dev.benchline.compare.ab.AbComparer;
 import dev.benchline.compare.ab.AbFile;
 import dev.benchline.compare.ab.AbOptions;
 import dev.benchline.compare.ab.AbResult;
-import java.util.ArrayList;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.runner.versus.CommandSettings;
-import dev.benchline.runner.versus.CommandSides;
 import dev.benchline.core.Environment;
-import java.util.function.Function;
-import java.util.HashMap;
-import com.google.common.collect.HashMultiset;
+import dev.benchline.core.Words;
 import dev.benchline.core.importer.ImportedRun;
 import dev.benchline.core.plugin.InputFile;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import com.google.common.collect.Lists;
 import dev.benchline.core.result.Machine;
-import java.util.Map;
-import java.util.regex.Matcher;
-import com.google.common.collect.Multiset;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import dev.benchline.core.store.Store;
-import java.util.stream.Stream;
-import com.google.common.collect.Streams;
+import dev.benchline.runner.versus.CommandSettings;
+import dev.benchline.runner.versus.CommandSides;
 import dev.benchline.runner.versus.TimedCommand;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import dev.benchline.core.Words;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Compares typed commands in pairs. */
 record Versus(Services services, VsRequest request) {
@@ -38,46 +37,106 @@ record Versus(Services services, VsRequest request) {
   AbResult compare() {
     List<List<TimedCommand>> groups = groups();
     String input = request.input == null || request.input.equals("null") ? null : request.input;
-    if (input != null) { var unused = InputFile.readable(services.environment.locate(input)); }
-    CommandSettings settings = new CommandSettings(request.warmups, request.shell, input, request.output, request.ignoreFailure, request.timeout);
-    AbOptions options = new AbOptions().thresholds(services.thresholds()).labels(label(groups, true), label(groups, false)).command("vs").commandOptions(request.commandOptions);
+    if (input != null) {
+      var unused = InputFile.readable(services.environment.locate(input));
+    }
+    CommandSettings settings =
+        new CommandSettings(
+            request.warmups,
+            request.shell,
+            input,
+            request.output,
+            request.ignoreFailure,
+            request.timeout);
+    AbOptions options =
+        new AbOptions()
+            .thresholds(services.thresholds())
+            .labels(label(groups, true), label(groups, false))
+            .command("vs")
+            .commandOptions(request.commandOptions);
     Optional.ofNullable(request.budget).ifPresent(options::budget);
-    boolean hasStore = services.settings.store != null || !services.environment.variable("BENCHLINE_STORE").orElse("").isEmpty();
+    boolean hasStore =
+        services.settings.store != null
+            || !services.environment.variable("BENCHLINE_STORE").orElse("").isEmpty();
     Machine machine = Machine.current().named(services.project().machineName());
-    AbResult result = services.runnerWithoutBackends(hasStore ? services.store() : scratchStore()).job(job -> {
-      job.children().passOn(services.environment.variables().keySet());
-      return CommandSides.compare(groups, settings, machine, job, new AbComparer(options, services.settings.progress)::compare);
-    });
-    if (hasStore) { services.attempt(() -> AbFile.keep(result, services.store())); }
+    AbResult result =
+        services
+            .runnerWithoutBackends(hasStore ? services.store() : scratchStore())
+            .job(
+                job -> {
+                  job.children().passOn(services.environment.variables().keySet());
+                  return CommandSides.compare(
+                      groups,
+                      settings,
+                      machine,
+                      job,
+                      new AbComparer(options, services.settings.progress)::compare);
+                });
+    if (hasStore) {
+      services.attempt(() -> AbFile.keep(result, services.store()));
+    }
     return result;
   }
 
   /** A command may be timed in any folder, which is no reason to put a store there. */
   private Store scratchStore() {
     Environment environment = services.environment;
-    Path caches = environment.variable("XDG_CACHE_HOME").filter(folder -> folder.startsWith("/")).map(Path::of).orElse(Path.of(environment.variable("HOME").orElse(System.getProperty("user.home")), ".cache"));
+    Path caches =
+        environment
+            .variable("XDG_CACHE_HOME")
+            .filter(folder -> folder.startsWith("/"))
+            .map(Path::of)
+            .orElse(
+                Path.of(
+                    environment.variable("HOME").orElse(System.getProperty("user.home")),
+                    ".cache"));
     return new Store(caches.resolve("benchline/vs"));
   }
 
-/** Several commands with parameters are called by their patterns, since the rows give the values. */
-private String label(List<List<TimedCommand>> groups, boolean ofBase) {
-List<String> names = groups.size() > 1 ? Streams.mapWithIndex(request.commands.stream(), (line, i) -> Iterables.get(request.names, (int) i, line)).toList() : Lists.transform(groups.get(0), TimedCommand::name);
-return ofBase ? names.get(0) : Words.list(names.subList(1, names.size())); }
+  /**
+   * Several commands with parameters are called by their patterns, since the rows give the values.
+   */
+  private String label(List<List<TimedCommand>> groups, boolean ofBase) {
+    List<String> names =
+        groups.size() > 1
+            ? Streams.mapWithIndex(
+                    request.commands.stream(),
+                    (line, i) -> Iterables.get(request.names, (int) i, line))
+                .toList()
+            : Lists.transform(groups.get(0), TimedCommand::name);
+    return ofBase ? names.get(0) : Words.list(names.subList(1, names.size()));
+  }
 
-  /** Several commands are compared at each value of the parameters. A single one is compared with itself at the first value. */
+  /**
+   * Several commands are compared at each value of the parameters. A single one is compared with
+   * itself at the first value.
+   */
   private List<List<TimedCommand>> groups() {
     int count = request.commands.size();
     requireOneOrOneEach(request.prepare, "--prepare");
     requireOneOrOneEach(request.conclude, "--conclude");
-    if (request.commands.stream().anyMatch(String::isBlank)) { throw new BenchlineException("a command is empty"); }
-    else if (request.parameters.values().stream().mapToDouble(List::size).reduce(count, (all, values) -> all * values) > MOST_COMMANDS) { throw new BenchlineException("the parameters make over " + MOST_COMMANDS + " commands; give fewer values"); }
+    if (request.commands.stream().anyMatch(String::isBlank)) {
+      throw new BenchlineException("a command is empty");
+    } else if (request.parameters.values().stream()
+            .mapToDouble(List::size)
+            .reduce(count, (all, values) -> all * values)
+        > MOST_COMMANDS) {
+      throw new BenchlineException(
+          "the parameters make over " + MOST_COMMANDS + " commands; give fewer values");
+    }
     List<List<String>> values = Lists.cartesianProduct(List.copyOf(request.parameters.values()));
-    if (count * values.size() < 2) { throw new BenchlineException("vs needs two commands, or one with a parameter; put each in quotes, as in: benchline vs 'sort a.txt' 'sort -S1G a.txt'"); }
-    else if (request.names.size() > count * values.size()) { throw new BenchlineException("there are more names than commands"); }
+    if (count * values.size() < 2) {
+      throw new BenchlineException(
+          "vs needs two commands, or one with a parameter; put each in quotes, as in: benchline vs 'sort a.txt' 'sort -S1G a.txt'");
+    } else if (request.names.size() > count * values.size()) {
+      throw new BenchlineException("there are more names than commands");
+    }
     Multiset<String> labels = HashMultiset.create();
     List<TimedCommand> all = new ArrayList<>();
     for (List<String> chosen : values) {
-      for (int i = 0; i < count; i++) { all.add(command(i, all.size(), chosen, labels)); }
+      for (int i = 0; i < count; i++) {
+        all.add(command(i, all.size(), chosen, labels));
+      }
     }
     return count == 1 ? List.of(all) : Lists.partition(all, count);
   }
@@ -85,16 +144,43 @@ return ofBase ? names.get(0) : Words.list(names.subList(1, names.size())); }
   private TimedCommand command(int index, int place, List<String> values, Multiset<String> labels) {
     Map<String, String> chosen = new HashMap<>();
     Streams.forEachPair(request.parameters.keySet().stream(), values.stream(), chosen::put);
-    UnaryOperator<String> fill = text -> Pattern.compile("\\{([^{}]*)\\}").matcher(text).replaceAll(found -> Matcher.quoteReplacement(chosen.getOrDefault(found.group(1), found.group())));
+    UnaryOperator<String> fill =
+        text ->
+            Pattern.compile("\\{([^{}]*)\\}")
+                .matcher(text)
+                .replaceAll(
+                    found ->
+                        Matcher.quoteReplacement(
+                            chosen.getOrDefault(found.group(1), found.group())));
     String line = request.commands.get(index);
-    String name = fill.apply(Iterables.get(request.names, request.names.size() > request.commands.size() ? place : index, line));
+    String name =
+        fill.apply(
+            Iterables.get(
+                request.names,
+                request.names.size() > request.commands.size() ? place : index,
+                line));
     String parameters = ImportedRun.dataset(chosen);
     int earlier = labels.add(name + "\0" + parameters, 1);
-    Function<List<String>, String> own = lines -> fill.apply(Iterables.get(lines, lines.size() == 1 ? 0 : index, ""));
-    return new TimedCommand(earlier == 0 ? name : name + " #" + (earlier + 1), parameters, fill.apply(line), fill.apply(request.setup), own.apply(request.prepare), own.apply(request.conclude), fill.apply(request.cleanup));
+    Function<List<String>, String> own =
+        lines -> fill.apply(Iterables.get(lines, lines.size() == 1 ? 0 : index, ""));
+    return new TimedCommand(
+        earlier == 0 ? name : name + " #" + (earlier + 1),
+        parameters,
+        fill.apply(line),
+        fill.apply(request.setup),
+        own.apply(request.prepare),
+        own.apply(request.conclude),
+        fill.apply(request.cleanup));
   }
 
   private void requireOneOrOneEach(List<String> lines, String flag) {
-    if (lines.size() > 1 && lines.size() != request.commands.size()) { throw new BenchlineException("give " + flag + " once, or once for each of the " + request.commands.size() + " commands"); }
+    if (lines.size() > 1 && lines.size() != request.commands.size()) {
+      throw new BenchlineException(
+          "give "
+              + flag
+              + " once, or once for each of the "
+              + request.commands.size()
+              + " commands");
+    }
   }
 }

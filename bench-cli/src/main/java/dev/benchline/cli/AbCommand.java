@@ -33,7 +33,8 @@ final class AbCommand implements Action {
           "--base",
           "--new",
           "--entry-point",
-          "--dataset", "--filter",
+          "--dataset",
+          "--filter",
           "--budget",
           "--save",
           "--format",
@@ -121,8 +122,15 @@ final class AbCommand implements Action {
   @Override
   public int execute(Context context) {
     Consumer<Report> printer = reportFlags.printer(context);
-    PairedOutput output = new PairedOutput(context.outputFiles().ifNamed(save), printer, gateFlags, context);
-ToIntFunction<AbResult> finish = result -> { if (!noRecord && !context.hasFailed()) { context.outputs().messages().println("To see it again: benchline show " + result.id()); } return output.finish(result); };
+    PairedOutput output =
+        new PairedOutput(context.outputFiles().ifNamed(save), printer, gateFlags, context);
+    ToIntFunction<AbResult> finish =
+        result -> {
+          if (!noRecord && !context.hasFailed()) {
+            context.outputs().messages().println("To see it again: benchline show " + result.id());
+          }
+          return output.finish(result);
+        };
     AbRequest request = request(context);
     if (shardFlags.slurm.isUsed()) {
       return shardFlags.slurm.run(
@@ -157,6 +165,4 @@ ToIntFunction<AbResult> finish = result -> { if (!noRecord && !context.hasFailed
     shardFlags.fill(request, suiteFlags, context);
     return request;
   }
-
-
 }

@@ -56,14 +56,21 @@ final class InitCommand implements Action {
     context
         .outputs()
         .say(
-            !drafts.harnesses().isEmpty() ? "Found " + Words.list(drafts.harnesses()) + ". Next: benchline ab" : drafts.programs() == 0
-                ? "Found no source file with a test block; benchline.toml shows how to add one, or an existing executable."
-                : "Found " + Words.count(drafts.programs(), "program") + ". Next: benchline run");
+            !drafts.harnesses().isEmpty()
+                ? "Found " + Words.list(drafts.harnesses()) + ". Next: benchline ab"
+                : drafts.programs() == 0
+                    ? "Found no source file with a test block; benchline.toml shows how to add one, or an existing executable."
+                    : "Found "
+                        + Words.count(drafts.programs(), "program")
+                        + ". Next: benchline run");
     if (ci != null) {
       context
           .outputs()
           .say(
-              "In the CI's settings, set the variable BENCHLINE_REPOSITORY to Benchline's git URL. " + (drafts.harnesses().isEmpty() ? "Add your toolchain's installation to the jobs that measure." : "The jobs that measure install the usual toolchain; add whatever else your build needs."));
+              "In the CI's settings, set the variable BENCHLINE_REPOSITORY to Benchline's git URL. "
+                  + (drafts.harnesses().isEmpty()
+                      ? "Add your toolchain's installation to the jobs that measure."
+                      : "The jobs that measure install the usual toolchain; add whatever else your build needs."));
     }
     return ExitCode.DONE;
   }

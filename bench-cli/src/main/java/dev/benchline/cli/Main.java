@@ -1,10 +1,9 @@
 package dev.benchline.cli;
 
-import com.google.common.collect.ImmutableList;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.ImmutableList;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.Environment;
@@ -28,35 +27,37 @@ import picocli.CommandLine.UnmatchedArgumentException;
     footer = {
       "",
       "Example:",
-      "  benchline ab", "  benchline ab docs/examples/c --base flags=-O1 --new flags=-O3",
+      "  benchline ab",
+      "  benchline ab docs/examples/c --base flags=-O1 --new flags=-O3",
       "",
       "\"benchline COMMAND --help\" lists a command's options."
     },
     versionProvider = Main.Version.class)
-public final class Main { private static final ImmutableList<Class<?>> COMMANDS = ImmutableList.of(
-      RunCommand.class,
-      AbCommand.class, VsCommand.class,
-      ShowCommand.class,
-      CompareCommand.class,
-      RecordCommand.class,
-      HistoryCommand.class,
-      ChangesCommand.class,
-      BisectCommand.class,
-      QueryCommand.class,
-      ExportCommand.class,
-      ForgetCommand.class,
-      PruneCommand.class,
-      CommentCommand.class,
-      PostCommand.class,
-      SyncCommand.class,
-      SiteCommand.class,
-      ProfileCommand.class,
-      PassesCommand.class,
-      GraphCommand.class,
-      DoctorCommand.class,
-      InitCommand.class
-    );
-
+public final class Main {
+  private static final ImmutableList<Class<?>> COMMANDS =
+      ImmutableList.of(
+          RunCommand.class,
+          AbCommand.class,
+          VsCommand.class,
+          ShowCommand.class,
+          CompareCommand.class,
+          RecordCommand.class,
+          HistoryCommand.class,
+          ChangesCommand.class,
+          BisectCommand.class,
+          QueryCommand.class,
+          ExportCommand.class,
+          ForgetCommand.class,
+          PruneCommand.class,
+          CommentCommand.class,
+          PostCommand.class,
+          SyncCommand.class,
+          SiteCommand.class,
+          ProfileCommand.class,
+          PassesCommand.class,
+          GraphCommand.class,
+          DoctorCommand.class,
+          InitCommand.class);
 
   @Option(
       names = {"-h", "--help"},
@@ -84,10 +85,19 @@ public final class Main { private static final ImmutableList<Class<?>> COMMANDS 
     }
   }
 
-  /** Reading a command's annotations takes time, so only the one that the arguments name is read. */
-static CommandLine commandLine(String... args) { CommandLine line = new CommandLine(new Main());
-List<Class<?>> named = COMMANDS.stream().filter(command -> args.length > 0 && command.getAnnotation(CommandLine.Command.class).name().equals(args[0])).toList();
-(named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+  /**
+   * Reading a command's annotations takes time, so only the one that the arguments name is read.
+   */
+  static CommandLine commandLine(String... args) {
+    CommandLine line = new CommandLine(new Main());
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(
+                command ->
+                    args.length > 0
+                        && command.getAnnotation(CommandLine.Command.class).name().equals(args[0]))
+            .toList();
+    (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
     line.getSubcommands().values().forEach(Main::shapeHelp);
 
     line.setUsageHelpWidth(100).setUsageHelpLongOptionsMaxWidth(26);

@@ -39,7 +39,10 @@ final class ReportFlags {
   Consumer<Report> printer(Context context) {
     String implied = output == null ? "text" : formatOf(output, "text");
     // Finding the other reporters takes a while, which the usual case need not wait for.
-Reporter named = format == null && output == null ? new TextReporter() : context.benchline().reporter(requireNonNullElse(format, implied));
+    Reporter named =
+        format == null && output == null
+            ? new TextReporter()
+            : context.benchline().reporter(requireNonNullElse(format, implied));
     Reporter reporter =
         named instanceof TextReporter text
                 && output == null

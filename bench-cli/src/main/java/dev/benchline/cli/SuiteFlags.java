@@ -1,11 +1,10 @@
 package dev.benchline.cli;
 
-import dev.benchline.core.BenchlineException;
-
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import dev.benchline.app.Settings;
 import dev.benchline.app.SuiteRequest;
+import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Environment;
 import dev.benchline.core.Glob;
 import dev.benchline.core.Progress;
@@ -30,15 +29,33 @@ final class SuiteFlags implements SettingFlags {
   @Parameters(
       paramLabel = "PATH",
       description =
-          "Source files, folders to search, and names of [commands]. Default: all that benchline.toml lists, else the benchmarks that the project is found to have.") List<String> paths = new ArrayList<>();
+          "Source files, folders to search, and names of [commands]. Default: all that benchline.toml lists, else the benchmarks that the project is found to have.")
+  List<String> paths = new ArrayList<>();
 
-@Option(names = "--filter", paramLabel = "REGEX", description = "Take only the benchmarks in whose name this is found.") @Nullable Pattern filter;
+  @Option(
+      names = "--filter",
+      paramLabel = "REGEX",
+      description = "Take only the benchmarks in whose name this is found.")
+  @Nullable Pattern filter;
 
-@Option(names = "--run", paramLabel = "COMMAND", description = "Time this shell command, in each side's own copy of the project.") @Nullable String run;
+  @Option(
+      names = "--run",
+      paramLabel = "COMMAND",
+      description = "Time this shell command, in each side's own copy of the project.")
+  @Nullable String run;
 
-@Option(names = "--build", paramLabel = "COMMAND", description = "First build each side with this shell command.") String build = "";
+  @Option(
+      names = "--build",
+      paramLabel = "COMMAND",
+      description = "First build each side with this shell command.")
+  String build = "";
 
-@Option(names = "--harness", paramLabel = "NAME", description = "Take the benchmarks of go, cargo, cmake or pytest, whatever else the project has.") @Nullable String harness;
+  @Option(
+      names = "--harness",
+      paramLabel = "NAME",
+      description =
+          "Take the benchmarks of go, cargo, cmake or pytest, whatever else the project has.")
+  @Nullable String harness;
 
   @Option(
       names = {"--compiler", "--futhark"},
@@ -180,8 +197,14 @@ final class SuiteFlags implements SettingFlags {
 
   /** Also keeps the command's outputs off the files of the benchmarks. */
   void fill(SuiteRequest<?> request, Context context) {
-    if (run != null) { request.command(build, run); } else if (!build.isEmpty()) { throw new BenchlineException("--build needs --run, the command to time"); }
-request.harness(harness).common(
+    if (run != null) {
+      request.command(build, run);
+    } else if (!build.isEmpty()) {
+      throw new BenchlineException("--build needs --run, the command to time");
+    }
+    request
+        .harness(harness)
+        .common(
             Variant.PLAIN
                 .withCompiler(compiler)
                 .withFlags(compilerOptions)
@@ -203,7 +226,8 @@ request.harness(harness).common(
     Optional.ofNullable(tolerance)
         .ifPresent(
             text -> suite.tolerance(new Tolerance.Rule(Glob.ANY, Glob.ANY, Tolerance.parse(text))));
-    Optional.ofNullable(filter).ifPresent(suite::filter); Optional.ofNullable(entry).ifPresent(suite::onlyEntry);
+    Optional.ofNullable(filter).ifPresent(suite::filter);
+    Optional.ofNullable(entry).ifPresent(suite::onlyEntry);
     Optional.ofNullable(specFile).map(environment::locate).ifPresent(suite::specFile);
     Optional.ofNullable(referenceCompiler).ifPresent(suite::referenceCompiler);
     Optional.ofNullable(timeout).ifPresent(suite::timeout);

@@ -37,7 +37,8 @@ final class WarmUp {
           new Outputs(
               OutputStream.nullOutputStream(),
               new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
-      Main.execute(Environment.PROCESS, nowhere, "--help"); Main.execute(Environment.PROCESS, nowhere, "vs", "true", "true", "--budget=0.2", store);
+      Main.execute(Environment.PROCESS, nowhere, "--help");
+      Main.execute(Environment.PROCESS, nowhere, "vs", "true", "true", "--budget=0.2", store);
       Main.execute(
           Environment.PROCESS,
           nowhere,

@@ -14,7 +14,9 @@ import java.util.stream.IntStream;
 public final class ShellWords {
   private static final Pattern PLAIN = Pattern.compile("[\\w@%+=:,./-]+");
   private static final Pattern PIECE =
-      Pattern.compile("(\\s+)|'([^']*)'|\"((?:[^\"\\\\]++|\\\\.)*+)\"|\\\\(.)|([^\\s'\"\\\\]+)", Pattern.DOTALL);
+      Pattern.compile(
+          "(\\s+)|'([^']*)'|\"((?:[^\"\\\\]++|\\\\.)*+)\"|\\\\(.)|([^\\s'\"\\\\]+)",
+          Pattern.DOTALL);
 
   private ShellWords() {}
 
@@ -40,7 +42,8 @@ public final class ShellWords {
                 .mapToObj(piece::group)
                 .filter(Objects::nonNull)
                 .collect(joining());
-        text = piece.group(3) == null ? text : text.replaceAll("\\\\([\"\\\\$`])", "$1"); words.add(inWord ? words.remove(words.size() - 1) + text : text);
+        text = piece.group(3) == null ? text : text.replaceAll("\\\\([\"\\\\$`])", "$1");
+        words.add(inWord ? words.remove(words.size() - 1) + text : text);
       }
       inWord = piece.group(1) == null;
     }

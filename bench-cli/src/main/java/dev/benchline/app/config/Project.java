@@ -231,10 +231,13 @@ public final class Project {
     if (!typed.isEmpty()) {
       Set<String> names = config.commands().stream().map(CommandDefinition::name).collect(toSet());
       return typed.stream().filter(path -> !names.contains(path)).toList();
-    } return fromWorkingFolder(config.paths()); }
+    }
+    return fromWorkingFolder(config.paths());
+  }
 
-/** Paths that start from the root, as the user would type them. */
-public List<String> fromWorkingFolder(List<String> paths) { return paths.stream()
+  /** Paths that start from the root, as the user would type them. */
+  public List<String> fromWorkingFolder(List<String> paths) {
+    return paths.stream()
         .map(path -> environment.folder().relativize(root.resolve(path)).toString())
         .map(path -> path.isEmpty() ? "." : path)
         .toList();

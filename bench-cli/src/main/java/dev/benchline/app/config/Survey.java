@@ -1,7 +1,5 @@
 package dev.benchline.app.config;
 
-import java.util.regex.Matcher;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -22,6 +20,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
 
 /**
  * What a folder holds, and the first settings that follow from it.
@@ -32,8 +31,11 @@ import java.util.TreeSet;
 public record Survey(List<String> paths, int programs, String branch) {
   public static final Survey EMPTY = new Survey(List.of(), 0, "main");
 
-/** {@code alsoBroken} counts a file whose test block cannot be read, which in another kind of project is more likely some other comment. */
-public static Survey of(Path root, Backends backends, boolean alsoBroken) {
+  /**
+   * {@code alsoBroken} counts a file whose test block cannot be read, which in another kind of
+   * project is more likely some other comment.
+   */
+  public static Survey of(Path root, Backends backends, boolean alsoBroken) {
     List<Path> found =
         Programs.find(List.of("."), root::resolve, root, backends.extensions()).stream()
             .filter(program -> hasDatasets(program, backends, alsoBroken))
@@ -75,19 +77,39 @@ public static Survey of(Path root, Backends backends, boolean alsoBroken) {
     return model(Config.FILE_NAME).replace("@BRANCH@", quoted(branch)).replace("@PATHS@", listed);
   }
 
-  /** One of the example workflows, for the configured suite and this branch. The jobs that measure first run {@code setUp}. */
-public String workflow(String name, List<String> setUp) { return withSetUp(model(name), setUp)
+  /**
+   * One of the example workflows, for the configured suite and this branch. The jobs that measure
+   * first run {@code setUp}.
+   */
+  public String workflow(String name, List<String> setUp) {
+    return withSetUp(model(name), setUp)
         .replaceAll("benchline (run|ab) benchmarks ", "benchline $1 ")
         .replace("branches: [main]", "branches: [" + quoted(branch) + "]")
         .replace("--branch main", "--branch \"$GITHUB_REF_NAME\"");
   }
 
   private static String withSetUp(String workflow, List<String> commands) {
-String step = "      - name: Install the project's toolchain\n        run: |\n" + commands.stream().map(command -> "          " + command.replaceFirst("^apt-get (.*) && apt-get", "sudo apt-get $1 && sudo apt-get") + "\n").collect(joining());
-String lines = commands.stream().map(command -> "    - " + quoted(command) + "\n").collect(joining());
-return commands.isEmpty() ? workflow : workflow.replaceAll("(?m)^(?: +#.*\n)* +- name: Measure", Matcher.quoteReplacement(step) + "$0").replaceAll("(?m)^  script:\n(?= +# A )", Matcher.quoteReplacement("  script:\n" + lines)); }
+    String step =
+        "      - name: Install the project's toolchain\n        run: |\n"
+            + commands.stream()
+                .map(
+                    command ->
+                        "          "
+                            + command.replaceFirst(
+                                "^apt-get (.*) && apt-get", "sudo apt-get $1 && sudo apt-get")
+                            + "\n")
+                .collect(joining());
+    String lines =
+        commands.stream().map(command -> "    - " + quoted(command) + "\n").collect(joining());
+    return commands.isEmpty()
+        ? workflow
+        : workflow
+            .replaceAll("(?m)^(?: +#.*\n)* +- name: Measure", Matcher.quoteReplacement(step) + "$0")
+            .replaceAll(
+                "(?m)^  script:\n(?= +# A )", Matcher.quoteReplacement("  script:\n" + lines));
+  }
 
-/** A JSON string is also one of TOML and of YAML. */
+  /** A JSON string is also one of TOML and of YAML. */
   private static String quoted(String text) {
     return Json.MAPPER.getNodeFactory().textNode(text).toString();
   }

@@ -1,8 +1,5 @@
 package dev.benchline.compare.ab;
 
-import java.util.Collections;
-import java.util.Comparator;
-
 import static java.util.Comparator.comparing;
 
 import com.google.common.base.Stopwatch;
@@ -26,6 +23,8 @@ import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -89,12 +88,21 @@ public final class AbComparer {
 
   /** Whichever has had the least time goes next, so that a budget is shared fairly. */
   private void takeTurns(Sides sides, List<PendingVerdict> verdicts, BooleanSupplier outOfTime) {
-    Comparator<PendingVerdict> next = comparing((PendingVerdict pending) -> !pending.hasSampleReady()).thenComparing(pending -> options.budget == null && pending.isCostlyToResume() ? pending.spent().negated() : pending.spent()).thenComparing(PendingVerdict::series);
-List<PendingVerdict> waiting = new ArrayList<>(verdicts);
-while (!waiting.isEmpty() && !outOfTime.getAsBoolean()) { PendingVerdict pending = Collections.min(waiting, next);
+    Comparator<PendingVerdict> next =
+        comparing((PendingVerdict pending) -> !pending.hasSampleReady())
+            .thenComparing(
+                pending ->
+                    options.budget == null && pending.isCostlyToResume()
+                        ? pending.spent().negated()
+                        : pending.spent())
+            .thenComparing(PendingVerdict::series);
+    List<PendingVerdict> waiting = new ArrayList<>(verdicts);
+    while (!waiting.isEmpty() && !outOfTime.getAsBoolean()) {
+      PendingVerdict pending = Collections.min(waiting, next);
       progress.working(pending.series().label(), pending.interimNanos());
       pending.step(ticker);
-      if (pending.isOver()) { waiting.remove(pending);
+      if (pending.isOver()) {
+        waiting.remove(pending);
         List<Comparison> rows = journal(sides, List.of(pending));
         progress.finished(
             pending.series().label(),
@@ -102,7 +110,7 @@ while (!waiting.isEmpty() && !outOfTime.getAsBoolean()) { PendingVerdict pending
                 ? "the result differs"
                 : rows.get(0).verdict().toString(),
             Double.NaN);
-      } 
+      }
     }
   }
 

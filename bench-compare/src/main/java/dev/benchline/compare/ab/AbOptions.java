@@ -15,7 +15,8 @@ public final class AbOptions {
   boolean allowDifferentResults;
   String baseLabel = "base";
   String headLabel = "new";
-  String command = "ab"; List<String> commandOptions = List.of();
+  String command = "ab";
+  List<String> commandOptions = List.of();
   Consumer<AbResult> journal = step -> {};
 
   public AbOptions thresholds(Thresholds rules) {
@@ -63,6 +64,10 @@ public final class AbOptions {
     return this;
   }
 
-/** The command that repeats a comparison, where that is not {@code ab}. */
-@Internal public AbOptions command(String name) { command = name; return this; }
+  /** The command that repeats a comparison, where that is not {@code ab}. */
+  @Internal
+  public AbOptions command(String name) {
+    command = name;
+    return this;
+  }
 }

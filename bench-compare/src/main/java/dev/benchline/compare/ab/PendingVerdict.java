@@ -67,11 +67,15 @@ final class PendingVerdict {
     return spent;
   }
 
-  boolean hasSampleReady() { return benchmark.hasSampleReady(); }
+  boolean hasSampleReady() {
+    return benchmark.hasSampleReady();
+  }
 
-boolean isCostlyToResume() { return benchmark.isCostlyToResume(); }
+  boolean isCostlyToResume() {
+    return benchmark.isCostlyToResume();
+  }
 
-boolean isOver() {
+  boolean isOver() {
     return over;
   }
 
@@ -86,7 +90,10 @@ boolean isOver() {
     } else {
       measurePair(watch);
     }
-    spent = spent.plus(watch.elapsed()); if (over) { benchmark.finish(); }
+    spent = spent.plus(watch.elapsed());
+    if (over) {
+      benchmark.finish();
+    }
   }
 
   private void check() {
@@ -256,7 +263,10 @@ boolean isOver() {
     }
     Samples before = pooled(Pair::base);
     // A clock that cannot see a change of a tenth is no evidence that there is none.
-    boolean blind = !benchmark.averagesLoop() && before.median() < 10 * before.tickNanos() && decision.verdict() == Verdict.UNCHANGED;
+    boolean blind =
+        !benchmark.averagesLoop()
+            && before.median() < 10 * before.tickNanos()
+            && decision.verdict() == Verdict.UNCHANGED;
     if (isTooShortForTheClock()) {
       caveats.add("too short for the clock");
     }
@@ -275,7 +285,9 @@ boolean isOver() {
    * over.
    */
   boolean isTooShortForTheClock() {
-    if (pairs.isEmpty() || benchmark.averagesLoop()) { return false; }
+    if (pairs.isEmpty() || benchmark.averagesLoop()) {
+      return false;
+    }
     Samples before = pooled(Pair::base);
     return before.median() < 100 * Math.max(before.tickNanos(), 3);
   }

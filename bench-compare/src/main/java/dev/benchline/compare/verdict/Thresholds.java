@@ -1,12 +1,11 @@
 package dev.benchline.compare.verdict;
 
-import java.util.Set;
-
 import dev.benchline.core.Glob;
 import dev.benchline.core.Internal;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
 import java.util.List;
+import java.util.Set;
 
 /** Thresholds by name and metric. The first rule that matches applies; failing that, a default. */
 public record Thresholds(List<Rule> rules, @Internal Intentions intentions) {
@@ -53,9 +52,16 @@ public record Thresholds(List<Rule> rules, @Internal Intentions intentions) {
         return new Choice(rule.threshold, rule.toString());
       }
     }
-    boolean isCount = Set.of(Unit.COUNT.name(), "allocs/op").contains(unit.name()); Threshold fallback =
+    boolean isCount = Set.of(Unit.COUNT.name(), "allocs/op").contains(unit.name());
+    Threshold fallback =
         Threshold.percent(
-            isCount && (unit.isExact() || paired) ? 0 : paired && !unit.isExact() && (series.isMain() || series.metric().equals(Series.COMPILE_TIME)) ? 1 : 5);
+            isCount && (unit.isExact() || paired)
+                ? 0
+                : paired
+                        && !unit.isExact()
+                        && (series.isMain() || series.metric().equals(Series.COMPILE_TIME))
+                    ? 1
+                    : 5);
     return new Choice(fallback, fallback + BY_DEFAULT);
   }
 

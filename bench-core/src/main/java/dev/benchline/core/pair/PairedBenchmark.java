@@ -63,18 +63,27 @@ public interface PairedBenchmark {
   PairedSample nextSample() throws SideFailed;
 
   /** Whether the next sample has been measured already, along with that of another benchmark. */
-default boolean hasSampleReady() { return false; }
+  default boolean hasSampleReady() {
+    return false;
+  }
 
-/** Says that no further sample will be asked for. */
-default void finish() {}
+  /** Says that no further sample will be asked for. */
+  default void finish() {}
 
-/** Whether each figure is the mean of a long loop, which the clock's step does not blur. */
-default boolean averagesLoop() { return false; }
+  /** Whether each figure is the mean of a long loop, which the clock's step does not blur. */
+  default boolean averagesLoop() {
+    return false;
+  }
 
-/** Whether turning to another benchmark and back costs much, so that this one should run to its end. */
-default boolean isCostlyToResume() { return false; }
+  /**
+   * Whether turning to another benchmark and back costs much, so that this one should run to its
+   * end.
+   */
+  default boolean isCostlyToResume() {
+    return false;
+  }
 
-/** The least that a call takes on a side that has just timed out; NaN if that is not known. */
+  /** The least that a call takes on a side that has just timed out; NaN if that is not known. */
   default double timedOutNanos() {
     return Double.NaN;
   }

@@ -1,15 +1,14 @@
 package dev.benchline.core.pair;
 
-import java.util.HashMap;
-import java.util.List;
-import dev.benchline.core.result.Measurement;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.benchline.core.Internal;
+import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Samples;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -37,8 +36,18 @@ public record PairedSample(Pair timing, Map<String, Pair> others) {
                     Samples.of(requireNonNull(head.get(metric))))));
   }
 
-/** With the metrics of each side's process, whose first is the timing. */
-public static PairedSample of(Pair timing, List<Measurement> base, List<Measurement> head) { return of(timing, figures(base), figures(head)); }
+  /** With the metrics of each side's process, whose first is the timing. */
+  public static PairedSample of(Pair timing, List<Measurement> base, List<Measurement> head) {
+    return of(timing, figures(base), figures(head));
+  }
 
-private static Map<String, Double> figures(List<Measurement> process) { Map<String, Double> figures = new HashMap<>(); process.stream().skip(1).forEach(figure -> figure.median().ifPresent(value -> figures.put(figure.series().metric(), value))); return figures; }
+  private static Map<String, Double> figures(List<Measurement> process) {
+    Map<String, Double> figures = new HashMap<>();
+    process.stream()
+        .skip(1)
+        .forEach(
+            figure ->
+                figure.median().ifPresent(value -> figures.put(figure.series().metric(), value)));
+    return figures;
+  }
 }

@@ -55,8 +55,8 @@ public record Run(
    */
   public static final String AD_HOC = "adHocFlags";
 
-/** The setting of the sides of {@code vs}. */
-@Internal public static final String OF_TYPED_COMMANDS = "typedCommands";
+  /** The setting of the sides of {@code vs}. */
+  @Internal public static final String OF_TYPED_COMMANDS = "typedCommands";
 
   /** The start of an imported run whose file has no date for it. Recording it gives it one. */
   public static final Instant UNDATED = Instant.EPOCH;

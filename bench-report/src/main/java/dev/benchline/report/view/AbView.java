@@ -1,10 +1,7 @@
 package dev.benchline.report.view;
 
-import java.util.LinkedHashMap;
-import dev.benchline.core.result.Run;
-import static java.util.stream.Collectors.toMap;
-
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.benchline.compare.ab.AbFile;
 import dev.benchline.compare.ab.AbResult;
@@ -13,12 +10,14 @@ import dev.benchline.compare.verdict.Change;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.Verdict;
+import dev.benchline.core.result.Run;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.table.Tables;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.DoubleFunction;
@@ -65,7 +64,8 @@ public final class AbView {
             comparisons.rows().stream()
                 .filter(
                     row -> !result.trails().containsKey(row.series()) && !row.isResultDifference())
-                .toList(), comparisons.head().run().settings().containsKey(Run.OF_TYPED_COMMANDS)));
+                .toList(),
+            comparisons.head().run().settings().containsKey(Run.OF_TYPED_COMMANDS)));
     ComparisonView.failures(comparisons).ifPresent(sections::add);
     sections.addAll(explanations.evidence());
     RunFacts.listing("To measure one again", commands(result, timings)).ifPresent(sections::add);
@@ -108,8 +108,16 @@ public final class AbView {
                         .contains(row.verdict()))
             .toList();
     return (open.isEmpty() ? timings.stream().limit(1) : open.stream().limit(MAX_COMMANDS))
-        .collect(toMap(row -> trail(result, row).command(), row -> row.series().label(), (first, later) -> first, LinkedHashMap::new)).entrySet().stream().map(command -> new Section.Item(command.getValue(), command.getKey()))
-        .toList();
+            .collect(
+                toMap(
+                    row -> trail(result, row).command(),
+                    row -> row.series().label(),
+                    (first, later) -> first,
+                    LinkedHashMap::new))
+            .entrySet()
+            .stream()
+            .map(command -> new Section.Item(command.getValue(), command.getKey()))
+            .toList();
   }
 
   private static AbResult.Trail trail(AbResult result, Comparison row) {

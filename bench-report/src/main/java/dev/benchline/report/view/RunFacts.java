@@ -46,7 +46,10 @@ public final class RunFacts {
   public static String toolchain(Toolchain used) {
     List<String> parts =
         new ArrayList<>(
-            List.of(used.version(), used.backend().isEmpty() ? "" : "backend " + used.backend(), ShellWords.join(used.flags())));
+            List.of(
+                used.version(),
+                used.backend().isEmpty() ? "" : "backend " + used.backend(),
+                ShellWords.join(used.flags())));
     parts.add(ShellWords.join(used.serverOptions()));
     used.environment().forEach((name, value) -> parts.add(name + "=" + ShellWords.quote(value)));
     parts.add(used.device());

@@ -28,7 +28,8 @@ public final class BundledSources {
           "benchline_jax.py",
           "benchline_iree.py",
           "benchline_imports.py",
-          "benchline_pytest.py", "sitecustomize.py");
+          "benchline_pytest.py",
+          "sitecustomize.py");
 
   private BundledSources() {}
 
@@ -53,7 +54,7 @@ public final class BundledSources {
   }
 
   /** A file that lies beside a class in the jar. */
-public static String text(Class<?> beside, String name) {
+  public static String text(Class<?> beside, String name) {
     try {
       return Resources.toString(Resources.getResource(beside, name), UTF_8);
     } catch (IOException e) {

@@ -20,7 +20,8 @@ import java.util.stream.IntStream;
 /** Reads the headers of 64-bit little-endian ELF files. */
 public final class Elf {
   private static final byte[] MAGIC = {0x7f, 'E', 'L', 'F'};
-  private static final int NOTE = 7; private static final int NO_BITS = 8;
+  private static final int NOTE = 7;
+  private static final int NO_BITS = 8;
   private static final int ALLOCATED = 2;
 
   private Elf() {}
@@ -77,7 +78,8 @@ public final class Elf {
             .map(index -> 64 * index)
             .filter(
                 at ->
-                    table.getInt(at + 4) != NOTE && table.getInt(at + 4) != NO_BITS
+                    table.getInt(at + 4) != NOTE
+                        && table.getInt(at + 4) != NO_BITS
                         && (table.getLong(at + 8) & ALLOCATED) != 0
                         && table.getLong(at + 24) >= 0
                         && table.getLong(at + 32) > 0)
@@ -86,6 +88,17 @@ public final class Elf {
     return sections.isEmpty() ? List.of(elf) : sections;
   }
 
-/** Whether a text is among the code and data that are loaded. */
-public static boolean holdsText(Path file, String text) { try { for (ByteSource section : loadedSections(MoreFiles.asByteSource(file))) { if (section.asCharSource(ISO_8859_1).read().contains(text)) { return true; } } return false; } catch (IOException e) { throw BenchlineException.about(file, e); } }
+  /** Whether a text is among the code and data that are loaded. */
+  public static boolean holdsText(Path file, String text) {
+    try {
+      for (ByteSource section : loadedSections(MoreFiles.asByteSource(file))) {
+        if (section.asCharSource(ISO_8859_1).read().contains(text)) {
+          return true;
+        }
+      }
+      return false;
+    } catch (IOException e) {
+      throw BenchlineException.about(file, e);
+    }
+  }
 }

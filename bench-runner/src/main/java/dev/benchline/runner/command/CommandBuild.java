@@ -77,7 +77,8 @@ public final class CommandBuild {
     boolean isBorrowed =
         checkout.use() == Checkout.Use.COMPARED
             && !checkout.files().isInPlace()
-            && !command.isTyped() && !checkout.defines(command);
+            && !command.isTyped()
+            && !checkout.defines(command);
     lent.lendToBuild(command, isBorrowed);
     // A revision from before benchline.toml lacks every command, and yet may simply be broken.
     isNew =
@@ -104,9 +105,11 @@ public final class CommandBuild {
             files.dataNamed(command.run()).map(checkout.files().job()::hash).toList());
   }
 
-  SideTree tree() { return tree; }
+  SideTree tree() {
+    return tree;
+  }
 
-/** Of the line that runs it, and of the data that this names. Known once it is built. */
+  /** Of the line that runs it, and of the data that this names. Known once it is built. */
   String inputHash() {
     return inputHash;
   }

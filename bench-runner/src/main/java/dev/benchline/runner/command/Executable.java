@@ -1,8 +1,5 @@
 package dev.benchline.runner.command;
 
-import java.util.Optional;
-import java.util.stream.Stream;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -29,6 +26,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An external command of one checkout, under one variant. */
@@ -67,15 +66,29 @@ public final class Executable {
   }
 
   /** The command-line words that select it. One that was typed is among the options already. */
-public List<String> selection() { return command.isTyped() ? List.of() : List.of(name()); }
+  public List<String> selection() {
+    return command.isTyped() ? List.of() : List.of(name());
+  }
 
-/** Whether its timings are read from its output, and so are means of its own loops. */
-public boolean timesItself() { return !command.results().isEmpty(); }
+  /** Whether its timings are read from its output, and so are means of its own loops. */
+  public boolean timesItself() {
+    return !command.results().isEmpty();
+  }
 
-/** What may make this run otherwise than {@code base} does. Empty if they differ in more than their files. */
-public Optional<TreeDifference> differenceFrom(Executable base) { return command.run().equals(base.command.run()) && command.results().equals(base.command.results()) && variant.equals(base.variant) && Stream.of(this, base).allMatch(side -> Attempt.of(side.build::get).failure() == null) ? TreeDifference.of(base.build.tree(), build.tree()) : Optional.empty(); }
+  /**
+   * What may make this run otherwise than {@code base} does. Empty if they differ in more than
+   * their files.
+   */
+  public Optional<TreeDifference> differenceFrom(Executable base) {
+    return command.run().equals(base.command.run())
+            && command.results().equals(base.command.results())
+            && variant.equals(base.variant)
+            && Stream.of(this, base).allMatch(side -> Attempt.of(side.build::get).failure() == null)
+        ? TreeDifference.of(base.build.tree(), build.tree())
+        : Optional.empty();
+  }
 
-public Duration timeout() {
+  public Duration timeout() {
     return suite.timeout();
   }
 
@@ -83,13 +96,18 @@ public Duration timeout() {
     return build;
   }
 
-  public Toolchain toolchain() { return toolchain(Series.COMMAND_BACKEND, "", variant); }
+  public Toolchain toolchain() {
+    return toolchain(Series.COMMAND_BACKEND, "", variant);
+  }
 
-static Toolchain toolchain(String backend, String version, Variant variant) {
+  static Toolchain toolchain(String backend, String version, Variant variant) {
     Map<String, String> environment = variant.variables(INHERITED);
     environment.putAll(
         Maps.filterKeys(ProjectShell.variables(variant), name -> !name.startsWith("BENCHLINE_")));
-    return new Toolchain(backend, variant.name(), version,
+    return new Toolchain(
+        backend,
+        variant.name(),
+        version,
         "",
         variant.flags(),
         variant.serverOptions(),
@@ -182,12 +200,18 @@ static Toolchain toolchain(String backend, String version, Variant variant) {
     }
     List<Measurement> measurements =
         Run.merge(runs).measurements().stream()
-            .filter(one -> suite.datasets().matches(one.series().label()) && suite.picks(one.series().label()))
+            .filter(
+                one ->
+                    suite.datasets().matches(one.series().label())
+                        && suite.picks(one.series().label()))
             .map(this::asOneSample)
             .toList();
     if (measurements.isEmpty()) {
       throw new BenchmarkFailure(
-          Outcome.Cause.DATA, "none of the command's results is named " + suite.datasets() + (suite.filter() == null ? "" : " and matches " + suite.filter()));
+          Outcome.Cause.DATA,
+          "none of the command's results is named "
+              + suite.datasets()
+              + (suite.filter() == null ? "" : " and matches " + suite.filter()));
     }
     return measurements;
   }
@@ -224,6 +248,4 @@ static Toolchain toolchain(String backend, String version, Variant variant) {
         ? List.of(wall)
         : Stream.concat(Stream.of(wall), timing.usageBeside(wall).stream()).toList();
   }
-
-
 }

@@ -1,24 +1,24 @@
 package dev.benchline.runner.command;
 
-import java.util.ArrayList;
-import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.harness.BenchmarkSet;
-import dev.benchline.runner.backend.Command;
-import dev.benchline.runner.server.Conversation;
-import java.time.Duration;
-import dev.benchline.runner.process.Excerpt;
-import java.nio.file.Files;
-import java.io.IOException;
 import com.google.common.collect.Iterables;
-import dev.benchline.runner.build.JobContext;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.benchline.runner.build.Once;
-import java.util.OptionalLong;
 import dev.benchline.core.result.Outcome;
-import java.nio.file.Path;
-import dev.benchline.runner.harness.Round;
 import dev.benchline.core.store.Workspace;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.build.Once;
+import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.harness.Round;
+import dev.benchline.runner.process.Excerpt;
+import dev.benchline.runner.server.Conversation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** The processes and files of one round of a harness. */
 public final class HarnessRound implements Round, AutoCloseable {
@@ -44,10 +44,13 @@ public final class HarnessRound implements Round, AutoCloseable {
   public Path run(Command command) throws BenchmarkFailure {
     Path output = newPath("output");
     try {
-      sawParallelWork(launcher.time(Padding.of(command), placement, output, limit).parallelism() == Launcher.Parallelism.PARALLEL_OR_UNKNOWN);
+      sawParallelWork(
+          launcher.time(Padding.of(command), placement, output, limit).parallelism()
+              == Launcher.Parallelism.PARALLEL_OR_UNKNOWN);
       return output;
     } catch (BenchmarkFailure e) {
-      throw new BenchmarkFailure(e.outcome().cause(), (e.outcome().message().strip() + "\n" + excerpt(output)).strip());
+      throw new BenchmarkFailure(
+          e.outcome().cause(), (e.outcome().message().strip() + "\n" + excerpt(output)).strip());
     }
   }
 
@@ -55,7 +58,9 @@ public final class HarnessRound implements Round, AutoCloseable {
     try (Excerpt excerpt = new Excerpt(OUTPUT_BYTES)) {
       Files.copy(file, excerpt);
       return excerpt.toString();
-    } catch (IOException neverWritten) { return ""; }
+    } catch (IOException neverWritten) {
+      return "";
+    }
   }
 
   @Override
@@ -66,36 +71,51 @@ public final class HarnessRound implements Round, AutoCloseable {
 
   @Override
   @SuppressWarnings("unchecked")
-  public <T> T once(BenchmarkSet owner, Shared<T> work) throws BenchmarkFailure { return (T) shared.get(owner, work::get); }
+  public <T> T once(BenchmarkSet owner, Shared<T> work) throws BenchmarkFailure {
+    return (T) shared.get(owner, work::get);
+  }
 
   @Override
-  public boolean isFirst() { return placement.equals(Launcher.Placement.WATCHED); }
+  public boolean isFirst() {
+    return placement.equals(Launcher.Placement.WATCHED);
+  }
 
   @Override
   public List<String> ask(Command server, List<String> words) throws BenchmarkFailure {
-    conversation = conversation == null ? new Conversation(Padding.of(server), limit, job) : conversation;
+    conversation =
+        conversation == null ? new Conversation(Padding.of(server), limit, job) : conversation;
     try {
       return conversation.ask(words);
     } catch (BenchmarkFailure e) {
       // A benchmark that kills the server must not take the others with it.
-      if (e.outcome().cause() != Outcome.Cause.ERROR) { endConversation(); }
+      if (e.outcome().cause() != Outcome.Cause.ERROR) {
+        endConversation();
+      }
       throw e;
     }
   }
 
   @Override
-  public OptionalLong processor() { return placement.processor(); }
+  public OptionalLong processor() {
+    return placement.processor();
+  }
 
   @Override
-  public void sawParallelWork(boolean seen) { parallel = seen; }
+  public void sawParallelWork(boolean seen) {
+    parallel = seen;
+  }
 
   /** Whether the latest process may have worked in parallel. */
-  public boolean wasParallel() { return parallel; }
+  public boolean wasParallel() {
+    return parallel;
+  }
 
   private void endConversation() {
     Conversation ended = conversation;
     conversation = null;
-    if (ended != null) { ended.close(); }
+    if (ended != null) {
+      ended.close();
+    }
   }
 
   @Override

@@ -1,24 +1,25 @@
 package dev.benchline.runner.command;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.store.Workspace;
+import dev.benchline.core.suite.SourceText;
 import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.process.Children;
 import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.harness.FoundHarness;
 import dev.benchline.runner.harness.HarnessSide;
-import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.plan.ProjectShell;
+import dev.benchline.runner.plan.SuiteSettings;
+import dev.benchline.runner.process.Children;
+import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import dev.benchline.core.result.Outcome;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.benchline.runner.plan.ProjectShell;
 import java.util.Set;
-import dev.benchline.core.suite.SourceText;
-import dev.benchline.runner.plan.SuiteSettings;
-import dev.benchline.runner.backend.Variant;
-import dev.benchline.core.store.Workspace;
-import static java.util.stream.Collectors.joining;
+import java.util.regex.Pattern;
 
 /** The tree in which a harness builds one side. */
 final class HarnessTree implements HarnessSide {
@@ -36,43 +37,82 @@ final class HarnessTree implements HarnessSide {
     this.template = shell.command(List.of(), folder());
   }
 
-  @Override public Path folder() { return shell.files().root().resolve(found.folder()); }
-
-  @Override public Path userFolder() { return shell.files().userRoot().resolve(found.folder()); }
-
-  @Override public Path buildFolder() { return shell.buildFolder(); }
-
-  @Override public Variant variant() { return shell.variant(); }
-
-  @Override public Optional<Pattern> filter() { return Optional.ofNullable(suite.filter()); }
-
-  @Override public JobContext tools() { return shell.files().job(); }
-
-  @Override public Command command(List<String> words) { return template.then(words); }
+  @Override
+  public Path folder() {
+    return shell.files().root().resolve(found.folder());
+  }
 
   @Override
-  public void build(Command command) throws BenchmarkFailure { require(tools().children().build(command, suite.compileTimeout(), found.name()), command); }
+  public Path userFolder() {
+    return shell.files().userRoot().resolve(found.folder());
+  }
+
+  @Override
+  public Path buildFolder() {
+    return shell.buildFolder();
+  }
+
+  @Override
+  public Variant variant() {
+    return shell.variant();
+  }
+
+  @Override
+  public Optional<Pattern> filter() {
+    return Optional.ofNullable(suite.filter());
+  }
+
+  @Override
+  public JobContext tools() {
+    return shell.files().job();
+  }
+
+  @Override
+  public Command command(List<String> words) {
+    return template.then(words);
+  }
+
+  @Override
+  public void build(Command command) throws BenchmarkFailure {
+    require(tools().children().build(command, suite.compileTimeout(), found.name()), command);
+  }
 
   @Override
   public String ask(Command command) throws BenchmarkFailure {
     Path answer = tools().workspace().newPath("answer");
     try {
-      require(tools().children().build(command, suite.compileTimeout(), found.name(), answer), command);
+      require(
+          tools().children().build(command, suite.compileTimeout(), found.name(), answer), command);
       return SourceText.read(answer);
-    } finally { Workspace.delete(answer); }
+    } finally {
+      Workspace.delete(answer);
+    }
   }
 
   private void require(Children.Finished finished, Command command) throws BenchmarkFailure {
     try {
-      finished.require(Outcome.Cause.COMPILE, command.words().stream().limit(2).collect(joining(" ")));
-    } catch (BenchmarkFailure e) { throw shell.files().explained(e); }
+      finished.require(
+          Outcome.Cause.COMPILE, command.words().stream().limit(2).collect(joining(" ")));
+    } catch (BenchmarkFailure e) {
+      throw shell.files().explained(e);
+    }
   }
 
-  @Override public void usedVersion(String used) { version = used.strip().lines().findFirst().orElse(""); }
+  @Override
+  public void usedVersion(String used) {
+    version = used.strip().lines().findFirst().orElse("");
+  }
 
-  @Override public void warn(String warning) { warnings.add(warning); }
+  @Override
+  public void warn(String warning) {
+    warnings.add(warning);
+  }
 
-  String version() { return version; }
+  String version() {
+    return version;
+  }
 
-  Set<String> warnings() { return warnings; }
+  Set<String> warnings() {
+    return warnings;
+  }
 }

@@ -1,26 +1,40 @@
 package dev.benchline.runner.harness;
 
 import dev.benchline.runner.BenchmarkFailure;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
 
-/** Recognises one kind of project, builds its benchmarks, and runs them one short process at a time. Bind it under the name that {@code --harness} takes. */
+/**
+ * Recognises one kind of project, builds its benchmarks, and runs them one short process at a time.
+ * Bind it under the name that {@code --harness} takes.
+ */
 public interface Harness {
   /** What a project is that has it, as in "a Go module with benchmarks". */
   String description();
 
-  /** Whether this is the top folder of such a project, and the project has benchmarks. Nothing may be built or written. */
+  /**
+   * Whether this is the top folder of such a project, and the project has benchmarks. Nothing may
+   * be built or written.
+   */
   boolean recognises(Path folder);
 
-  /** Whether a file defines benchmarks. A revision that lacks the file is given the working tree's. */
-  default boolean holdsBenchmarks(Path file) { return false; }
+  /**
+   * Whether a file defines benchmarks. A revision that lacks the file is given the working tree's.
+   */
+  default boolean holdsBenchmarks(Path file) {
+    return false;
+  }
 
   /** Builds one side. It is called for both sides at once, from two threads. */
   List<BenchmarkSet> build(HarnessSide side) throws BenchmarkFailure;
 
   /** The Debian packages that building needs, for the workflows that {@code init} writes. */
-  default List<String> debianPackages(Path folder) { return List.of(); }
+  default List<String> debianPackages(Path folder) {
+    return List.of();
+  }
 
   /** The shell commands that those workflows run after that, in the project's folder. */
-  default List<String> setUpCommands(Path folder) { return List.of(); }
+  default List<String> setUpCommands(Path folder) {
+    return List.of();
+  }
 }

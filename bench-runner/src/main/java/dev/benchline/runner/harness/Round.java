@@ -1,16 +1,19 @@
 package dev.benchline.runner.harness;
 
-import dev.benchline.runner.BenchmarkFailure;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.benchline.runner.backend.Command;
 import dev.benchline.core.Internal;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
-import java.nio.file.Path;
 
 /** One side's part in one pair. All that is started or written through it ends with it. */
 public interface Round {
-  /** Runs a process on the pair's processor, and gives a file with its standard output. It fails with the process's output. */
+  /**
+   * Runs a process on the pair's processor, and gives a file with its standard output. It fails
+   * with the process's output.
+   */
   @CanIgnoreReturnValue
   Path run(Command command) throws BenchmarkFailure;
 
@@ -18,16 +21,24 @@ public interface Round {
   Path newPath(String name);
 
   /** Work that the benchmarks of a shared process need once. */
-  interface Shared<T> { T get() throws BenchmarkFailure; }
+  interface Shared<T> {
+    T get() throws BenchmarkFailure;
+  }
 
-  /** What {@code work} gave, or how it failed, the first time that this round was asked for {@code owner}. */
+  /**
+   * What {@code work} gave, or how it failed, the first time that this round was asked for {@code
+   * owner}.
+   */
   @CanIgnoreReturnValue
   <T> T once(BenchmarkSet owner, Shared<T> work) throws BenchmarkFailure;
 
   /** True for a round that lists or checks, in which Benchline watches which files are read. */
   boolean isFirst();
 
-  /** Sends one line to the round's server and gives the lines of its answer. The server is started if it is not running. */
+  /**
+   * Sends one line to the round's server and gives the lines of its answer. The server is started
+   * if it is not running.
+   */
   @Internal
   @CanIgnoreReturnValue
   List<String> ask(Command server, List<String> words) throws BenchmarkFailure;

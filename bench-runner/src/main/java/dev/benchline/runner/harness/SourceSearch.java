@@ -1,48 +1,80 @@
 package dev.benchline.runner.harness;
 
-import dev.benchline.runner.revision.FileKinds;
-import java.nio.file.Files;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import dev.benchline.core.file.InputPaths;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import dev.benchline.core.Internal;
+import dev.benchline.core.file.InputPaths;
+import dev.benchline.runner.revision.FileKinds;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import com.google.common.collect.Streams;
-import com.google.common.graph.Traverser;
-import static java.util.Objects.requireNonNull;
 
 /** Looks for benchmarks in the text of a project's own sources. */
 @Internal
 public record SourceSearch(Pattern name, Pattern content) {
-  private static final Pattern FOREIGN = Pattern.compile("(?i)\\..*|node_modules|site-packages|vendor(ed)?|third[_-]?party|3rd[_-]?party|externals?|extern|_?deps|testdata");
+  private static final Pattern FOREIGN =
+      Pattern.compile(
+          "(?i)\\..*|node_modules|site-packages|vendor(ed)?|third[_-]?party|3rd[_-]?party|externals?|extern|_?deps|testdata");
   private static final long LARGEST_SOURCE = 8 << 20;
 
-  public static SourceSearch of(String name, String content) { return new SourceSearch(Pattern.compile(name), Pattern.compile(content, Pattern.MULTILINE)); }
+  public static SourceSearch of(String name, String content) {
+    return new SourceSearch(Pattern.compile(name), Pattern.compile(content, Pattern.MULTILINE));
+  }
 
-  public boolean matches(Path file) { return name.matcher(String.valueOf(file.getFileName())).matches() && content.matcher(text(file)).find(); }
+  public boolean matches(Path file) {
+    return name.matcher(String.valueOf(file.getFileName())).matches()
+        && content.matcher(text(file)).find();
+  }
 
-  /** The matching files below a folder, in order. The folders of other projects, of builds and of environments are passed over. */
+  /**
+   * The matching files below a folder, in order. The folders of other projects, of builds and of
+   * environments are passed over.
+   */
   public Stream<Path> in(Path folder) {
-    Traverser<Path> files = Traverser.forTree(parent -> InputPaths.namesIn(parent).map(parent::resolve).filter(child -> !Files.isDirectory(child) || isOwn(child)).toList());
+    Traverser<Path> files =
+        Traverser.forTree(
+            parent ->
+                InputPaths.namesIn(parent)
+                    .map(parent::resolve)
+                    .filter(child -> !Files.isDirectory(child) || isOwn(child))
+                    .toList());
     return Streams.stream(files.depthFirstPreOrder(folder)).filter(this::matches);
   }
 
-  public boolean findsAnyIn(Path folder) { return in(folder).findFirst().isPresent(); }
+  public boolean findsAnyIn(Path folder) {
+    return in(folder).findFirst().isPresent();
+  }
 
   /** Whether a path from the project's folder leads into the copy of another project. */
-  public static boolean isForeign(Path path) { return Streams.stream(path).anyMatch(part -> FOREIGN.matcher(part.toString()).matches()); }
+  public static boolean isForeign(Path path) {
+    return Streams.stream(path).anyMatch(part -> FOREIGN.matcher(part.toString()).matches());
+  }
 
-  private static boolean isOwn(Path folder) { return !Files.isSymbolicLink(folder) && !isForeign(requireNonNull(folder.getFileName())) && !FileKinds.isEnvironment(folder) && !FileKinds.isBuildFolder(folder); }
+  private static boolean isOwn(Path folder) {
+    return !Files.isSymbolicLink(folder)
+        && !isForeign(requireNonNull(folder.getFileName()))
+        && !FileKinds.isEnvironment(folder)
+        && !FileKinds.isBuildFolder(folder);
+  }
 
   /** Empty for what is no readable source. Only ASCII is looked for, so any encoding will do. */
   public static String text(Path file) {
     try {
-      return Files.isRegularFile(file) && Files.size(file) <= LARGEST_SOURCE ? Files.readString(file, ISO_8859_1) : "";
-    } catch (IOException unreadable) { return ""; }
+      return Files.isRegularFile(file) && Files.size(file) <= LARGEST_SOURCE
+          ? Files.readString(file, ISO_8859_1)
+          : "";
+    } catch (IOException unreadable) {
+      return "";
+    }
   }
 
   /** A pattern for this text alone, in the syntax that POSIX, Go, Rust and Java have in common. */
-  public static String exactly(String text) { return "^" + text.replaceAll("[\\\\.+*?()|\\[{^$]", "\\\\$0") + "$"; }
+  public static String exactly(String text) {
+    return "^" + text.replaceAll("[\\\\.+*?()|\\[{^$]", "\\\\$0") + "$";
+  }
 }

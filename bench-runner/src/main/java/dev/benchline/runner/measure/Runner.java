@@ -171,7 +171,11 @@ public final class Runner {
           if (base.isEmpty() && head.isEmpty()) {
             throw Plan.nothingSelected(suite);
           }
-          PreparedSuite.prepare(List.of(base, head), suite, job); if (base.listsNothing() && head.listsNothing()) { head.harnesses().forEach(harness -> harness.warnings().forEach(progress::note)); throw Plan.nothingSelected(suite); }
+          PreparedSuite.prepare(List.of(base, head), suite, job);
+          if (base.listsNothing() && head.listsNothing()) {
+            head.harnesses().forEach(harness -> harness.warnings().forEach(progress::note));
+            throw Plan.nothingSelected(suite);
+          }
           try (Locks.Held measuring =
               job.machineLock().forMeasuring(Sets.union(base.deviceIds(), head.deviceIds()))) {
             return comparison.apply(
@@ -233,7 +237,11 @@ public final class Runner {
     if (prepared.isEmpty()) {
       return Optional.empty();
     }
-    PreparedSuite.prepare(List.of(prepared), suite, job); if (prepared.listsNothing()) { prepared.harnesses().forEach(harness -> harness.warnings().forEach(progress::note)); return Optional.empty(); }
+    PreparedSuite.prepare(List.of(prepared), suite, job);
+    if (prepared.listsNothing()) {
+      prepared.harnesses().forEach(harness -> harness.warnings().forEach(progress::note));
+      return Optional.empty();
+    }
     Optional<Anchoring> anchoring =
         Optional.ofNullable(options.anchor)
             .map(anchor -> checkouts.make(Source.at(anchor).with(options.variants)))

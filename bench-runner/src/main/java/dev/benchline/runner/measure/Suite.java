@@ -1,7 +1,5 @@
 package dev.benchline.runner.measure;
 
-import dev.benchline.runner.harness.FoundHarness;
-
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Comparators;
@@ -12,6 +10,7 @@ import dev.benchline.core.result.ResultFiles;
 import dev.benchline.core.result.Shard;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.check.Tolerance;
+import dev.benchline.runner.harness.FoundHarness;
 import dev.benchline.runner.plan.CommandDefinition;
 import dev.benchline.runner.plan.Definitions;
 import dev.benchline.runner.plan.NamedFiles;
@@ -38,7 +37,9 @@ public final class Suite {
   private final List<String> paths;
   private Path root = Path.of("").toAbsolutePath();
   private @Nullable String entry;
-  private Glob datasets = Glob.ANY; private @Nullable Pattern filter; private final List<FoundHarness> harnesses = new ArrayList<>();
+  private Glob datasets = Glob.ANY;
+  private @Nullable Pattern filter;
+  private final List<FoundHarness> harnesses = new ArrayList<>();
   private @Nullable Repository repository;
   private @Nullable CompilerRecipe recipe;
   private @Nullable Path specFile;
@@ -87,11 +88,18 @@ public final class Suite {
     return this;
   }
 
-/** Takes only the benchmarks in whose name the pattern is found. */
-public Suite filter(Pattern pattern) { filter = pattern; return this; }
+  /** Takes only the benchmarks in whose name the pattern is found. */
+  public Suite filter(Pattern pattern) {
+    filter = pattern;
+    return this;
+  }
 
-/** Adds the benchmarks that the project has in a harness of its own. */
-@Internal public Suite harness(FoundHarness found) { harnesses.add(found); return this; }
+  /** Adds the benchmarks that the project has in a harness of its own. */
+  @Internal
+  public Suite harness(FoundHarness found) {
+    harnesses.add(found);
+    return this;
+  }
 
   /**
    * Takes one part of the suite. The parts cover it exactly once, provided that all are given the
@@ -281,7 +289,9 @@ public Suite filter(Pattern pattern) { filter = pattern; return this; }
         paths,
         root,
         entry,
-        datasets, filter, List.copyOf(harnesses),
+        datasets,
+        filter,
+        List.copyOf(harnesses),
         repository,
         specFile,
         Set.copyOf(excludedTags),

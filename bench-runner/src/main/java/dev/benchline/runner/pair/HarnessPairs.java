@@ -1,39 +1,52 @@
 package dev.benchline.runner.pair;
 
-import java.util.ArrayList;
-import dev.benchline.runner.harness.BenchmarkSet;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Sets;
+import dev.benchline.core.pair.PairedBenchmark;
+import dev.benchline.core.result.Series;
 import dev.benchline.runner.command.HarnessBuild;
+import dev.benchline.runner.command.TreeDifference;
+import dev.benchline.runner.harness.BenchmarkSet;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.benchline.core.pair.PairedBenchmark;
-import java.util.random.RandomGenerator;
-import dev.benchline.core.result.Series;
-import com.google.common.collect.Sets;
 import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
-import dev.benchline.runner.command.TreeDifference;
-import static java.util.Objects.requireNonNull;
+import java.util.random.RandomGenerator;
 
 /** Matches up the benchmarks of a harness on two sides. */
 record HarnessPairs(HarnessBuild base, HarnessBuild head, RandomGenerator random) {
   List<PairedBenchmark> benchmarks() {
     List<PairedBenchmark> all = new ArrayList<>();
-    head.failures().forEach((name, failure) -> {
-      Series series = BenchmarkSet.series(name, "");
-      all.add(new Settled(base.failureOf(name).map(same -> base.failure(series, same)).orElse(null), head.failure(series, failure), List.of()));
-    });
+    head.failures()
+        .forEach(
+            (name, failure) -> {
+              Series series = BenchmarkSet.series(name, "");
+              all.add(
+                  new Settled(
+                      base.failureOf(name).map(same -> base.failure(series, same)).orElse(null),
+                      head.failure(series, failure),
+                      List.of()));
+            });
     Map<Series, HarnessBuild.Listed> before = bySeries(base);
     Map<Series, HarnessBuild.Listed> after = bySeries(head);
-    Supplier<Optional<TreeDifference>> difference = Suppliers.memoize(() -> head.differenceFrom(base));
+    Supplier<Optional<TreeDifference>> difference =
+        Suppliers.memoize(() -> head.differenceFrom(base));
     Map<Object, HarnessRounds> groups = new HashMap<>();
     for (Series series : Sets.union(after.keySet(), before.keySet())) {
       BenchmarkSet set = requireNonNull(after.getOrDefault(series, before.get(series))).set();
       // What a failed build would have had is not removed.
       if (after.containsKey(series) || head.failureOf(set.name()).isEmpty()) {
-        all.add(groups.computeIfAbsent(set.sharesProcess() ? set.name() : series, unused -> new HarnessRounds(base, head, difference, random)).add(before.get(series), after.get(series)));
+        all.add(
+            groups
+                .computeIfAbsent(
+                    set.sharesProcess() ? set.name() : series,
+                    unused -> new HarnessRounds(base, head, difference, random))
+                .add(before.get(series), after.get(series)));
       }
     }
     return all;

@@ -1,12 +1,11 @@
 package dev.benchline.runner.pair;
 
-import com.google.common.collect.Streams;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
 import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.Sides;
 import dev.benchline.core.privacy.Redaction;
@@ -63,7 +62,11 @@ public final class PreparedSides implements Sides {
         benchmarks.add(new PairedCompile(before, after, captures, random));
       }
     }
-    Streams.forEachPair(baseSuite.harnesses().stream(), headSuite.harnesses().stream(), (before, after) -> benchmarks.addAll(new HarnessPairs(before, after, random).benchmarks())); Map<String, Executable> baseExecutables =
+    Streams.forEachPair(
+        baseSuite.harnesses().stream(),
+        headSuite.harnesses().stream(),
+        (before, after) -> benchmarks.addAll(new HarnessPairs(before, after, random).benchmarks()));
+    Map<String, Executable> baseExecutables =
         Maps.uniqueIndex(baseSuite.executables(), Executable::name);
     for (Executable executable : headSuite.executables()) {
       Executable before = baseExecutables.get(executable.name());
@@ -156,6 +159,4 @@ public final class PreparedSides implements Sides {
   public void abort() {
     job.children().cancel();
   }
-
-
 }

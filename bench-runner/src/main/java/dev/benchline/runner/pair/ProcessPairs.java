@@ -1,7 +1,5 @@
 package dev.benchline.runner.pair;
 
-import java.util.stream.Stream;
-
 import com.google.common.collect.Sets;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.PairedBenchmark;
@@ -19,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 
 /**
  * Alternates the processes of an external command. One process gives all of its timings, so they
@@ -32,7 +31,8 @@ final class ProcessPairs {
   private final Executable head;
   private final RandomGenerator random;
 
-  private final List<Round> rounds = new ArrayList<>(); private boolean identical;
+  private final List<Round> rounds = new ArrayList<>();
+  private boolean identical;
 
   /** What each side's process gave, by dataset, its main timing first. */
   private record Round(
@@ -48,7 +48,8 @@ final class ProcessPairs {
 
   /** Runs each side once, which warms it up and tells what it measures. */
   List<PairedBenchmark> benchmarks() {
-    Round first = firstRound(); rounds.add(first);
+    Round first = firstRound();
+    rounds.add(first);
     boolean headFailedWhole = first.head.containsKey("");
     return Sets.union(first.head.keySet(), headFailedWhole ? Set.of() : first.base.keySet())
         .stream()
@@ -58,15 +59,18 @@ final class ProcessPairs {
   }
 
   private Round firstRound() {
-Map<String, List<Measurement>> after = new LinkedHashMap<>();
-Runnable sampleHead = () -> after.putAll(byDataset(head.sample(Launcher.Placement.WATCHED)));
-head.differenceFrom(base).ifPresentOrElse(difference -> identical = difference.isUnseenBy(sampleHead), sampleHead);
-return new Round(false, byDataset(base.sample(Launcher.Placement.WATCHED)), after); }
+    Map<String, List<Measurement>> after = new LinkedHashMap<>();
+    Runnable sampleHead = () -> after.putAll(byDataset(head.sample(Launcher.Placement.WATCHED)));
+    head.differenceFrom(base)
+        .ifPresentOrElse(difference -> identical = difference.isUnseenBy(sampleHead), sampleHead);
+    return new Round(false, byDataset(base.sample(Launcher.Placement.WATCHED)), after);
+  }
 
-private Round round(int index) {
+  private Round round(int index) {
     if (index == rounds.size()) {
       boolean baseFirst = random.nextBoolean();
-      Launcher.Placement placement = Launcher.Placement.forPair(base.isSingleThreaded() && head.isSingleThreaded(), random);
+      Launcher.Placement placement =
+          Launcher.Placement.forPair(base.isSingleThreaded() && head.isSingleThreaded(), random);
       Map<String, List<Measurement>> first = byDataset((baseFirst ? base : head).sample(placement));
       Map<String, List<Measurement>> second =
           byDataset((baseFirst ? head : base).sample(placement));
@@ -74,8 +78,6 @@ private Round round(int index) {
     }
     return rounds.get(index);
   }
-
-
 
   private static Map<String, List<Measurement>> byDataset(List<Measurement> process) {
     Map<String, List<Measurement>> datasets = new LinkedHashMap<>();
@@ -113,9 +115,14 @@ private Round round(int index) {
 
     @Override
     public List<String> selection() {
-      return dataset.isEmpty() ? head.selection() : Stream.concat(head.selection().stream(), Stream.of("--dataset", dataset)).toList(); }
+      return dataset.isEmpty()
+          ? head.selection()
+          : Stream.concat(head.selection().stream(), Stream.of("--dataset", dataset)).toList();
+    }
 
-@Override public boolean averagesLoop() { return head.timesItself();
+    @Override
+    public boolean averagesLoop() {
+      return head.timesItself();
     }
 
     @Override
@@ -132,7 +139,9 @@ private Round round(int index) {
       }
       return new Check(
           before,
-          of(round(0).head, dataset), identical, head.build().ignoredItsFlagsBeside(base.build()) ? List.of(IGNORED_FLAGS) : List.of());
+          of(round(0).head, dataset),
+          identical,
+          head.build().ignoredItsFlagsBeside(base.build()) ? List.of(IGNORED_FLAGS) : List.of());
     }
 
     @Override
@@ -145,10 +154,9 @@ private Round round(int index) {
       Round round = round(next++);
       return PairedSample.of(
           new Pair(round.baseFirst, false, sample(true, round.base), sample(false, round.head)),
-          of(round.base, dataset), of(round.head, dataset));
+          of(round.base, dataset),
+          of(round.head, dataset));
     }
-
-
 
     private Samples sample(boolean isBase, Map<String, List<Measurement>> side) throws SideFailed {
       Optional<Measurement> timing = of(side, dataset).stream().findFirst();

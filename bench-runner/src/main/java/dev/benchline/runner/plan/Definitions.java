@@ -29,9 +29,11 @@ public record Definitions(
 
   public static final Definitions NONE = new Definitions(Map.of(), List.of(), Map.of(), null, null);
 
-  public Definitions withCommands(List<CommandDefinition> others) { return new Definitions(variants, others, backends, generate, recipe); }
+  public Definitions withCommands(List<CommandDefinition> others) {
+    return new Definitions(variants, others, backends, generate, recipe);
+  }
 
-Variant variant(String name) {
+  Variant variant(String name) {
     Variant variant = variants.get(name);
     if (variant == null) {
       String known =

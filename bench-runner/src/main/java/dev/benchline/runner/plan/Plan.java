@@ -1,8 +1,5 @@
 package dev.benchline.runner.plan;
 
-import dev.benchline.runner.harness.FoundHarness;
-import java.util.stream.Stream;
-
 import static java.util.Comparator.comparing;
 
 import com.google.common.collect.Lists;
@@ -16,6 +13,7 @@ import dev.benchline.core.suite.Programs;
 import dev.benchline.core.suite.Spec;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.harness.FoundHarness;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,6 +24,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The cases that a suite selects, in the order to measure them. */
@@ -84,7 +83,8 @@ public final class Plan {
         .filter(latest -> suite.sameSuite() && latest.name().equals(own.name()))
         .map(
             latest ->
-                new CommandDefinition(own.name(), own.build(), latest.run(), latest.results(), own.isTyped()))
+                new CommandDefinition(
+                    own.name(), own.build(), latest.run(), latest.results(), own.isTyped()))
         .findAny()
         .orElse(own);
   }
@@ -97,8 +97,12 @@ public final class Plan {
     return commands;
   }
 
-/** The names of the commands and harnesses, which no shard splits. */
-Stream<String> indivisible() { return Stream.concat(commands.stream().map(CommandDefinition::name), suite.harnesses().stream().map(FoundHarness::name)); }
+  /** The names of the commands and harnesses, which no shard splits. */
+  Stream<String> indivisible() {
+    return Stream.concat(
+        commands.stream().map(CommandDefinition::name),
+        suite.harnesses().stream().map(FoundHarness::name));
+  }
 
   private void add(Program program, Variant variant, Setup setup, @Nullable Spec shared) {
     Spec own;
@@ -121,7 +125,8 @@ Stream<String> indivisible() { return Stream.concat(commands.stream().map(Comman
       if (suite.entry() == null || suite.entry().equals(dataset.entry())) {
         typedNames.put(program.benchmark(dataset.entry()), program.typedBenchmark(dataset.entry()));
         if (!dataset.expectsError()
-            && suite.datasets().matches(dataset.name()) && suite.picks(program.benchmark(dataset.entry()) + " " + dataset.name())
+            && suite.datasets().matches(dataset.name())
+            && suite.picks(program.benchmark(dataset.entry()) + " " + dataset.name())
             && !isExcluded(dataset.tags(), variant)) {
           cases.add(new Case(program, dataset, variant, setup));
         }
@@ -176,7 +181,13 @@ Stream<String> indivisible() { return Stream.concat(commands.stream().map(Comman
   }
 
   public static BenchlineException nothingSelected(SuiteSettings suite) {
-if (!suite.harnesses().isEmpty()) { return new BenchlineException("nothing to run: " + (suite.filter() == null ? "the project's harness lists no benchmark" : "no benchmark matches --filter " + suite.filter())); }
+    if (!suite.harnesses().isEmpty()) {
+      return new BenchlineException(
+          "nothing to run: "
+              + (suite.filter() == null
+                  ? "the project's harness lists no benchmark"
+                  : "no benchmark matches --filter " + suite.filter()));
+    }
     return new BenchlineException(
         "nothing to run: no dataset in "
             + String.join(", ", suite.paths())

@@ -66,13 +66,28 @@ public record ProjectShell(SideFiles files, Variant given, Path buildFolder) {
     }
   }
 
-  public Command command(String script, Function<Variant, List<String>> arguments) throws BenchmarkFailure {
-return command(Command.shell((BACKGROUND.matcher(script).find() ? AWAITING_JOBS : "") + files.relocation().ofScript(script), Map.of()).then(arguments.apply(variant())).words(), files.root()); }
+  public Command command(String script, Function<Variant, List<String>> arguments)
+      throws BenchmarkFailure {
+    return command(
+        Command.shell(
+                (BACKGROUND.matcher(script).find() ? AWAITING_JOBS : "")
+                    + files.relocation().ofScript(script),
+                Map.of())
+            .then(arguments.apply(variant()))
+            .words(),
+        files.root());
+  }
 
-/** A program with no shell, in a folder of the side. */
-public Command command(List<String> words, Path folder) throws BenchmarkFailure {
-return files.own(new Command(words, folder, variables(variant())).with(Map.of("BENCHLINE_BUILD", buildFolder.toString(), "PWD", folder.toString())), given); }
+  /** A program with no shell, in a folder of the side. */
+  public Command command(List<String> words, Path folder) throws BenchmarkFailure {
+    return files.own(
+        new Command(words, folder, variables(variant()))
+            .with(Map.of("BENCHLINE_BUILD", buildFolder.toString(), "PWD", folder.toString())),
+        given);
+  }
 
-/** With this side's paths. */
-public Variant variant() { return files.relocated(given); }
+  /** With this side's paths. */
+  public Variant variant() {
+    return files.relocated(given);
+  }
 }

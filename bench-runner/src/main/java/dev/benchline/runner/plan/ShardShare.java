@@ -34,9 +34,7 @@ public final class ShardShare implements Share {
                 .computeIfAbsent(one.program().name(), unused -> TreeMultiset.create())
                 .add(one.series().label()));
     Set<String> indivisible =
-        sides.stream()
-            .flatMap(Plan::indivisible)
-            .collect(toCollection(HashSet::new));
+        sides.stream().flatMap(Plan::indivisible).collect(toCollection(HashSet::new));
     sides.forEach(
         plan -> plan.unreadable().keySet().forEach(series -> indivisible.add(series.benchmark())));
     indivisible.forEach(

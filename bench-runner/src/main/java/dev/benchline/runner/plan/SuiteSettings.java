@@ -1,13 +1,12 @@
 package dev.benchline.runner.plan;
 
-import dev.benchline.runner.harness.FoundHarness;
-
 import dev.benchline.core.Glob;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Machine;
 import dev.benchline.core.result.ResultFiles;
 import dev.benchline.core.result.Shard;
 import dev.benchline.runner.check.Tolerance;
+import dev.benchline.runner.harness.FoundHarness;
 import dev.benchline.runner.revision.CompilerRecipe;
 import dev.benchline.runner.shard.Durations;
 import java.nio.file.Path;
@@ -26,7 +25,9 @@ public record SuiteSettings(
     List<String> paths,
     Path root,
     @Nullable String entry,
-    Glob datasets, @Nullable Pattern filter, List<FoundHarness> harnesses,
+    Glob datasets,
+    @Nullable Pattern filter,
+    List<FoundHarness> harnesses,
     @Nullable Repository repository,
     @Nullable Path specFile,
     Set<String> excludedTags,
@@ -60,9 +61,11 @@ public record SuiteSettings(
   }
 
   /** Whether the filter lets a benchmark through. */
-public boolean picks(String label) { return filter == null || filter.matcher(label).find(); }
+  public boolean picks(String label) {
+    return filter == null || filter.matcher(label).find();
+  }
 
-public Machine machine() {
+  public Machine machine() {
     return machineName == null ? Machine.current() : Machine.current().named(machineName);
   }
 

@@ -1,11 +1,8 @@
 package dev.benchline.runner.prepare;
 
-import dev.benchline.runner.harness.FoundHarness;
-import dev.benchline.runner.command.HarnessBuild;
-import com.google.common.collect.Streams;
-
 import com.google.common.collect.Collections2;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Streams;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
@@ -22,6 +19,8 @@ import dev.benchline.runner.build.DataFiles;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.capture.CaptureJob;
 import dev.benchline.runner.command.Executable;
+import dev.benchline.runner.command.HarnessBuild;
+import dev.benchline.runner.harness.FoundHarness;
 import dev.benchline.runner.plan.Attempt;
 import dev.benchline.runner.plan.Case;
 import dev.benchline.runner.plan.Checkout;
@@ -52,7 +51,8 @@ public final class PreparedSuite {
   private final Toolchains toolchains;
   private final Preparer preparer;
   private final UntrackedInputs untracked;
-  private final List<Executable> executables = new ArrayList<>(); private final List<HarnessBuild> harnesses = new ArrayList<>();
+  private final List<Executable> executables = new ArrayList<>();
+  private final List<HarnessBuild> harnesses = new ArrayList<>();
 
   public PreparedSuite(SuiteSettings suite, Checkout checkout, Backends backends, JobContext job) {
     this(suite, Share.ALL, checkout, checkout.variants(), backends, job);
@@ -82,10 +82,18 @@ public final class PreparedSuite {
               variant ->
                   variant.backend().isEmpty() || variant.backend().equals(Series.COMMAND_BACKEND))
           .forEach(
-              variant -> executables.add(new Executable(command, variant, suite, checkout, job))); }
-for (FoundHarness found : Collections2.filter(suite.harnesses(), one -> share.has(one.name()))) { variants.forEach(variant -> harnesses.add(new HarnessBuild(found, variant, suite, checkout, job))); } }
+              variant -> executables.add(new Executable(command, variant, suite, checkout, job)));
+    }
+    for (FoundHarness found :
+        Collections2.filter(suite.harnesses(), one -> share.has(one.name()))) {
+      variants.forEach(
+          variant -> harnesses.add(new HarnessBuild(found, variant, suite, checkout, job)));
+    }
+  }
 
-public List<HarnessBuild> harnesses() { return harnesses; }
+  public List<HarnessBuild> harnesses() {
+    return harnesses;
+  }
 
   public List<Executable> executables() {
     return executables;
@@ -117,7 +125,9 @@ public List<HarnessBuild> harnesses() { return harnesses; }
         prepared.executables.forEach(
             executable ->
                 builds.add(new ParallelSteps.Step(executable.name(), executable::prepare)));
-        prepared.harnesses.forEach(harness -> builds.add(new ParallelSteps.Step(harness.name(), harness::prepare))); builds.addAll(prepared.preparer.buildSteps(prepared.buildable()));
+        prepared.harnesses.forEach(
+            harness -> builds.add(new ParallelSteps.Step(harness.name(), harness::prepare)));
+        builds.addAll(prepared.preparer.buildSteps(prepared.buildable()));
         prepared
             .plan
             .cases()
@@ -130,10 +140,18 @@ public List<HarnessBuild> harnesses() { return harnesses; }
       ParallelSteps steps = new ParallelSteps(suite.concurrency(), job);
       steps.run("Compiling", builds);
       suites.forEach(prepared -> prepared.checkout.linkData());
-      if (!datasets.isEmpty()) { steps.run("Preparing data", datasets); } } }
+      if (!datasets.isEmpty()) {
+        steps.run("Preparing data", datasets);
+      }
+    }
+  }
 
-/** True if it has only harnesses, and they have been built and list nothing. */
-public boolean listsNothing() { return !harnesses.isEmpty() && harnesses.stream().allMatch(harness -> harness.benchmarks().isEmpty() && harness.failures().isEmpty()); }
+  /** True if it has only harnesses, and they have been built and list nothing. */
+  public boolean listsNothing() {
+    return !harnesses.isEmpty()
+        && harnesses.stream()
+            .allMatch(harness -> harness.benchmarks().isEmpty() && harness.failures().isEmpty());
+  }
 
   /** None, if the compiler of this revision did not build. */
   private List<Case> buildable() {
@@ -158,7 +176,12 @@ public boolean listsNothing() { return !harnesses.isEmpty() && harnesses.stream(
    * lacks.
    */
   public Run withUntrackedInputs(Run run) {
-    return untracked.mark(run, () -> Stream.concat(executables.stream().flatMap(executable -> executable.build().untrackedInputs()), harnesses.stream().flatMap(HarnessBuild::untrackedInputs)));
+    return untracked.mark(
+        run,
+        () ->
+            Stream.concat(
+                executables.stream().flatMap(executable -> executable.build().untrackedInputs()),
+                harnesses.stream().flatMap(HarnessBuild::untrackedInputs)));
   }
 
   public Attempt<Workload> workload(Case one) {
@@ -193,12 +216,19 @@ public boolean listsNothing() { return !harnesses.isEmpty() && harnesses.stream(
     }
     return Run.startedAt(started)
         .revision(checkout.revision())
-        .warnings(Stream.concat(plan.warnings().stream(), harnesses.stream().flatMap(harness -> harness.warnings().stream())).distinct().toList())
+        .warnings(
+            Stream.concat(
+                    plan.warnings().stream(),
+                    harnesses.stream().flatMap(harness -> harness.warnings().stream()))
+                .distinct()
+                .toList())
         .machine(toolchains.machine())
-        .toolchains(Streams.concat(
+        .toolchains(
+            Streams.concat(
                     Case.grouped(buildable(), Case::variant).stream()
                         .map(cases -> toolchains.describe(cases.get(0))),
-                    executables.stream().map(Executable::toolchain), harnesses.stream().map(HarnessBuild::toolchain))
+                    executables.stream().map(Executable::toolchain),
+                    harnesses.stream().map(HarnessBuild::toolchain))
                 .distinct()
                 .toList())
         .settings(

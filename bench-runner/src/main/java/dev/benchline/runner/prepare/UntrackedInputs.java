@@ -1,7 +1,5 @@
 package dev.benchline.runner.prepare;
 
-import java.util.function.Supplier;
-
 import dev.benchline.core.Words;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
@@ -19,6 +17,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Collects the files that a run of the working tree depends on and its commit lacks. */

@@ -1,16 +1,16 @@
 package dev.benchline.runner.process;
 
-import com.google.common.base.Ascii;
-import java.io.ByteArrayOutputStream;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.io.InputStream;
-import java.io.OutputStream;
-import dev.benchline.core.Progress;
-import dev.benchline.core.privacy.Redaction;
-import com.google.common.base.Stopwatch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Ascii;
+import com.google.common.base.Stopwatch;
+import dev.benchline.core.Progress;
+import dev.benchline.core.privacy.Redaction;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.function.Consumer;
 import org.apache.commons.io.input.TeeInputStream;
 
 /** Shows that a long build is moving, by one of its lines now and then. */
@@ -23,16 +23,24 @@ final class BuildProgress extends OutputStream {
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
   private final Stopwatch sinceShown = Stopwatch.createStarted();
 
-  private BuildProgress(Consumer<String> show) { this.show = show; }
+  private BuildProgress(Consumer<String> show) {
+    this.show = show;
+  }
 
-  static InputStream watching(InputStream output, String name, Progress progress, Redaction redaction) {
-    return new TeeInputStream(output, new BuildProgress(line -> progress.note(name + ": " + Ascii.truncate(redaction.of(line), SHOWN, "…"))));
+  static InputStream watching(
+      InputStream output, String name, Progress progress, Redaction redaction) {
+    return new TeeInputStream(
+        output,
+        new BuildProgress(
+            line -> progress.note(name + ": " + Ascii.truncate(redaction.of(line), SHOWN, "…"))));
   }
 
   @Override
   public void write(int b) {
     if (b != '\n' && b != '\r') {
-      if (line.size() < LONGEST_LINE) { line.write(b); }
+      if (line.size() < LONGEST_LINE) {
+        line.write(b);
+      }
       return;
     }
     if (sinceShown.elapsed().compareTo(PAUSE) >= 0 && !line.toString(UTF_8).isBlank()) {

@@ -151,11 +151,24 @@ public final class Children implements AutoCloseable {
         limit);
   }
 
-/** As {@link #run}, for a build. Its latest line is shown every few seconds, under {@code name}. */
-public Finished build(Command command, Duration limit, String name) throws BenchmarkFailure { return finish(start(command, builder -> builder.redirectErrorStream(true)), process -> BuildProgress.watching(process.getInputStream(), name, progress, redaction), limit); }
+  /**
+   * As {@link #run}, for a build. Its latest line is shown every few seconds, under {@code name}.
+   */
+  public Finished build(Command command, Duration limit, String name) throws BenchmarkFailure {
+    return finish(
+        start(command, builder -> builder.redirectErrorStream(true)),
+        process -> BuildProgress.watching(process.getInputStream(), name, progress, redaction),
+        limit);
+  }
 
-/** As {@link #build}, but all of its standard output goes to a file. */
-public Finished build(Command command, Duration limit, String name, Path stdout) throws BenchmarkFailure { return finish(start(command, builder -> builder.redirectOutput(stdout.toFile())), process -> BuildProgress.watching(process.getErrorStream(), name, progress, redaction), limit); }
+  /** As {@link #build}, but all of its standard output goes to a file. */
+  public Finished build(Command command, Duration limit, String name, Path stdout)
+      throws BenchmarkFailure {
+    return finish(
+        start(command, builder -> builder.redirectOutput(stdout.toFile())),
+        process -> BuildProgress.watching(process.getErrorStream(), name, progress, redaction),
+        limit);
+  }
 
   /** As {@link #run}, but all of its standard output goes to a file. */
   public Finished run(Command command, Duration limit, Path stdout) throws BenchmarkFailure {

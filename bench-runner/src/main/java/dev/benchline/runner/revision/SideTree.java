@@ -1,8 +1,5 @@
 package dev.benchline.runner.revision;
 
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.UUID;
-
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import com.google.common.io.MoreFiles;
@@ -18,7 +15,9 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
@@ -45,14 +44,34 @@ public final class SideTree {
    * the same side of the same command gets the same path each time, for the sake of compiler
    * caches.
    */
-  public static SideTree empty(JobContext job) { Path slot = job.claimFolder(job.store().folder().resolve("cache/trees")); delete(slot); return in(slot, job); }
+  public static SideTree empty(JobContext job) {
+    Path slot = job.claimFolder(job.store().folder().resolve("cache/trees"));
+    delete(slot);
+    return in(slot, job);
+  }
 
-/** As {@link #empty}, but outside the project. Cargo, Go and pytest take settings from the folders above their own, which in the store would be the working tree's. */
-public static SideTree outside(JobContext job) {
-Path slot = job.environment().locate(job.environment().variable("TMPDIR").filter(name -> !name.isEmpty()).orElse("/tmp")).resolve("benchline-" + UUID.randomUUID());
-try { return in(Files.createDirectory(slot, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))), job); } catch (IOException e) { throw BenchlineException.about(slot, e); } }
+  /**
+   * As {@link #empty}, but outside the project. Cargo, Go and pytest take settings from the folders
+   * above their own, which in the store would be the working tree's.
+   */
+  public static SideTree outside(JobContext job) {
+    Path slot =
+        job.environment()
+            .locate(
+                job.environment().variable("TMPDIR").filter(name -> !name.isEmpty()).orElse("/tmp"))
+            .resolve("benchline-" + UUID.randomUUID());
+    try {
+      return in(
+          Files.createDirectory(
+              slot,
+              PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))),
+          job);
+    } catch (IOException e) {
+      throw BenchlineException.about(slot, e);
+    }
+  }
 
-private static SideTree in(Path slot, JobContext job) {
+  private static SideTree in(Path slot, JobContext job) {
     job.onClose(() -> delete(slot));
     try {
       Files.createDirectories(slot.resolve("build"));
@@ -150,11 +169,16 @@ private static SideTree in(Path slot, JobContext job) {
   }
 
   /** Makes {@link #wasRead} false until the file is read again, or the folder is listed. */
-public void forgetReading(Path path) { try { Files.getFileAttributeView(top.resolve(path), BasicFileAttributeView.class).setTimes(null, NEVER, null); } catch (IOException gone) {
-// Nothing can read it.
-} }
+  public void forgetReading(Path path) {
+    try {
+      Files.getFileAttributeView(top.resolve(path), BasicFileAttributeView.class)
+          .setTimes(null, NEVER, null);
+    } catch (IOException gone) {
+      // Nothing can read it.
+    }
+  }
 
-/** Whether a copied file has been read since. */
+  /** Whether a copied file has been read since. */
   public boolean wasRead(Path path) {
     try {
       return Files.readAttributes(top.resolve(path), BasicFileAttributes.class, NOFOLLOW_LINKS)

@@ -1,25 +1,29 @@
 package dev.benchline.runner.run;
 
-import java.util.ArrayList;
-import dev.benchline.runner.plan.Attempt;
-import dev.benchline.runner.harness.BenchmarkSet;
-import dev.benchline.runner.command.HarnessBuild;
-import dev.benchline.runner.command.HarnessRound;
-import java.util.HashMap;
-import dev.benchline.runner.command.Launcher;
-import java.util.LinkedHashMap;
-import com.google.common.collect.LinkedListMultimap;
-import java.util.List;
-import com.google.common.collect.ListMultimap;
-import java.util.Map;
-import dev.benchline.core.result.Measurement;
-import com.google.common.collect.Multimaps;
-import dev.benchline.runner.harness.Round;
-import dev.benchline.core.result.Series;
-import com.google.common.base.Stopwatch;
 import static java.util.Objects.requireNonNull;
 
-/** Measures the benchmarks of a harness by themselves. Each process gives one sample, and the variants take turns. */
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Series;
+import dev.benchline.runner.command.HarnessBuild;
+import dev.benchline.runner.command.HarnessRound;
+import dev.benchline.runner.command.Launcher;
+import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.harness.Round;
+import dev.benchline.runner.plan.Attempt;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Measures the benchmarks of a harness by themselves. Each process gives one sample, and the
+ * variants take turns.
+ */
 final class HarnessSampler {
   private record Entry(HarnessBuild side, HarnessBuild.Listed listed) {}
 
@@ -33,31 +37,63 @@ final class HarnessSampler {
   static Map<String, HarnessSampler> of(List<HarnessBuild> builds) {
     Map<String, HarnessSampler> samplers = new LinkedHashMap<>();
     for (HarnessBuild side : builds) {
-      side.failures().forEach((name, failure) -> {
-        Measurement failed = side.failure(BenchmarkSet.series(name, ""), failure);
-        samplers.computeIfAbsent(name, unused -> new HarnessSampler()).taken.put(failed.series(), failed);
-      });
-      side.benchmarks().forEach(listed -> samplers.computeIfAbsent(listed.set().sharesProcess() ? listed.set().name() : listed.series().label(), unused -> new HarnessSampler()).entries.add(new Entry(side, listed)));
+      side.failures()
+          .forEach(
+              (name, failure) -> {
+                Measurement failed = side.failure(BenchmarkSet.series(name, ""), failure);
+                samplers
+                    .computeIfAbsent(name, unused -> new HarnessSampler())
+                    .taken
+                    .put(failed.series(), failed);
+              });
+      side.benchmarks()
+          .forEach(
+              listed ->
+                  samplers
+                      .computeIfAbsent(
+                          listed.set().sharesProcess()
+                              ? listed.set().name()
+                              : listed.series().label(),
+                          unused -> new HarnessSampler())
+                      .entries
+                      .add(new Entry(side, listed)));
     }
     return samplers;
   }
 
   List<Measurement> measure(RunSettings options) {
     Stopwatch watch = Stopwatch.createStarted();
-    for (int round = 0; !entries.isEmpty() && (round < options.minCalls() || watch.elapsed().compareTo(options.minTime()) < 0); round++) {
-      Multimaps.index(entries, Entry::side).asMap().forEach((side, ofSide) -> {
-        try (HarnessRound fresh = side.round(Launcher.Placement.ANYWHERE)) { ofSide.forEach(entry -> sample(entry, fresh)); }
-      });
+    for (int round = 0;
+        !entries.isEmpty()
+            && (round < options.minCalls() || watch.elapsed().compareTo(options.minTime()) < 0);
+        round++) {
+      Multimaps.index(entries, Entry::side)
+          .asMap()
+          .forEach(
+              (side, ofSide) -> {
+                try (HarnessRound fresh = side.round(Launcher.Placement.ANYWHERE)) {
+                  ofSide.forEach(entry -> sample(entry, fresh));
+                }
+              });
     }
     return Multimaps.asMap(taken).values().stream().map(ProcessSampler::pooled).toList();
   }
 
   private void sample(Entry entry, Round round) {
-    List<Measurement> sample = Attempt.of(() -> {
-      if (!iterations.containsKey(entry)) { iterations.put(entry, entry.listed.set().calibrate(entry.listed.series(), round)); }
-      return entry.side.sample(entry.listed, requireNonNull(iterations.get(entry)), round);
-    }).orElse(failure -> List.of(entry.side.failure(entry.listed.series(), failure)));
+    List<Measurement> sample =
+        Attempt.of(
+                () -> {
+                  if (!iterations.containsKey(entry)) {
+                    iterations.put(
+                        entry, entry.listed.set().calibrate(entry.listed.series(), round));
+                  }
+                  return entry.side.sample(
+                      entry.listed, requireNonNull(iterations.get(entry)), round);
+                })
+            .orElse(failure -> List.of(entry.side.failure(entry.listed.series(), failure)));
     sample.forEach(one -> taken.put(one.series(), one));
-    if (sample.get(0).median().isEmpty()) { entries.remove(entry); }
+    if (sample.get(0).median().isEmpty()) {
+      entries.remove(entry);
+    }
   }
 }

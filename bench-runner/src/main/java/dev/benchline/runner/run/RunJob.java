@@ -73,12 +73,14 @@ public final class RunJob {
     Map<String, List<Executable>> byCommand =
         prepared.executables().stream()
             .collect(groupingBy(Executable::name, LinkedHashMap::new, Collectors.toList()));
-    Map<String, HarnessSampler> ofHarnesses = HarnessSampler.of(prepared.harnesses()); job.progress()
+    Map<String, HarnessSampler> ofHarnesses = HarnessSampler.of(prepared.harnesses());
+    job.progress()
         .begin(
             "Measuring",
             Case.grouped(cases, Case::datasetKey).size()
                 + prepared.unreadable().size()
-                + byCommand.size() + ofHarnesses.size());
+                + byCommand.size()
+                + ofHarnesses.size());
     try {
       prepared
           .unreadable()
@@ -103,7 +105,14 @@ public final class RunJob {
                   header.toBuilder(),
                   results ->
                       results.measurements(
-                          ProcessSampler.measure(variants, options, job.progress())))); ofHarnesses.forEach((name, sampler) -> measureStep(name, header.toBuilder(), results -> results.measurements(sampler.measure(options)))); } finally {
+                          ProcessSampler.measure(variants, options, job.progress()))));
+      ofHarnesses.forEach(
+          (name, sampler) ->
+              measureStep(
+                  name,
+                  header.toBuilder(),
+                  results -> results.measurements(sampler.measure(options))));
+    } finally {
       job.progress().end();
     }
   }

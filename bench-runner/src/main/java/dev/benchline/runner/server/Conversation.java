@@ -1,11 +1,11 @@
 package dev.benchline.runner.server;
 
+import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
-import java.time.Duration;
 import dev.benchline.runner.build.JobContext;
+import java.time.Duration;
 import java.util.List;
-import dev.benchline.core.result.Outcome;
 
 /** A process that answers lines as a server does, whatever its commands are. */
 public final class Conversation implements AutoCloseable {
@@ -26,10 +26,14 @@ public final class Conversation implements AutoCloseable {
 
   public List<String> ask(List<String> words) throws BenchmarkFailure {
     Reply reply = connection.send(words, new TimeLimit(limit, "one sample"));
-    if (reply.failure() != null) { throw new BenchmarkFailure(Outcome.Cause.ERROR, reply.failure()); }
+    if (reply.failure() != null) {
+      throw new BenchmarkFailure(Outcome.Cause.ERROR, reply.failure());
+    }
     return reply.lines();
   }
 
   @Override
-  public void close() { connection.close(); }
+  public void close() {
+    connection.close();
+  }
 }

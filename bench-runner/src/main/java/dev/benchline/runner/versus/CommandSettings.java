@@ -10,4 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param input a file for the standard input, or null
  * @param output {@code pipe}, {@code null}, {@code inherit} or a file
  */
-public record CommandSettings(int warmups, @Nullable String shell, @Nullable String input, String output, boolean ignoreFailure, Duration timeout) {}
+public record CommandSettings(
+    int warmups,
+    @Nullable String shell,
+    @Nullable String input,
+    String output,
+    boolean ignoreFailure,
+    Duration timeout) {}

@@ -1,31 +1,32 @@
 package dev.benchline.runner.versus;
 
-import java.util.ArrayList;
-import dev.benchline.runner.plan.Attempt;
-import dev.benchline.core.BenchlineException;
-import dev.benchline.runner.BenchmarkFailure;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.benchline.core.Cancelled;
-import dev.benchline.runner.backend.Command;
-import java.nio.file.Files;
-import java.util.HashSet;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.ImmutableList;
-import dev.benchline.core.plugin.InputFile;
-import dev.benchline.runner.build.JobContext;
-import dev.benchline.runner.command.Launcher;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.benchline.core.result.Outcome;
-import dev.benchline.runner.command.Padding;
-import java.nio.file.Path;
-import java.util.Set;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Cancelled;
 import dev.benchline.core.ShellWords;
 import dev.benchline.core.file.TextLines;
-import dev.benchline.runner.backend.Variant;
+import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.result.Outcome;
 import dev.benchline.core.store.Workspace;
-import static java.util.Objects.requireNonNullElse;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.command.Launcher;
+import dev.benchline.runner.command.Padding;
+import dev.benchline.runner.plan.Attempt;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Times typed commands, and runs the commands that belong around them. */
 final class CommandTimer implements AutoCloseable {
@@ -40,19 +41,32 @@ final class CommandTimer implements AutoCloseable {
   CommandTimer(CommandSettings settings, JobContext job) {
     this.settings = settings;
     this.job = job;
-    this.launcher = Attempt.of(() -> new Launcher(job)).orElse(failure -> { throw new BenchlineException(failure.message()); });
+    this.launcher =
+        Attempt.of(() -> new Launcher(job))
+            .orElse(
+                failure -> {
+                  throw new BenchlineException(failure.message());
+                });
   }
 
-  /** The runs follow each other at once, so there is only one if anything has to come between them. */
-  List<Launcher.Timing> time(TimedCommand command, boolean inShell, Launcher.Placement placement, int runs) throws BenchmarkFailure {
+  /**
+   * The runs follow each other at once, so there is only one if anything has to come between them.
+   */
+  List<Launcher.Timing> time(
+      TimedCommand command, boolean inShell, Launcher.Placement placement, int runs)
+      throws BenchmarkFailure {
     setUp(command);
-    for (int warmup = warm.add(command) ? settings.warmups() : 0; warmup > 0; warmup--) { launch(command, inShell, Launcher.Placement.ANYWHERE, 1); }
+    for (int warmup = warm.add(command) ? settings.warmups() : 0; warmup > 0; warmup--) {
+      launch(command, inShell, Launcher.Placement.ANYWHERE, 1);
+    }
     return launch(command, inShell, placement, runs);
   }
 
   /** Two set-ups may well write the same file, so each is run again whenever the other has been. */
   private void setUp(TimedCommand command) throws BenchmarkFailure {
-    if (setUp == null || !setUp.setup().equals(command.setup()) || !setUp.cleanup().equals(command.cleanup())) {
+    if (setUp == null
+        || !setUp.setup().equals(command.setup())
+        || !setUp.cleanup().equals(command.cleanup())) {
       cleanUp();
       warm.clear();
       around(command.setup(), "--setup");
@@ -67,47 +81,76 @@ final class CommandTimer implements AutoCloseable {
   }
 
   @CanIgnoreReturnValue
-  private List<Launcher.Timing> launch(TimedCommand command, boolean inShell, Launcher.Placement placement, int runs) throws BenchmarkFailure {
+  private List<Launcher.Timing> launch(
+      TimedCommand command, boolean inShell, Launcher.Placement placement, int runs)
+      throws BenchmarkFailure {
     around(command.prepare(), "--prepare");
     List<String> options = new ArrayList<>(placement.options());
     options.addAll(List.of("-n", Integer.toString(runs)));
     Optional.ofNullable(settings.input()).ifPresent(file -> options.addAll(List.of("-i", file)));
     options.addAll(settings.ignoreFailure() ? List.of("-k") : List.of());
     Path shown = job.workspace().newPath("output");
-    options.addAll(switch (settings.output()) {
-      case "pipe" -> List.of();
-      case "null" -> List.of("-d", "/dev/null");
-      case "inherit" -> List.of("-o", shown.toString());
-      default -> List.of("-d", settings.output());
-    });
+    options.addAll(
+        switch (settings.output()) {
+          case "pipe" -> List.of();
+          case "null" -> List.of("-d", "/dev/null");
+          case "inherit" -> List.of("-o", shown.toString());
+          default -> List.of("-d", settings.output());
+        });
     try {
-      List<Launcher.Timing> timings = launcher.time(Padding.of(Command.of(words(command.line(), inShell), Map.of())), options, settings.timeout());
+      List<Launcher.Timing> timings =
+          launcher.time(
+              Padding.of(Command.of(words(command.line(), inShell), Map.of())),
+              options,
+              settings.timeout());
       around(command.conclude(), "--conclude");
       return timings;
     } finally {
-      if (Files.exists(shown)) { TextLines.forEach(new InputFile(shown), job.progress()::note); }
+      if (Files.exists(shown)) {
+        TextLines.forEach(new InputFile(shown), job.progress()::note);
+      }
       Workspace.delete(shown);
     }
   }
 
   private List<String> words(String line, boolean inShell) {
     String shell = requireNonNullElse(settings.shell(), inShell ? "default" : "none");
-    if (!shell.equals("none")) { return ImmutableList.<String>builder().addAll(ShellWords.split(shell.equals("default") ? "sh" : shell)).add("-c", line).build(); }
+    if (!shell.equals("none")) {
+      return ImmutableList.<String>builder()
+          .addAll(ShellWords.split(shell.equals("default") ? "sh" : shell))
+          .add("-c", line)
+          .build();
+    }
     // The search along PATH is no part of the command's time.
     List<String> words = new ArrayList<>(ShellWords.split(line));
-    job.find(words.get(0), Variant.PLAIN).filter(unused -> !words.get(0).contains("/")).ifPresent(program -> words.set(0, program.toString()));
+    job.find(words.get(0), Variant.PLAIN)
+        .filter(unused -> !words.get(0).contains("/"))
+        .ifPresent(program -> words.set(0, program.toString()));
     return words;
   }
 
   private void around(String line, String flag) throws BenchmarkFailure {
     if (!line.isBlank()) {
-      String shell = settings.shell() == null || Set.of("none", "default").contains(settings.shell()) ? "sh" : settings.shell();
-      job.children().run(Command.of(ShellWords.split(shell), Map.of()).then(List.of("-c", line)), settings.timeout()).require(Outcome.Cause.ERROR, "the command of " + flag);
+      String shell =
+          settings.shell() == null || Set.of("none", "default").contains(settings.shell())
+              ? "sh"
+              : settings.shell();
+      job.children()
+          .run(
+              Command.of(ShellWords.split(shell), Map.of()).then(List.of("-c", line)),
+              settings.timeout())
+          .require(Outcome.Cause.ERROR, "the command of " + flag);
     }
   }
 
   @Override
   public void close() {
-    try { cleanUp(); } catch (BenchmarkFailure e) { job.progress().note("warning: " + e.getMessage()); } catch (Cancelled e) { job.progress().note("warning: the command of --cleanup was not run"); }
+    try {
+      cleanUp();
+    } catch (BenchmarkFailure e) {
+      job.progress().note("warning: " + e.getMessage());
+    } catch (Cancelled e) {
+      job.progress().note("warning: the command of --cleanup was not run");
+    }
   }
 }

@@ -20,9 +20,10 @@ from typing import Any
 import pytest
 from _pytest.runner import runtestprotocol
 
-LOOP_NANOS = 1_000_000
-LOOPS = 7
-SAMPLE_NANOS = 20_000_000
+LOOP_NANOS = 150_000
+FIRST_LOOPS = 10
+LATER_LOOPS = 2
+SAMPLE_NANOS = 15_000_000
 LONG_CALL_NANOS = 250_000_000
 
 # Whatever the tests print or read must stay out of the conversation.
@@ -32,6 +33,7 @@ os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 os.dup2(2, 1)
 
 collection_errors: dict[str, str] = {}
+warm: set[str] = set()
 
 
 def cpu_seconds_elsewhere() -> float:
@@ -41,7 +43,8 @@ def cpu_seconds_elsewhere() -> float:
 
 
 class Sample:
-    def __init__(self, iterations: int, processor: int, collects: bool) -> None:
+    def __init__(self, iterations: int, processor: int, collects: bool, loops: int) -> None:
+        self.loops = loops
         self.iterations = iterations
         self.processor = processor
         self.collects = collects
@@ -85,7 +88,7 @@ class Sample:
                 self.iterations = 1
                 while loop(self.iterations) < LOOP_NANOS:
                     self.iterations *= 2
-            while self.wants_more(self.iterations, LOOPS):
+            while self.wants_more(self.iterations, self.loops):
                 self.nanos.append(loop(self.iterations) / self.iterations)
         return result
 
@@ -125,7 +128,9 @@ def measure(item: pytest.Item, iterations: int, processor: int) -> dict[str, Any
     from pytest_benchmark.fixture import BenchmarkFixture
 
     marker = item.get_closest_marker("benchmark")
-    sample = Sample(iterations, processor, not (marker and marker.kwargs.get("disable_gc")))
+    collects = not (marker and marker.kwargs.get("disable_gc"))
+    loops = LATER_LOOPS if item.nodeid in warm else FIRST_LOOPS
+    sample = Sample(iterations, processor, collects, loops)
     BenchmarkFixture.__call__ = staticmethod(sample.call)
     BenchmarkFixture.pedantic = staticmethod(sample.pedantic)
     # With its parent as the next item, only the fixtures of the test itself are torn down.
@@ -135,6 +140,7 @@ def measure(item: pytest.Item, iterations: int, processor: int) -> dict[str, Any
         if report.skipped:
             reason = report.longrepr[2] if isinstance(report.longrepr, tuple) else "it is to fail"
             return {"skipped": reason, "iterations": 1}
+    warm.add(item.nodeid)
     if not sample.nanos:
         return {"skipped": "it does not call its benchmark fixture", "iterations": 1}
     return {"nanos": sample.nanos, "iterations": sample.iterations, "parallel": sample.parallel}

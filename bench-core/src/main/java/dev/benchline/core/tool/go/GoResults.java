@@ -54,10 +54,17 @@ public final class GoResults implements Format<List<Run>> {
   public List<Run> read(InputFile file) {
     Reading reading = new Reading();
     TextLines.forEach(file, reading::take);
-    return reading.addTo(new ImportedRun(file, NAME), reading.commonSuffix()); }
+    return reading.addTo(new ImportedRun(file, NAME), reading.commonSuffix());
+  }
 
-/** Reads the output of benchmarks whose GOMAXPROCS is known. */
-public static Run read(InputFile file, int processors) { Reading reading = new Reading(); TextLines.forEach(file, reading::take); return reading.addTo(new ImportedRun(file, NAME), processors == 1 ? "" : "-" + processors).get(0); }
+  /** Reads the output of benchmarks whose GOMAXPROCS is known. */
+  public static Run read(InputFile file, int processors) {
+    Reading reading = new Reading();
+    TextLines.forEach(file, reading::take);
+    return reading
+        .addTo(new ImportedRun(file, NAME), processors == 1 ? "" : "-" + processors)
+        .get(0);
+  }
 
   private record Name(String inPackage, String name) {}
 

@@ -1,26 +1,29 @@
 package dev.benchline.runner.harness.cargo;
 
-import java.util.Arrays;
-import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.harness.BenchmarkSet;
-import dev.benchline.runner.backend.Command;
-import java.nio.file.Files;
-import dev.benchline.core.plugin.InputFile;
-import dev.benchline.core.file.InputPaths;
 import dev.benchline.core.JsonFields;
+import dev.benchline.core.file.InputPaths;
+import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.suite.SourceText;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.harness.Round;
+import dev.benchline.runner.harness.ShortLoops;
+import dev.benchline.runner.harness.SourceSearch;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import dev.benchline.core.result.Measurement;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import dev.benchline.runner.harness.Round;
-import dev.benchline.core.result.Series;
-import dev.benchline.runner.harness.SourceSearch;
-import dev.benchline.core.suite.SourceText;
 import java.util.stream.Stream;
 
 /** An executable of criterion. Before 0.4 it takes only whole seconds for its times. */
-record CriterionTarget(String name, Command executable, boolean wholeSeconds) implements BenchmarkSet {
+record CriterionTarget(String name, Command executable, boolean wholeSeconds)
+    implements BenchmarkSet {
   private static final Pattern LISTED = Pattern.compile("(?m)^(.*): bench(mark)?$");
 
   @Override
@@ -29,21 +32,68 @@ record CriterionTarget(String name, Command executable, boolean wholeSeconds) im
   }
 
   /** libtest lists its benchmarks in the same way. */
-  static List<Series> listed(Path output) { return LISTED.matcher(SourceText.read(output)).results().map(line -> BenchmarkSet.series(line.group(1), "")).distinct().toList(); }
-
-  @Override
-  public List<Measurement> sample(Series benchmark, long iterations, Round round) throws BenchmarkFailure {
-    Path home = round.newPath("criterion");
-    round.run(in(home).then(List.of("--warm-up-time", wholeSeconds ? "1" : "0.002", "--measurement-time", wholeSeconds ? "1" : "0.006", "--sample-size", "10", "--nresamples", "2", "--noplot", "--", SourceSearch.exactly(benchmark.benchmark()))));
-    return Stream.of(home).filter(Files::isDirectory).flatMap(folder -> InputPaths.inFolder(folder).stream()).filter(file -> file.endsWith("new/sample.json")).limit(1).map(file -> {
-      JsonFields sample = new InputFile(file).json();
-      double[] counts = sample.numbers("iters");
-      double[] nanos = sample.numbers("times");
-      Arrays.setAll(nanos, i -> nanos[i] / counts[i]);
-      return BenchmarkSet.timing(benchmark, nanos);
-    }).toList();
+  static List<Series> listed(Path output) {
+    return LISTED
+        .matcher(SourceText.read(output))
+        .results()
+        .map(line -> BenchmarkSet.series(line.group(1), ""))
+        .distinct()
+        .toList();
   }
 
-  /** With no folder of its own, criterion would ask Cargo for one, and compare with what it finds there. */
-  private Command in(Path home) { return executable.with(Map.of("CRITERION_HOME", home.toString(), "CARGO_TARGET_DIR", home.toString())); }
+  /** Gives the microseconds of a loop. */
+  @Override
+  public long calibrate(Series benchmark, Round round) throws BenchmarkFailure {
+    return wholeSeconds
+        ? 1
+        : ShortLoops.lengthFor(
+            (long) ShortLoops.SHORT_NANOS / 1000,
+            micros -> ShortLoops.best(sample(benchmark, micros, round)));
+  }
+
+  @Override
+  public List<Measurement> sample(Series benchmark, long micros, Round round)
+      throws BenchmarkFailure {
+    Path home = round.newPath("criterion");
+    round.run(
+        in(home)
+            .then(
+                List.of(
+                    "--warm-up-time",
+                    wholeSeconds ? "1" : "0.001",
+                    "--measurement-time",
+                    wholeSeconds ? "1" : BigDecimal.valueOf(10 * micros, 6).toPlainString(),
+                    "--sample-size",
+                    "10",
+                    "--nresamples",
+                    "2",
+                    "--noplot",
+                    "--",
+                    SourceSearch.exactly(benchmark.benchmark()))));
+    return Stream.of(home)
+        .filter(Files::isDirectory)
+        .flatMap(folder -> InputPaths.inFolder(folder).stream())
+        .filter(file -> file.endsWith("new/sample.json"))
+        .limit(1)
+        .map(
+            file -> {
+              JsonFields sample = new InputFile(file).json();
+              double[] counts = sample.numbers("iters");
+              double[] nanos = sample.numbers("times");
+              Arrays.setAll(nanos, i -> nanos[i] / counts[i]);
+              // Its loops grow longer one by one, and the first are far shorter than was asked.
+              return BenchmarkSet.timing(
+                  benchmark, Arrays.copyOfRange(nanos, nanos.length / 3, nanos.length));
+            })
+        .toList();
+  }
+
+  /**
+   * With no folder of its own, criterion would ask Cargo for one, and compare with what it finds
+   * there.
+   */
+  private Command in(Path home) {
+    return executable.with(
+        Map.of("CRITERION_HOME", home.toString(), "CARGO_TARGET_DIR", home.toString()));
+  }
 }

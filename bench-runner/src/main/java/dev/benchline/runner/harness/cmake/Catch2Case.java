@@ -1,118 +1,204 @@
 package dev.benchline.runner.harness.cmake;
 
-import java.util.ArrayList;
-import dev.benchline.core.BenchlineException;
-import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.harness.BenchmarkSet;
-import java.util.function.BiFunction;
-import dev.benchline.runner.backend.BundledSources;
-import java.util.Collection;
-import com.google.common.collect.Collections2;
-import dev.benchline.runner.backend.Command;
-import com.google.common.primitives.Doubles;
-import java.nio.file.Files;
-import java.util.function.Function;
-import dev.benchline.runner.harness.HarnessSide;
-import com.google.common.collect.HashMultiset;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import dev.benchline.core.result.Measurement;
-import com.google.common.collect.Multimaps;
-import com.google.common.collect.Multiset;
-import java.util.NavigableSet;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import dev.benchline.runner.harness.Round;
-import dev.benchline.core.result.Series;
-import dev.benchline.runner.harness.SourceSearch;
-import java.util.stream.Stream;
-import java.util.TreeSet;
-import dev.benchline.core.store.Workspace;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Collections2;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Multiset;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.store.Workspace;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.BundledSources;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.harness.HarnessSide;
+import dev.benchline.runner.harness.Round;
+import dev.benchline.runner.harness.ShortLoops;
+import dev.benchline.runner.harness.SourceSearch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
 import org.w3c.dom.Element;
 import org.w3c.dom.NodeList;
 import org.xml.sax.SAXException;
 
-/** One test case of Catch2, version 2 or 3. Its benchmarks cannot be run apart. The test case is their dataset. */
+/**
+ * One test case of Catch2, version 2 or 3. Its benchmarks cannot be run apart. The test case is
+ * their dataset.
+ */
 record Catch2Case(String name, Command executable) implements BenchmarkSet {
   private static final String SHIM = "catch2_clock.c";
   private static final Pattern LISTED_BY_VERSION_2 = Pattern.compile("(?m)^(.*)\t@(.*):(\\d+)$");
-  private static final double SAMPLE_NANOS = 4e6;
-  private static final int MOST_SAMPLES = 100;
 
   private record Place(String name, Path file, int line) {}
 
   /** {@code sampleNanos} is the time of one of Catch2's own samples. */
   private record Result(double nanos, double sampleNanos) {}
 
-  /** The test cases whose text has benchmarks. Where helpers of the file hold those, it is all its test cases. */
-  static List<BenchmarkSet> allOf(String target, Command executable, HarnessSide side) throws BenchmarkFailure {
-    Command hurried = executable.with(Map.of("LD_PRELOAD", (shim(side) + " " + side.variant().variable("LD_PRELOAD").orElse("")).strip()));
+  /**
+   * The test cases whose text has benchmarks. Where helpers of the file hold those, it is all its
+   * test cases.
+   */
+  static List<BenchmarkSet> allOf(String target, Command executable, HarnessSide side)
+      throws BenchmarkFailure {
+    Command hurried =
+        executable.with(
+            Map.of(
+                "LD_PRELOAD",
+                (shim(side) + " " + side.variant().variable("LD_PRELOAD").orElse("")).strip()));
     List<BenchmarkSet> cases = new ArrayList<>();
-    for (Map.Entry<Path, Collection<Place>> file : Multimaps.index(places(target, executable, side), Place::file).asMap().entrySet()) {
+    for (Map.Entry<Path, Collection<Place>> file :
+        Multimaps.index(places(target, executable, side), Place::file).asMap().entrySet()) {
       List<String> lines = SourceSearch.text(file.getKey()).lines().toList();
-      NavigableSet<Integer> starts = new TreeSet<>(Collections2.transform(file.getValue(), Place::line));
-      BiFunction<Integer, Integer, String> text = (from, to) -> lines.stream().limit(to - 1L).skip(from - 1L).collect(joining("\n"));
-      Function<Place, String> textOf = place -> text.apply(place.line, requireNonNullElse(starts.higher(place.line), lines.size() + 1));
+      NavigableSet<Integer> starts =
+          new TreeSet<>(Collections2.transform(file.getValue(), Place::line));
+      BiFunction<Integer, Integer, String> text =
+          (from, to) -> lines.stream().limit(to - 1L).skip(from - 1L).collect(joining("\n"));
+      Function<Place, String> textOf =
+          place ->
+              text.apply(
+                  place.line, requireNonNullElse(starts.higher(place.line), lines.size() + 1));
       Predicate<String> hasBenchmarks = CmakeHarness.CATCH2.content().asPredicate();
       boolean hasHelpers = hasBenchmarks.test(text.apply(1, starts.first()));
-      file.getValue().stream().filter(place -> hasHelpers || hasBenchmarks.test(textOf.apply(place))).forEach(place -> cases.add(new Catch2Case(place.name, hurried)));
+      file.getValue().stream()
+          .filter(place -> hasHelpers || hasBenchmarks.test(textOf.apply(place)))
+          .forEach(place -> cases.add(new Catch2Case(place.name, hurried)));
     }
     return cases;
   }
 
   /** Version 2 cannot list in XML, and its exit status is the number of test cases. */
-  private static List<Place> places(String target, Command executable, HarnessSide side) throws BenchmarkFailure {
+  private static List<Place> places(String target, Command executable, HarnessSide side)
+      throws BenchmarkFailure {
     Path listing = side.buildFolder().resolve(target + ".listing");
     try {
-      if (side.tools().observe(executable.then(List.of("--help"))).contains("--list-test-names-only")) {
-        String names = side.ask(executable.then(List.of("--list-test-names-only", "--verbosity", "high", "*,[.]")).under(List.of("sh", "-c", "\"$@\" || true", "sh")));
-        return LISTED_BY_VERSION_2.matcher(names).results().map(line -> new Place(line.group(1).replaceFirst("^\"(#.*)\"$", "$1"), side.buildFolder().resolve(line.group(2)), Integer.parseInt(line.group(3)))).toList();
+      if (side.tools()
+          .observe(executable.then(List.of("--help")))
+          .contains("--list-test-names-only")) {
+        String names =
+            side.ask(
+                executable
+                    .then(List.of("--list-test-names-only", "--verbosity", "high", "*,[.]"))
+                    .under(List.of("sh", "-c", "\"$@\" || true", "sh")));
+        return LISTED_BY_VERSION_2
+            .matcher(names)
+            .results()
+            .map(
+                line ->
+                    new Place(
+                        line.group(1).replaceFirst("^\"(#.*)\"$", "$1"),
+                        side.buildFolder().resolve(line.group(2)),
+                        Integer.parseInt(line.group(3))))
+            .toList();
       }
-      side.ask(executable.then(List.of("--list-tests", "--reporter", "xml", "--out", listing.toString(), "*,[.]")));
-      return elements(parse(listing), "TestCase").map(test -> new Place(textOf(test, "Name"), side.buildFolder().resolve(textOf(test, "File")), Integer.parseInt(textOf(test, "Line")))).toList();
-    } finally { Workspace.delete(listing); }
+      side.ask(
+          executable.then(
+              List.of("--list-tests", "--reporter", "xml", "--out", listing.toString(), "*,[.]")));
+      return elements(parse(listing), "TestCase")
+          .map(
+              test ->
+                  new Place(
+                      textOf(test, "Name"),
+                      side.buildFolder().resolve(textOf(test, "File")),
+                      Integer.parseInt(textOf(test, "Line"))))
+          .toList();
+    } finally {
+      Workspace.delete(listing);
+    }
   }
 
   private static Path shim(HarnessSide side) throws BenchmarkFailure {
     String source = BundledSources.text(Catch2Case.class, SHIM);
-    return side.tools().cached(source + System.getProperty("os.arch"), folder -> {
-      Files.writeString(folder.resolve(SHIM), source);
-      side.tools().ask(new Command(List.of("cc", "-O2", "-shared", "-fPIC", SHIM, "-o", "clock.so"), folder, Map.of()));
-    }).resolve("clock.so");
+    return side.tools()
+        .cached(
+            source + System.getProperty("os.arch"),
+            folder -> {
+              Files.writeString(folder.resolve(SHIM), source);
+              side.tools()
+                  .ask(
+                      new Command(
+                          List.of("cc", "-O2", "-shared", "-fPIC", SHIM, "-o", "clock.so"),
+                          folder,
+                          Map.of()));
+            })
+        .resolve("clock.so");
   }
 
-  @Override public boolean sharesProcess() { return true; }
+  @Override
+  public boolean sharesProcess() {
+    return true;
+  }
 
   @Override
-  public List<Series> list(Round round) throws BenchmarkFailure { return run(1, round).keySet().stream().map(benchmark -> BenchmarkSet.series(benchmark, name)).toList(); }
+  public List<Series> list(Round round) throws BenchmarkFailure {
+    return run(1, round).keySet().stream()
+        .map(benchmark -> BenchmarkSet.series(benchmark, name))
+        .toList();
+  }
 
-  /** Gives the number of samples, which is one for the whole test case. */
+  /** Gives the number of Catch2's samples. */
   @Override
   public long calibrate(Series benchmark, Round round) throws BenchmarkFailure {
-    double slowest = round.<Map<String, Result>>once(this, () -> run(3, round)).values().stream().mapToDouble(Result::sampleNanos).max().orElse(1);
-    return (long) Doubles.constrainToRange(SAMPLE_NANOS / slowest, 1, MOST_SAMPLES);
+    double slowest =
+        run(1, round).values().stream().mapToDouble(Result::sampleNanos).max().orElse(1);
+    return ShortLoops.lengthFor(
+        (long) Math.ceil(ShortLoops.SHORT_NANOS / Math.max(slowest, 1000)),
+        samples ->
+            Optional.ofNullable(run(samples, round).get(benchmark.benchmark()))
+                .map(Result::nanos)
+                .orElse(0.0));
   }
 
   @Override
-  public List<Measurement> sample(Series benchmark, long iterations, Round round) throws BenchmarkFailure {
-    return Stream.ofNullable(round.<Map<String, Result>>once(this, () -> run(iterations, round)).get(benchmark.benchmark())).map(result -> BenchmarkSet.timing(benchmark, result.nanos)).toList();
+  public List<Measurement> sample(Series benchmark, long iterations, Round round)
+      throws BenchmarkFailure {
+    return Stream.ofNullable(
+            round
+                .<Map<String, Result>>once(this, () -> run(iterations, round))
+                .get(benchmark.benchmark()))
+        .map(result -> BenchmarkSet.timing(benchmark, result.nanos))
+        .toList();
   }
 
   private Map<String, Result> run(long samples, Round round) throws BenchmarkFailure {
     Path output = round.newPath("results.xml");
     try {
-      round.run(executable.then(List.of(name.replaceAll("[\\\\,\\[\\]*\"~]|^-", "\\\\$0"), "--benchmark-samples", Long.toString(samples), "--benchmark-no-analysis", "--benchmark-warmup-time", "1", "--reporter", "xml", "--out", output.toString())));
+      round.run(
+          executable.then(
+              List.of(
+                  name.replaceAll("[\\\\,\\[\\]*\"~]|^-", "\\\\$0"),
+                  "--benchmark-samples",
+                  Long.toString(samples),
+                  "--benchmark-no-analysis",
+                  "--benchmark-warmup-time",
+                  "1",
+                  "--reporter",
+                  "xml",
+                  "--out",
+                  output.toString())));
     } catch (BenchmarkFailure e) {
-      throw new BenchmarkFailure(e.outcome().cause(), (e.outcome().message() + "\n" + complaints(output)).strip());
+      throw new BenchmarkFailure(
+          e.outcome().cause(), (e.outcome().message() + "\n" + complaints(output)).strip());
     }
     Map<String, Result> results = new LinkedHashMap<>();
     Multiset<String> seen = HashMultiset.create();
@@ -120,14 +206,34 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
       String given = benchmark.getAttribute("name");
       // Sections and generators run one benchmark several times, with other data.
       int earlier = seen.add(given, 1);
-      elements(benchmark, "mean").map(mean -> Double.parseDouble(mean.getAttribute("value"))).forEach(nanos -> results.put(earlier == 0 ? given : given + " #" + (earlier + 1), new Result(nanos, nanos * Double.parseDouble(benchmark.getAttribute("iterations")))));
+      elements(benchmark, "mean")
+          .map(mean -> Double.parseDouble(mean.getAttribute("value")))
+          .forEach(
+              nanos ->
+                  results.put(
+                      earlier == 0 ? given : given + " #" + (earlier + 1),
+                      new Result(
+                          nanos,
+                          nanos * Double.parseDouble(benchmark.getAttribute("iterations")))));
     }
     return results;
   }
 
   /** The report may be cut short, so it is not parsed. */
   private static String complaints(Path report) {
-    return Pattern.compile("(?s)<(Original|Expanded|Exception|FatalErrorCondition|Failure)\\b[^>]*>(.*?)</\\1>|<failed message=\"(.*?)\"").matcher(SourceSearch.text(report)).results().limit(10).map(found -> requireNonNullElse(found.group(2), found.group(3)).strip().replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")).collect(joining("\n"));
+    return Pattern.compile(
+            "(?s)<(Original|Expanded|Exception|FatalErrorCondition|Failure)\\b[^>]*>(.*?)</\\1>|<failed message=\"(.*?)\"")
+        .matcher(SourceSearch.text(report))
+        .results()
+        .limit(10)
+        .map(
+            found ->
+                requireNonNullElse(found.group(2), found.group(3))
+                    .strip()
+                    .replace("&lt;", "<")
+                    .replace("&gt;", ">")
+                    .replace("&amp;", "&"))
+        .collect(joining("\n"));
   }
 
   private static Element parse(Path file) {
@@ -145,5 +251,7 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
     return IntStream.range(0, all.getLength()).mapToObj(i -> (Element) all.item(i));
   }
 
-  private static String textOf(Element parent, String tag) { return elements(parent, tag).map(Element::getTextContent).findFirst().orElse("").strip(); }
+  private static String textOf(Element parent, String tag) {
+    return elements(parent, tag).map(Element::getTextContent).findFirst().orElse("").strip();
+  }
 }

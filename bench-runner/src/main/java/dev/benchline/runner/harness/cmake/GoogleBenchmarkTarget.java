@@ -1,35 +1,72 @@
 package dev.benchline.runner.harness.cmake;
 
-import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.harness.BenchmarkSet;
-import dev.benchline.runner.backend.Command;
-import dev.benchline.core.tool.googlebenchmark.GoogleBenchmarkResults;
 import dev.benchline.core.plugin.InputFile;
-import java.util.List;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
-import java.nio.file.Path;
-import dev.benchline.runner.harness.Round;
 import dev.benchline.core.result.Series;
-import dev.benchline.runner.harness.SourceSearch;
 import dev.benchline.core.suite.SourceText;
+import dev.benchline.core.tool.googlebenchmark.GoogleBenchmarkResults;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.harness.Round;
+import dev.benchline.runner.harness.ShortLoops;
+import dev.benchline.runner.harness.SourceSearch;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 
-/** An executable of Google Benchmark. It finds its own number of iterations, and the loops that it tries on the way warm it up. */
-record GoogleBenchmarkTarget(String name, Command executable) implements BenchmarkSet {
+/**
+ * An executable of Google Benchmark. It finds its own number of iterations, and the loops that it
+ * tries on the way warm it up. {@code known} has the latest time of each benchmark.
+ */
+record GoogleBenchmarkTarget(String name, Command executable, Map<Series, Double> known)
+    implements BenchmarkSet {
   @Override
   public List<Series> list(Round round) throws BenchmarkFailure {
-    return SourceText.read(round.run(executable.then(List.of("--benchmark_list_tests=true")))).lines().filter(line -> !line.isBlank()).distinct().map(line -> BenchmarkSet.series(line, "")).toList();
+    return SourceText.read(round.run(executable.then(List.of("--benchmark_list_tests=true"))))
+        .lines()
+        .filter(line -> !line.isBlank())
+        .distinct()
+        .map(line -> BenchmarkSet.series(line, ""))
+        .toList();
+  }
+
+  /** Gives the microseconds of a loop. */
+  @Override
+  public long calibrate(Series benchmark, Round round) throws BenchmarkFailure {
+    return ShortLoops.lengthFor(
+        (long) ShortLoops.SHORT_NANOS / 1000,
+        micros -> ShortLoops.best(sample(benchmark, micros, round)));
   }
 
   @Override
-  public List<Measurement> sample(Series benchmark, long iterations, Round round) throws BenchmarkFailure {
+  public List<Measurement> sample(Series benchmark, long micros, Round round)
+      throws BenchmarkFailure {
     Path results = round.newPath("results.json");
     // Versions before 1.8 refuse a unit after the time, and later ones only warn of its absence.
-    round.run(executable.then(List.of("--benchmark_filter=" + SourceSearch.exactly(benchmark.benchmark()), "--benchmark_min_time=0.002", "--benchmark_repetitions=3", "--benchmark_out=" + results, "--benchmark_out_format=json")));
+    round.run(
+        executable.then(
+            List.of(
+                "--benchmark_filter=" + SourceSearch.exactly(benchmark.benchmark()),
+                "--benchmark_min_time=" + micros / 1e6,
+                "--benchmark_repetitions="
+                    + ShortLoops.count(
+                        Math.max(
+                            micros * 1e3,
+                            known.getOrDefault(benchmark, ShortLoops.SHORT_NANOS * 4))),
+                "--benchmark_out=" + results,
+                "--benchmark_out_format=json")));
     if (results.toFile().length() == 0) {
-      return List.of(BenchmarkSet.timing(benchmark, 0).with(new Outcome.Skipped("it was listed, and did not run")));
+      return List.of(
+          BenchmarkSet.timing(benchmark, 0)
+              .with(new Outcome.Skipped("it was listed, and did not run")));
     }
-    List<Measurement> read = new GoogleBenchmarkResults().read(new InputFile(results)).get(0).measurements();
-    return read.stream().filter(one -> one.series().benchmark().equals(read.get(0).series().benchmark())).toList();
+    List<Measurement> read =
+        new GoogleBenchmarkResults().read(new InputFile(results)).get(0).measurements();
+    known.put(benchmark, ShortLoops.best(read));
+    return read.stream()
+        .filter(one -> one.series().benchmark().equals(read.get(0).series().benchmark()))
+        .toList();
   }
 }

@@ -1,55 +1,106 @@
 package dev.benchline.runner.harness.pytest;
 
-import com.google.common.io.BaseEncoding;
-
-import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.harness.BenchmarkSet;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.benchline.runner.backend.Command;
-import java.io.IOException;
-import dev.benchline.core.Json;
-import dev.benchline.core.JsonFields;
-import java.util.List;
-import java.util.Map;
-import dev.benchline.core.result.Measurement;
-import dev.benchline.core.result.Outcome;
-import dev.benchline.runner.harness.Round;
-import dev.benchline.core.result.Series;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** All the benchmarks of a project. Starting pytest takes far longer than a sample, so one process gives one sample of each. */
+import com.google.common.io.BaseEncoding;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.Json;
+import dev.benchline.core.JsonFields;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Series;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.harness.Round;
+import dev.benchline.runner.harness.ShortLoops;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * All the benchmarks of a project. Starting pytest takes far longer than a sample, so one process
+ * gives one sample of each.
+ */
 record PytestSession(Command pytest) implements BenchmarkSet {
-  @Override public String name() { return "pytest"; }
-
-  @Override public boolean sharesProcess() { return true; }
+  @Override
+  public String name() {
+    return "pytest";
+  }
 
   @Override
-  public List<Series> list(Round round) throws BenchmarkFailure { return ask(round, "list").texts("names").stream().map(name -> BenchmarkSet.series(name, "")).toList(); }
+  public boolean sharesProcess() {
+    return true;
+  }
 
   @Override
-  public void open(Round round) throws BenchmarkFailure { ask(round, "list"); }
+  public int turns() {
+    return 7;
+  }
 
   @Override
-  public long calibrate(Series benchmark, Round round) throws BenchmarkFailure { return (long) measure(benchmark, 0, round).number("iterations"); }
+  public List<Series> list(Round round) throws BenchmarkFailure {
+    return ask(round, "list").texts("names").stream()
+        .map(name -> BenchmarkSet.series(name, ""))
+        .toList();
+  }
 
   @Override
-  public List<Measurement> sample(Series benchmark, long iterations, Round round) throws BenchmarkFailure {
+  public void open(Round round) throws BenchmarkFailure {
+    ask(round, "list");
+  }
+
+  @Override
+  public long calibrate(Series benchmark, Round round) throws BenchmarkFailure {
+    return ShortLoops.lengthFor(
+        (long) measure(benchmark, 0, round).number("iterations"),
+        length -> ShortLoops.best(sample(benchmark, length, round)));
+  }
+
+  @Override
+  public List<Measurement> sample(Series benchmark, long iterations, Round round)
+      throws BenchmarkFailure {
     JsonFields answer = measure(benchmark, iterations, round);
     round.sawParallelWork(answer.flag("parallel", false));
-    return List.of(answer.has("skipped") ? BenchmarkSet.timing(benchmark, 0).with(new Outcome.Skipped(answer.text("skipped"))) : BenchmarkSet.timing(benchmark, answer.numbers("nanos")));
+    return List.of(
+        answer.has("skipped")
+            ? BenchmarkSet.timing(benchmark, 0).with(new Outcome.Skipped(answer.text("skipped")))
+            : BenchmarkSet.timing(benchmark, answer.numbers("nanos")));
   }
 
   /** A test's name may hold any character, and a server's words may not. */
-  private JsonFields measure(Series benchmark, long iterations, Round round) throws BenchmarkFailure {
-    JsonFields answer = ask(round, "measure", BaseEncoding.base16().encode(benchmark.benchmark().getBytes(UTF_8)), Long.toString(iterations), Long.toString(round.processor().orElse(-1)));
-    if (answer.has("failed")) { throw new BenchmarkFailure(Outcome.Cause.ERROR, answer.text("failed")); }
+  private JsonFields measure(Series benchmark, long iterations, Round round)
+      throws BenchmarkFailure {
+    JsonFields answer =
+        ask(
+            round,
+            "measure",
+            BaseEncoding.base16().encode(benchmark.benchmark().getBytes(UTF_8)),
+            Long.toString(iterations),
+            Long.toString(round.processor().orElse(-1)));
+    if (answer.has("failed")) {
+      throw new BenchmarkFailure(Outcome.Cause.ERROR, answer.text("failed"));
+    }
     return answer;
   }
 
-  /** With bytecode at hand Python would not read the sources, and the first rounds are watched to see which it needs. */
+  /**
+   * With bytecode at hand Python would not read the sources, and the first rounds are watched to
+   * see which it needs.
+   */
   @CanIgnoreReturnValue
   private JsonFields ask(Round round, String... words) throws BenchmarkFailure {
-    String answer = String.join("", round.ask(pytest.with(Map.of("PYTHONDONTWRITEBYTECODE", round.isFirst() ? "1" : "")), List.of(words)));
-    try { return new JsonFields(Json.MAPPER.readTree(answer), "pytest's answer"); } catch (IOException e) { throw new BenchmarkFailure(Outcome.Cause.ERROR, "pytest gave no answer that can be read: " + answer); }
+    String answer =
+        String.join(
+            "",
+            round.ask(
+                pytest.with(Map.of("PYTHONDONTWRITEBYTECODE", round.isFirst() ? "1" : "")),
+                List.of(words)));
+    try {
+      return new JsonFields(Json.MAPPER.readTree(answer), "pytest's answer");
+    } catch (IOException e) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.ERROR, "pytest gave no answer that can be read: " + answer);
+    }
   }
 }
