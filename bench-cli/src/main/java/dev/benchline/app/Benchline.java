@@ -1,12 +1,12 @@
 package dev.benchline.app;
 
-import dev.benchline.core.Cancelled;
-import dev.benchline.core.BenchlineException;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.benchline.compare.ab.AbResult;
 import dev.benchline.compare.bisect.Bisection;
 import dev.benchline.compare.verdict.Comparisons;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Cancelled;
 import dev.benchline.core.Environment;
 import dev.benchline.core.Internal;
 import dev.benchline.core.capture.CompilerCapture;

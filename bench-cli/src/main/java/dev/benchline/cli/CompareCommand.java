@@ -38,7 +38,7 @@ final class CompareCommand implements Action {
     Comparisons comparisons =
         context
             .benchline()
-            .compare(names.size() == 1 ? null : names.get(0), Iterables.getLast(names));
+            .compare(names.size() == 1 ? null : names.get(0), names.get(names.size() - 1));
     gateFlags.requireFitFor(comparisons);
     printer.accept(context.benchline().report(comparisons));
     return gateFlags.exitCode(comparisons, context.outputs());

@@ -1,6 +1,5 @@
 package dev.benchline.runner.command;
 
-import com.google.common.collect.Iterables;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
@@ -65,8 +64,9 @@ public final class HarnessRound implements Round, AutoCloseable {
 
   @Override
   public Path newPath(String name) {
-    paths.add(job.workspace().newPath(name));
-    return Iterables.getLast(paths);
+    Path path = job.workspace().newPath(name);
+    paths.add(path);
+    return path;
   }
 
   @Override

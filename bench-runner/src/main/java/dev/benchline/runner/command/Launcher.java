@@ -101,6 +101,7 @@ public final class Launcher {
           Map.of());
     }
 
+    @SuppressWarnings("EnumOrdinal") // The launcher reports the place.
     private static Timing parse(String line) {
       double[] figures =
           Splitter.on(' ').splitToStream(line).mapToDouble(Double::parseDouble).toArray();

@@ -3,7 +3,6 @@ package dev.benchline.runner.pair;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Doubles;
 import dev.benchline.core.pair.Pair;
@@ -62,8 +61,9 @@ final class HarnessRounds {
 
   /** Either side may lack the benchmark. */
   PairedBenchmark add(HarnessBuild.@Nullable Listed before, HarnessBuild.@Nullable Listed after) {
-    members.add(new Member(new Part(base, before), new Part(head, after)));
-    return Iterables.getLast(members);
+    Member member = new Member(new Part(base, before), new Part(head, after));
+    members.add(member);
+    return member;
   }
 
   private void checkAll() {

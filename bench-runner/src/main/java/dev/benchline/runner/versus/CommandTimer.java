@@ -126,7 +126,7 @@ final class CommandTimer implements AutoCloseable {
     job.find(words.get(0), Variant.PLAIN)
         .filter(unused -> !words.get(0).contains("/"))
         .ifPresent(program -> words.set(0, program.toString()));
-    return words;
+    return ImmutableList.copyOf(words);
   }
 
   private void around(String line, String flag) throws BenchmarkFailure {

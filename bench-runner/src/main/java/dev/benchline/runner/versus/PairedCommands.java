@@ -1,6 +1,5 @@
 package dev.benchline.runner.versus;
 
-import com.google.common.collect.Iterables;
 import com.google.common.primitives.Doubles;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.PairedBenchmark;
@@ -103,8 +102,8 @@ final class PairedCommands implements PairedBenchmark {
     List<Launcher.Timing> after = baseFirst ? second : first;
     return PairedSample.of(
         new Pair(baseFirst, false, wallTimes(before), wallTimes(after)),
-        figures(base, Iterables.getLast(before)),
-        figures(head, Iterables.getLast(after)));
+        figures(base, before.get(runs - 1)),
+        figures(head, after.get(runs - 1)));
   }
 
   private List<Launcher.Timing> blamed(boolean isBase, Launcher.Placement placement, int runs)
