@@ -1,5 +1,8 @@
 package dev.benchline.runner.backend;
 
+import com.google.common.io.MoreFiles;
+import java.util.stream.Stream;
+import dev.benchline.core.result.Outcome;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableList;
@@ -60,5 +63,18 @@ public final class BundledSources {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Compiles a C file that lies beside {@code owner}, unless the store has it. */
+  public static Path compiled(Class<?> owner, String name, List<String> flags, Tools tools) throws BenchmarkFailure {
+    String source = text(owner, name);
+    String made = MoreFiles.getNameWithoutExtension(Path.of(name));
+    Tools.Maker compile = folder -> {
+      Path cc = Stream.of("cc", "gcc", "clang").flatMap(one -> tools.find(one, Variant.PLAIN).stream()).findFirst()
+          .orElseThrow(() -> new BenchmarkFailure(Outcome.Cause.TOOLCHAIN, "timing a command needs a C compiler. Install one (Debian: apt install gcc)"));
+      Files.writeString(folder.resolve(name), source);
+      tools.ask(new Command(List.of(cc.toString(), name, "-o", made), folder, Map.of()).then(flags));
+    };
+    return tools.cached(name + source + flags + System.getProperty("os.arch"), compile).resolve(made);
   }
 }

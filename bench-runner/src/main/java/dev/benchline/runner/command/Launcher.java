@@ -2,7 +2,6 @@ package dev.benchline.runner.command;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
-import dev.benchline.core.Hashes;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Samples;
@@ -13,12 +12,9 @@ import dev.benchline.core.suite.SourceText;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.BundledSources;
 import dev.benchline.runner.backend.Command;
-import dev.benchline.runner.backend.Tools;
-import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.process.Children;
 import dev.benchline.runner.process.Processors;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.random.RandomGenerator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +32,7 @@ public final class Launcher {
   /** How much of a command's output the launcher keeps. */
   public static final int KEPT_BYTES = 32 << 20;
 
-  private static final String SOURCE = "launcher.c";
+  
 
   private final Path executable;
   private final JobContext job;
@@ -118,25 +113,7 @@ public final class Launcher {
   /** Compiles the launcher, unless the store has it. */
   public Launcher(JobContext job) throws BenchmarkFailure {
     this.job = job;
-    String source = BundledSources.text(Launcher.class, SOURCE);
-    Tools.Maker compile =
-        folder -> {
-          Path cc =
-              Stream.of("cc", "gcc", "clang")
-                  .flatMap(name -> job.find(name, Variant.PLAIN).stream())
-                  .findFirst()
-                  .orElseThrow(
-                      () ->
-                          new BenchmarkFailure(
-                              Outcome.Cause.TOOLCHAIN,
-                              "timing a command needs a C compiler. Install one (Debian: apt install gcc)"));
-          Files.writeString(folder.resolve(SOURCE), source);
-          job.ask(
-              new Command(
-                  List.of(cc.toString(), "-O1", SOURCE, "-o", "launcher"), folder, Map.of()));
-        };
-    this.executable =
-        job.cached(Hashes.of(source, System.getProperty("os.arch")), compile).resolve("launcher");
+    this.executable = BundledSources.compiled(Launcher.class, "launcher.c", List.of("-O1"), job);
   }
 
   /**

@@ -28,7 +28,7 @@ public final class ShortLoops {
   /** The length to use: {@code shortLength}, or a multiple. It may count iterations or time. */
   public static long lengthFor(long shortLength, Timer timer) throws BenchmarkFailure {
     double inShort = timer.nanos(shortLength);
-    if (inShort > LONGER * SHORT_NANOS) {
+    if (isLong(inShort)) {
       return shortLength;
     }
     for (int attempt = 0; attempt < TRIES; attempt++) {
@@ -39,7 +39,10 @@ public final class ShortLoops {
     return LONGER * shortLength;
   }
 
-  /** How many loops of this time a sample has. */
+  /** Whether one iteration of this time is a long loop already. */
+public static boolean isLong(double nanos) { return nanos > LONGER * SHORT_NANOS; }
+
+/** How many loops of this time a sample has. */
   public static int count(double loopNanos) {
     return loopNanos < 4 * SHORT_NANOS ? 10 : loopNanos < 100e6 ? 3 : 1;
   }

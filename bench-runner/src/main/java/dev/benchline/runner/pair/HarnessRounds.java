@@ -69,8 +69,12 @@ final class HarnessRounds {
   private void checkAll() {
     Runnable onHead = () -> check(head, member -> member.after);
     difference.get().ifPresentOrElse(files -> identical = files.isUnseenBy(onHead), onHead);
-    check(base, member -> member.before);
-    checked = true;
+    if (identical && members.stream().allMatch(member -> member.before.listed != null && member.after.ran())) {
+ members.forEach(member -> member.before.assumeSameAs(member.after));
+} else {
+ check(base, member -> member.before);
+}
+checked = true;
   }
 
   private void check(HarnessBuild side, Function<Member, Part> part) {
@@ -135,7 +139,9 @@ final class HarnessRounds {
       parallel = round.wasParallel();
     }
 
-    /** Should it fail, so will the sample, which reports that. */
+    void assumeSameAs(Part other) { alone = other.alone; iterations = other.iterations; parallel = other.parallel; }
+
+/** Should it fail, so will the sample, which reports that. */
     void open(Round round) {
       Attempt.of(
           () -> {

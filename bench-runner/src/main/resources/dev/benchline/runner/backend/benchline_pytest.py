@@ -18,7 +18,11 @@ from itertools import repeat
 from typing import Any
 
 import pytest
+import pytest_benchmark.utils
 from _pytest.runner import runtestprotocol
+
+# The tag of pytest-benchmark comes from "git describe --dirty", which is slow and reads every changed file.
+pytest_benchmark.utils.get_tag = lambda *_: "benchline"
 
 LOOP_NANOS = 150_000
 FIRST_LOOPS = 10

@@ -1,5 +1,7 @@
 package dev.benchline.runner.harness.cargo;
 
+import dev.benchline.runner.harness.ClockShim;
+import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchline.core.JsonFields;
@@ -43,9 +45,8 @@ public final class CargoHarness implements Harness {
 
   @Override
   public List<String> setUpCommands(Path folder) {
-    return List.of(
-        "command -v cargo || curl --proto =https --silent --fail https://sh.rustup.rs | sh -s -- -y --profile minimal",
-        "export PATH=\"$HOME/.cargo/bin:$PATH\"");
+    // A change to PATH would last for one step only.
+    return List.of("command -v cargo || (curl --proto =https --silent --fail https://sh.rustup.rs | sh -s -- -y --profile minimal && ln -s ~/.cargo/bin/* /usr/local/bin)");
   }
 
   @Override
@@ -69,7 +70,7 @@ public final class CargoHarness implements Harness {
       if (Elf.holdsText(built.executable(), "CRITERION_")) {
         sets.add(new CriterionTarget(built.name(), run, cargo.hasCriterionBefore04()));
       } else if (Elf.holdsText(built.executable(), "RUST_TEST_THREADS")) {
-        sets.add(new LibtestTarget(built.name(), run));
+        sets.add(new LibtestTarget(built.name(), run, ClockShim.preloaded(LibtestTarget.class, "libtest_clock.c", run, side), new HashSet<>()));
       } else {
         side.warn(
             built.name()

@@ -1,5 +1,6 @@
 package dev.benchline.runner.harness.cargo;
 
+import java.util.Set;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Series;
@@ -12,9 +13,10 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** An executable of Rust's own harness, which cannot be told how long to measure. */
-record LibtestTarget(String name, Command executable) implements BenchmarkSet {
-  private static final Pattern RESULT = Pattern.compile("bench: +([\\d,.]+) ns/iter");
+/** An executable of Rust's own harness, which cannot be told how long to measure. {@code hurried} runs it under a fast clock, which is not for the benchmarks in {@code needingTrueClock}. */
+record LibtestTarget(String name, Command executable, Command hurried, Set<Series> needingTrueClock) implements BenchmarkSet {
+  private static final double CLOCK_SPEED = 32;
+private static final Pattern RESULT = Pattern.compile("bench: +([\\d,.]+) ns/iter");
 
   @Override
   public List<Series> list(Round round) throws BenchmarkFailure {
@@ -22,14 +24,23 @@ record LibtestTarget(String name, Command executable) implements BenchmarkSet {
   }
 
   @Override
-  public List<Measurement> sample(Series benchmark, long iterations, Round round)
-      throws BenchmarkFailure {
-    Matcher result =
-        RESULT.matcher(
-            SourceText.read(round.run(executable.then(List.of("--exact", benchmark.benchmark())))));
-    return List.of(
-        result.find()
-            ? BenchmarkSet.timing(benchmark, Double.parseDouble(result.group(1).replace(",", "")))
-            : BenchmarkSet.timing(benchmark, 0).with(new Outcome.Skipped("it is ignored")));
+  public List<Measurement> sample(Series benchmark, long iterations, Round round) throws BenchmarkFailure {
+    if (!needingTrueClock.contains(benchmark)) {
+      try {
+        return run(hurried, CLOCK_SPEED, benchmark, round);
+      } catch (BenchmarkFailure e) {
+        if ( !e.outcome().message().contains("benchline: the benchmark reads the clock")) {
+          throw e;
+        }
+        needingTrueClock.add(benchmark);
+      }
+    }
+    return run(executable, 1, benchmark, round);
+  }
+
+  private static List<Measurement> run(Command command, double clockSpeed, Series benchmark, Round round) throws BenchmarkFailure {
+    Matcher result = RESULT.matcher(SourceText.read(round.run(command.then(List.of("--exact", benchmark.benchmark())))));
+    return List.of(result.find() ? BenchmarkSet.timing(benchmark, Double.parseDouble(result.group(1).replace(",", "")) / clockSpeed)
+      : BenchmarkSet.timing(benchmark, 0).with(new Outcome.Skipped("it is ignored")));
   }
 }

@@ -1,5 +1,6 @@
 package dev.benchline.runner.harness.cmake;
 
+import dev.benchline.runner.harness.ClockShim;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -12,7 +13,6 @@ import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.backend.BundledSources;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.harness.BenchmarkSet;
 import dev.benchline.runner.harness.HarnessSide;
@@ -20,7 +20,6 @@ import dev.benchline.runner.harness.Round;
 import dev.benchline.runner.harness.ShortLoops;
 import dev.benchline.runner.harness.SourceSearch;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -47,7 +46,7 @@ import org.xml.sax.SAXException;
  * their dataset.
  */
 record Catch2Case(String name, Command executable) implements BenchmarkSet {
-  private static final String SHIM = "catch2_clock.c";
+  
   private static final Pattern LISTED_BY_VERSION_2 = Pattern.compile("(?m)^(.*)\t@(.*):(\\d+)$");
 
   private record Place(String name, Path file, int line) {}
@@ -62,10 +61,7 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
   static List<BenchmarkSet> allOf(String target, Command executable, HarnessSide side)
       throws BenchmarkFailure {
     Command hurried =
-        executable.with(
-            Map.of(
-                "LD_PRELOAD",
-                (shim(side) + " " + side.variant().variable("LD_PRELOAD").orElse("")).strip()));
+        ClockShim.preloaded(Catch2Case.class, "catch2_clock.c", executable, side);
     List<BenchmarkSet> cases = new ArrayList<>();
     for (Map.Entry<Path, Collection<Place>> file :
         Multimaps.index(places(target, executable, side), Place::file).asMap().entrySet()) {
@@ -127,22 +123,6 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
     }
   }
 
-  private static Path shim(HarnessSide side) throws BenchmarkFailure {
-    String source = BundledSources.text(Catch2Case.class, SHIM);
-    return side.tools()
-        .cached(
-            source + System.getProperty("os.arch"),
-            folder -> {
-              Files.writeString(folder.resolve(SHIM), source);
-              side.tools()
-                  .ask(
-                      new Command(
-                          List.of("cc", "-O2", "-shared", "-fPIC", SHIM, "-o", "clock.so"),
-                          folder,
-                          Map.of()));
-            })
-        .resolve("clock.so");
-  }
 
   @Override
   public boolean sharesProcess() {

@@ -1,5 +1,6 @@
 package dev.benchline.runner.harness.pytest;
 
+import com.google.common.primitives.Doubles;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.BaseEncoding;
@@ -52,9 +53,9 @@ record PytestSession(Command pytest) implements BenchmarkSet {
 
   @Override
   public long calibrate(Series benchmark, Round round) throws BenchmarkFailure {
-    return ShortLoops.lengthFor(
-        (long) measure(benchmark, 0, round).number("iterations"),
-        length -> ShortLoops.best(sample(benchmark, length, round)));
+    JsonFields first = measure(benchmark, 0, round);
+    return first.has("skipped") || ShortLoops.isLong(Doubles.min(first.numbers("nanos"))) ? 1
+      : ShortLoops.lengthFor((long) first.number("iterations"), length -> ShortLoops.best(sample(benchmark, length, round)));
   }
 
   @Override
