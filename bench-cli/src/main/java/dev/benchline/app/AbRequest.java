@@ -14,6 +14,7 @@ public final class AbRequest extends SuiteRequest<AbRequest> {
   @Nullable Duration budget;
   boolean allowDifferentResults;
   boolean explain;
+  boolean counters;
   boolean measureIdentical;
   boolean compileTime;
   boolean record = true;
@@ -58,6 +59,13 @@ public final class AbRequest extends SuiteRequest<AbRequest> {
   @CanIgnoreReturnValue
   public AbRequest explain(boolean value) {
     explain = value;
+    return this;
+  }
+
+  /** Also counts instructions, cache misses and branch misses. */
+  @CanIgnoreReturnValue
+  public AbRequest counters(boolean value) {
+    counters = value;
     return this;
   }
 

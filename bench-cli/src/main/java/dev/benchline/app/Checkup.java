@@ -25,7 +25,9 @@ public record Checkup(Report report, boolean healthy) {
       warnings = List.of("the noise could not be measured: " + e.getMessage());
     }
     return new Checkup(
-        DoctorView.ofMachine(services.project().machineName(), backends, noise, warnings), true);
+        DoctorView.ofMachine(
+            services.project().machineName(), backends, doctor.profilers(), noise, warnings),
+        true);
   }
 
   static Checkup ofServers(

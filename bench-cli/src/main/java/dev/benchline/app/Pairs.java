@@ -33,8 +33,9 @@ record Pairs(Services services, AbRequest request) {
     try (AbJournal journal =
         request.record ? new AbJournal(services.store(), services.settings.warnings) : null) {
       Optional.ofNullable(journal).ifPresent(options::journal);
-      AbResult judged = sides.with(new AbComparer(options, services.settings.progress)::compare);
-      AbResult result = request.explain ? services.explainer().explain(judged, sides) : judged;
+      AbResult result =
+          new FollowUp(services, request.counters, request.explain)
+              .after(new AbComparer(options, services.settings.progress)::compare, sides);
       if (journal != null) {
         services.attempt(() -> journal.keep(result));
       }

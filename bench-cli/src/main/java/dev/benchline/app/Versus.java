@@ -9,6 +9,7 @@ import dev.benchline.compare.ab.AbComparer;
 import dev.benchline.compare.ab.AbFile;
 import dev.benchline.compare.ab.AbOptions;
 import dev.benchline.compare.ab.AbResult;
+import dev.benchline.compare.explain.Explainer;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Environment;
 import dev.benchline.core.Words;
@@ -59,19 +60,18 @@ record Versus(Services services, VsRequest request) {
         services.settings.store != null
             || !services.environment.variable("BENCHLINE_STORE").orElse("").isEmpty();
     Machine machine = Machine.current().named(services.project().machineName());
+    Explainer.Staging sides =
+        work ->
+            services
+                .runnerWithoutBackends(hasStore ? services.store() : scratchStore())
+                .job(
+                    job -> {
+                      job.children().passOn(services.environment.variables().keySet());
+                      return CommandSides.compare(groups, settings, machine, job, work);
+                    });
     AbResult result =
-        services
-            .runnerWithoutBackends(hasStore ? services.store() : scratchStore())
-            .job(
-                job -> {
-                  job.children().passOn(services.environment.variables().keySet());
-                  return CommandSides.compare(
-                      groups,
-                      settings,
-                      machine,
-                      job,
-                      new AbComparer(options, services.settings.progress)::compare);
-                });
+        new FollowUp(services, request.counters, request.explain)
+            .after(new AbComparer(options, services.settings.progress)::compare, sides);
     if (hasStore) {
       services.attempt(() -> AbFile.keep(result, services.store()));
     }

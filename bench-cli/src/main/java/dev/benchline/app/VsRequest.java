@@ -24,6 +24,8 @@ public final class VsRequest {
   @Nullable String input;
   String output = "pipe";
   boolean ignoreFailure;
+  boolean explain;
+  boolean counters;
   @Nullable Duration budget;
   Duration timeout = Duration.ofHours(1);
 
@@ -122,6 +124,20 @@ public final class VsRequest {
   @CanIgnoreReturnValue
   public VsRequest budget(@Nullable Duration value) {
     budget = value;
+    return this;
+  }
+
+  /** Also says why a command is slower. */
+  @CanIgnoreReturnValue
+  public VsRequest explain(boolean value) {
+    explain = value;
+    return this;
+  }
+
+  /** Also counts instructions, cache misses and branch misses. */
+  @CanIgnoreReturnValue
+  public VsRequest counters(boolean value) {
+    counters = value;
     return this;
   }
 

@@ -87,6 +87,7 @@ final class AbCommand implements Action {
   @Option(names = "--no-record", description = "Keep the result out of the store.")
   boolean noRecord;
 
+  @Mixin CounterFlags counterFlags;
   @Mixin ResultFlags resultFlags;
   @Mixin GateFlags gateFlags;
 
@@ -156,6 +157,7 @@ final class AbCommand implements Action {
             .measureIdentical(measureIdentical)
             .allowDifferentResults(resultFlags.allowDifferent)
             .explain(explain)
+            .counters(counterFlags.counters)
             .compileTime(compileTime)
             .record(!noRecord)
             .commandOptions(

@@ -1,6 +1,5 @@
 package dev.benchline.cli;
 
-import com.google.common.collect.Iterables;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.report.Report;
 import java.util.List;

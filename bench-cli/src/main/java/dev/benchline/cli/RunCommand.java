@@ -97,6 +97,8 @@ final class RunCommand implements Action {
       description = "Also keep a profile of one call.")
   boolean profile;
 
+  @Mixin CounterFlags counterFlags;
+
   @Option(
       names = "--json",
       paramLabel = "FILE",
@@ -195,7 +197,8 @@ final class RunCommand implements Action {
   }
 
   private RunOptions options() {
-    RunOptions options = new RunOptions().minCalls(runs).profile(profile);
+    RunOptions options =
+        new RunOptions().minCalls(runs).profile(profile).counters(counterFlags.counters);
     Optional.ofNullable(minTime)
         .map(time -> Comparators.max(time, Duration.ZERO))
         .ifPresent(options::minTime);

@@ -159,6 +159,12 @@ final class VsCommand implements Action {
       description = "Also write the result, with all its pairs, for \"show\".")
   @Nullable Path save;
 
+  @Option(
+      names = "--explain",
+      description = "Then profile the commands, and say where a slower one spends the extra time.")
+  boolean explain;
+
+  @Mixin CounterFlags counterFlags;
   @Mixin GateFlags gateFlags;
   @Mixin ProjectFlags projectFlags;
   @Mixin ReportFlags reportFlags;
@@ -218,6 +224,8 @@ final class VsCommand implements Action {
             .input(input)
             .output(showOutput ? "inherit" : commandOutput)
             .ignoreFailure(ignoreFailure)
+            .explain(explain)
+            .counters(counterFlags.counters)
             .budget(budget)
             .timeout(timeout.isNegative() || timeout.isZero() ? Duration.ofDays(36_500) : timeout);
     List<String> words = new ArrayList<>(new TypedCommand(spec).optionsWithout(NOT_REPEATED));

@@ -1,32 +1,34 @@
 package dev.benchline.cli;
-import dev.benchline.app.AbRequest;
-import com.google.inject.multibindings.MapBinder;
-import org.junit.jupiter.api.Test;
-import dev.benchline.core.result.Measurement;
-import dev.benchline.runner.harness.BenchmarkSet;
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.io.IOException;
-import java.util.stream.Stream;
-import dev.benchline.app.Settings;
-import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.harness.Round;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.benchline.app.Benchline;
-import java.util.ArrayList;
-import dev.benchline.runner.harness.HarnessSide;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.nio.file.Files;
-import dev.benchline.core.suite.SourceText;
-import dev.benchline.core.result.Series;
-import dev.benchline.core.Fixtures;
-import dev.benchline.compare.verdict.Verdict;
-import org.junit.jupiter.api.Timeout;
-import dev.benchline.runner.harness.Harness;
-import static org.assertj.core.api.Assertions.assertThat;
+
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.inject.multibindings.MapBinder;
+import dev.benchline.app.AbRequest;
+import dev.benchline.app.Benchline;
+import dev.benchline.app.Settings;
+import dev.benchline.compare.verdict.Verdict;
+import dev.benchline.core.Fixtures;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.suite.SourceText;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.harness.Harness;
+import dev.benchline.runner.harness.HarnessSide;
+import dev.benchline.runner.harness.Round;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 @Timeout(900)
@@ -34,7 +36,10 @@ class HarnessIT {
   @TempDir Path folder;
 
   private static JsonNode named(List<JsonNode> rows, String end) {
-    return rows.stream().filter(row -> row.get("benchmark").asText().endsWith(end)).findAny().orElseThrow();
+    return rows.stream()
+        .filter(row -> row.get("benchmark").asText().endsWith(end))
+        .findAny()
+        .orElseThrow();
   }
 
   @ParameterizedTest
@@ -66,7 +71,10 @@ class HarnessIT {
   @Test
   void aDataFileThatABenchmarkReadsIsMeasured() throws IOException {
     UserProject project = HarnessProject.PYTEST.in(folder);
-    project.write("README.md", "1000").write("src/spin/steps.py", "STEPS = int(open('README.md').read())\n").commit();
+    project
+        .write("README.md", "1000")
+        .write("src/spin/steps.py", "STEPS = int(open('README.md').read())\n")
+        .commit();
     project.write("README.md", "20000");
 
     assertThat(project.timing(0, "--filter work").get("verdict").asText()).isEqualTo("regressed");
@@ -79,8 +87,20 @@ class HarnessIT {
 
     List<List<String>> series = new ArrayList<>();
     for (String command : List.of("show .git/own.txt", "run" + Cli.BRIEFLY)) {
-      series.add(project.cli.run(0, command + " --format json").json().get("measurements").valueStream()
-          .map(row -> Stream.of("benchmark", "dataset", "backend", "variant", "metric").map(key -> row.get(key).asText()).collect(joining("|"))).sorted().toList());
+      series.add(
+          project
+              .cli
+              .run(0, command + " --format json")
+              .json()
+              .get("measurements")
+              .valueStream()
+              .map(
+                  row ->
+                      Stream.of("benchmark", "dataset", "backend", "variant", "metric")
+                          .map(key -> row.get(key).asText())
+                          .collect(joining("|")))
+              .sorted()
+              .toList());
     }
 
     assertThat(series.get(1)).isEqualTo(series.get(0)).anyMatch(one -> one.endsWith("allocs/op"));
@@ -88,18 +108,32 @@ class HarnessIT {
 
   @Test
   void oneMoreAllocationIsARegression() throws IOException {
-    UserProject project = HarnessProject.GO.in(folder).edit("spin_test.go", "spin(999) } })", "spin(999); kept = new(int) } })").write("kept.go", "package spin\nvar kept *int\n");
+    UserProject project =
+        HarnessProject.GO
+            .in(folder)
+            .edit("spin_test.go", "spin(999) } })", "spin(999); kept = new(int) } })")
+            .write("kept.go", "package spin\nvar kept *int\n");
 
-    assertThat(project.cli.run(0, "ab --filter steady" + UserProject.LOOSELY).json().get("comparisons"))
-        .filteredOn(row -> row.get("metric").asText().equals("allocs/op")).singleElement().matches(row -> row.get("verdict").asText().equals("regressed"));
+    assertThat(
+            project
+                .cli
+                .run(0, "ab --filter steady" + UserProject.LOOSELY)
+                .json()
+                .get("comparisons"))
+        .filteredOn(row -> row.get("metric").asText().equals("allocs/op"))
+        .singleElement()
+        .matches(row -> row.get("verdict").asText().equals("regressed"));
   }
 
   @Test
   void aFailureHasTheToolsOwnWords() throws IOException {
     UserProject project = HarnessProject.GO.in(folder);
 
-    assertThat(project.edit("steps.go", "1000", "many").cli.run(1, "ab").stdout()).contains("undefined: many");
-    project.edit("steps.go", "many", "1000").edit("spin_test.go", "spin(999)", "b.Fatal(\"out of string\")");
+    assertThat(project.edit("steps.go", "1000", "many").cli.run(1, "ab").stdout())
+        .contains("undefined: many");
+    project
+        .edit("steps.go", "many", "1000")
+        .edit("spin_test.go", "spin(999)", "b.Fatal(\"out of string\")");
     assertThat(project.cli.run(1, "ab" + UserProject.LOOSELY).stdout()).contains("out of string");
   }
 
@@ -109,60 +143,113 @@ class HarnessIT {
     String culprit = project.edit("steps.go", "1000", "20000").commit();
     project.write("README.md", "Later.\n").commit();
 
-    assertThat(project.cli.run(0, "bisect --good HEAD~2 --filter work" + UserProject.LOOSELY).json().get("culprit").asText()).isEqualTo(culprit);
+    assertThat(
+            project
+                .cli
+                .run(0, "bisect --good HEAD~2 --filter work" + UserProject.LOOSELY)
+                .json()
+                .get("culprit")
+                .asText())
+        .isEqualTo(culprit);
   }
 
   @Test
   void buildAndRunNeedNoConfigurationInAnyCommand() throws IOException {
     Fixtures.installed("gcc");
-    UserProject project = new UserProject(folder).write("nap.c", "#include <unistd.h>\nint main(void) { return usleep(1); }\n").write("Makefile", "nap:\n");
+    UserProject project =
+        new UserProject(folder)
+            .write("nap.c", "#include <unistd.h>\nint main(void) { return usleep(1); }\n")
+            .write("Makefile", "nap:\n");
     project.commit();
     assertThat(project.cli.run(2, "ab").stderr()).contains("benchline ab --build make --run");
     String flags = " --build 'make nap' --run ./nap";
 
-    assertThat(project.edit("nap.c", "(1)", "(60000)").timing(0, flags).get("verdict").asText()).isEqualTo("regressed");
+    assertThat(project.edit("nap.c", "(1)", "(60000)").timing(0, flags).get("verdict").asText())
+        .isEqualTo("regressed");
     String culprit = project.commit();
     project.commit();
-    assertThat(project.cli.run(0, "run --rev HEAD~2..HEAD --format json" + Cli.BRIEFLY + flags).timings("measurements")).hasSize(2);
-    assertThat(project.cli.run(0, "bisect --good HEAD~2" + flags + UserProject.LOOSELY).json().get("culprit").asText()).isEqualTo(culprit);
+    assertThat(
+            project
+                .cli
+                .run(0, "run --rev HEAD~2..HEAD --format json" + Cli.BRIEFLY + flags)
+                .timings("measurements"))
+        .hasSize(2);
+    assertThat(
+            project
+                .cli
+                .run(0, "bisect --good HEAD~2" + flags + UserProject.LOOSELY)
+                .json()
+                .get("culprit")
+                .asText())
+        .isEqualTo(culprit);
   }
 
   @ParameterizedTest
   @CsvSource({"GO,golang-go", "CATCH2,catch2", "CRITERION,rustup", "PYTEST,pytest-benchmark"})
-  void initWritesValidWorkflowsThatInstallTheToolchain(HarnessProject kind, String installed) throws IOException {
+  void initWritesValidWorkflowsThatInstallTheToolchain(HarnessProject kind, String installed)
+      throws IOException {
     Fixtures.installed("actionlint");
     UserProject project = kind.in(folder);
 
     project.cli.run(0, "init --ci github");
 
-    assertThat(project.shell("actionlint && cat .github/workflows/benchmark.yml")).contains(installed);
+    assertThat(project.shell("actionlint && cat .github/workflows/benchmark.yml"))
+        .contains(installed);
   }
 
   @Test
   void aPlugInAddsAHarness() throws IOException {
     new UserProject(folder).write("laps", "1000").commit();
     Fixtures.write(folder.resolve("laps"), "3000");
-    Settings settings = new Settings().plugin(binder -> MapBinder.newMapBinder(binder, String.class, Harness.class).addBinding("laps").toInstance(new Laps()));
+    Settings settings =
+        new Settings()
+            .plugin(
+                binder ->
+                    MapBinder.newMapBinder(binder, String.class, Harness.class)
+                        .addBinding("laps")
+                        .toInstance(new Laps()));
 
-    assertThat(Benchline.open(folder, settings).ab(new AbRequest()).comparisons().rows()).singleElement().matches(row -> row.verdict() == Verdict.REGRESSED);
+    assertThat(Benchline.open(folder, settings).ab(new AbRequest()).comparisons().rows())
+        .singleElement()
+        .matches(row -> row.verdict() == Verdict.REGRESSED);
   }
 
   /** Its one benchmark takes as long as a file says. */
   private static final class Laps implements Harness {
-    @Override public String description() { return "a file of laps"; }
+    @Override
+    public String description() {
+      return "a file of laps";
+    }
 
-    @Override public boolean recognises(Path folder) { return Files.exists(folder.resolve("laps")); }
+    @Override
+    public boolean recognises(Path folder) {
+      return Files.exists(folder.resolve("laps"));
+    }
 
-    @Override public List<BenchmarkSet> build(HarnessSide side) {
-      return List.of(new BenchmarkSet() {
-        @Override public String name() { return "laps"; }
+    @Override
+    public List<BenchmarkSet> build(HarnessSide side) {
+      return List.of(
+          new BenchmarkSet() {
+            @Override
+            public String name() {
+              return "laps";
+            }
 
-        @Override public List<Series> list(Round round) { return List.of(BenchmarkSet.series("lap", "")); }
+            @Override
+            public List<Series> list(Round round) {
+              return List.of(BenchmarkSet.series("lap", ""));
+            }
 
-        @Override public List<Measurement> sample(Series benchmark, long iterations, Round round) throws BenchmarkFailure {
-          return List.of(BenchmarkSet.timing(benchmark, Double.parseDouble(SourceText.read(round.run(side.command(List.of("cat", "laps")))))));
-        }
-      });
+            @Override
+            public List<Measurement> sample(Series benchmark, long iterations, Round round)
+                throws BenchmarkFailure {
+              return List.of(
+                  BenchmarkSet.timing(
+                      benchmark,
+                      Double.parseDouble(
+                          SourceText.read(round.run(side.command(List.of("cat", "laps")))))));
+            }
+          });
     }
   }
 }

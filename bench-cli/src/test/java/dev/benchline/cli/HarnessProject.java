@@ -1,17 +1,25 @@
 package dev.benchline.cli;
 
-import java.util.Map;
-import java.nio.file.Path;
 import com.google.common.collect.ImmutableMap;
-import java.io.IOException;
 import dev.benchline.core.Fixtures;
+import java.io.IOException;
 import java.nio.file.Files;
-/** A small project of each harness, with the benchmarks "steady" and "work". The second spins for as long as a file of the library says. */
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * A small project of each harness, with the benchmarks "steady" and "work". The second spins for as
+ * long as a file of the library says.
+ */
 enum HarnessProject {
-  GO("go", "steps.go", Map.of(
-      "go.mod", "module example.invalid/spin\ngo 1.19\n",
-      "steps.go", "package spin\n\nconst Steps = 1000\n",
-      "spin_test.go", """
+  GO(
+      "go",
+      "steps.go",
+      Map.of(
+          "go.mod", "module example.invalid/spin\ngo 1.19\n",
+          "steps.go", "package spin\n\nconst Steps = 1000\n",
+          "spin_test.go",
+              """
       package spin
       import "testing"
       var sink uint32
@@ -22,29 +30,52 @@ enum HarnessProject {
         b.Run("work", func(b *testing.B) { for i := 0; i < b.N; i++ { spin(Steps) } })
       }
       """)),
-  GOOGLE_BENCHMARK("cmake", "steps.h", Map.of(
-      "CMakeLists.txt", Texts.CMAKE.formatted("benchmark", "benchmark::benchmark_main"),
-      "steps.h", "const int STEPS = 1000;\n",
-      "spin.cpp", "#include <benchmark/benchmark.h>\n" + Texts.SPIN_CPP + """
+  GOOGLE_BENCHMARK(
+      "cmake",
+      "steps.h",
+      Map.of(
+          "CMakeLists.txt",
+          Texts.CMAKE.formatted("benchmark", "benchmark::benchmark_main"),
+          "steps.h",
+          "const int STEPS = 1000;\n",
+          "spin.cpp",
+          "#include <benchmark/benchmark.h>\n"
+              + Texts.SPIN_CPP
+              + """
       void steady(benchmark::State& state) { for (auto _ : state) spin(999); }
       void work(benchmark::State& state) { for (auto _ : state) spin(STEPS); }
       BENCHMARK(steady);
       BENCHMARK(work);
       """)),
-  CATCH2("cmake", "steps.h", Map.of(
-      "CMakeLists.txt", Texts.CMAKE.formatted("Catch2", "Catch2::Catch2"),
-      "steps.h", "const int STEPS = 1000;\n",
-      "spin.cpp", "#define CATCH_CONFIG_ENABLE_BENCHMARKING\n#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n" + Texts.SPIN_CPP + """
+  CATCH2(
+      "cmake",
+      "steps.h",
+      Map.of(
+          "CMakeLists.txt",
+          Texts.CMAKE.formatted("Catch2", "Catch2::Catch2"),
+          "steps.h",
+          "const int STEPS = 1000;\n",
+          "spin.cpp",
+          "#define CATCH_CONFIG_ENABLE_BENCHMARKING\n#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n"
+              + Texts.SPIN_CPP
+              + """
       TEST_CASE("a test, which must not run") { FAIL(); }
       TEST_CASE("loops, [two]") {
         BENCHMARK("steady") { return spin(999); };
         BENCHMARK("work") { return spin(STEPS); };
       }
       """)),
-  CRITERION("cargo", "src/lib.rs", Map.of(
-      "Cargo.toml", Texts.CRATE + "[dev-dependencies]\ncriterion = { version = '0.5', default-features = false }\n[[bench]]\nname = 'loops'\nharness = false\n[profile.bench.package.'*']\nopt-level = 0\n",
-      "src/lib.rs", Texts.SPIN_RUST,
-      "benches/loops.rs", """
+  CRITERION(
+      "cargo",
+      "src/lib.rs",
+      Map.of(
+          "Cargo.toml",
+          Texts.CRATE
+              + "[dev-dependencies]\ncriterion = { version = '0.5', default-features = false }\n[[bench]]\nname = 'loops'\nharness = false\n[profile.bench.package.'*']\nopt-level = 0\n",
+          "src/lib.rs",
+          Texts.SPIN_RUST,
+          "benches/loops.rs",
+          """
       fn all(c: &mut criterion::Criterion) {
           c.bench_function("steady", |b| b.iter(|| spin::spin(999)));
           c.bench_function("work", |b| b.iter(|| spin::spin(spin::STEPS)));
@@ -52,10 +83,14 @@ enum HarnessProject {
       criterion::criterion_group!(group, all);
       criterion::criterion_main!(group);
       """)),
-  LIBTEST("cargo", "src/lib.rs", Map.of(
-      "Cargo.toml", Texts.CRATE,
-      "src/lib.rs", Texts.SPIN_RUST,
-      "benches/loops.rs", """
+  LIBTEST(
+      "cargo",
+      "src/lib.rs",
+      Map.of(
+          "Cargo.toml", Texts.CRATE,
+          "src/lib.rs", Texts.SPIN_RUST,
+          "benches/loops.rs",
+              """
       #![feature(test)]
       extern crate test;
       #[bench]
@@ -63,11 +98,15 @@ enum HarnessProject {
       #[bench]
       fn work(b: &mut test::Bencher) { b.iter(|| spin::spin(spin::STEPS)) }
       """)),
-  PYTEST("pytest", "src/spin/steps.py", Map.of(
-      "pyproject.toml", "",
-      "src/spin/steps.py", "STEPS = 1000\n",
-      "src/spin/__init__.py", "def spin(steps):\n    for _ in range(steps):\n        pass\n",
-      "tests/test_spin.py", """
+  PYTEST(
+      "pytest",
+      "src/spin/steps.py",
+      Map.of(
+          "pyproject.toml", "",
+          "src/spin/steps.py", "STEPS = 1000\n",
+          "src/spin/__init__.py", "def spin(steps):\n    for _ in range(steps):\n        pass\n",
+          "tests/test_spin.py",
+              """
       from spin import spin
       from spin.steps import STEPS
       def test_steady(benchmark):
@@ -77,7 +116,8 @@ enum HarnessProject {
       """));
 
   private static final class Texts {
-    static final String CMAKE = """
+    static final String CMAKE =
+        """
         cmake_minimum_required(VERSION 3.14)
         project(spin CXX)
         option(SPIN_BENCHMARKS "" OFF)
@@ -87,7 +127,8 @@ enum HarnessProject {
           target_link_libraries(spin %s)
         endif()
         """;
-    static final String SPIN_CPP = """
+    static final String SPIN_CPP =
+        """
         #include "steps.h"
         __attribute__((noinline)) unsigned spin(int steps) {
           unsigned x = 1;
@@ -96,7 +137,8 @@ enum HarnessProject {
         }
         """;
     static final String CRATE = "[package]\nname = 'spin'\nversion = '0.1.0'\nedition = '2021'\n";
-    static final String SPIN_RUST = """
+    static final String SPIN_RUST =
+        """
         pub const STEPS: u32 = 1000;
         #[inline(never)]
         pub fn spin(steps: u32) -> u32 {
@@ -118,8 +160,12 @@ enum HarnessProject {
   /** Commits it in the folder. */
   UserProject in(Path folder) throws IOException {
     Fixtures.installed(tool);
-    Fixtures.require(this != CATCH2 || Files.exists(Path.of("/usr/include/catch2/catch.hpp")), "Catch2, version 2");
-    Fixtures.require(this != GOOGLE_BENCHMARK || Files.exists(Path.of("/usr/include/benchmark/benchmark.h")), "Google Benchmark");
+    Fixtures.require(
+        this != CATCH2 || Files.exists(Path.of("/usr/include/catch2/catch.hpp")),
+        "Catch2, version 2");
+    Fixtures.require(
+        this != GOOGLE_BENCHMARK || Files.exists(Path.of("/usr/include/benchmark/benchmark.h")),
+        "Google Benchmark");
     UserProject project = new UserProject(folder);
     for (Map.Entry<String, String> file : files.entrySet()) {
       project.write(file.getKey(), file.getValue());

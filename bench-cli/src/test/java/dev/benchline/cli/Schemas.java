@@ -27,7 +27,7 @@ final class Schemas {
         switch (ShellWords.split(arguments).get(0)) {
           case "run", "show", "record", "history" ->
               json.has("runs") ? "history" : json.has("comparisons") ? "comparisons" : "run";
-          case "ab", "vs",  "compare", "comment" -> "comparisons";
+          case "ab", "vs", "compare", "comment" -> "comparisons";
           case "passes" -> arguments.startsWith("passes diverge") ? "divergences" : "passes";
           default -> ShellWords.split(arguments).get(0);
         };

@@ -1,14 +1,16 @@
 package dev.benchline.cli;
 
-import java.nio.file.Path;
-import java.io.IOException;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.Test;
-import dev.benchline.core.Fixtures;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.List;
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.benchline.core.Fixtures;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
 @Timeout(600)
 class VsIT {
   @TempDir Path folder;
@@ -16,11 +18,19 @@ class VsIT {
 
   private Cli.Result vs(int exitCode, String arguments) throws IOException {
     Fixtures.installed("gcc");
-    return new Cli(folder).with("XDG_CACHE_HOME", caches.toString()).run(exitCode, "vs " + arguments + " --threshold 100% --format json");
+    return new Cli(folder)
+        .with("XDG_CACHE_HOME", caches.toString())
+        .run(exitCode, "vs " + arguments + " --threshold 100% --format json");
   }
 
   private static List<String> rows(Cli.Result result) throws IOException {
-    return result.timings("comparisons").stream().map(row -> (row.get("benchmark").asText() + " " + row.get("dataset").asText()).strip() + ": " + row.get("verdict").asText()).toList();
+    return result.timings("comparisons").stream()
+        .map(
+            row ->
+                (row.get("benchmark").asText() + " " + row.get("dataset").asText()).strip()
+                    + ": "
+                    + row.get("verdict").asText())
+        .toList();
   }
 
   @Test
@@ -28,14 +38,18 @@ class VsIT {
     Cli.Result result = vs(3, "true 'sleep 0.05' -n quick -n slow --fail-on regression");
 
     assertThat(rows(result)).containsExactly("slow: regressed");
-    assertThat(result.json().get("comparisons").findValuesAsText("metric")).contains("user-time", "system-time", "memory.peak");
+    assertThat(result.json().get("comparisons").findValuesAsText("metric"))
+        .contains("user-time", "system-time", "memory.peak");
     assertThat(folder).isEmptyDirectory();
   }
 
   @Test
   void aFailureHasItsErrorsUnlessItIsIgnored() throws IOException {
     assertThat(vs(1, "true 'ls no-such-file'").stdout()).contains("no-such-file", "No such file");
-    assertThat(rows(vs(0, "false false --ignore-failure"))).singleElement().asString().doesNotContain("failed");
+    assertThat(rows(vs(0, "false false --ignore-failure")))
+        .singleElement()
+        .asString()
+        .doesNotContain("failed");
   }
 
   @Test
@@ -50,7 +64,9 @@ class VsIT {
 
   @Test
   void theCommandsAroundARunComeInOrder() throws IOException {
-    vs(0, "'printf r >>log' 'printf r >>log' --warmup 1 --setup 'printf S >>log' --prepare 'printf p >>log' --conclude 'printf c >>log' --cleanup 'printf E >>log'");
+    vs(
+        0,
+        "'printf r >>log' 'printf r >>log' --warmup 1 --setup 'printf S >>log' --prepare 'printf p >>log' --conclude 'printf c >>log' --cleanup 'printf E >>log'");
 
     assertThat(Files.readString(folder.resolve("log"))).matches("S(prc){20,}E");
   }
@@ -66,7 +82,11 @@ class VsIT {
 
   @Test
   void oneCommandIsComparedWithItselfAtTheFirstValueAndSeveralAtEach() throws IOException {
-    assertThat(rows(vs(0, "--parameter-list s 0,0.05 'sleep {s}'"))).singleElement().asString().startsWith("sleep 0.05").endsWith("regressed");
+    assertThat(rows(vs(0, "--parameter-list s 0,0.05 'sleep {s}'")))
+        .singleElement()
+        .asString()
+        .startsWith("sleep 0.05")
+        .endsWith("regressed");
     assertThat(rows(vs(0, "--parameter-scan n 1 3 'true {n}' 'true x{n}'"))).hasSize(3);
     assertThat(vs(2, "true").stderr()).contains("needs two commands");
   }

@@ -3,6 +3,7 @@ package dev.benchline.core;
 import com.google.common.collect.Iterables;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 
 /** Small pieces of sentences. */
 @Internal
@@ -38,5 +39,15 @@ public final class Words {
   /** As "3 → 5", or "3" if it stayed. */
   public static String change(Object base, Object head) {
     return base.equals(head) ? base.toString() : base + " → " + head;
+  }
+
+  /** As "42%". */
+  public static String percent(double share) {
+    return Math.round(100 * share) + "%";
+  }
+
+  /** As "2.5 times" or "16 times". */
+  public static String times(double ratio) {
+    return String.format(Locale.ROOT, ratio < 9.95 ? "%.1f times" : "%.0f times", ratio);
   }
 }

@@ -1,14 +1,18 @@
 package dev.benchline.compare.explain;
 
+import com.google.common.collect.Sets;
 import com.google.inject.AbstractModule;
 import com.google.inject.multibindings.MapBinder;
 import dev.benchline.compare.pass.CaptureChanges;
 import dev.benchline.core.Internal;
 import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.stack.Frame;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * Binds Benchline's own finders of evidence. Among findings of one rank, an earlier finder's come
@@ -23,13 +27,16 @@ public final class BuiltInFinders extends AbstractModule {
     finders
         .addBinding("the settings")
         .toInstance(regression -> regression.sides().origin().findings());
+    finders.addBinding("where the time goes").toInstance(BuiltInFinders::places);
+    finders.addBinding("the mechanism").toInstance(BuiltInFinders::mechanism);
     finders.addBinding("the IR").toInstance(BuiltInFinders::passes);
     finders.addBinding("the pass timings").toInstance(BuiltInFinders::passTimes);
     finders.addBinding("the fusion groups").toInstance(BuiltInFinders::fusions);
     finders
         .addBinding("the kernel times")
         .toInstance(
-            regression -> regression.kernels().findings(regression.sides().origin().isEdit()));
+            regression ->
+                regression.isOfTime() ? regression.sides().kernels().findings() : List.of());
     finders
         .addBinding("the size of the code")
         .toInstance(
@@ -42,6 +49,7 @@ public final class BuiltInFinders extends AbstractModule {
                 (code, regression) ->
                     CodeFindings.ofCopies(
                         code,
+                        regression.shares(),
                         regression.sides().origin().isEdit()
                             || regression.sides().figures().memoryRose())));
     finders
@@ -50,21 +58,59 @@ public final class BuiltInFinders extends AbstractModule {
             inCode(
                 Regression::isOfTime,
                 (code, regression) ->
-                    new LoopFindings(code, regression.sides().origin(), regression.kernels())
+                    new LoopFindings(code, regression.sides().origin(), regression.shares())
                         .all()));
     finders
         .addBinding("the final code")
         .toInstance(
             inCode(
                 Regression::isOfTime,
-                (code, regression) -> CodeFindings.ofDifference(code, regression.kernels())));
+                (code, regression) -> CodeFindings.ofDifference(code, regression.shares())));
     finders
         .addBinding("the other figures")
         .toInstance(regression -> regression.sides().figures().of(regression.row().series()));
   }
 
+  private static List<Finding> places(Regression regression) {
+    Investigation sides = regression.sides();
+    return !regression.isOfTime()
+        ? List.of()
+        : sides.time().map(time -> new PlaceFindings(time, sides.spots()).all()).orElse(List.of());
+  }
+
+  private static List<Finding> mechanism(Regression regression) {
+    Investigation sides = regression.sides();
+    if (!regression.isOfTime()
+        || sides
+            .leadingSpot()
+            .filter(spot -> !spot.function().equals(Frame.WAITING.function()))
+            .isEmpty()) {
+      return List.of();
+    }
+    TimeSpent time = sides.time().orElseThrow();
+    HotSpot spot = sides.leadingSpot().orElseThrow();
+    return sides
+        .attempt("the counts", () -> new MechanismFindings(time, spot).find())
+        .or(() -> sides.attempt("subnormal numbers", () -> SubnormalFindings.find(time, spot)))
+        .stream()
+        .toList();
+  }
+
   private static List<Finding> passes(Regression regression) {
     Investigation sides = regression.sides();
+    // An edit changes the IR before any pass does.
+    if (regression.isOfTime() && sides.origin().isEdit() && sides.origin().isBuiltAlike()) {
+      return List.of();
+    }
+    Optional<HotSpot> spot = regression.isOfTime() ? sides.leadingSpot() : Optional.empty();
+    Supplier<Set<String>> functions =
+        () ->
+            spot.<Set<String>>map(
+                    hot ->
+                        Sets.union(
+                            hot.members(),
+                            CodeChanges.symbols(hot, sides.time().orElseThrow().head())))
+                .orElseGet(() -> sides.code().map(CodeChanges::functions).orElse(Set.of()));
     return sides
         .divergences()
         .map(
@@ -72,7 +118,8 @@ public final class BuiltInFinders extends AbstractModule {
                 new PassFindings(
                         found,
                         sides.origin(),
-                        sides.code().map(CodeChanges::functions).orElse(Set.of()))
+                        functions.get(),
+                        spot.stream().mapToDouble(HotSpot::share).findAny())
                     .all())
         .orElse(List.of());
   }
@@ -95,7 +142,7 @@ public final class BuiltInFinders extends AbstractModule {
             .fusions()
             .map(
                 changes ->
-                    new FusionFindings(changes, sides.origin().entry(), regression.kernels()).all())
+                    new FusionFindings(changes, sides.origin().entry(), regression.shares()).all())
             .orElse(List.of());
   }
 
@@ -104,10 +151,6 @@ public final class BuiltInFinders extends AbstractModule {
     return regression ->
         !applies.test(regression)
             ? List.of()
-            : regression
-                .sides()
-                .code()
-                .map(code -> finder.apply(code, regression))
-                .orElse(List.of());
+            : regression.code().map(code -> finder.apply(code, regression)).orElse(List.of());
   }
 }

@@ -1,6 +1,7 @@
 package dev.benchline.compare.explain;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Suppliers;
@@ -12,10 +13,13 @@ import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.code.Instruction;
 import dev.benchline.core.code.MachineCode;
 import dev.benchline.core.code.Routine;
+import dev.benchline.core.stack.Frame;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,18 +33,73 @@ final class CodeChanges {
   private static final Pattern FUTHARK_WORK =
       Pattern.compile("fut(rts|hark_(entry|mc))_.*|.*(copy|transpose).*");
 
-  private final CaptureChanges captures;
+  private final Supplier<TextDiff> text;
   private final MachineCode base;
   private final MachineCode head;
   private final List<FunctionChange> run;
   private final Supplier<List<FunctionChange>> all;
 
-  CodeChanges(CaptureChanges captures, String entry) {
-    this.captures = captures;
-    this.base = MachineCode.read(captures.base().files(CompilerCapture.Part.CODE));
-    this.head = MachineCode.read(captures.head().files(CompilerCapture.Part.CODE));
-    this.run = rejoined(match(runBy(entry, base), runBy(entry, head)));
+  private CodeChanges(
+      MachineCode base,
+      MachineCode head,
+      Supplier<TextDiff> text,
+      Function<CodeChanges, List<FunctionChange>> run) {
+    this.base = base;
+    this.head = head;
+    this.text = text;
     this.all = Suppliers.memoize(() -> match(base.routines(), head.routines()));
+    this.run = run.apply(this);
+  }
+
+  /** Of what a compiler has written on its way, where no executable holds the code. */
+  static CodeChanges captured(CaptureChanges captures, String entry) {
+    return new CodeChanges(
+        MachineCode.read(captures.base().files(CompilerCapture.Part.CODE)),
+        MachineCode.read(captures.head().files(CompilerCapture.Part.CODE)),
+        () -> captures.code().orElseThrow(),
+        code -> code.runBy(entry));
+  }
+
+  static CodeChanges disassembled(MachineCode base, MachineCode head, String entry) {
+    return new CodeChanges(base, head, CodeChanges::noText, code -> code.runBy(entry));
+  }
+
+  /**
+   * Only the loops of a hot spot, as one function. Other code that is inlined beside them cannot be
+   * taken for its own.
+   */
+  static CodeChanges of(HotSpot spot, TimeSpent time) {
+    MachineCode base = time.base().probe().code(symbols(spot, time.base()));
+    MachineCode head = time.head().probe().code(symbols(spot, time.head()));
+    MatchedNames name = new MatchedNames(List.of(spot.function()), List.of(spot.function()));
+    return new CodeChanges(
+        base,
+        head,
+        CodeChanges::noText,
+        code ->
+            List.of(
+                new FunctionChange(
+                    name, hotLoops(base, spot, time.base()), hotLoops(head, spot, time.head()))));
+  }
+
+  static Set<String> symbols(HotSpot spot, TimeSpent.Side side) {
+    return spot.framesIn(side)
+        .filter(Frame::isOwn)
+        .map(Frame::symbol)
+        .collect(toCollection(TreeSet::new));
+  }
+
+  private static List<Routine> hotLoops(MachineCode code, HotSpot spot, TimeSpent.Side side) {
+    Set<String> places = spot.framesIn(side).map(Frame::place).collect(toSet());
+    return code.routines().values().stream().map(routine -> routine.loopsAt(places)).toList();
+  }
+
+  private static TextDiff noText() {
+    return TextDiff.of(List.of(), List.of(), line -> line);
+  }
+
+  private List<FunctionChange> runBy(String entry) {
+    return rejoined(match(runBy(entry, base), runBy(entry, head)));
   }
 
   /** Where nothing is named for the entry point, as under XLA, all the code is its own. */
@@ -115,7 +174,7 @@ final class CodeChanges {
 
   /** All the files as text. */
   TextDiff text() {
-    return captures.code().orElseThrow();
+    return text.get();
   }
 
   boolean isSame() {

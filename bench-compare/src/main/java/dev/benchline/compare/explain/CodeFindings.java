@@ -26,7 +26,7 @@ final class CodeFindings {
    * Inlining also adds and removes such calls, so one counts only if something else {@code
    * suggests} a copy.
    */
-  static List<Finding> ofCopies(CodeChanges code, boolean suggests) {
+  static List<Finding> ofCopies(CodeChanges code, Shares times, boolean suggests) {
     List<String> before =
         code.run().stream().flatMap(function -> copies(function.base()).stream()).toList();
     List<String> after =
@@ -52,7 +52,12 @@ final class CodeFindings {
             + ".";
     return List.of(
         new Finding(
-            Finding.Rank.EXTRA_COPY, Evidence.Kind.MEMORY, "copy", text, List.of(most.diff(name))));
+                Finding.Rank.EXTRA_COPY,
+                Evidence.Kind.MEMORY,
+                "copy",
+                text,
+                List.of(most.diff(name)))
+            .withShare(times.shareOf(most.names())));
   }
 
   /** The calls that one copying function makes of another do not count. */
@@ -66,7 +71,7 @@ final class CodeFindings {
         .toList();
   }
 
-  static List<Finding> ofDifference(CodeChanges code, KernelTimes times) {
+  static List<Finding> ofDifference(CodeChanges code, Shares times) {
     if (code.isSame()) {
       return List.of();
     } else if (!code.isMachineCode()) {
@@ -88,10 +93,7 @@ final class CodeFindings {
             .filter(FunctionChange::differs)
             .sorted(
                 comparingDouble(
-                        (FunctionChange function) ->
-                            times
-                                .shareOf(function.names().base(), function.names().head())
-                                .orElse(0))
+                        (FunctionChange function) -> times.shareOf(function.names()).orElse(0))
                     .thenComparing(function -> Count.IN_LOOPS.of(function.head()) > 0)
                     .thenComparingLong(function -> Math.abs(function.gain(Count.IN_LOOPS)))
                     .reversed())
@@ -116,11 +118,12 @@ final class CodeFindings {
             + ".";
     return List.of(
         new Finding(
-            Finding.Rank.DIFFERENT_CODE,
-            Evidence.Kind.CODE,
-            name,
-            text,
-            List.of(table(code, changed), first.diff(name))));
+                Finding.Rank.DIFFERENT_CODE,
+                Evidence.Kind.CODE,
+                name,
+                text,
+                List.of(table(code, changed), first.diff(name)))
+            .withShare(times.shareOf(first.names())));
   }
 
   /** For a regression in size. */

@@ -3,14 +3,17 @@ package dev.benchline.compare.explain;
 import dev.benchline.core.Internal;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalDouble;
 
 /**
  * One way in which two builds differ.
  *
  * @param name the kernel, pass, group, function or metric
  * @param text whole sentences, with the figures
+ * @param share of the extra time, from 0 to 1; empty where it was not measured
  */
-public record Evidence(Kind kind, String name, String text, List<Exhibit> exhibits) {
+public record Evidence(
+    Kind kind, String name, String text, OptionalDouble share, List<Exhibit> exhibits) {
   /** Where it was seen. {@code toString} gives the name that JSON uses. */
   public enum Kind {
     KERNEL,
@@ -18,7 +21,12 @@ public record Evidence(Kind kind, String name, String text, List<Exhibit> exhibi
     FUSION,
     CODE,
     MEMORY,
-    SIZE;
+    SIZE,
+    FUNCTION,
+    WORK,
+    CACHE,
+    BRANCH,
+    SUBNORMAL;
 
     @Override
     public String toString() {
@@ -38,6 +46,6 @@ public record Evidence(Kind kind, String name, String text, List<Exhibit> exhibi
   }
 
   Evidence showing(List<Exhibit> others) {
-    return new Evidence(kind, name, text, others);
+    return new Evidence(kind, name, text, share, others);
   }
 }

@@ -42,4 +42,19 @@ public sealed interface Exhibit {
 
   /** The same ops, as each build groups them. */
   record Drawing(String title, Diagram base, Diagram head) implements Exhibit {}
+
+  /**
+   * The calls of both sides as one tree. Each box comes after its caller, which is one level less
+   * deep.
+   */
+  record Flame(String title, List<Box> boxes) implements Exhibit {
+    /** The times are those of one call of the benchmark, with all that the function calls. */
+    public record Box(int depth, String function, double baseNanos, double newNanos) {}
+  }
+
+  /** The lines of each side in which a function spends its time, with their neighbours. */
+  record HotLines(String title, List<Line> base, List<Line> head) implements Exhibit {
+    /** The time is that of one call of the benchmark. */
+    public record Line(String file, int number, String text, double nanos) {}
+  }
 }

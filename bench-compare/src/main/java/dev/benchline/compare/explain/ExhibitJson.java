@@ -2,6 +2,7 @@ package dev.benchline.compare.explain;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import dev.benchline.compare.pass.TextDiff;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
@@ -37,6 +38,11 @@ final class ExhibitJson {
     } else if (exhibit instanceof Exhibit.Drawing drawing) {
       json.put("type", "drawing").set("base", Json.of(drawing.base()));
       json.set("new", Json.of(drawing.head()));
+    } else if (exhibit instanceof Exhibit.Flame flame) {
+      json.put("type", "flame").putArray("boxes").addAll(Lists.transform(flame.boxes(), Json::of));
+    } else if (exhibit instanceof Exhibit.HotLines lines) {
+      json.put("type", "lines").putArray("base").addAll(Lists.transform(lines.base(), Json::of));
+      json.putArray("new").addAll(Lists.transform(lines.head(), Json::of));
     }
   }
 
@@ -54,8 +60,28 @@ final class ExhibitJson {
           Optional.of(
               new Exhibit.Drawing(
                   json.text("title"), diagram(json.object("base")), diagram(json.object("new"))));
+      case "flame" -> Optional.of(flame(json));
+      case "lines" ->
+          Optional.of(
+              new Exhibit.HotLines(json.text("title"), lines(json, "base"), lines(json, "new")));
       default -> Optional.empty();
     };
+  }
+
+  private static Exhibit flame(JsonFields json) {
+    List<Exhibit.Flame.Box> boxes =
+        json.objects("boxes").stream().map(box -> box.as(Exhibit.Flame.Box.class)).toList();
+    for (int i = 0; i < boxes.size(); i++) {
+      if (boxes.get(i).depth() < 0
+          || boxes.get(i).depth() > (i == 0 ? 0 : boxes.get(i - 1).depth() + 1)) {
+        throw json.error("each box needs its caller before it");
+      }
+    }
+    return new Exhibit.Flame(json.text("title"), boxes);
+  }
+
+  private static List<Exhibit.HotLines.Line> lines(JsonFields json, String side) {
+    return json.objects(side).stream().map(line -> line.as(Exhibit.HotLines.Line.class)).toList();
   }
 
   private static Exhibit table(JsonFields json) {

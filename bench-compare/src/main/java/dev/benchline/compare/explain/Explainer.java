@@ -13,6 +13,7 @@ import dev.benchline.core.Cancelled;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Progress;
 import dev.benchline.core.pair.PairedBenchmark;
+import dev.benchline.core.pair.SideInspector;
 import dev.benchline.core.pair.Sides;
 import dev.benchline.core.plugin.Extensions;
 import dev.benchline.core.privacy.Redaction;
@@ -66,7 +67,8 @@ public final class Explainer {
                 row ->
                     row.verdict() == Verdict.REGRESSED
                         && row.confirmed()
-                        && wanted.test(row.series()))
+                        && wanted.test(row.series())
+                        && !row.series().isCounter())
             .sorted(
                 comparing((Comparison row) -> row.series().program())
                     .thenComparing(row -> !row.series().isTime()))
@@ -129,8 +131,10 @@ public final class Explainer {
                 .map(one -> explain(row, one))
                 .orElseGet(
                     () ->
-                        missing(
-                            "Benchline does not compile this benchmark, so it cannot see inside it")));
+                        row.series().isTime()
+                            ? missing(
+                                "this benchmark times itself, so its measured part cannot be told from the rest of its process")
+                            : Explanation.NONE));
         progress.finished(row.series().label(), row.series().metric(), Double.NaN);
       }
     } finally {
@@ -158,7 +162,11 @@ public final class Explainer {
 
   private static Explanation explain(Comparison row, Investigation investigation) {
     try {
-      return investigation.explain(row);
+      // Of what the project builds itself, only the time can be looked into.
+      return row.series().isTime()
+              || !investigation.origin().head().equals(SideInspector.Setup.UNKNOWN)
+          ? investigation.explain(row)
+          : Explanation.NONE;
     } catch (BenchlineException e) {
       return missing(String.valueOf(e.getMessage()));
     }

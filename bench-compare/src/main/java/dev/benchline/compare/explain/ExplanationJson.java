@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import dev.benchline.core.Internal;
 import dev.benchline.core.JsonFields;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.stream.Stream;
 
 /** The fields that an explanation adds to its comparison. Scripts rely on them. */
@@ -22,6 +23,11 @@ public final class ExplanationJson {
               .put("kind", evidence.kind().toString())
               .put("name", evidence.name())
               .put("text", evidence.text())
+              .put(
+                  "share",
+                  evidence.share().isPresent()
+                      ? Double.valueOf(evidence.share().getAsDouble())
+                      : null)
               .putArray("exhibits");
       evidence.exhibits().forEach(exhibit -> ExhibitJson.write(exhibit, exhibits.addObject()));
     }
@@ -50,6 +56,7 @@ public final class ExplanationJson {
         kind,
         json.text("name"),
         json.text("text"),
+        json.has("share") ? OptionalDouble.of(json.number("share")) : OptionalDouble.empty(),
         json.objects("exhibits").stream()
             .flatMap(exhibit -> ExhibitJson.read(exhibit).stream())
             .toList());

@@ -1,25 +1,30 @@
 package dev.benchline.compare.explain;
 
+import com.google.common.primitives.Doubles;
 import java.util.List;
+import java.util.OptionalDouble;
 
 /** Evidence, and how much it says. */
 public record Finding(Rank rank, Evidence evidence) {
   /**
-   * The most telling first: a known way of getting slower, before the place where time went, before
-   * a mere difference.
+   * Among findings with the same share of the extra time, or with none, the most telling comes
+   * first.
    */
   public enum Rank {
 
     /** What makes up the very figure that is explained, where that is no run time. */
     PART_OF_FIGURE,
+    /** A function or kernel in which extra time was measured. */
+    PLACE,
+    /** What the processor did more of in that place. */
+    MECHANISM,
     LOST_FUSION,
     EXTRA_COPY,
-    /** After an edit, the changes in a kernel's code are more likely effects than causes. */
-    EDITED_KERNEL,
+
     LOST_VECTORS,
     PASS_OFF,
     SPILLS,
-    SLOW_KERNEL,
+
     MORE_KERNELS,
     COSTLY_LOOP,
     DIVERGENCE,
@@ -34,6 +39,29 @@ public record Finding(Rank rank, Evidence evidence) {
   }
 
   Finding(Rank rank, Evidence.Kind kind, String name, String text, List<Exhibit> exhibits) {
-    this(rank, new Evidence(kind, name, text, exhibits));
+    this(rank, new Evidence(kind, name, text, OptionalDouble.empty(), exhibits));
+  }
+
+  /**
+   * This finding, with the share of the extra time that was measured in the code that it is about.
+   */
+  public Finding withShare(double share) {
+    return new Finding(
+        rank,
+        new Evidence(
+            evidence.kind(),
+            evidence.name(),
+            evidence.text(),
+            OptionalDouble.of(
+                (double) Math.round(1000 * Doubles.constrainToRange(share, 0, 1)) / 1000),
+            evidence.exhibits()));
+  }
+
+  Finding withShare(OptionalDouble share) {
+    return share.isPresent() ? withShare(share.getAsDouble()) : this;
+  }
+
+  double share() {
+    return evidence.share().orElse(0);
   }
 }

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -33,11 +34,11 @@ final class FusionFindings {
   private static final int MAX_OPS_DRAWN = 100;
 
   private final FusionChanges changes;
-  private final KernelTimes times;
+  private final Shares times;
   private final List<Group> base;
   private final List<Group> head;
 
-  FusionFindings(FusionChanges changes, String entry, KernelTimes times) {
+  FusionFindings(FusionChanges changes, String entry, Shares times) {
     this.changes = changes;
     this.times = times;
     this.base = groupsOf(entry, changes.base());
@@ -113,11 +114,12 @@ final class FusionFindings {
             .toList();
     return Optional.of(
         new Finding(
-            counts ? times.weigh(Finding.Rank.LOST_FUSION, were, are) : Finding.Rank.ASIDE,
-            Evidence.Kind.FUSION,
-            worst.group().name(),
-            text,
-            drawings));
+                counts && !computesOtherOps() ? Finding.Rank.LOST_FUSION : Finding.Rank.ASIDE,
+                Evidence.Kind.FUSION,
+                worst.group().name(),
+                text,
+                drawings)
+            .withShare(computesOtherOps() ? OptionalDouble.empty() : times.shareOf(were, are)));
   }
 
   /** Names each part by the op of the old group that says most. */
@@ -173,6 +175,11 @@ final class FusionFindings {
     return groups.stream().filter(group -> !known.contains(types(group))).toList();
   }
 
+  /** Then the fusion may be lost only because the work is another. */
+  private boolean computesOtherOps() {
+    return !types(base).containsAll(types(head));
+  }
+
   private Optional<Finding> moreKernels() {
     if (computing(head).size() <= computing(base).size()) {
       return Optional.empty();
@@ -222,11 +229,12 @@ final class FusionFindings {
             + ".";
     return Optional.of(
         new Finding(
-            times.weigh(Finding.Rank.EXTRA_COPY, names(before), names(after)),
-            Evidence.Kind.MEMORY,
-            "copy",
-            text,
-            drawing("The kernels, with the copy", base, head).stream().toList()));
+                Finding.Rank.EXTRA_COPY,
+                Evidence.Kind.MEMORY,
+                "copy",
+                text,
+                drawing("The kernels, with the copy", base, head).stream().toList())
+            .withShare(times.shareOf(names(before), names(after))));
   }
 
   private String kernelCount() {

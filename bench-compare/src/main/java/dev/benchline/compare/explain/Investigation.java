@@ -38,6 +38,9 @@ final class Investigation {
   private final Supplier<Optional<FusionChanges>> fusions;
   private final Supplier<Optional<Divergences>> divergences;
   private final Supplier<Optional<CodeChanges>> code;
+  private final Supplier<Optional<TimeSpent>> time;
+  private final Supplier<List<HotSpot>> spots;
+  private final Supplier<Optional<CodeChanges>> hotCode;
   private boolean timingExplained;
 
   Investigation(SideInspector.Both sides, Series timing, Comparisons all, Extensions extensions) {
@@ -67,14 +70,53 @@ final class Investigation {
                 attempt(
                     "the IR",
                     () -> captured(CompilerCapture.Part.IR).flatMap(CaptureChanges::divergences)));
-    code =
+    code = Suppliers.memoize(() -> attempt("the final code", this::readCode));
+    time = Suppliers.memoize(() -> attempt("where the time goes", this::measureTime));
+    spots = Suppliers.memoize(() -> time().map(HotSpots::of).orElse(List.of()));
+    hotCode =
         Suppliers.memoize(
             () ->
                 attempt(
                     "the final code",
                     () ->
-                        captured(CompilerCapture.Part.CODE)
-                            .map(captures -> new CodeChanges(captures, origin.get().entry()))));
+                        leadingSpot()
+                            .map(spot -> CodeChanges.of(spot, time().orElseThrow()))
+                            .filter(CodeChanges::isMachineCode)));
+  }
+
+  private Optional<CodeChanges> readCode() {
+    String entry = origin().entry();
+    return sides
+        .base()
+        .executable()
+        .flatMap(
+            base ->
+                sides.head().executable().map(head -> CodeChanges.disassembled(base, head, entry)))
+        .or(
+            () ->
+                captured(CompilerCapture.Part.CODE)
+                    .map(captures -> CodeChanges.captured(captures, entry)));
+  }
+
+  /** A backend's own profile knows its kernels, which a sampler cannot name. */
+  private Optional<TimeSpent> measureTime() {
+    Optional<Comparison> row =
+        all.rows().stream()
+            .filter(one -> one.series().isTime() && one.series().label().equals(timing.label()))
+            .findFirst();
+    return !kernels().equals(KernelTimes.NONE)
+        ? Optional.empty()
+        : row.flatMap(
+            slower ->
+                sides
+                    .base()
+                    .probe()
+                    .flatMap(
+                        base ->
+                            sides
+                                .head()
+                                .probe()
+                                .map(head -> TimeSpent.measure(base, head, slower))));
   }
 
   Explanation explain(Comparison row) {
@@ -88,7 +130,11 @@ final class Investigation {
                 attempt(name, () -> Optional.of(finder.find(new Regression(row, this))))
                     .ifPresent(findings::addAll));
     Explanation explanation =
-        new Ranking(findings, origin.get(), series.isTime() ? code.get() : Optional.empty())
+        new Ranking(
+                findings,
+                origin.get(),
+                series.isTime(),
+                series.isTime() && leadingSpot().isEmpty() ? code.get() : Optional.empty())
             .explanation(List.copyOf(gaps));
     // The timing's explanation has the same exhibits.
     boolean repeats = timingExplained && !series.metric().equals(Series.COMPILE_TIME);
@@ -107,6 +153,22 @@ final class Investigation {
 
   KernelTimes kernels() {
     return kernels.get();
+  }
+
+  Optional<TimeSpent> time() {
+    return time.get();
+  }
+
+  List<HotSpot> spots() {
+    return spots.get();
+  }
+
+  Optional<HotSpot> leadingSpot() {
+    return spots().stream().findFirst().filter(spot -> spot.share() >= Ranking.LEADING_SHARE);
+  }
+
+  Optional<CodeChanges> hotCode() {
+    return hotCode.get();
   }
 
   Optional<FusionChanges> fusions() {
@@ -138,7 +200,7 @@ final class Investigation {
    * The dumps are those of a compiler under development, so a reader may also fail in ways that it
    * does not foresee.
    */
-  private <T> Optional<T> attempt(String what, Supplier<Optional<T>> step) {
+  <T> Optional<T> attempt(String what, Supplier<Optional<T>> step) {
     try {
       return step.get();
     } catch (Cancelled e) {

@@ -26,17 +26,13 @@ import java.util.function.BinaryOperator;
  * Where a call's time went on each side. A kernel's time is its least over the profiled calls,
  * which noise disturbs least.
  */
-record KernelTimes(Map<String, Times> base, Map<String, Times> head) {
+record KernelTimes(Map<String, Times> base, Map<String, Times> head) implements Shares {
   static final KernelTimes NONE = new KernelTimes(Map.of(), Map.of());
-
-  /** What has less of the time gained than this is not taken for its cause. */
-  private static final double MINOR_SHARE = 0.25;
-
-  private static final double MAJOR_SHARE = 0.5;
 
   /** Below this rise in the total, the profiles have not caught the regression. */
   private static final double NOTABLE_RISE = 0.03;
 
+  private static final double LEAST_SHARE = 0.1;
   private static final int MAX_ROWS = 20;
 
   static KernelTimes of(List<Profile> base, List<Profile> head) {
@@ -64,21 +60,13 @@ record KernelTimes(Map<String, Times> base, Map<String, Times> head) {
     return (double) gained() > NOTABLE_RISE * (double) sum(base, base.keySet()).total();
   }
 
-  /**
-   * The share of the time gained that some groups or functions have; empty if the profiles do not
-   * tell.
-   */
-  OptionalDouble shareOf(Collection<String> inBase, Collection<String> inHead) {
+  @Override
+  public OptionalDouble shareOf(Collection<String> inBase, Collection<String> inHead) {
     Times before = sum(base, named(base, inBase));
     Times after = sum(head, named(head, inHead));
     return showsRise() && after.calls() > 0
         ? OptionalDouble.of((double) (after.total() - before.total()) / (double) gained())
         : OptionalDouble.empty();
-  }
-
-  /** {@code rank}, unless the profiles show that the time went elsewhere. */
-  Finding.Rank weigh(Finding.Rank rank, Collection<String> inBase, Collection<String> inHead) {
-    return shareOf(inBase, inHead).orElse(1) < MINOR_SHARE ? Finding.Rank.ASIDE : rank;
   }
 
   private static Set<String> named(Map<String, Times> side, Collection<String> names) {
@@ -92,7 +80,7 @@ record KernelTimes(Map<String, Times> base, Map<String, Times> head) {
         .reduce(Times.NONE, Times::plus);
   }
 
-  List<Finding> findings(boolean afterEdit) {
+  List<Finding> findings() {
     if (!showsRise()) {
       return List.of();
     }
@@ -100,23 +88,32 @@ record KernelTimes(Map<String, Times> base, Map<String, Times> head) {
         MatchedNames.match(base.keySet(), head.keySet()).stream()
             .sorted(comparingLong(kernel -> -gained(kernel)))
             .toList();
-    MatchedNames worst = kernels.get(0);
-    boolean standsOut =
-        head.size() > 1 && (double) gained(worst) >= MAJOR_SHARE * (double) gained();
-    Finding.Rank rank =
-        !standsOut
-            ? Finding.Rank.ASIDE
-            : afterEdit ? Finding.Rank.EDITED_KERNEL : Finding.Rank.SLOW_KERNEL;
-    return List.of(
-        new Finding(
-            rank, Evidence.Kind.KERNEL, worst.name(), sentence(worst), List.of(table(kernels))));
+    // What the kernels that are gone took is shared out among those that gained.
+    double cost =
+        (double) kernels.stream().mapToLong(this::gained).filter(nanos -> nanos > 0).sum();
+    return kernels.stream()
+        .filter(
+            kernel ->
+                (double) gained(kernel) >= LEAST_SHARE * cost || kernel.equals(kernels.get(0)))
+        .map(
+            kernel -> {
+              double share = (double) gained(kernel) / cost;
+              return new Finding(
+                      Finding.Rank.PLACE,
+                      Evidence.Kind.KERNEL,
+                      kernel.name(),
+                      sentence(kernel, share),
+                      kernel.equals(kernels.get(0)) ? List.of(table(kernels)) : List.of())
+                  .withShare(share);
+            })
+        .toList();
   }
 
   private long gained(MatchedNames kernel) {
     return sum(head, kernel.head()).total() - sum(base, kernel.base()).total();
   }
 
-  private String sentence(MatchedNames kernel) {
+  private String sentence(MatchedNames kernel, double share) {
     Times before = sum(base, kernel.base());
     Times after = sum(head, kernel.head());
     String what =
@@ -129,14 +126,12 @@ record KernelTimes(Map<String, Times> base, Map<String, Times> head) {
                 + (before.calls() == after.calls()
                     ? ""
                     : " (launches: " + Words.change(before.calls(), after.calls()) + ")");
-    String others =
-        head.size() == 1
-            ? ""
-            : "; the "
-                + head.size()
-                + " kernels together gained "
-                + Magnitudes.time((double) gained());
-    return "Kernel " + kernel.name() + " " + what + others + ".";
+    return Words.percent(share)
+        + " of the extra time is in kernel "
+        + kernel.name()
+        + ", which "
+        + what
+        + ".";
   }
 
   private Exhibit table(List<MatchedNames> kernels) {

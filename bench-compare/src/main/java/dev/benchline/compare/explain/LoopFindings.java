@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * What the innermost loops of the final code show: lost vectors, spills, and new calls or slow
  * instructions.
  */
-record LoopFindings(CodeChanges code, Origin origin, KernelTimes times) {
+record LoopFindings(CodeChanges code, Origin origin, Shares times) {
   /**
    * A loop that is unrolled has more of everything, so a count must also rise by this factor for
    * each instruction.
@@ -202,20 +202,14 @@ record LoopFindings(CodeChanges code, Origin origin, KernelTimes times) {
                     && 2 * total >= rise.applyAsLong(function)
                     && wanted.test(function))
         .max(
-            comparingDouble(
-                    (FunctionChange function) ->
-                        times.shareOf(function.names().base(), function.names().head()).orElse(0))
+            comparingDouble((FunctionChange function) -> times.shareOf(function.names()).orElse(0))
                 .thenComparingLong(rise));
   }
 
   private Finding finding(Finding.Rank rank, FunctionChange function, String text) {
     String name = code.nameOf(function);
-    return new Finding(
-        times.weigh(rank, function.names().base(), function.names().head()),
-        Evidence.Kind.CODE,
-        name,
-        text,
-        List.of(function.diffOfLoops(name)));
+    return new Finding(rank, Evidence.Kind.CODE, name, text, List.of(function.diffOfLoops(name)))
+        .withShare(times.shareOf(function.names()));
   }
 
   private static boolean isDenser(FunctionChange function, ToLongFunction<List<Routine>> count) {

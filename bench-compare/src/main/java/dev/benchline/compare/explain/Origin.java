@@ -50,6 +50,10 @@ record Origin(SideInspector.Setup base, SideInspector.Setup head) {
         head.compiler().get(SideInspector.Setup.HASH));
   }
 
+  boolean isBuiltAlike() {
+    return base.compiler().equals(head.compiler());
+  }
+
   boolean runsDifferently() {
     return !base.server().equals(head.server());
   }
@@ -107,6 +111,9 @@ record Origin(SideInspector.Setup base, SideInspector.Setup head) {
   }
 
   String sentence() {
+    if (head.equals(SideInspector.Setup.UNKNOWN)) {
+      return "";
+    }
     List<String> compiler = compilerChanges();
     String source =
         isEdit()

@@ -11,14 +11,17 @@ import dev.benchline.core.pass.IrText;
 import dev.benchline.core.result.Magnitudes;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 
 /**
  * What the compiler's passes show.
  *
  * @param functions those that the benchmark runs, as far as the final code tells
+ * @param share of the extra time, that was measured in those functions
  */
-record PassFindings(Divergences divergences, Origin origin, Set<String> functions) {
+record PassFindings(
+    Divergences divergences, Origin origin, Set<String> functions, OptionalDouble share) {
   private static final int MAX_ROWS = 10;
 
   List<Finding> all() {
@@ -70,11 +73,12 @@ record PassFindings(Divergences divergences, Origin origin, Set<String> function
             ? Finding.Rank.PASS_OFF
             : Finding.Rank.DIVERGENCE;
     return new Finding(
-        rank,
-        Evidence.Kind.PASS,
-        pass,
-        "The builds first differ after pass " + pass + how + others + ".",
-        diff(first, "The IR of " + FunctionNames.plain(first.function()) + " after " + pass));
+            rank,
+            Evidence.Kind.PASS,
+            pass,
+            "The builds first differ after pass " + pass + how + others + ".",
+            diff(first, "The IR of " + FunctionNames.plain(first.function()) + " after " + pass))
+        .withShare(functions.contains(first.function()) ? share : OptionalDouble.empty());
   }
 
   private List<Exhibit> diff(Divergence at, String title) {

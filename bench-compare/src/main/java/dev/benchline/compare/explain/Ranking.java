@@ -1,8 +1,9 @@
 package dev.benchline.compare.explain;
 
-import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Range;
 import com.google.common.collect.Streams;
 import dev.benchline.core.Words;
 import java.util.List;
@@ -12,56 +13,133 @@ import java.util.stream.Stream;
 
 /** Puts the findings on one regression in order, and into a few sentences. */
 final class Ranking {
+  /** A piece with less of the extra time is not called its cause. */
+  static final double LEADING_SHARE = 0.5;
+
+  private static final double SUPPORTING_SHARE = 0.25;
+  private static final int MOST_PLACES = 3;
+
   private final List<Finding> ranked;
   private final Origin origin;
+  private final boolean isOfTime;
   private final Optional<CodeChanges> code;
 
-  Ranking(List<Finding> findings, Origin origin, Optional<CodeChanges> code) {
-    this.ranked = findings.stream().sorted(comparing(Finding::rank)).toList();
+  /** {@code code} is empty where it need not be said that the code is the same. */
+  Ranking(List<Finding> findings, Origin origin, boolean isOfTime, Optional<CodeChanges> code) {
+    double place =
+        findings.stream()
+            .filter(finding -> finding.rank() == Finding.Rank.PLACE)
+            .mapToDouble(Finding::share)
+            .max()
+            .orElse(0);
+    // What is read off the code of several kernels does not outrank the one among them that has the
+    // time.
+    double most = place >= LEADING_SHARE && origin.isEdit() ? place : 1;
+    this.ranked =
+        findings.stream()
+            .map(finding -> finding.share() > most ? finding.withShare(most) : finding)
+            .sorted(
+                comparingDouble((Finding finding) -> -finding.evidence().share().orElse(-1))
+                    .thenComparing(Finding::rank))
+            .toList();
     this.origin = origin;
+    this.isOfTime = isOfTime;
     this.code = code;
   }
 
   Explanation explanation(List<String> gaps) {
-    boolean buildsDiffer =
-        ranked.stream()
-            .anyMatch(
-                finding ->
-                    finding.rank() != Finding.Rank.ASIDE
-                        && finding.evidence().kind() != Evidence.Kind.KERNEL);
+    boolean buildsDiffer = strong().anyMatch(finding -> finding.rank() != Finding.Rank.PLACE);
     if (!buildsDiffer
         && code.filter(CodeChanges::isSame).isPresent()
         && !origin.runsDifferently()) {
-      // With the same code, a kernel's time tells only of the machine.
-      return new Explanation(
-          sameCode(code.get()) + " " + origin.sentence(),
-          evidence(finding -> finding.evidence().kind() != Evidence.Kind.KERNEL),
-          gaps);
+      // With the same code, a profile tells only of the machine.
+      return explanation(
+          sameCode(code.get()), finding -> finding.rank() != Finding.Rank.PLACE, gaps);
     }
-    List<Finding> strong =
-        ranked.stream().filter(finding -> finding.rank() != Finding.Rank.ASIDE).toList();
-    String lead = strong.isEmpty() ? "Nothing that was captured accounts for it." : lead(strong);
-    return new Explanation(lead + " " + origin.sentence(), evidence(finding -> true), gaps);
+    return explanation(
+        isOfTime
+            ? ofTime()
+            : strong()
+                .findFirst()
+                .map(this::supported)
+                .orElse("Nothing that was captured accounts for it."),
+        finding -> true,
+        gaps);
   }
 
-  /** The first finding; what is wrong inside it, if it is only a place; and the pass. */
-  private static String lead(List<Finding> strong) {
-    Finding first = strong.get(0);
-    Stream<Finding> inside =
-        strong.stream()
+  private Explanation explanation(String lead, Predicate<Finding> wanted, List<String> gaps) {
+    return new Explanation(
+        (lead + " " + origin.sentence()).strip(),
+        ranked.stream().filter(wanted).map(Finding::evidence).toList(),
+        gaps);
+  }
+
+  private Stream<Finding> strong() {
+    return ranked.stream().filter(finding -> finding.rank() != Finding.Rank.ASIDE);
+  }
+
+  private String ofTime() {
+    Optional<Finding> first =
+        strong().findFirst().filter(finding -> finding.share() >= LEADING_SHARE);
+    if (first.isPresent()) {
+      return supported(first.get());
+    }
+    List<Finding> places =
+        strong()
+            .filter(finding -> finding.rank() == Finding.Rank.PLACE)
+            .limit(MOST_PLACES)
+            .toList();
+    String lead =
+        places.stream().mapToDouble(Finding::share).sum() >= LEADING_SHARE
+            ? "No one place has most of the extra time. " + texts(places.stream())
+            : "Nothing that was measured accounts for it.";
+    Stream<Finding> unmeasured =
+        strong()
             .filter(
                 finding ->
-                    first.evidence().kind() != Evidence.Kind.CODE
-                        && first.rank().compareTo(Finding.Rank.EDITED_KERNEL) >= 0
-                        && finding.evidence().kind() == Evidence.Kind.CODE
-                        && finding.rank().compareTo(Finding.Rank.COSTLY_LOOP) <= 0)
+                    finding.evidence().share().isEmpty()
+                        && finding.rank().compareTo(Finding.Rank.SPILLS) <= 0);
+    // After an edit, any of these may be in code that costs nothing.
+    String read = origin.isEdit() ? "" : texts(Stream.concat(unmeasured.limit(1), pass()));
+    return read.isEmpty() ? lead : lead + " Read off the code, and not measured: " + read;
+  }
+
+  /** The first finding; the mechanism; what is wrong with the code there; and the pass. */
+  private String supported(Finding first) {
+    Stream<Finding> mechanism =
+        strong().filter(finding -> finding.rank() == Finding.Rank.MECHANISM).limit(1);
+    Stream<Finding> inCode =
+        strong()
+            .filter(
+                finding ->
+                    first.rank() == Finding.Rank.PLACE
+                        && finding.share() >= SUPPORTING_SHARE
+                        && finding.evidence().kind() != Evidence.Kind.PASS
+                        && Range.closed(Finding.Rank.LOST_FUSION, Finding.Rank.COSTLY_LOOP)
+                            .contains(finding.rank())
+                        && !hasOtherMechanism())
             .limit(1);
-    Stream<Finding> pass =
-        strong.stream().filter(finding -> finding.evidence().kind() == Evidence.Kind.PASS).limit(1);
-    return Streams.concat(Stream.of(first), inside, pass)
-        .map(finding -> finding.evidence().text())
-        .distinct()
-        .collect(joining(" "));
+    return texts(Streams.concat(Stream.of(first), mechanism, inCode, pass()));
+  }
+
+  /**
+   * Misses and subnormal numbers come from the data, so what else has changed in the code is beside
+   * the point.
+   */
+  private boolean hasOtherMechanism() {
+    return strong()
+        .anyMatch(
+            finding ->
+                finding.rank() == Finding.Rank.MECHANISM
+                    && finding.evidence().kind() != Evidence.Kind.WORK);
+  }
+
+  private Stream<Finding> pass() {
+    return strong().filter(finding -> finding.evidence().kind() == Evidence.Kind.PASS).limit(1);
+  }
+
+  private static String texts(Stream<Finding> findings) {
+    return findings.map(finding -> finding.evidence().text()).distinct().collect(joining(" "));
   }
 
   private static String sameCode(CodeChanges code) {
@@ -75,9 +153,5 @@ final class Ranking {
                 + Words.count(others, "other function")
                 + ".")
         + " Code layout is a possible cause.";
-  }
-
-  private List<Evidence> evidence(Predicate<Finding> wanted) {
-    return ranked.stream().filter(wanted).map(Finding::evidence).toList();
   }
 }

@@ -5,6 +5,7 @@ import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.result.Series;
 import java.util.Optional;
+import java.util.OptionalDouble;
 
 /** One figure that got worse, with what can be captured of its two sides. */
 public final class Regression {
@@ -49,8 +50,20 @@ public final class Regression {
     return !isOfCompileTime() && !isOfSize();
   }
 
-  /** Kernel times say nothing of other figures than the time. */
-  KernelTimes kernels() {
-    return isOfTime() ? investigation.kernels() : KernelTimes.NONE;
+  /** Profiles say nothing of other figures than the time. */
+  Shares shares() {
+    return !isOfTime()
+        ? KernelTimes.NONE
+        : investigation
+            .leadingSpot()
+            .<Shares>map(spot -> (inBase, inHead) -> OptionalDouble.of(spot.share()))
+            .orElseGet(investigation::kernels);
+  }
+
+  /** For a timing, the code of the function that has most of the extra time, if one has. */
+  Optional<CodeChanges> code() {
+    return isOfTime() && investigation.leadingSpot().isPresent()
+        ? investigation.hotCode()
+        : investigation.code();
   }
 }

@@ -10,6 +10,7 @@ import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Toolchain;
 import dev.benchline.core.result.Unit;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,6 +25,9 @@ public final class Comparer {
   public static final String EDITED = "the source or input was edited";
 
   private static final double MICROSECOND = 1000;
+
+  /** Moving code or data by a few bytes changes the misses of a call by about this many. */
+  private static final double STRAY_MISSES = 50;
 
   private final Thresholds thresholds;
   private final Renames renames;
@@ -121,12 +125,30 @@ public final class Comparer {
     if (differ(base, head, Measurement.WORKLOAD)) {
       caveats.add(EDITED);
     }
-    if (choice.threshold().isPassed(before, after)) {
+    if (head.series().isCounter()
+        && choice.threshold().isPassed(before, after)
+        && !standApart(base, head)) {
+      verdict = Verdict.INCONCLUSIVE;
+      caveats.add("too few, or too unsteady, to tell");
+    } else if (choice.threshold().isPassed(before, after)) {
       verdict = (after > before) == unit.lowerIsBetter() ? Verdict.REGRESSED : Verdict.IMPROVED;
       caveats.addAll(doubts(base, head));
     }
     return new Comparison(
         base, head, verdict, unit.isExact(), Change.between(before, after), choice.rule(), caveats);
+  }
+
+  /** Whether two counts differ by more than either varies. */
+  private static boolean standApart(Measurement base, Measurement head) {
+    double variation =
+        Stream.of(base, head)
+            .flatMap(side -> side.samples().stream())
+            .map(samples -> Arrays.stream(samples.toArray()).summaryStatistics())
+            .mapToDouble(counts -> counts.getMax() - counts.getMin())
+            .sum();
+    return Math.abs(head.median().orElseThrow() - base.median().orElseThrow())
+        > 2 * variation
+            + (head.series().metric().startsWith(Series.INSTRUCTIONS) ? 0 : STRAY_MISSES);
   }
 
   /** What the sides' measurements say of themselves. */

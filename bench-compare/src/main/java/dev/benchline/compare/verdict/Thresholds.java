@@ -45,12 +45,21 @@ public record Thresholds(List<Rule> rules, @Internal Intentions intentions) {
     this(rules, Intentions.NONE);
   }
 
-  /** By default: 1% for a paired timing, 0 for a count, and 5% for anything else. */
+  /**
+   * By default: 1% for a paired timing, 0.1% for instructions, 0 for a count other than of misses,
+   * and 5% for anything else.
+   */
   public Choice choose(Series series, Unit unit, boolean paired) {
     for (Rule rule : rules) {
       if (rule.matches(series, unit)) {
         return new Choice(rule.threshold, rule.toString());
       }
+    }
+    if (series.isCounter()) {
+      // Instructions repeat within a hundredth of a percent. Misses follow where the data lies.
+      Threshold usual =
+          Threshold.percent(series.metric().startsWith(Series.INSTRUCTIONS) ? 0.1 : 5);
+      return new Choice(usual, usual + BY_DEFAULT);
     }
     boolean isCount = Set.of(Unit.COUNT.name(), "allocs/op").contains(unit.name());
     Threshold fallback =

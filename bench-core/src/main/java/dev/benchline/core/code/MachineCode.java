@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** The functions in some files of final code. */
@@ -59,6 +60,27 @@ public final class MachineCode {
     withExtension(files, "objdump")
         .forEach(file -> code.add(ObjdumpText.read(lines(file)), allocations));
     return code;
+  }
+
+  /**
+   * Reads what {@code objdump} makes of executables. {@code naming} turns each {@code FILE:LINE}
+   * into the one to show.
+   */
+  public static MachineCode ofDisassembly(List<String> lines, UnaryOperator<String> naming) {
+    MachineCode code = new MachineCode();
+    code.add(Disassembly.read(lines, naming), Map.of());
+    return code;
+  }
+
+  /**
+   * The name under which a disassembly has a symbol: without its version, Rust's hash or gcc's mark
+   * of a rare path.
+   */
+  public static String nameOf(String symbol) {
+    return symbol
+        .replaceFirst("@.*|\\.cold(\\.\\d+)?$", "")
+        .replaceFirst("17h\\p{XDigit}{16}E.*", "E")
+        .replaceAll("[^\\w.$]", "_");
   }
 
   private static List<Path> withExtension(List<Path> files, String extension) {

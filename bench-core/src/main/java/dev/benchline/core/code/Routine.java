@@ -45,6 +45,24 @@ public final class Routine {
     this.loops = Suppliers.memoize(() -> Loop.innermostOf(this.instructions));
   }
 
+  private Routine(Routine whole, List<Loop> kept) {
+    this.name = whole.name;
+    this.instructions = kept.stream().flatMap(loop -> loop.body().stream()).toList();
+    this.constants = List.of();
+    this.allocation = whole.allocation;
+    this.loops = () -> kept;
+  }
+
+  /** Only its innermost loops that have one of these {@code FILE:LINE}s; all of it if none has. */
+  public Routine loopsAt(Set<String> places) {
+    List<Loop> kept =
+        loops().stream()
+            .filter(
+                loop -> loop.body().stream().map(Instruction::source).anyMatch(places::contains))
+            .toList();
+    return kept.isEmpty() ? this : new Routine(this, kept);
+  }
+
   public String name() {
     return name;
   }

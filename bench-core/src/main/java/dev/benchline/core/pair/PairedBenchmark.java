@@ -88,7 +88,7 @@ public interface PairedBenchmark {
     return Double.NaN;
   }
 
-  /** Empty if a side is missing, or was built where its compiler cannot be watched. */
+  /** Empty if a side is missing. */
   default Optional<SideInspector.Both> inspectors() {
     return Optional.empty();
   }

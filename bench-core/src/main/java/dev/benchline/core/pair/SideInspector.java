@@ -2,6 +2,7 @@ package dev.benchline.core.pair;
 
 import dev.benchline.core.Internal;
 import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.code.MachineCode;
 import dev.benchline.core.profile.Profile;
 import java.util.List;
 import java.util.Map;
@@ -30,12 +31,25 @@ public interface SideInspector {
     public static final String VERSION = "compiler";
     public static final String HASH = "compiler's hash";
     public static final String FLAGS = "flags";
+
+    /** Of what the project's own tools have built. */
+    public static final Setup UNKNOWN = new Setup("", Map.of(), "", Map.of(), Map.of());
   }
 
   /** Both sides. */
   record Both(SideInspector base, SideInspector head) {}
 
   Setup setup();
+
+  /** Empty where the work is not done on the processor. */
+  default Optional<Probe> probe() {
+    return Optional.empty();
+  }
+
+  /** All the machine code that was timed, where the backend makes an executable. */
+  default Optional<MachineCode> executable() {
+    return Optional.empty();
+  }
 
   /** The kernel times of each of a few calls; none if the backend gives none. */
   List<Profile> profiles();

@@ -26,4 +26,10 @@ public interface Sides {
 
   /** Kills whatever is being measured, from any thread. */
   void abort();
+
+  /** True once nothing more can be run on these sides. */
+  @Internal
+  default boolean isAborted() {
+    return false;
+  }
 }

@@ -33,4 +33,9 @@ public record SomeSides(Sides all, Predicate<PairedBenchmark> wanted) implements
   public void abort() {
     all.abort();
   }
+
+  @Override
+  public boolean isAborted() {
+    return all.isAborted();
+  }
 }

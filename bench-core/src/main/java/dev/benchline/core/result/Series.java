@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 
 import dev.benchline.core.Internal;
 import java.util.Comparator;
+import java.util.Set;
 
 /**
  * What a measurement is of. A part that does not apply, or that an imported file does not give, is
@@ -42,6 +43,13 @@ public record Series(
   /** The start of the metric for the peak memory of a space, as in {@code memory.device}. */
   public static final String MEMORY = "memory.";
 
+  @Internal public static final String INSTRUCTIONS = "instructions";
+  @Internal public static final String CACHE_MISSES = "cache-misses";
+  @Internal public static final String BRANCH_MISSES = "branch-misses";
+
+  /** How the name of a counter ends that comes from no hardware. */
+  @Internal public static final String SIMULATED = ".simulated";
+
   private static final Comparator<Series> ORDER =
       comparing(Series::benchmark)
           .thenComparing(Series::dataset)
@@ -55,6 +63,13 @@ public record Series(
 
   public boolean isTime() {
     return metric.equals(TIME);
+  }
+
+  /** Whether it is one of the metrics of {@code --counters}. */
+  @Internal
+  public boolean isCounter() {
+    return Set.of(INSTRUCTIONS, CACHE_MISSES, BRANCH_MISSES)
+        .contains(metric.replace(SIMULATED, ""));
   }
 
   /** True for the figure that a benchmark is run for, be it a time or not. */

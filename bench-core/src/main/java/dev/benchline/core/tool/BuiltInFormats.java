@@ -44,8 +44,12 @@ import dev.benchline.core.tool.mlir.MlirDump;
 import dev.benchline.core.tool.mlir.MlirTimes;
 import dev.benchline.core.tool.nvidia.NsightTables;
 import dev.benchline.core.tool.nvidia.NvccTimes;
+import dev.benchline.core.tool.perf.FoldedStacks;
+import dev.benchline.core.tool.perf.PerfScript;
+import dev.benchline.core.tool.pprof.PprofProfile;
 import dev.benchline.core.tool.pytest.PytestResults;
 import dev.benchline.core.tool.rocm.RocprofTables;
+import dev.benchline.core.tool.valgrind.CallgrindProfile;
 import dev.benchline.core.tool.xla.HloGraph;
 import dev.benchline.core.tool.xla.XlaDump;
 import dev.benchline.core.tool.xla.XlaTimeTrace;
@@ -98,7 +102,15 @@ public final class BuiltInFormats extends AbstractModule {
         "nsys",
         new NsightTables(),
         "rocprof",
-        new RocprofTables());
+        new RocprofTables(),
+        "callgrind",
+        new CallgrindProfile(),
+        "pprof",
+        new PprofProfile(),
+        "perf",
+        new PerfScript(),
+        "folded",
+        new FoldedStacks());
   }
 
   private static ImmutableMap<String, Format<PassLog>> passLogs() {

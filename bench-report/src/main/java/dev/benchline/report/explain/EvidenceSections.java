@@ -4,6 +4,7 @@ import dev.benchline.compare.explain.Evidence;
 import dev.benchline.compare.explain.Exhibit;
 import dev.benchline.compare.explain.Explanation;
 import dev.benchline.core.Internal;
+import dev.benchline.core.Words;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.graph.Gallery;
@@ -24,7 +25,7 @@ public final class EvidenceSections {
   public record Model(String title, List<Entry> entries) {}
 
   /** Each link has a label, and the id of an exhibit. */
-  public record Entry(Evidence evidence, List<Section.Item> links) {}
+  public record Entry(Evidence evidence, String share, List<Section.Item> links) {}
 
   private EvidenceSections() {}
 
@@ -47,7 +48,7 @@ public final class EvidenceSections {
                 Map.of("id", anchor, "section", section),
                 entries.isEmpty() ? plain(section) : List.of()));
       }
-      entries.add(new Entry(evidence, links));
+      entries.add(new Entry(evidence, share(evidence), links));
     }
     List<Section> sections = new ArrayList<>();
     if (!entries.isEmpty()) {
@@ -55,6 +56,7 @@ public final class EvidenceSections {
       Section table =
           new Tables<>(explanation.evidence())
               .text("Kind", Tone.MUTED, evidence -> evidence.kind().toString())
+              .number("Share", EvidenceSections::share)
               .text("Finding", Tone.PLAIN, Evidence::text)
               .titled(title)
               .orElseThrow();
@@ -75,6 +77,10 @@ public final class EvidenceSections {
       return DiffSection.of(diff.title(), diff.hunks(), diff.cut());
     } else if (exhibit instanceof Exhibit.Drawing drawing) {
       return Gallery.section(drawing.title(), drawing.base(), drawing.head());
+    } else if (exhibit instanceof Exhibit.Flame flame) {
+      return FlameSection.of(flame);
+    } else if (exhibit instanceof Exhibit.HotLines lines) {
+      return HotLinesSection.of(lines);
     }
     Exhibit.Table table = (Exhibit.Table) exhibit;
     List<Section.Column> columns =
@@ -89,5 +95,9 @@ public final class EvidenceSections {
         table.title(),
         columns,
         table.rows().stream().map(row -> row.stream().map(Section.Cell::of).toList()).toList());
+  }
+
+  private static String share(Evidence evidence) {
+    return evidence.share().isPresent() ? Words.percent(evidence.share().getAsDouble()) : "";
   }
 }

@@ -27,11 +27,19 @@ public final class DoctorView {
   private DoctorView() {}
 
   public static Report ofMachine(
-      String machine, List<Diagnosis> backends, List<NoiseSurvey> noise, List<String> warnings) {
+      String machine,
+      List<Diagnosis> backends,
+      List<Diagnosis> profilers,
+      List<NoiseSurvey> noise,
+      List<String> warnings) {
     ObjectNode json = Json.MAPPER.createObjectNode().put("machine", machine);
-    write("backend", backends, json.putArray("findings"));
+    ArrayNode findings = json.putArray("findings");
+    write("backend", backends, findings);
+    write("profiler", profilers, findings);
     List<Section> sections = new ArrayList<>();
     table("Backends", "Backend", backends, "ready", "not ready").ifPresent(sections::add);
+    table("For --explain and --counters", "Tool", profilers, "ready", "not ready")
+        .ifPresent(sections::add);
     Tables<NoiseSurvey> table =
         new Tables<>(noise)
             .text("Kernel", Tone.PLAIN, NoiseSurvey::kernel)

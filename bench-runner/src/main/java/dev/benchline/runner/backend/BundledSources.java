@@ -1,15 +1,14 @@
 package dev.benchline.runner.backend;
 
-import com.google.common.io.MoreFiles;
-import java.util.stream.Stream;
-import dev.benchline.core.result.Outcome;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
+import com.google.common.io.MoreFiles;
 import com.google.common.io.Resources;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Internal;
+import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The servers' sources, which travel in the jar and are unpacked into the cache. */
 @Internal
@@ -66,15 +66,27 @@ public final class BundledSources {
   }
 
   /** Compiles a C file that lies beside {@code owner}, unless the store has it. */
-  public static Path compiled(Class<?> owner, String name, List<String> flags, Tools tools) throws BenchmarkFailure {
+  public static Path compiled(Class<?> owner, String name, List<String> flags, Tools tools)
+      throws BenchmarkFailure {
     String source = text(owner, name);
     String made = MoreFiles.getNameWithoutExtension(Path.of(name));
-    Tools.Maker compile = folder -> {
-      Path cc = Stream.of("cc", "gcc", "clang").flatMap(one -> tools.find(one, Variant.PLAIN).stream()).findFirst()
-          .orElseThrow(() -> new BenchmarkFailure(Outcome.Cause.TOOLCHAIN, "timing a command needs a C compiler. Install one (Debian: apt install gcc)"));
-      Files.writeString(folder.resolve(name), source);
-      tools.ask(new Command(List.of(cc.toString(), name, "-o", made), folder, Map.of()).then(flags));
-    };
-    return tools.cached(name + source + flags + System.getProperty("os.arch"), compile).resolve(made);
+    Tools.Maker compile =
+        folder -> {
+          Path cc =
+              Stream.of("cc", "gcc", "clang")
+                  .flatMap(one -> tools.find(one, Variant.PLAIN).stream())
+                  .findFirst()
+                  .orElseThrow(
+                      () ->
+                          new BenchmarkFailure(
+                              Outcome.Cause.TOOLCHAIN,
+                              "timing a command needs a C compiler. Install one (Debian: apt install gcc)"));
+          Files.writeString(folder.resolve(name), source);
+          tools.ask(
+              new Command(List.of(cc.toString(), name, "-o", made), folder, Map.of()).then(flags));
+        };
+    return tools
+        .cached(name + source + flags + System.getProperty("os.arch"), compile)
+        .resolve(made);
   }
 }

@@ -62,6 +62,22 @@ public interface CompilerDriver {
   /** The command that starts the server, before the user's options. */
   Command server(Path artifact, Program program) throws BenchmarkFailure;
 
+  /**
+   * The flags that add debug information and leave the code as it is. With them, an explanation has
+   * lines.
+   */
+  default List<String> debugFlags() {
+    return List.of();
+  }
+
+  /**
+   * A pattern, with {@code *} for any text, for the symbol of any function that makes a timed call.
+   * With it, counts hold nothing else.
+   */
+  default Optional<String> entrySymbol() {
+    return Optional.empty();
+  }
+
   /** The server options that make {@code report} list events. */
   default List<String> profilingOptions() {
     return List.of("--profile");

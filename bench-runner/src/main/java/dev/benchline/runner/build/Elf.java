@@ -3,6 +3,7 @@ package dev.benchline.runner.build;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -15,11 +16,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 
 /** Reads the headers of 64-bit little-endian ELF files. */
 public final class Elf {
   private static final byte[] MAGIC = {0x7f, 'E', 'L', 'F'};
+  private static final int LOADED = 1;
   private static final int NOTE = 7;
   private static final int NO_BITS = 8;
   private static final int ALLOCATED = 2;
@@ -100,5 +106,29 @@ public final class Elf {
     } catch (IOException e) {
       throw BenchlineException.about(file, e);
     }
+  }
+
+  /** Gives the address at which each offset into the file is loaded, as its symbols have it. */
+  public static LongUnaryOperator addresses(Path file) {
+    NavigableMap<Long, Long> shifts = new TreeMap<>(Map.of(Long.MIN_VALUE, 0L));
+    try {
+      ByteSource elf = MoreFiles.asByteSource(file);
+      ByteBuffer header = ByteBuffer.wrap(elf.slice(0, 64).read()).order(LITTLE_ENDIAN);
+      if (isElf(file) && header.limit() == 64 && header.get(4) == 2 && header.getLong(32) > 0) {
+        ByteBuffer table =
+            ByteBuffer.wrap(
+                    elf.slice(header.getLong(32), 56L * Short.toUnsignedInt(header.getShort(56)))
+                        .read())
+                .order(LITTLE_ENDIAN);
+        for (int at = 0; at + 56 <= table.limit(); at += 56) {
+          if (table.getInt(at) == LOADED) {
+            shifts.put(table.getLong(at + 8), table.getLong(at + 16) - table.getLong(at + 8));
+          }
+        }
+      }
+    } catch (IOException gone) {
+      return offset -> offset;
+    }
+    return offset -> offset + requireNonNull(shifts.floorEntry(offset)).getValue();
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.pair.Probe;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
@@ -21,6 +22,9 @@ import dev.benchline.runner.plan.Checkout;
 import dev.benchline.runner.plan.CommandDefinition;
 import dev.benchline.runner.plan.ProjectShell;
 import dev.benchline.runner.plan.SuiteSettings;
+import dev.benchline.runner.probe.Sources;
+import dev.benchline.runner.probe.Subject;
+import dev.benchline.runner.probe.SubjectProbe;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -45,6 +49,7 @@ public final class Executable {
   private final boolean isCompared;
   private @Nullable Launcher launcher;
   private boolean singleThreaded;
+  private double latestNanos;
 
   public Executable(
       CommandDefinition command,
@@ -154,6 +159,7 @@ public final class Executable {
                   placement,
                   command.results().isEmpty() ? null : printed,
                   suite.timeout());
+      latestNanos = timing.nanos();
       singleThreaded |= timing.parallelism() == Launcher.Parallelism.SINGLE_THREAD;
       List<Measurement> measured =
           command.results().isEmpty()
@@ -168,6 +174,31 @@ public final class Executable {
       Workspace.delete(printed);
       Workspace.delete(written);
     }
+  }
+
+  /** Empty if it times itself, since then only a part of its process is measured. */
+  public Optional<Probe> probe() {
+    return Attempt.of(build::get)
+        .ifSucceeded()
+        .filter(unused -> !timesItself())
+        .map(
+            shell ->
+                new SubjectProbe(
+                    new ProcessSubject(
+                        (outside, inside, time) ->
+                            prepare()
+                                .time(
+                                    inside.apply(
+                                        shell
+                                            .command(command.run(), Variant::serverOptions)
+                                            .with(Map.of("BENCHLINE_RESULTS", "/dev/null"))),
+                                    List.of(
+                                        "-n",
+                                        Integer.toString(ProcessSubject.runsIn(time, latestNanos))),
+                                    outside,
+                                    suite.timeout().multipliedBy(Subject.SLOWER)),
+                        new Sources(shell.files().top(), shell.files().root())),
+                    job));
   }
 
   private List<Measurement> readPrinted(Path file) throws BenchmarkFailure {

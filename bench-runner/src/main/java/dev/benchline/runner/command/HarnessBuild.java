@@ -7,6 +7,7 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.pair.Probe;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Samples;
@@ -24,6 +25,8 @@ import dev.benchline.runner.plan.Checkout;
 import dev.benchline.runner.plan.ProjectShell;
 import dev.benchline.runner.plan.SideFiles;
 import dev.benchline.runner.plan.SuiteSettings;
+import dev.benchline.runner.probe.Sources;
+import dev.benchline.runner.probe.SubjectProbe;
 import dev.benchline.runner.revision.FileKinds;
 import dev.benchline.runner.revision.SideTree;
 import java.nio.file.Files;
@@ -205,6 +208,14 @@ public final class HarnessBuild {
                   .toList();
             })
         .orElse(failure -> List.of(failure(benchmark.series, failure)));
+  }
+
+  /** {@code iterationNanos} is roughly what an iteration takes. */
+  public Probe probe(Listed benchmark, double iterationNanos) {
+    SideFiles files = requireNonNull(side).files();
+    return new SubjectProbe(
+        new HarnessSubject(this, benchmark, iterationNanos, new Sources(files.top(), files.root())),
+        job);
   }
 
   public Measurement failure(Series series, Outcome.Failed failure) {

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The processes and files of one round of a harness. */
@@ -31,6 +32,7 @@ public final class HarnessRound implements Round, AutoCloseable {
   private final List<Path> paths = new ArrayList<>();
   private @Nullable Conversation conversation;
   private boolean parallel;
+  private UnaryOperator<Command> tool = Padding::of;
 
   HarnessRound(Launcher launcher, Launcher.Placement placement, Duration limit, JobContext job) {
     this.launcher = launcher;
@@ -44,13 +46,19 @@ public final class HarnessRound implements Round, AutoCloseable {
     Path output = newPath("output");
     try {
       sawParallelWork(
-          launcher.time(Padding.of(command), placement, output, limit).parallelism()
+          launcher.time(tool.apply(command), placement, output, limit).parallelism()
               == Launcher.Parallelism.PARALLEL_OR_UNKNOWN);
       return output;
     } catch (BenchmarkFailure e) {
       throw new BenchmarkFailure(
           e.outcome().cause(), (e.outcome().message().strip() + "\n" + excerpt(output)).strip());
     }
+  }
+
+  /** Has its later processes run under a tool. */
+  Round under(UnaryOperator<Command> other) {
+    tool = other;
+    return this;
   }
 
   private static String excerpt(Path file) {

@@ -12,6 +12,7 @@ import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.harness.FoundHarness;
 import dev.benchline.runner.harness.HarnessSide;
 import dev.benchline.runner.plan.ProjectShell;
+import dev.benchline.runner.plan.SideFiles;
 import dev.benchline.runner.plan.SuiteSettings;
 import dev.benchline.runner.process.Children;
 import java.nio.file.Path;
@@ -106,6 +107,10 @@ final class HarnessTree implements HarnessSide {
   @Override
   public void warn(String warning) {
     warnings.add(warning);
+  }
+
+  SideFiles files() {
+    return shell.files();
   }
 
   String version() {

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +33,8 @@ public final class Launcher {
   /** How much of a command's output the launcher keeps. */
   public static final int KEPT_BYTES = 32 << 20;
 
-  
+  /** The function of {@code launcher.c} in which it does all its own work. */
+  static final String OWN_SYMBOL = "benchline_launch";
 
   private final Path executable;
   private final JobContext job;
@@ -133,17 +135,25 @@ public final class Launcher {
   /** Runs the command under the options that {@code launcher.c} describes, and gives each run. */
   public List<Timing> time(Command command, List<String> options, Duration limit)
       throws BenchmarkFailure {
+    return time(command, options, UnaryOperator.identity(), limit);
+  }
+
+  /** The same, with the launcher itself under a tool. */
+  public List<Timing> time(
+      Command command, List<String> options, UnaryOperator<Command> tool, Duration limit)
+      throws BenchmarkFailure {
     Path report = job.workspace().newPath("launch");
     try {
       Children.Finished finished =
           job.children()
               .run(
-                  command.under(
-                      ImmutableList.<String>builder()
-                          .add(executable.toString(), "-r", report.toString())
-                          .addAll(options)
-                          .add("--")
-                          .build()),
+                  tool.apply(
+                      command.under(
+                          ImmutableList.<String>builder()
+                              .add(executable.toString(), "-r", report.toString())
+                              .addAll(options)
+                              .add("--")
+                              .build())),
                   limit);
       finished.require(
           finished.timedOut() ? Outcome.Cause.TIMEOUT : Outcome.Cause.CRASH, "the command");

@@ -27,6 +27,7 @@ import dev.benchline.runner.plan.SuiteSettings;
 import dev.benchline.runner.plan.VariantChoice;
 import dev.benchline.runner.prepare.PreparedSuite;
 import dev.benchline.runner.prepare.Workload;
+import dev.benchline.runner.probe.ProbeTools;
 import dev.benchline.runner.process.Locks;
 import dev.benchline.runner.server.Conformance;
 import java.nio.file.Path;
@@ -58,6 +59,11 @@ public final class Doctor {
             return backends.names().stream().map(name -> backend(name, job)).toList();
           }
         });
+  }
+
+  /** The tools behind {@code --explain} and {@code --counters}. */
+  public List<Diagnosis> profilers() {
+    return runner.job(job -> new ProbeTools(job).check());
   }
 
   private Diagnosis backend(String name, JobContext job) {

@@ -1,13 +1,22 @@
 package dev.benchline.runner.harness;
 
+import dev.benchline.core.Internal;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
+import dev.benchline.core.stack.Sampling;
 import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.probe.Counting;
+import dev.benchline.runner.probe.Sources;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Benchmarks that are listed together, such as those of one executable. If listing fails, the set
@@ -55,6 +64,37 @@ public interface BenchmarkSet {
    * other metrics. Several samples count as the best of them.
    */
   List<Measurement> sample(Series benchmark, long iterations, Round round) throws BenchmarkFailure;
+
+  /**
+   * The end of a process that was run for a profile.
+   *
+   * @param nanos how long it ran the benchmark's loop without a break
+   * @param thenNanos how long it went on after that
+   */
+  record Loop(double nanos, double thenNanos) {}
+
+  /**
+   * Runs the benchmark in one loop of about this time, in one process, for {@code --explain}.
+   * {@code iterationNanos} is roughly what an iteration takes.
+   */
+  default Loop loop(Series benchmark, Duration time, double iterationNanos, Round round)
+      throws BenchmarkFailure {
+    throw new BenchmarkFailure(Outcome.Cause.TOOLCHAIN, "its harness cannot run it in a long loop");
+  }
+
+  /** Its stacks, where it runs in an interpreter that samples itself. */
+  @Internal
+  default Optional<Sampling> ownSampling(
+      Series benchmark, Duration time, Sources sources, Round round) throws BenchmarkFailure {
+    return Optional.empty();
+  }
+
+  /** How its counts are had. {@code rounds} gives a round whose processes run under a tool. */
+  @Internal
+  default Optional<Counting> counting(
+      Series benchmark, Function<UnaryOperator<Command>, Round> rounds) {
+    return Optional.empty();
+  }
 
   /** A timing whose series has no backend, as that of an imported file has none. */
   static Series series(String benchmark, String dataset) {

@@ -1,20 +1,30 @@
 package dev.benchline.runner.harness;
 
-import java.nio.file.Path;
-import java.util.List;
-import dev.benchline.runner.backend.Command;
 import dev.benchline.core.Internal;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.BundledSources;
+import dev.benchline.runner.backend.Command;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
-/** A library that is loaded into a harness's process, to shorten what no option of that harness does. */
+
+/**
+ * A library that is loaded into a harness's process, to shorten what no option of that harness
+ * does.
+ */
 @Internal
 public final class ClockShim {
   private ClockShim() {}
 
   /** The command with a C file that lies beside {@code owner} preloaded. */
-  public static Command preloaded(Class<?> owner, String file, Command command, HarnessSide side) throws BenchmarkFailure {
-    Path library = BundledSources.compiled(owner, file, List.of("-O2", "-shared", "-fPIC", "-ldl"), side.tools());
-    return command.with(Map.of("LD_PRELOAD", (library + " " + side.variant().variable("LD_PRELOAD").orElse("")).strip()));
+  public static Command preloaded(Class<?> owner, String file, Command command, HarnessSide side)
+      throws BenchmarkFailure {
+    Path library =
+        BundledSources.compiled(
+            owner, file, List.of("-O2", "-shared", "-fPIC", "-ldl"), side.tools());
+    return command.with(
+        Map.of(
+            "LD_PRELOAD",
+            (library + " " + side.variant().variable("LD_PRELOAD").orElse("")).strip()));
   }
 }

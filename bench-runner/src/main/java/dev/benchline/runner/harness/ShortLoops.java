@@ -40,9 +40,11 @@ public final class ShortLoops {
   }
 
   /** Whether one iteration of this time is a long loop already. */
-public static boolean isLong(double nanos) { return nanos > LONGER * SHORT_NANOS; }
+  public static boolean isLong(double nanos) {
+    return nanos > LONGER * SHORT_NANOS;
+  }
 
-/** How many loops of this time a sample has. */
+  /** How many loops of this time a sample has. */
   public static int count(double loopNanos) {
     return loopNanos < 4 * SHORT_NANOS ? 10 : loopNanos < 100e6 ? 3 : 1;
   }

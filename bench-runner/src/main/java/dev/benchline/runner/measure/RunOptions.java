@@ -23,6 +23,7 @@ public final class RunOptions {
   private Duration minTime = Duration.ofMillis(500);
   private @Nullable Duration settlingTime;
   private boolean profile;
+  private boolean counters;
   @Nullable String anchor;
 
   /** The variants to measure, whose calls are interleaved. The first is the baseline. */
@@ -75,6 +76,12 @@ public final class RunOptions {
     return this;
   }
 
+  /** Also counts the instructions, cache misses and branch misses of one call, after the timing. */
+  public RunOptions counters(boolean count) {
+    counters = count;
+    return this;
+  }
+
   /**
    * Also measures each timing in pairs with this revision; see {@link Measurement#ANCHOR_RATIO}.
    */
@@ -85,6 +92,6 @@ public final class RunOptions {
 
   @Internal
   public RunSettings settings() {
-    return new RunSettings(naming, minCalls, minTime, settlingTime, profile);
+    return new RunSettings(naming, minCalls, minTime, settlingTime, profile, counters);
   }
 }

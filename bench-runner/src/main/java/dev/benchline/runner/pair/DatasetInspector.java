@@ -7,7 +7,9 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Program;
 import dev.benchline.core.ShellWords;
 import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.code.MachineCode;
 import dev.benchline.core.file.TextLines;
+import dev.benchline.core.pair.Probe;
 import dev.benchline.core.pair.SideInspector;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.profile.Profile;
@@ -18,6 +20,7 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.CompilerDriver;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Once;
+import dev.benchline.runner.prepare.DatasetSubject;
 import dev.benchline.runner.prepare.Host;
 import dev.benchline.runner.prepare.Workload;
 import dev.benchline.runner.revision.FileKinds;
@@ -86,6 +89,20 @@ record DatasetInspector(DatasetSide side, Captures captures) implements SideInsp
       }
     }
     return sources;
+  }
+
+  @Override
+  public Optional<Probe> probe() {
+    return subject().probe();
+  }
+
+  @Override
+  public Optional<MachineCode> executable() {
+    return orExplain(subject()::code);
+  }
+
+  private DatasetSubject subject() {
+    return new DatasetSubject(side.prepared(), orExplain(side.workload()::get));
   }
 
   @Override

@@ -8,6 +8,9 @@ import com.google.common.primitives.Doubles;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.PairedSample;
+import dev.benchline.core.pair.Probe;
+import dev.benchline.core.pair.ProbeOnly;
+import dev.benchline.core.pair.SideInspector;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Samples;
@@ -69,12 +72,14 @@ final class HarnessRounds {
   private void checkAll() {
     Runnable onHead = () -> check(head, member -> member.after);
     difference.get().ifPresentOrElse(files -> identical = files.isUnseenBy(onHead), onHead);
-    if (identical && members.stream().allMatch(member -> member.before.listed != null && member.after.ran())) {
- members.forEach(member -> member.before.assumeSameAs(member.after));
-} else {
- check(base, member -> member.before);
-}
-checked = true;
+    if (identical
+        && members.stream()
+            .allMatch(member -> member.before.listed != null && member.after.ran())) {
+      members.forEach(member -> member.before.assumeSameAs(member.after));
+    } else {
+      check(base, member -> member.before);
+    }
+    checked = true;
   }
 
   private void check(HarnessBuild side, Function<Member, Part> part) {
@@ -139,9 +144,13 @@ checked = true;
       parallel = round.wasParallel();
     }
 
-    void assumeSameAs(Part other) { alone = other.alone; iterations = other.iterations; parallel = other.parallel; }
+    void assumeSameAs(Part other) {
+      alone = other.alone;
+      iterations = other.iterations;
+      parallel = other.parallel;
+    }
 
-/** Should it fail, so will the sample, which reports that. */
+    /** Should it fail, so will the sample, which reports that. */
     void open(Round round) {
       Attempt.of(
           () -> {
@@ -152,6 +161,10 @@ checked = true;
 
     List<Measurement> sample(long count, Round round) {
       return side.sample(listed(), count, round);
+    }
+
+    Probe probe() {
+      return side.probe(listed(), ShortLoops.best(alone));
     }
 
     boolean ran() {
@@ -270,6 +283,16 @@ checked = true;
                                         Outcome.Cause.ERROR, "a later process skipped it"))));
       }
       return Samples.of(nanos);
+    }
+
+    @Override
+    public Optional<SideInspector.Both> inspectors() {
+      if (!checked) {
+        checkAll();
+      }
+      return before.ran() && after.ran()
+          ? ProbeOnly.both(before.probe(), after.probe())
+          : Optional.empty();
     }
 
     @Override

@@ -159,4 +159,9 @@ public final class PreparedSides implements Sides {
   public void abort() {
     job.children().cancel();
   }
+
+  @Override
+  public boolean isAborted() {
+    return job.children().isCancelled();
+  }
 }

@@ -4,6 +4,8 @@ import com.google.common.collect.Sets;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.PairedSample;
+import dev.benchline.core.pair.ProbeOnly;
+import dev.benchline.core.pair.SideInspector;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Samples;
@@ -142,6 +144,12 @@ final class ProcessPairs {
           of(round(0).head, dataset),
           identical,
           head.build().ignoredItsFlagsBeside(base.build()) ? List.of(IGNORED_FLAGS) : List.of());
+    }
+
+    @Override
+    public Optional<SideInspector.Both> inspectors() {
+      return base.probe()
+          .flatMap(before -> head.probe().flatMap(after -> ProbeOnly.both(before, after)));
     }
 
     @Override

@@ -196,6 +196,12 @@ public final class PreparedSuite {
     return toolchains.builder(one.variant());
   }
 
+  Build buildWith(Case one, List<String> moreFlags) throws BenchmarkFailure {
+    return toolchains
+        .builder(one.variant().overlaidWith(Variant.PLAIN.withFlags(moreFlags)))
+        .build(one.program());
+  }
+
   public CompilerDriver.Identity describeBuild(Case one) {
     return toolchains.describeBuild(one);
   }

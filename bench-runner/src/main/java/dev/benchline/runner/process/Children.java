@@ -254,8 +254,12 @@ public final class Children implements AutoCloseable {
     }
   }
 
+  public boolean isCancelled() {
+    return cancelled.getCount() == 0;
+  }
+
   public void throwIfCancelled() {
-    if (cancelled.getCount() == 0) {
+    if (isCancelled()) {
       throw new Cancelled();
     }
   }

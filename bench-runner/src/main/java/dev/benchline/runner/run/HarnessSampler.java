@@ -6,6 +6,7 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
+import dev.benchline.core.pair.Probe;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
 import dev.benchline.runner.command.HarnessBuild;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Measures the benchmarks of a harness by themselves. Each process gives one sample, and the
@@ -77,6 +79,13 @@ final class HarnessSampler {
               });
     }
     return Multimaps.asMap(taken).values().stream().map(ProcessSampler::pooled).toList();
+  }
+
+  Optional<Probe> probe(Measurement timing) {
+    return entries.stream()
+        .filter(entry -> entry.side.named(entry.listed.series()).equals(timing.series()))
+        .findFirst()
+        .map(entry -> entry.side.probe(entry.listed, timing.median().orElseThrow()));
   }
 
   private void sample(Entry entry, Round round) {

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.groupingBy;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.MachineFault;
+import dev.benchline.core.pair.Probe;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
@@ -26,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** The measuring of one run. */
@@ -39,6 +42,7 @@ public final class RunJob {
 
   private final List<Run> steps = new ArrayList<>();
   private final Set<String> machineFaults = new LinkedHashSet<>();
+  private final Set<String> uncounted = new LinkedHashSet<>();
 
   /** {@code journal} gets each finished step, as a run that holds only that step's results. */
   public RunJob(
@@ -61,7 +65,8 @@ public final class RunJob {
       }
       return header.toBuilder()
           .interrupted(interrupted || !machineFaults.isEmpty())
-          .warnings(ImmutableList.copyOf(Iterables.concat(header.warnings(), machineFaults)))
+          .warnings(
+              ImmutableList.copyOf(Iterables.concat(header.warnings(), machineFaults, uncounted)))
           .measurements(steps.stream().flatMap(step -> step.measurements().stream()).toList())
           .attachments(steps.stream().flatMap(step -> step.attachments().stream()).toList())
           .build();
@@ -104,14 +109,24 @@ public final class RunJob {
                   name,
                   header.toBuilder(),
                   results ->
-                      results.measurements(
-                          ProcessSampler.measure(variants, options, job.progress()))));
+                      addAll(
+                          ProcessSampler.measure(variants, options, job.progress()),
+                          timing ->
+                              variants.stream()
+                                  .filter(
+                                      one ->
+                                          one.toolchain()
+                                              .variant()
+                                              .equals(timing.series().variant()))
+                                  .findFirst()
+                                  .flatMap(Executable::probe),
+                          results)));
       ofHarnesses.forEach(
           (name, sampler) ->
               measureStep(
                   name,
                   header.toBuilder(),
-                  results -> results.measurements(sampler.measure(options))));
+                  results -> addAll(sampler.measure(options), sampler::probe, results)));
     } finally {
       job.progress().end();
     }
@@ -150,6 +165,26 @@ public final class RunJob {
         trial.profile();
       }
       trial.addTo(step);
+      trial.timing().ifPresent(timing -> count(timing, unused -> trial.probe(), step));
+    }
+  }
+
+  private void addAll(
+      List<Measurement> measured, Function<Measurement, Optional<Probe>> probe, Run.Builder step) {
+    step.measurements(measured);
+    measured.stream()
+        .filter(one -> one.series().isTime() && one.median().isPresent())
+        .forEach(timing -> count(timing, probe, step));
+  }
+
+  private void count(
+      Measurement timing, Function<Measurement, Optional<Probe>> probe, Run.Builder step) {
+    if (options.counters()) {
+      try {
+        probe.apply(timing).orElseThrow(Probe::missing).count(timing).forEach(step::add);
+      } catch (BenchlineException e) {
+        uncounted.add(Probe.uncounted(timing.series(), e));
+      }
     }
   }
 

@@ -21,7 +21,8 @@ public record RunSettings(
     int minCalls,
     Duration minTime,
     @Nullable Duration settlingTime,
-    boolean profile) {
+    boolean profile,
+    boolean counters) {
 
   /** The run with these options written into it. The first variant is the baseline. */
   Run describe(Run run, List<Variant> variants) {

@@ -1,5 +1,6 @@
 package dev.benchline.runner.run;
 
+import dev.benchline.core.pair.Probe;
 import dev.benchline.core.result.Attachment;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
@@ -9,6 +10,7 @@ import dev.benchline.runner.build.Build;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.plan.Attempt;
 import dev.benchline.runner.plan.Case;
+import dev.benchline.runner.prepare.DatasetSubject;
 import dev.benchline.runner.prepare.Host;
 import dev.benchline.runner.prepare.PreparedSuite;
 import dev.benchline.runner.prepare.ReadingTime;
@@ -19,6 +21,7 @@ import dev.benchline.runner.server.Session;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -126,6 +129,20 @@ final class Trial implements AutoCloseable {
     run.add(
         prepared.timing(source, new Outcome.Measured(sampler.samples()), details).withNotes(notes));
     prepared.datasetFigures(source, figures).forEach(run::add);
+  }
+
+  /** Empty if it failed. */
+  Optional<Measurement> timing() {
+    return session
+        .ifSucceeded()
+        .map(
+            unused ->
+                prepared.timing(
+                    workload.source(), new Outcome.Measured(sampler.samples()), Map.of()));
+  }
+
+  Optional<Probe> probe() {
+    return new DatasetSubject(prepared, workload).probe();
   }
 
   private void keepOutput(Host from) {

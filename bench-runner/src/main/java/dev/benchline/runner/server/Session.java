@@ -128,7 +128,7 @@ public final class Session {
   }
 
   /** Frees the last call's results, and reloads what it consumed. */
-  private void reset() throws BenchmarkFailure {
+  public void reset() throws BenchmarkFailure {
     server.free(results);
     results = List.of();
     for (Load load : loads) {

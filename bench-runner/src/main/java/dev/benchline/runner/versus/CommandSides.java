@@ -57,4 +57,9 @@ public record CommandSides(Run base, Run head, List<PairedBenchmark> benchmarks,
   public void abort() {
     job.children().cancel();
   }
+
+  @Override
+  public boolean isAborted() {
+    return job.children().isCancelled();
+  }
 }

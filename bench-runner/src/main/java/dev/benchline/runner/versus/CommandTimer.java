@@ -8,6 +8,7 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.ShellWords;
 import dev.benchline.core.file.TextLines;
+import dev.benchline.core.pair.Probe;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.store.Workspace;
@@ -17,7 +18,10 @@ import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.command.Launcher;
 import dev.benchline.runner.command.Padding;
+import dev.benchline.runner.command.ProcessSubject;
 import dev.benchline.runner.plan.Attempt;
+import dev.benchline.runner.probe.Sources;
+import dev.benchline.runner.probe.SubjectProbe;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Times typed commands, and runs the commands that belong around them. */
@@ -57,9 +62,27 @@ final class CommandTimer implements AutoCloseable {
       throws BenchmarkFailure {
     setUp(command);
     for (int warmup = warm.add(command) ? settings.warmups() : 0; warmup > 0; warmup--) {
-      launch(command, inShell, Launcher.Placement.ANYWHERE, 1);
+      launch(
+          command, inShell, Launcher.Placement.ANYWHERE, 1, UnaryOperator.identity(), Padding::of);
     }
-    return launch(command, inShell, placement, runs);
+    return launch(command, inShell, placement, runs, UnaryOperator.identity(), Padding::of);
+  }
+
+  /** {@code nanos} is roughly what a run takes. */
+  Probe probe(TimedCommand command, boolean inShell, double nanos) {
+    ProcessSubject.Runs runs =
+        (outside, inside, time) -> {
+          setUp(command);
+          return launch(
+              command,
+              inShell,
+              Launcher.Placement.ANYWHERE,
+              command.runsBackToBack() ? ProcessSubject.runsIn(time, nanos) : 1,
+              outside,
+              inside);
+        };
+    return new SubjectProbe(
+        new ProcessSubject(runs, new Sources(null, job.environment().folder())), job);
   }
 
   /** Two set-ups may well write the same file, so each is run again whenever the other has been. */
@@ -82,7 +105,12 @@ final class CommandTimer implements AutoCloseable {
 
   @CanIgnoreReturnValue
   private List<Launcher.Timing> launch(
-      TimedCommand command, boolean inShell, Launcher.Placement placement, int runs)
+      TimedCommand command,
+      boolean inShell,
+      Launcher.Placement placement,
+      int runs,
+      UnaryOperator<Command> outside,
+      UnaryOperator<Command> inside)
       throws BenchmarkFailure {
     around(command.prepare(), "--prepare");
     List<String> options = new ArrayList<>(placement.options());
@@ -100,8 +128,9 @@ final class CommandTimer implements AutoCloseable {
     try {
       List<Launcher.Timing> timings =
           launcher.time(
-              Padding.of(Command.of(words(command.line(), inShell), Map.of())),
+              inside.apply(Command.of(words(command.line(), inShell), Map.of())),
               options,
+              outside,
               settings.timeout());
       around(command.conclude(), "--conclude");
       return timings;

@@ -4,6 +4,8 @@ import com.google.common.primitives.Doubles;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.PairedSample;
+import dev.benchline.core.pair.ProbeOnly;
+import dev.benchline.core.pair.SideInspector;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Samples;
@@ -16,6 +18,7 @@ import dev.benchline.runner.process.Exits;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
@@ -89,9 +92,7 @@ final class PairedCommands implements PairedBenchmark {
 
   @Override
   public PairedSample nextSample() throws SideFailed {
-    boolean backToBack =
-        Stream.of(base, head)
-            .allMatch(command -> (command.prepare() + command.conclude()).isBlank());
+    boolean backToBack = Stream.of(base, head).allMatch(TimedCommand::runsBackToBack);
     int runs =
         backToBack ? (int) Doubles.constrainToRange(NANOS_PER_SIDE / slowerNanos, 1, MOST_RUNS) : 1;
     boolean baseFirst = random.nextBoolean();
@@ -106,6 +107,16 @@ final class PairedCommands implements PairedBenchmark {
         figures(head, after.get(runs - 1)));
   }
 
+  @Override
+  public Optional<SideInspector.Both> inspectors() {
+    return ProbeOnly.both(
+        timer.probe(base, inShell(), slowerNanos), timer.probe(head, inShell(), slowerNanos));
+  }
+
+  private boolean inShell() {
+    return base.needsShell() || head.needsShell();
+  }
+
   private List<Launcher.Timing> blamed(boolean isBase, Launcher.Placement placement, int runs)
       throws SideFailed {
     try {
@@ -117,7 +128,7 @@ final class PairedCommands implements PairedBenchmark {
 
   private List<Launcher.Timing> time(TimedCommand command, Launcher.Placement placement, int runs)
       throws BenchmarkFailure {
-    return timer.time(command, base.needsShell() || head.needsShell(), placement, runs);
+    return timer.time(command, inShell(), placement, runs);
   }
 
   private static Samples wallTimes(List<Launcher.Timing> runs) {

@@ -31,6 +31,10 @@ public record TimedCommand(
     return SHELL_SYNTAX.matcher(QUOTED.matcher(line).replaceAll("x")).find();
   }
 
+  boolean runsBackToBack() {
+    return (prepare + conclude).isBlank();
+  }
+
   Series series() {
     return new Series(name, parameters, "", "", Series.TIME);
   }

@@ -1,8 +1,9 @@
 """A plug-in of pytest that measures one benchmark at a time, when Benchline asks for it.
 
-It reads "list" or "measure NAME ITERATIONS PROCESSOR" on each line, and answers in JSON. The name
-is in hexadecimal, 0 iterations asks for a number to be found, and processor -1 is any. The fixture
-is pytest-benchmark's own, with a short loop in place of its calibration and statistics.
+It reads "list", "measure NAME ITERATIONS PROCESSOR" or "profile NAME NANOSECONDS" on each line, and
+answers in JSON. The name is in hexadecimal, 0 iterations asks for a number to be found, and
+processor -1 is any. The fixture is pytest-benchmark's own, with a short loop in place of its
+calibration and statistics.
 """
 
 from __future__ import annotations
@@ -11,10 +12,13 @@ import gc
 import json
 import os
 import resource
+import signal
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import repeat
+from types import FrameType
 from typing import Any
 
 import pytest
@@ -29,6 +33,7 @@ FIRST_LOOPS = 10
 LATER_LOOPS = 2
 SAMPLE_NANOS = 15_000_000
 LONG_CALL_NANOS = 250_000_000
+SAMPLING_SECONDS = 0.0005
 
 # Whatever the tests print or read must stay out of the conversation.
 REQUESTS = os.fdopen(os.dup(0))
@@ -43,11 +48,15 @@ warm: set[str] = set()
 def cpu_seconds_elsewhere() -> float:
     """Of other threads, and of child processes."""
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() - time.thread_time() + children.ru_utime + children.ru_stime
+    return (
+        time.process_time() - time.thread_time() + children.ru_utime + children.ru_stime
+    )
 
 
 class Sample:
-    def __init__(self, iterations: int, processor: int, collects: bool, loops: int) -> None:
+    def __init__(
+        self, iterations: int, processor: int, collects: bool, loops: int
+    ) -> None:
         self.loops = loops
         self.iterations = iterations
         self.processor = processor
@@ -63,7 +72,11 @@ class Sample:
         collected = gc.isenabled()
         if not self.collects:
             gc.disable()
-        start, elsewhere, own = time.perf_counter(), cpu_seconds_elsewhere(), time.thread_time()
+        start, elsewhere, own = (
+            time.perf_counter(),
+            cpu_seconds_elsewhere(),
+            time.thread_time(),
+        )
         try:
             yield
         finally:
@@ -125,7 +138,9 @@ class Sample:
         return result
 
     def wants_more(self, iterations: int, most_loops: int) -> bool:
-        return len(self.nanos) < most_loops and sum(self.nanos) * iterations < SAMPLE_NANOS
+        return (
+            len(self.nanos) < most_loops and sum(self.nanos) * iterations < SAMPLE_NANOS
+        )
 
 
 def measure(item: pytest.Item, iterations: int, processor: int) -> dict[str, Any]:
@@ -142,12 +157,63 @@ def measure(item: pytest.Item, iterations: int, processor: int) -> dict[str, Any
         if report.failed:
             return {"failed": report.longreprtext}
         if report.skipped:
-            reason = report.longrepr[2] if isinstance(report.longrepr, tuple) else "it is to fail"
+            reason = (
+                report.longrepr[2]
+                if isinstance(report.longrepr, tuple)
+                else "it is to fail"
+            )
             return {"skipped": reason, "iterations": 1}
     warm.add(item.nodeid)
     if not sample.nanos:
         return {"skipped": "it does not call its benchmark fixture", "iterations": 1}
-    return {"nanos": sample.nanos, "iterations": sample.iterations, "parallel": sample.parallel}
+    return {
+        "nanos": sample.nanos,
+        "iterations": sample.iterations,
+        "parallel": sample.parallel,
+    }
+
+
+def profile(item: pytest.Item, nanos: int) -> dict[str, Any]:
+    """A signal waits while native code runs, so a stack is weighed by the time since the last."""
+    stacks: Counter[tuple[tuple[str, str, int], ...]] = Counter()
+    latest = time.perf_counter()
+
+    def note(_: int, frame: FrameType | None) -> None:
+        nonlocal latest
+        stack = []
+        while frame and frame.f_code.co_filename != __file__:
+            code = frame.f_code
+            name = getattr(code, "co_qualname", code.co_name)
+            stack.append(
+                (name, code.co_filename, frame.f_lineno or code.co_firstlineno)
+            )
+            frame = frame.f_back
+        if stack and frame and frame.f_code.co_name in ("loop", "call", "pedantic"):
+            stacks[tuple(reversed(stack))] += round(
+                (time.perf_counter() - latest) * 1e6
+            )
+        latest = time.perf_counter()
+
+    measure(item, 0, -1)
+    signal.signal(signal.SIGALRM, note)
+    latest, end = time.perf_counter(), time.perf_counter_ns() + 10 * nanos
+    signal.setitimer(signal.ITIMER_REAL, SAMPLING_SECONDS, SAMPLING_SECONDS)
+    while sum(stacks.values()) * 1000 < nanos and time.perf_counter_ns() < end:
+        warm.discard(item.nodeid)
+        measure(item, 0, -1)
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    return {
+        "stacks": [
+            {
+                "frames": [
+                    {"function": name, "file": file, "line": line}
+                    for name, file, line in stack
+                ],
+                "samples": micros / 1e6 / SAMPLING_SECONDS,
+            }
+            for stack, micros in stacks.items()
+        ]
+    }
 
 
 def pytest_collectreport(report: pytest.CollectReport) -> None:
@@ -166,13 +232,20 @@ def pytest_runtestloop(session: pytest.Session) -> bool:
     for line in REQUESTS:
         command, *words = line.split()
         answer: dict[str, Any] = {"names": [*items, *collection_errors]}
-        if command == "measure":
+        if command != "list":
             name = bytes.fromhex(words[0]).decode()
             if name in items:
                 session._setupstate.teardown_exact(items[name].parent)  # type: ignore[arg-type]
-                answer = measure(items[name], int(words[1]), int(words[2]))
+                numbers = map(int, words[1:])
+                answer = (measure if command == "measure" else profile)(
+                    items[name], *numbers
+                )
             else:
-                answer = {"failed": collection_errors.get(name, "a later process lacks this test")}
+                answer = {
+                    "failed": collection_errors.get(
+                        name, "a later process lacks this test"
+                    )
+                }
         print(json.dumps(answer), "%%% OK", sep="\n", file=ANSWERS, flush=True)
     session._setupstate.teardown_exact(None)
     # Reports and the interpreter's own clean-up would only delay the next pair.

@@ -247,7 +247,8 @@ static int time_all(char **words, int output) {
   return status;
 }
 
-int main(int argc, char **argv) {
+/* A profile leaves out the stacks that have this function, so it must keep its name and its frame. */
+__attribute__((noinline)) int benchline_launch(int argc, char **argv) {
   for (int option; (option = getopt(argc, argv, "+r:o:d:i:p:wn:k")) != -1;) {
     switch (option) {
       case 'r': given.report = optarg; break;
@@ -273,3 +274,5 @@ int main(int argc, char **argv) {
   copy_output(output[0], given.copy);
   return waitpid(timer, &status, 0) < 0 ? CANNOT_START : shell_status(status);
 }
+
+int main(int argc, char **argv) { exit(benchline_launch(argc, argv)); }

@@ -128,6 +128,16 @@ public final class CCompiler extends NativeCompiler {
   }
 
   @Override
+  public List<String> debugFlags() {
+    return List.of("-g");
+  }
+
+  @Override
+  public Optional<String> entrySymbol() {
+    return Optional.of("*bl_call_*");
+  }
+
+  @Override
   protected EntryCode.Target target() {
     return EntryCode.Target.HOST;
   }

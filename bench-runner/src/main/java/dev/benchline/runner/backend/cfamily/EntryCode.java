@@ -100,7 +100,9 @@ public final class EntryCode {
                 .collect(joining(", ", "(", ")"));
     boolean returns =
         !entry.parameters().isEmpty() && entry.parameters().get(0).role() == EntryPoint.Role.RETURN;
-    emit("%s%s; }", returns ? "*" + pointer(entry, entry.parameters().get(0)) + " = " : "", call);
+    emit("%s%s;", returns ? "*" + pointer(entry, entry.parameters().get(0)) + " = " : "", call);
+    // With no tail call, a profile can tell the call from the server's own work.
+    emit("%s}", target == Target.HOST ? "__asm__ __volatile__(\"\"); " : "");
   }
 
   private void kernelFunctions(EntryPoint entry) {

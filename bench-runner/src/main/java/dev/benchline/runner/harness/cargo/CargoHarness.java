@@ -1,7 +1,5 @@
 package dev.benchline.runner.harness.cargo;
 
-import dev.benchline.runner.harness.ClockShim;
-import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchline.core.JsonFields;
@@ -9,12 +7,14 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.build.Elf;
 import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.harness.ClockShim;
 import dev.benchline.runner.harness.Harness;
 import dev.benchline.runner.harness.HarnessSide;
 import dev.benchline.runner.harness.SourceSearch;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,8 @@ public final class CargoHarness implements Harness {
   @Override
   public List<String> setUpCommands(Path folder) {
     // A change to PATH would last for one step only.
-    return List.of("command -v cargo || (curl --proto =https --silent --fail https://sh.rustup.rs | sh -s -- -y --profile minimal && ln -s ~/.cargo/bin/* /usr/local/bin)");
+    return List.of(
+        "command -v cargo || (curl --proto =https --silent --fail https://sh.rustup.rs | sh -s -- -y --profile minimal && ln -s ~/.cargo/bin/* /usr/local/bin)");
   }
 
   @Override
@@ -70,7 +71,12 @@ public final class CargoHarness implements Harness {
       if (Elf.holdsText(built.executable(), "CRITERION_")) {
         sets.add(new CriterionTarget(built.name(), run, cargo.hasCriterionBefore04()));
       } else if (Elf.holdsText(built.executable(), "RUST_TEST_THREADS")) {
-        sets.add(new LibtestTarget(built.name(), run, ClockShim.preloaded(LibtestTarget.class, "libtest_clock.c", run, side), new HashSet<>()));
+        sets.add(
+            new LibtestTarget(
+                built.name(),
+                run,
+                ClockShim.preloaded(LibtestTarget.class, "libtest_clock.c", run, side),
+                new HashSet<>()));
       } else {
         side.warn(
             built.name()

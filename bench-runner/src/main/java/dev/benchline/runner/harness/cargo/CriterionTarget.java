@@ -1,6 +1,7 @@
 package dev.benchline.runner.harness.cargo;
 
 import dev.benchline.core.JsonFields;
+import dev.benchline.core.code.Loop;
 import dev.benchline.core.file.InputPaths;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Measurement;
@@ -12,18 +13,26 @@ import dev.benchline.runner.harness.BenchmarkSet;
 import dev.benchline.runner.harness.Round;
 import dev.benchline.runner.harness.ShortLoops;
 import dev.benchline.runner.harness.SourceSearch;
+import dev.benchline.runner.probe.Counting;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** An executable of criterion. Before 0.4 it takes only whole seconds for its times. */
 record CriterionTarget(String name, Command executable, boolean wholeSeconds)
     implements BenchmarkSet {
+  /** Of the time for a profile, the last loop has about this much. */
+  private static final double PROFILED_SHARE = 0.7;
+
   private static final Pattern LISTED = Pattern.compile("(?m)^(.*): bench(mark)?$");
 
   @Override
@@ -95,5 +104,33 @@ record CriterionTarget(String name, Command executable, boolean wholeSeconds)
   private Command in(Path home) {
     return executable.with(
         Map.of("CRITERION_HOME", home.toString(), "CARGO_TARGET_DIR", home.toString()));
+  }
+
+  @Override
+  public Loop loop(Series benchmark, Duration time, double iterationNanos, Round round)
+      throws BenchmarkFailure {
+    long seconds = Math.max(1, time.toSeconds());
+    runOnly(benchmark, round, "--profile-time", Long.toString(seconds));
+    return new Loop(PROFILED_SHARE * (double) seconds * 1e9, 0);
+  }
+
+  @Override
+  public Optional<Counting> counting(
+      Series benchmark, Function<UnaryOperator<Command>, Round> rounds) {
+    return Optional.of(
+        new Counting(
+            Counting.Way.WITH_SET_UP,
+            Optional.empty(),
+            (tool, wanted) -> {
+              runOnly(benchmark, rounds.apply(tool), "--test");
+              return 1;
+            }));
+  }
+
+  private void runOnly(Series benchmark, Round round, String... options) throws BenchmarkFailure {
+    round.run(
+        in(round.newPath("criterion"))
+            .then(List.of(options))
+            .then(List.of("--", SourceSearch.exactly(benchmark.benchmark()))));
   }
 }

@@ -1,6 +1,5 @@
 package dev.benchline.runner.harness.cmake;
 
-import dev.benchline.runner.harness.ClockShim;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -9,19 +8,23 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.code.Loop;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.harness.ClockShim;
 import dev.benchline.runner.harness.HarnessSide;
 import dev.benchline.runner.harness.Round;
 import dev.benchline.runner.harness.ShortLoops;
 import dev.benchline.runner.harness.SourceSearch;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,7 +49,8 @@ import org.xml.sax.SAXException;
  * their dataset.
  */
 record Catch2Case(String name, Command executable) implements BenchmarkSet {
-  
+
+  private static final double WARM_UP_NANOS = 2e6;
   private static final Pattern LISTED_BY_VERSION_2 = Pattern.compile("(?m)^(.*)\t@(.*):(\\d+)$");
 
   private record Place(String name, Path file, int line) {}
@@ -60,8 +64,7 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
    */
   static List<BenchmarkSet> allOf(String target, Command executable, HarnessSide side)
       throws BenchmarkFailure {
-    Command hurried =
-        ClockShim.preloaded(Catch2Case.class, "catch2_clock.c", executable, side);
+    Command hurried = ClockShim.preloaded(Catch2Case.class, "catch2_clock.c", executable, side);
     List<BenchmarkSet> cases = new ArrayList<>();
     for (Map.Entry<Path, Collection<Place>> file :
         Multimaps.index(places(target, executable, side), Place::file).asMap().entrySet()) {
@@ -123,7 +126,6 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
     }
   }
 
-
   @Override
   public boolean sharesProcess() {
     return true;
@@ -158,6 +160,30 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
                 .get(benchmark.benchmark()))
         .map(result -> BenchmarkSet.timing(benchmark, result.nanos))
         .toList();
+  }
+
+  /**
+   * The test case's other benchmarks take as many samples, so the whole may not take much longer.
+   */
+  @Override
+  public Loop loop(Series benchmark, Duration time, double iterationNanos, Round round)
+      throws BenchmarkFailure {
+    Map<String, Result> first = run(1, round);
+    double each =
+        Math.max(
+            first.values().stream().mapToDouble(Result::sampleNanos).sum() / 4,
+            Optional.ofNullable(first.get(benchmark.benchmark()))
+                .map(Result::sampleNanos)
+                .orElse(0.0));
+    long samples = (long) Math.ceil(time.toNanos() / Math.max(each, 1000));
+    double[] loops =
+        run(samples, round).entrySet().stream()
+            .dropWhile(one -> !one.getKey().equals(benchmark.benchmark()))
+            .mapToDouble(one -> samples * one.getValue().sampleNanos)
+            .toArray();
+    return new Loop(
+        Arrays.stream(loops).limit(1).sum(),
+        Arrays.stream(loops).skip(1).map(nanos -> nanos + WARM_UP_NANOS).sum());
   }
 
   private Map<String, Result> run(long samples, Round round) throws BenchmarkFailure {

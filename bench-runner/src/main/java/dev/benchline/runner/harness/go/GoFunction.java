@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Doubles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.code.Loop;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
@@ -14,9 +16,14 @@ import dev.benchline.runner.harness.BenchmarkSet;
 import dev.benchline.runner.harness.Round;
 import dev.benchline.runner.harness.ShortLoops;
 import dev.benchline.runner.harness.SourceSearch;
+import dev.benchline.runner.probe.Counting;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * One {@code Benchmark} function, with its sub-benchmarks. {@code known} has the rough time of each
@@ -116,6 +123,28 @@ record GoFunction(
         .toList();
   }
 
+  @Override
+  public Loop loop(Series benchmark, Duration time, double iterationNanos, Round round)
+      throws BenchmarkFailure {
+    long iterations =
+        (long) Doubles.constrainToRange(time.toNanos() / iterationNanos, 1, MOST_ITERATIONS);
+    return new Loop(
+        iterations * figure(run(benchmark.benchmark(), iterations, 1, round), Series.TIME), 0);
+  }
+
+  @Override
+  public Optional<Counting> counting(
+      Series benchmark, Function<UnaryOperator<Command>, Round> rounds) {
+    // A loop of one iteration would be Go's first trial, which it does not make again.
+    return Optional.of(
+        new Counting(
+            Counting.Way.DIFFERENCE,
+            Optional.empty(),
+            (tool, wanted) ->
+                run(benchmark.benchmark(), wanted + 1, 1, rounds.apply(tool)).size()));
+  }
+
+  @CanIgnoreReturnValue
   private List<Measurement> run(String name, long iterations, int loops, Round round)
       throws BenchmarkFailure {
     String pattern =

@@ -1,0 +1,147 @@
+package dev.benchline.runner.prepare;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Range;
+import com.google.common.collect.RangeSet;
+import com.google.common.collect.TreeRangeSet;
+import dev.benchline.core.code.MachineCode;
+import dev.benchline.core.pair.Probe;
+import dev.benchline.core.stack.Frame;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.build.Elf;
+import dev.benchline.runner.plan.Attempt;
+import dev.benchline.runner.plan.SideFiles;
+import dev.benchline.runner.probe.Counting;
+import dev.benchline.runner.probe.Disassembler;
+import dev.benchline.runner.probe.Sources;
+import dev.benchline.runner.probe.Stretch;
+import dev.benchline.runner.probe.Subject;
+import dev.benchline.runner.probe.SubjectProbe;
+import dev.benchline.runner.server.Launch;
+import dev.benchline.runner.server.Session;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+
+/** One dataset of a program, for a probe. */
+public final class DatasetSubject implements Subject {
+  private static final Pattern ENTRY = Pattern.compile(".*(bl_call|futhark_entry)_.*");
+
+  private final PreparedSuite prepared;
+  private final Workload workload;
+  private final Sources sources;
+  private final boolean isExecutable;
+  private final Supplier<Path> twin = Suppliers.memoize(this::buildTwin);
+
+  public DatasetSubject(PreparedSuite prepared, Workload workload) {
+    this.prepared = prepared;
+    this.workload = workload;
+    this.isExecutable = Elf.isElf(workload.build().artifact());
+    this.sources =
+        new Sources(workload.source().setup().files().top(), workload.source().program().root());
+  }
+
+  /** Empty if the work is done on a device. */
+  public Optional<Probe> probe() {
+    return prepared.isOnDevice(workload.source())
+        ? Optional.empty()
+        : Optional.of(new SubjectProbe(this, prepared.job()));
+  }
+
+  /** Empty unless the backend makes an executable that has symbols and does the work itself. */
+  public Optional<MachineCode> code() throws BenchmarkFailure {
+    return !isExecutable || prepared.isOnDevice(workload.source())
+        ? Optional.empty()
+        : Optional.of(new Disassembler(sources, prepared.job()).whole(twin.get()))
+            .filter(code -> code.routines().size() > 1);
+  }
+
+  private Path artifact() {
+    return workload.build().artifact();
+  }
+
+  private Host host(UnaryOperator<Command> tool) {
+    Launch launch = workload.launch();
+    return prepared.host(
+        new Launch(
+            tool.apply(launch.command()),
+            launch.dialect(),
+            launch.timeout().multipliedBy(SLOWER),
+            false));
+  }
+
+  @Override
+  public Stretch loop(UnaryOperator<Command> tool, Duration time) throws BenchmarkFailure {
+    try (Host host = host(tool)) {
+      Session session = host.load(workload.source().dataset().entry(), workload.input());
+      session.callAndReset();
+      RangeSet<Long> windows = TreeRangeSet.create();
+      DoubleSummaryStatistics calls = new DoubleSummaryStatistics();
+      Stopwatch watch = Stopwatch.createStarted();
+      do {
+        long start = System.nanoTime();
+        calls.accept(session.call());
+        windows.add(Range.closed(start, System.nanoTime()));
+        session.reset();
+      } while (watch.elapsed().compareTo(time) < 0);
+      return new Stretch(end -> windows, calls.getSum(), calls.getMin());
+    }
+  }
+
+  /** A server's own thread also reads commands and answers them. */
+  @Override
+  public boolean isMeasured(List<Frame> stack) {
+    return !isExecutable
+        || stack.stream().noneMatch(frame -> frame.symbol().equals("main"))
+        || stack.stream().anyMatch(frame -> ENTRY.matcher(frame.symbol()).matches());
+  }
+
+  @Override
+  public Optional<Counting> counting() {
+    String entry = workload.source().dataset().entry();
+    Counting.Calls calls =
+        (tool, wanted) -> {
+          try (Host host = host(tool)) {
+            Session session = host.load(entry, workload.input());
+            for (long call = 0; call < wanted; call++) {
+              session.call();
+            }
+            return 1;
+          }
+        };
+    return Optional.of(
+            new Counting(
+                Counting.Way.DIFFERENCE,
+                workload.compiler().entrySymbol().map(symbol -> new Counting.Marks(symbol, null)),
+                calls))
+        .filter(unused -> isExecutable);
+  }
+
+  @Override
+  public Sources sources() {
+    return sources;
+  }
+
+  @Override
+  public Path withDebugInformation(Path module) {
+    return module.equals(SideFiles.realPath(artifact())) ? twin.get() : module;
+  }
+
+  /** A build with debug information is used only if its code is the very code that was timed. */
+  private Path buildTwin() {
+    List<String> flags = workload.compiler().debugFlags();
+    return flags.isEmpty()
+        ? artifact()
+        : Attempt.of(() -> prepared.buildWith(workload.source(), flags).artifact())
+            .ifSucceeded()
+            .filter(built -> Elf.codeHash(built, built).equals(Elf.codeHash(artifact(), built)))
+            .orElse(artifact());
+  }
+}

@@ -1,0 +1,85 @@
+package dev.benchline.runner.probe;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import com.google.common.io.MoreFiles;
+import dev.benchline.core.tool.perf.PerfScript;
+import dev.benchline.runner.build.Elf;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongUnaryOperator;
+
+/** Turns the call chains of {@code perf script} into places. */
+final class Places {
+  private static final int CALL_BYTES = 5;
+  private static final byte DIRECT_CALL = (byte) 0xe8;
+
+  private final Map<String, LongUnaryOperator> addresses = new HashMap<>();
+  private final Map<PerfScript.Location, Optional<Place>> callees = new HashMap<>();
+  private final boolean byFramePointers;
+
+  /** Frame pointers give return addresses, where unwinding gives the calls themselves. */
+  Places(boolean byFramePointers) {
+    this.byFramePointers = byFramePointers;
+  }
+
+  /** The outermost comes first, and the operating system is one place. */
+  List<Place> of(List<PerfScript.Location> chain) {
+    List<PerfScript.Location> user =
+        chain.stream()
+            .filter(location -> location.address() >= 0 && !location.module().equals("[unknown]"))
+            .toList();
+    List<Place> places = new ArrayList<>();
+    for (int i = user.size() - 1; i >= 0; i--) {
+      places.add(
+          place(
+              user.get(i),
+              i > 0 && byFramePointers ? -1 : 0,
+              user.get(i).symbol().replace("[unknown]", "")));
+      if (i == 1 && byFramePointers) {
+        callees.computeIfAbsent(user.get(1), this::calledBefore).ifPresent(places::add);
+      }
+    }
+    if (!chain.isEmpty() && chain.get(0).address() < 0) {
+      places.add(new Place("[kernel]", 0, ""));
+    }
+    return places.isEmpty() ? List.of(new Place("unknown", 0, "")) : places;
+  }
+
+  private Place place(PerfScript.Location location, long distance, String symbol) {
+    return new Place(
+        location.module(),
+        addresses
+            .computeIfAbsent(location.module(), module -> Elf.addresses(Path.of(module)))
+            .applyAsLong(location.address() + distance),
+        symbol);
+  }
+
+  /**
+   * A leaf that makes no frame hides its caller. On x86-64 the call before the next return address
+   * tells who that is.
+   */
+  private Optional<Place> calledBefore(PerfScript.Location returnTo) {
+    try {
+      ByteBuffer call =
+          ByteBuffer.wrap(
+                  MoreFiles.asByteSource(Path.of(returnTo.module()))
+                      .slice(Math.max(0, returnTo.address() - CALL_BYTES), CALL_BYTES)
+                      .read())
+              .order(LITTLE_ENDIAN);
+      return call.limit() == CALL_BYTES
+              && call.get(0) == DIRECT_CALL
+              && System.getProperty("os.arch").equals("amd64")
+          ? Optional.of(place(returnTo, call.getInt(1), ""))
+          : Optional.empty();
+    } catch (IOException noFile) {
+      return Optional.empty();
+    }
+  }
+}

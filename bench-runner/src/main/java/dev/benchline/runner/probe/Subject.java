@@ -1,0 +1,46 @@
+package dev.benchline.runner.probe;
+
+
+import dev.benchline.core.stack.Frame;
+import dev.benchline.core.stack.Sampling;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** One side of a benchmark, which can be run under a tool. */
+public interface Subject {
+  /** Under a tool, it is allowed this many times as long. */
+  int SLOWER = 100;
+
+  /**
+   * Runs the benchmark over and over for about this long, in one process tree that {@code tool}
+   * starts.
+   */
+  Stretch loop(UnaryOperator<Command> tool, Duration time) throws BenchmarkFailure;
+
+  /** Empty if it cannot be told how many calls to make. */
+  Optional<Counting> counting();
+
+  Sources sources();
+
+  /** False for a stack of the code that only drives the benchmark. */
+  default boolean isMeasured(List<Frame> stack) {
+    return true;
+  }
+
+  /** Its stacks, where it runs in an interpreter that samples itself. */
+  default Optional<Sampling> ownSampling(Duration time) throws BenchmarkFailure {
+    return Optional.empty();
+  }
+
+  /**
+   * A file with the same code as one that is run, and with debug information if that can be had.
+   */
+  default Path withDebugInformation(Path module) {
+    return module;
+  }
+}

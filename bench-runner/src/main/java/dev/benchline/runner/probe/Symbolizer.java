@@ -1,0 +1,198 @@
+package dev.benchline.runner.probe;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Streams;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.code.MachineCode;
+import dev.benchline.core.stack.Frame;
+import dev.benchline.core.stack.Stacks;
+import dev.benchline.core.store.Workspace;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.Elf;
+import dev.benchline.runner.build.JobContext;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds the functions and lines of places, with binutils. */
+final class Symbolizer {
+  static final String REMEDY = "Install binutils (Debian: apt install binutils)";
+
+  private static final Pattern LINE = Pattern.compile("(.*):(\\d+)(?: \\(discriminator \\d+\\))?");
+  private static final Pattern SUFFIX =
+      Pattern.compile(
+          "::h\\p{XDigit}{16}.*|\\[\\p{XDigit}{8,16}\\]|\\[abi:\\w+\\]|@@?[A-Z].*|(\\.(cold|constprop|isra|part|llvm|lto_priv|abi0|_omp_fn|\\d+))+$");
+  private static final Pattern OF_GLIBC =
+      Pattern.compile(
+          "^_+(?:GI_+)?(?:libc_|ieee754_)?(\\w+?)(?:_(?:sse|ssse|avx|evex|fma|erms|finite)\\w*)?$");
+
+  private final Subject subject;
+  private final JobContext job;
+  private final Map<Place, List<Frame>> frames = new HashMap<>();
+  private final Map<String, Place> bySymbol = new HashMap<>();
+
+  /** One function at a place, as {@code addr2line} has it. */
+  private record Entry(String name, String file, int line) {}
+
+  Symbolizer(Subject subject, JobContext job) {
+    this.subject = subject;
+    this.job = job;
+  }
+
+  /** The stacks of places have their outermost first. */
+  Stacks resolve(Map<List<Place>, Double> weights) throws BenchmarkFailure {
+    learn(
+        weights.keySet().stream()
+            .flatMap(List::stream)
+            .distinct()
+            .filter(place -> !frames.containsKey(place))
+            .toList());
+    Map<List<Frame>, Double> stacks = new LinkedHashMap<>();
+    weights.forEach(
+        (places, weight) ->
+            stacks.merge(
+                places.stream()
+                    .flatMap(place -> requireNonNull(frames.get(place)).stream())
+                    .toList(),
+                weight,
+                Double::sum));
+    return new Stacks(stacks);
+  }
+
+  /** A place in a symbol of the side's own that has been seen. */
+  Optional<Place> placeOf(String symbol) {
+    return Optional.ofNullable(bySymbol.get(symbol));
+  }
+
+  private void learn(List<Place> places) throws BenchmarkFailure {
+    Map<Place, List<Entry>> entries = new HashMap<>();
+    for (Map.Entry<String, Collection<Place>> module :
+        Multimaps.index(places, Place::module).asMap().entrySet()) {
+      if (!Sources.isSystem(module.getKey()) && Elf.isElf(Path.of(module.getKey()))) {
+        entries.putAll(
+            lookUp(
+                subject.withDebugInformation(Path.of(module.getKey())),
+                List.copyOf(module.getValue())));
+      }
+    }
+    UnaryOperator<String> demangled =
+        demangler(
+            Stream.concat(
+                places.stream().map(Place::symbol),
+                entries.values().stream().flatMap(List::stream).map(Entry::name)));
+    for (Place place : places) {
+      frames.put(
+          place,
+          entries.containsKey(place)
+              ? ofProgram(place, requireNonNull(entries.get(place)), demangled)
+              : List.of(ofLibrary(place, demangled)));
+    }
+  }
+
+  private List<Frame> ofProgram(Place place, List<Entry> entries, UnaryOperator<String> demangled) {
+    if (place.symbol().isEmpty() && entries.get(0).name.equals("??")) {
+      return List.of(ofLibrary(place, demangled));
+    }
+    String symbol = place.symbol().isEmpty() ? entries.get(0).name : place.symbol();
+    bySymbol.put(MachineCode.nameOf(symbol), new Place(place.module(), place.address(), symbol));
+    boolean hasLines = entries.stream().allMatch(entry -> entry.line > 0 || entries.size() > 1);
+    return Streams.mapWithIndex(
+            entries.stream(),
+            (entry, depth) ->
+                subject
+                    .sources()
+                    .frame(
+                        demangled.apply(depth == 0 ? symbol : entry.name),
+                        MachineCode.nameOf(symbol),
+                        hasLines ? entry.file : "",
+                        entry.line,
+                        depth > 0))
+        .toList();
+  }
+
+  private static Frame ofLibrary(Place place, UnaryOperator<String> demangled) {
+    if (place.module().startsWith("[kernel")) {
+      return Frame.KERNEL;
+    }
+    String name = OF_GLIBC.matcher(demangled.apply(place.symbol())).replaceFirst("$1");
+    // In glibc the two are one function.
+    return Frame.library(
+        name.isEmpty()
+            ? "[" + place.module().replaceAll(".*/|[\\[\\]]", "") + "]"
+            : name.equals("memmove") ? "memcpy" : name);
+  }
+
+  /** For each place, the function that holds it and then those that were inlined there. */
+  private Map<Place, List<Entry>> lookUp(Path file, List<Place> places) throws BenchmarkFailure {
+    Iterator<String> lines =
+        ask(
+                "addr2line",
+                List.of("-afie", file.toString()),
+                Lists.transform(places, place -> "0x" + Long.toHexString(place.address())))
+            .iterator();
+    Iterator<Place> next = places.iterator();
+    Map<Place, List<Entry>> found = new HashMap<>();
+    List<Entry> current = new ArrayList<>();
+    while (lines.hasNext()) {
+      String name = lines.next();
+      if (name.matches("0x\\p{XDigit}+")) {
+        current = new ArrayList<>();
+        found.put(next.next(), current);
+      } else {
+        Matcher line = LINE.matcher(lines.next());
+        current.add(
+            0,
+            line.matches() && !line.group(1).equals("??")
+                ? new Entry(name, line.group(1), Integer.parseInt(line.group(2)))
+                : new Entry(name, "", 0));
+      }
+    }
+    return found;
+  }
+
+  private UnaryOperator<String> demangler(Stream<String> names) throws BenchmarkFailure {
+    List<String> mangled = names.filter(name -> name.matches("_[ZR][\\w.$@]+")).distinct().toList();
+    Map<String, String> plain = new HashMap<>();
+    if (!mangled.isEmpty()) {
+      Streams.forEachPair(
+          mangled.stream(), ask("c++filt", List.of("--no-params"), mangled).stream(), plain::put);
+    }
+    return name -> SUFFIX.matcher(plain.getOrDefault(name, name)).replaceAll("");
+  }
+
+  /** There may be more words than a command line takes. */
+  private List<String> ask(String tool, List<String> options, List<String> words)
+      throws BenchmarkFailure {
+    Path file = job.workspace().newPath("words");
+    try {
+      Files.write(file, words);
+      return job.ask(
+              Command.of(List.of(job.require(tool, Variant.PLAIN, REMEDY).toString()), Map.of())
+                  .then(options)
+                  .then(List.of("@" + file)))
+          .lines()
+          .toList();
+    } catch (IOException e) {
+      throw BenchlineException.about(file, e);
+    } finally {
+      Workspace.delete(file);
+    }
+  }
+}
