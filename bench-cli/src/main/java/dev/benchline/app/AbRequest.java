@@ -14,6 +14,7 @@ public final class AbRequest extends SuiteRequest<AbRequest> {
   @Nullable Duration budget;
   boolean allowDifferentResults;
   boolean explain;
+  boolean prove;
   boolean counters;
   boolean measureIdentical;
   boolean compileTime;
@@ -59,6 +60,16 @@ public final class AbRequest extends SuiteRequest<AbRequest> {
   @CanIgnoreReturnValue
   public AbRequest explain(boolean value) {
     explain = value;
+    return this;
+  }
+
+  /**
+   * Also finds the hunks, flags or pass behind each regression, by undoing them. It includes the
+   * explanation.
+   */
+  @CanIgnoreReturnValue
+  public AbRequest prove(boolean value) {
+    prove = value;
     return this;
   }
 

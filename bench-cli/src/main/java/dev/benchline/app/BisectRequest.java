@@ -12,6 +12,7 @@ public final class BisectRequest extends SuiteRequest<BisectRequest> {
   @Nullable Duration budget;
   boolean allowDifferentResults;
   boolean explain;
+  boolean prove;
   @Nullable List<String> identity;
   final String good;
 
@@ -46,6 +47,16 @@ public final class BisectRequest extends SuiteRequest<BisectRequest> {
   @CanIgnoreReturnValue
   public BisectRequest explain(boolean value) {
     explain = value;
+    return this;
+  }
+
+  /**
+   * Also finds the hunks, flags or pass behind each regression, by undoing them. It includes the
+   * explanation.
+   */
+  @CanIgnoreReturnValue
+  public BisectRequest prove(boolean value) {
+    prove = value;
     return this;
   }
 

@@ -37,11 +37,15 @@ record Bisecting(Services services, BisectRequest request) {
         new SavedTrials(
             services.store(), identity(commits), this::compare, services.settings.progress::note);
     Bisection found = new Bisector(commits, trials).search();
+    AfterVerdicts after =
+        new AfterVerdicts(
+            services, false, true, AfterVerdicts.prover(request.prove, request.budget, services));
     Bisection bisection =
-        request.explain
+        request.explain || request.prove
             ? found.explained(
                 services.explainer(),
-                (parent, culprit, series) -> work -> pair(parent, culprit, series, work))
+                (parent, culprit, series) ->
+                    after.proving(work -> pair(parent, culprit, series, work), series::equals))
             : found;
     if (services.attempt(() -> AbFile.keep(bisection.last(), services.store()))) {
       trials.discard();

@@ -34,7 +34,11 @@ record Pairs(Services services, AbRequest request) {
         request.record ? new AbJournal(services.store(), services.settings.warnings) : null) {
       Optional.ofNullable(journal).ifPresent(options::journal);
       AbResult result =
-          new FollowUp(services, request.counters, request.explain)
+          new AfterVerdicts(
+                  services,
+                  request.counters,
+                  request.explain,
+                  AfterVerdicts.prover(request.prove, request.budget, services))
               .after(new AbComparer(options, services.settings.progress)::compare, sides);
       if (journal != null) {
         services.attempt(() -> journal.keep(result));

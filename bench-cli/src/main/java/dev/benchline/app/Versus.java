@@ -70,7 +70,7 @@ record Versus(Services services, VsRequest request) {
                       return CommandSides.compare(groups, settings, machine, job, work);
                     });
     AbResult result =
-        new FollowUp(services, request.counters, request.explain)
+        new AfterVerdicts(services, request.counters, request.explain, Optional.empty())
             .after(new AbComparer(options, services.settings.progress)::compare, sides);
     if (hasStore) {
       services.attempt(() -> AbFile.keep(result, services.store()));

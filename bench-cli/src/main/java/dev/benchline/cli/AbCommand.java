@@ -74,6 +74,12 @@ final class AbCommand implements Action {
   boolean explain;
 
   @Option(
+      names = "--prove",
+      description =
+          "Explain, and then find the hunk, flag or pass behind each regression by undoing it.")
+  boolean prove;
+
+  @Option(
       names = "--compile-time",
       description = "Also compare the compilers' CPU time, by compiling many times.")
   boolean compileTime;
@@ -157,6 +163,7 @@ final class AbCommand implements Action {
             .measureIdentical(measureIdentical)
             .allowDifferentResults(resultFlags.allowDifferent)
             .explain(explain)
+            .prove(prove)
             .counters(counterFlags.counters)
             .compileTime(compileTime)
             .record(!noRecord)

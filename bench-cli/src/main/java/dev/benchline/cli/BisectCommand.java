@@ -17,7 +17,8 @@ import picocli.CommandLine.Option;
     footer = {"", "Example:", "  benchline bisect benchmarks/fft.fut --good v1.2 --bad main"})
 final class BisectCommand implements Action {
   private static final ImmutableSet<String> NOT_OF_THE_SEARCH =
-      ImmutableSet.of("--good", "--bad", "--explain", "--format", "--output", "--verbose");
+      ImmutableSet.of(
+          "--good", "--bad", "--explain", "--prove", "--format", "--output", "--verbose");
 
   @Option(
       names = "--good",
@@ -47,6 +48,12 @@ final class BisectCommand implements Action {
           "Then look inside the builds of the culprit and its parent, and say why it is slower.")
   boolean explain;
 
+  @Option(
+      names = "--prove",
+      description =
+          "Explain, and then find the hunk, flag or pass behind the culprit's regression by undoing it.")
+  boolean prove;
+
   @Mixin ResultFlags resultFlags;
   @Mixin ThresholdFlags thresholdFlags;
   @Mixin SuiteFlags suiteFlags;
@@ -62,6 +69,7 @@ final class BisectCommand implements Action {
             .bad(bad)
             .budget(budget)
             .explain(explain)
+            .prove(prove)
             .allowDifferentResults(resultFlags.allowDifferent)
             .identity(new TypedCommand(spec).optionsWithout(NOT_OF_THE_SEARCH));
     buildFlags.fill(request);

@@ -32,11 +32,7 @@ public final class BuiltInFinders extends AbstractModule {
     finders.addBinding("the IR").toInstance(BuiltInFinders::passes);
     finders.addBinding("the pass timings").toInstance(BuiltInFinders::passTimes);
     finders.addBinding("the fusion groups").toInstance(BuiltInFinders::fusions);
-    finders
-        .addBinding("the kernel times")
-        .toInstance(
-            regression ->
-                regression.isOfTime() ? regression.sides().kernels().findings() : List.of());
+    finders.addBinding("the kernel times").toInstance(BuiltInFinders::kernels);
     finders
         .addBinding("the size of the code")
         .toInstance(
@@ -75,7 +71,24 @@ public final class BuiltInFinders extends AbstractModule {
     Investigation sides = regression.sides();
     return !regression.isOfTime()
         ? List.of()
-        : sides.time().map(time -> new PlaceFindings(time, sides.spots()).all()).orElse(List.of());
+        : sides
+            .time()
+            .map(time -> new PlaceFindings(time, sides.spots(), sides.origin().isUnknown()).all())
+            .orElse(List.of());
+  }
+
+  private static List<Finding> kernels(Regression regression) {
+    Investigation sides = regression.sides();
+    return !regression.isOfTime()
+        ? List.of()
+        : sides
+            .kernels()
+            .findings(
+                kernel ->
+                    sides
+                        .fusions()
+                        .map(groups -> FusionFindings.opsOf(kernel, groups.head()))
+                        .orElse(""));
   }
 
   private static List<Finding> mechanism(Regression regression) {

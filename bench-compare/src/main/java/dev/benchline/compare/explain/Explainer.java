@@ -13,7 +13,6 @@ import dev.benchline.core.Cancelled;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Progress;
 import dev.benchline.core.pair.PairedBenchmark;
-import dev.benchline.core.pair.SideInspector;
 import dev.benchline.core.pair.Sides;
 import dev.benchline.core.plugin.Extensions;
 import dev.benchline.core.privacy.Redaction;
@@ -163,8 +162,7 @@ public final class Explainer {
   private static Explanation explain(Comparison row, Investigation investigation) {
     try {
       // Of what the project builds itself, only the time can be looked into.
-      return row.series().isTime()
-              || !investigation.origin().head().equals(SideInspector.Setup.UNKNOWN)
+      return row.series().isTime() || !investigation.origin().isUnknown()
           ? investigation.explain(row)
           : Explanation.NONE;
     } catch (BenchlineException e) {

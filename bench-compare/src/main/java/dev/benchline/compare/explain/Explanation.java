@@ -1,6 +1,8 @@
 package dev.benchline.compare.explain;
 
+import dev.benchline.core.Internal;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What was found behind one regression.
@@ -9,8 +11,10 @@ import java.util.List;
  *     changed
  * @param evidence the strongest first
  * @param gaps what could not be captured, and why
+ * @param inquiry empty unless a proof was asked for
  */
-public record Explanation(String summary, List<Evidence> evidence, List<String> gaps) {
+public record Explanation(
+    String summary, List<Evidence> evidence, List<String> gaps, Optional<Inquiry> inquiry) {
   /** For what did not regress. */
   public static final Explanation NONE = new Explanation("", List.of(), List.of());
 
@@ -19,7 +23,25 @@ public record Explanation(String summary, List<Evidence> evidence, List<String> 
     gaps = List.copyOf(gaps);
   }
 
+  public Explanation(String summary, List<Evidence> evidence, List<String> gaps) {
+    this(summary, evidence, gaps, Optional.empty());
+  }
+
+  @Internal
+  public Explanation with(Inquiry made) {
+    return new Explanation(summary, evidence, gaps, Optional.of(made));
+  }
+
+  public Optional<Proof> proof() {
+    return inquiry.flatMap(Inquiry::proof);
+  }
+
+  /** What the search for a proof came to, and then the summary. */
+  public String text() {
+    return (inquiry.map(Inquiry::text).orElse("") + " " + summary).strip();
+  }
+
   public boolean isEmpty() {
-    return summary.isEmpty();
+    return text().isEmpty();
   }
 }

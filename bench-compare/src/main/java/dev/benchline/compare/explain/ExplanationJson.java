@@ -2,8 +2,10 @@ package dev.benchline.compare.explain;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.benchline.core.Internal;
+import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -15,7 +17,14 @@ public final class ExplanationJson {
   private ExplanationJson() {}
 
   public static void write(Explanation explanation, ObjectNode row) {
-    row.put("explanation", explanation.isEmpty() ? null : explanation.summary());
+    row.put("explanation", Strings.emptyToNull(explanation.summary()));
+    explanation
+        .inquiry()
+        .ifPresent(
+            inquiry ->
+                row.put("proofText", inquiry.text())
+                    .put("proofBuilds", inquiry.builds())
+                    .set("proof", inquiry.proof().map(Json::of).orElse(null)));
     ArrayNode all = row.putArray("evidence");
     for (Evidence evidence : explanation.evidence()) {
       ArrayNode exhibits =
@@ -43,7 +52,15 @@ public final class ExplanationJson {
         new Explanation(
             row.text("explanation", ""),
             Lists.transform(row.objects("evidence"), ExplanationJson::evidence),
-            row.texts("gaps")));
+            row.texts("gaps"),
+            Optional.of(row).filter(all -> all.has("proofText")).map(ExplanationJson::inquiry)));
+  }
+
+  private static Inquiry inquiry(JsonFields row) {
+    return new Inquiry(
+        row.text("proofText"),
+        row.has("proof") ? Optional.of(row.object("proof").as(Proof.class)) : Optional.empty(),
+        row.integer("proofBuilds"));
   }
 
   private static Evidence evidence(JsonFields json) {

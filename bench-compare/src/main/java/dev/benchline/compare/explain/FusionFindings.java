@@ -11,6 +11,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
 import dev.benchline.compare.graph.FusionChanges;
+import dev.benchline.compare.graph.GroupTimes;
 import dev.benchline.core.Words;
 import dev.benchline.core.graph.Diagrams;
 import dev.benchline.core.graph.Graph;
@@ -43,6 +44,20 @@ final class FusionFindings {
     this.times = times;
     this.base = groupsOf(entry, changes.base());
     this.head = groupsOf(entry, changes.head());
+  }
+
+  /** The ops of a kernel that say most, unless its name has them all. */
+  static String opsOf(String kernel, Graph graph) {
+    List<String> types =
+        graph.groups().stream()
+            .filter(group -> GroupTimes.key(group.name()).equals(GroupTimes.key(kernel)))
+            .flatMap(group -> Lists.reverse(group.ops()).stream())
+            .sorted(comparing(op -> !op.isReduction()))
+            .map(Op::type)
+            .filter(type -> !TRIVIAL.matcher(type).matches())
+            .distinct()
+            .toList();
+    return types.stream().allMatch(kernel::contains) ? "" : Words.list(types);
   }
 
   /** A value of Futhark says which function it comes from. */

@@ -21,6 +21,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 
 /**
  * Where a call's time went on each side. A kernel's time is its least over the profiled calls,
@@ -80,7 +81,8 @@ record KernelTimes(Map<String, Times> base, Map<String, Times> head) implements 
         .reduce(Times.NONE, Times::plus);
   }
 
-  List<Finding> findings() {
+  /** {@code ops} says what a kernel of the new side computes, or is empty. */
+  List<Finding> findings(UnaryOperator<String> ops) {
     if (!showsRise()) {
       return List.of();
     }
@@ -102,7 +104,7 @@ record KernelTimes(Map<String, Times> base, Map<String, Times> head) implements 
                       Finding.Rank.PLACE,
                       Evidence.Kind.KERNEL,
                       kernel.name(),
-                      sentence(kernel, share),
+                      sentence(kernel, ops.apply(kernel.name()), share),
                       kernel.equals(kernels.get(0)) ? List.of(table(kernels)) : List.of())
                   .withShare(share);
             })
@@ -113,7 +115,7 @@ record KernelTimes(Map<String, Times> base, Map<String, Times> head) implements 
     return sum(head, kernel.head()).total() - sum(base, kernel.base()).total();
   }
 
-  private String sentence(MatchedNames kernel, double share) {
+  private String sentence(MatchedNames kernel, String ops, double share) {
     Times before = sum(base, kernel.base());
     Times after = sum(head, kernel.head());
     String what =
@@ -129,6 +131,7 @@ record KernelTimes(Map<String, Times> base, Map<String, Times> head) implements 
     return Words.percent(share)
         + " of the extra time is in kernel "
         + kernel.name()
+        + (ops.isEmpty() ? "" : " (" + ops + ")")
         + ", which "
         + what
         + ".";

@@ -154,7 +154,10 @@ record LoopFindings(CodeChanges code, Origin origin, Shares times) {
     Set<String> before =
         code.run().stream().flatMap(function -> callees(function.base())).collect(toSet());
     Function<FunctionChange, List<String>> added =
-        function -> callees(function.head()).filter(callee -> !before.contains(callee)).toList();
+        function ->
+            callees(function.head())
+                .filter(callee -> !before.contains(callee) && !callee.equals(code.nameOf(function)))
+                .toList();
     return worst(function -> added.apply(function).size(), function -> true)
         .map(
             function ->

@@ -40,6 +40,11 @@ record Origin(SideInspector.Setup base, SideInspector.Setup head) {
     }
   }
 
+  /** True where the project builds the sides itself. */
+  boolean isUnknown() {
+    return head.equals(SideInspector.Setup.UNKNOWN);
+  }
+
   boolean isEdit() {
     return !editedFiles().isEmpty();
   }
@@ -111,7 +116,7 @@ record Origin(SideInspector.Setup base, SideInspector.Setup head) {
   }
 
   String sentence() {
-    if (head.equals(SideInspector.Setup.UNKNOWN)) {
+    if (isUnknown()) {
       return "";
     }
     List<String> compiler = compilerChanges();

@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.Map;
 
 /** Says in which functions and lines the extra time was measured. */
-record PlaceFindings(TimeSpent time, List<HotSpot> spots) {
+record PlaceFindings(TimeSpent time, List<HotSpot> spots, boolean isBuiltByProject) {
   private static final int MOST_SPOTS = 5;
   private static final int MOST_LINES = 3;
   private static final double NEARLY_ALL = 0.85;
   private static final double MOST = 0.5;
   private static final double NOTABLE = 0.15;
   private static final String HOW_TO_GET_LINES =
-      "For its lines, build with -g (in Cargo, with debug = 1).";
+      "For its lines, build with -g (in Cargo, with debug = 1); Go needs llvm-addr2line.";
 
   List<Finding> all() {
     return spots.isEmpty()
@@ -44,7 +44,9 @@ record PlaceFindings(TimeSpent time, List<HotSpot> spots) {
             + " is "
             + where(spot, lines.parts())
             + "."
-            + (spot.equals(spots.get(0)) && lacksLines(spot) ? " " + HOW_TO_GET_LINES : "");
+            + (isBuiltByProject && spot.equals(spots.get(0)) && lacksLines(spot)
+                ? " " + HOW_TO_GET_LINES
+                : "");
     return new Finding(Finding.Rank.PLACE, Evidence.Kind.FUNCTION, spot.function(), text, exhibits)
         .withShare(spot.share());
   }

@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /**
  * Where one call of a benchmark spends its time on each side. The samples give only the
@@ -75,12 +77,21 @@ record TimeSpent(Side base, Side head, boolean isSimulated) {
     if (ratio >= PLAIN_RATIO && after.callNanos() < Math.pow(ratio, 0.25) * before.callNanos()) {
       throw new BenchlineException("the slowdown did not show under the profiler");
     }
-    double processors = Math.max(1, Math.max(before.busy(), after.busy()));
-    boolean waits = Math.min(before.busy(), after.busy()) < (1 - NOTABLY_IDLE) * processors;
+    double processors = Math.max(1, Math.floor(busy(before, after).max().orElse(1) + NOTABLY_IDLE));
+    boolean waits = busy(before, after).anyMatch(busy -> busy < (1 - NOTABLY_IDLE) * processors);
     return new TimeSpent(
         sampled(base, before, waits ? processors : 0, baseNanos),
         sampled(head, after, waits ? processors : 0, baseNanos * ratio),
         false);
+  }
+
+  /**
+   * How many processors each side kept busy, where its calls filled enough of the round to tell.
+   */
+  private static DoubleStream busy(Sampling before, Sampling after) {
+    return Stream.of(before, after)
+        .filter(side -> side.nanos() >= 0.25 * (double) SHORTEST_ROUND.toNanos())
+        .mapToDouble(Sampling::busy);
   }
 
   /** Whatever share of {@code processors} it did not keep busy counts as waiting. */

@@ -3,7 +3,9 @@ package dev.benchline.core.pair;
 import dev.benchline.core.Internal;
 import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Run;
+import dev.benchline.core.result.Series;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Two sides that are built and ready to be measured. Any method here or in a {@link
@@ -31,5 +33,11 @@ public interface Sides {
   @Internal
   default boolean isAborted() {
     return false;
+  }
+
+  /** Empty where the sides are not built, and so cannot be built otherwise. */
+  @Internal
+  default Optional<Experiment> experiment(Series series) {
+    return Optional.empty();
   }
 }

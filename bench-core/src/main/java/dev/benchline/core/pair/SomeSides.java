@@ -3,7 +3,9 @@ package dev.benchline.core.pair;
 import dev.benchline.core.Internal;
 import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Run;
+import dev.benchline.core.result.Series;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Two sides with only some of their benchmarks. */
@@ -37,5 +39,10 @@ public record SomeSides(Sides all, Predicate<PairedBenchmark> wanted) implements
   @Override
   public boolean isAborted() {
     return all.isAborted();
+  }
+
+  @Override
+  public Optional<Experiment> experiment(Series series) {
+    return all.experiment(series);
   }
 }

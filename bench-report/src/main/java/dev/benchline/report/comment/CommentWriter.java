@@ -1,5 +1,6 @@
 package dev.benchline.report.comment;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
@@ -73,6 +74,22 @@ public final class CommentWriter {
             .limit(top)
             .map(text -> MARKDOWN.text(CommentTable.clipped(text, MAX_EXPLANATION_LENGTH)))
             .toList();
+    List<List<String>> hunks =
+        digest.hunks().stream()
+            .limit(top)
+            .map(
+                parts ->
+                    parts.stream()
+                        .limit(top)
+                        .map(
+                            part ->
+                                MARKDOWN.block(
+                                    Ascii.truncate(
+                                        part.label() + "\n" + part.text(),
+                                        MAX_EXPLANATION_LENGTH,
+                                        "…")))
+                        .toList())
+            .toList();
     Map<String, Object> model = facts(review, digest, links);
     return Fit.within(
             maxBytes,
@@ -80,6 +97,7 @@ public final class CommentWriter {
             rows -> {
               model.put("tables", Lists.transform(tables, table -> table.first(rows)));
               model.put("explanations", explanations.stream().limit(rows).toList());
+              model.put("hunks", hunks);
               model.put("variants", Lists.transform(variants, table -> table.first(rows)));
               model.put(
                   "dropped", lengths.stream().mapToInt(length -> Math.max(0, length - rows)).sum());

@@ -2,7 +2,9 @@ package dev.benchline.report.view;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Streams;
 import dev.benchline.compare.explain.Explanation;
+import dev.benchline.compare.explain.Proof;
 import dev.benchline.compare.verdict.Change;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.core.result.Series;
@@ -10,10 +12,12 @@ import dev.benchline.report.Quantities;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.explain.EvidenceSections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The explanations of regressions: first the sentences, and further down what backs them. */
 final class ExplanationView {
@@ -48,12 +52,35 @@ final class ExplanationView {
 
   List<String> texts() {
     return all.stream()
-        .map(one -> subject(one.row) + " " + size(one.row) + ". " + one.explanation.summary())
+        .map(one -> subject(one.row) + " " + size(one.row) + ". " + one.explanation.text())
         .toList();
   }
 
   List<Section> sentences() {
-    return texts().stream().<Section>map(text -> new Section.Lead(text, Tone.BAD)).toList();
+    return Streams.zip(
+            texts().stream(),
+            hunks().stream(),
+            (text, hunks) ->
+                Stream.<Section>concat(
+                    Stream.of(new Section.Lead(text, Tone.BAD)),
+                    Stream.of(new Section.Listing("The cause (- base, + new)", hunks))
+                        .filter(unused -> !hunks.isEmpty())))
+        .flatMap(sections -> sections)
+        .toList();
+  }
+
+  /** What was proved for each of the texts. A hunk is shown only the first time. */
+  List<List<Section.Item>> hunks() {
+    Set<Proof.Item> shown = new HashSet<>();
+    return all.stream()
+        .map(
+            one ->
+                one.explanation.proof().stream()
+                    .flatMap(proof -> proof.items().stream())
+                    .filter(item -> !item.text().isEmpty() && shown.add(item))
+                    .map(item -> new Section.Item(item.place(), item.text()))
+                    .toList())
+        .toList();
   }
 
   List<Section> evidence() {
@@ -77,6 +104,15 @@ final class ExplanationView {
     Change change = row.change();
     if (!Verdicts.isTiming(row) || !change.hasInterval()) {
       return "went from " + RunFacts.median(row.base()) + " to " + RunFacts.median(row.head());
+    }
+    if (change.low() >= 2) {
+      return "is "
+          + Quantities.factor(change.ratio())
+          + " slower ("
+          + Quantities.factor(change.low())
+          + " to "
+          + Quantities.factor(change.high())
+          + ")";
     }
     return "is "
         + Quantities.percent(change.ratio() - 1)

@@ -25,6 +25,7 @@ import java.util.stream.Collectors;
  *
  * @param tables what failed, went, changed or came, most urgent first, each with all its rows
  * @param explanations a few sentences on each regression that has been explained, worst first
+ * @param hunks for each of those, the parts that are proved to be its cause
  * @param variants empty if there are none, or if there is nothing else to report
  */
 @Internal
@@ -32,17 +33,21 @@ public record ReviewDigest(
     Section.Lead verdict,
     List<Section.Table> tables,
     List<String> explanations,
+    List<List<Section.Item>> hunks,
     List<Section> variants) {
   public static ReviewDigest of(Review review) {
     List<ReviewGroups.Group> groups =
         ReviewGroups.of(review.essentials()).stream()
             .filter(group -> group.kind() != ReviewGroups.Kind.SIMILAR)
             .toList();
+    ExplanationView explained =
+        new ExplanationView(review.comparisons().rows(), review.explanations());
     boolean builds = ReviewView.hasSeveralBuilds(review);
     return new ReviewDigest(
         verdict(review),
         groups.stream().map(group -> table(group, builds)).toList(),
-        new ExplanationView(review.comparisons().rows(), review.explanations()).texts(),
+        explained.texts(),
+        explained.hunks(),
         groups.isEmpty()
             ? List.of()
             : review.speedups().map(SpeedupView::sections).orElse(List.of()));

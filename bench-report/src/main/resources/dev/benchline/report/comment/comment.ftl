@@ -23,6 +23,10 @@ ${sides}
 <#list explanations as explanation>
 
 > ${explanation}
+<#list hunks[explanation?index] as hunk>
+
+${hunk}
+</#list>
 </#list>
 <#list tables as table>
 

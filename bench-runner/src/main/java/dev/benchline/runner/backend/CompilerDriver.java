@@ -70,14 +70,6 @@ public interface CompilerDriver {
     return List.of();
   }
 
-  /**
-   * A pattern, with {@code *} for any text, for the symbol of any function that makes a timed call.
-   * With it, counts hold nothing else.
-   */
-  default Optional<String> entrySymbol() {
-    return Optional.empty();
-  }
-
   /** The server options that make {@code report} list events. */
   default List<String> profilingOptions() {
     return List.of("--profile");

@@ -41,6 +41,7 @@ public final class JobContext implements Tools, AutoCloseable {
   private final Store store;
   private final Redaction redaction;
   private final Environment environment;
+  private final MachineLock machineLock;
   private final Deque<Runnable> cleanUps = new ConcurrentLinkedDeque<>();
 
   public JobContext(Store store, Progress progress, Environment environment) {
@@ -48,6 +49,7 @@ public final class JobContext implements Tools, AutoCloseable {
     this.redaction = new Redaction(environment);
     this.workspace = Workspace.create(store);
     this.children = new Children(progress, redaction, environment);
+    this.machineLock = new MachineLock(children, progress, environment);
     this.cache = new Cache(store, workspace);
     this.hashes = new FileHashes(cache);
     this.progress = progress;
@@ -81,7 +83,7 @@ public final class JobContext implements Tools, AutoCloseable {
   }
 
   public MachineLock machineLock() {
-    return new MachineLock(children, progress, environment);
+    return machineLock;
   }
 
   /** Guards what jobs share in the store. Never wait for one while holding the machine's lock. */

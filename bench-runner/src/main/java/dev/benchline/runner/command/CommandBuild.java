@@ -37,7 +37,7 @@ public final class CommandBuild {
   private final Variant variant;
   private final Checkout checkout;
   private final SuiteSettings suite;
-  private final SideTree tree;
+  private SideTree tree;
   private final Once<Variant, ProjectShell> shell = new Once<>();
   private List<String> codeHashes = List.of();
   private String inputHash = "";
@@ -58,7 +58,9 @@ public final class CommandBuild {
 
   /** With no build, a command of the working tree runs whatever the user has built there. */
   private boolean runsUsersBuild() {
-    return command.build().isBlank() && !checkout.generates() && checkout.files().isInPlace();
+    return command.build().isBlank()
+        && !checkout.generates()
+        && (checkout.files().isInPlace() || (checkout.isVaried() && checkout.isWorkingTree()));
   }
 
   private boolean runsInPlace() {
@@ -71,7 +73,8 @@ public final class CommandBuild {
       hashInput(new LentFiles(checkout.files(), suite));
       return new ProjectShell(checkout.files(), variant, tree.buildFolder());
     }
-    SideFiles files = checkout.copyInto(tree);
+    SideFiles files = checkout.filesToBuild(command.name(), () -> tree);
+    tree = files.tree();
     ProjectShell own = new ProjectShell(files, variant, tree.buildFolder());
     LentFiles lent = new LentFiles(files, suite);
     boolean isBorrowed =
@@ -79,7 +82,9 @@ public final class CommandBuild {
             && !checkout.files().isInPlace()
             && !command.isTyped()
             && !checkout.defines(command);
-    lent.lendToBuild(command, isBorrowed);
+    if (!checkout.isVaried()) {
+      lent.lendToBuild(command, isBorrowed);
+    }
     // A revision from before benchline.toml lacks every command, and yet may simply be broken.
     isNew =
         isBorrowed

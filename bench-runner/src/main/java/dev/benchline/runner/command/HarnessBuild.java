@@ -133,7 +133,9 @@ public final class HarnessBuild {
 
   private List<Path> toLend() {
     SideFiles files = checkout.files();
-    return files.isInPlace() || !(suite.sameSuite() || checkout.use() == Checkout.Use.COMPARED)
+    return files.isInPlace()
+            || checkout.isVaried()
+            || !(suite.sameSuite() || checkout.use() == Checkout.Use.COMPARED)
         ? List.of()
         : Stream.concat(files.origin().tracked().stream(), files.origin().untracked().stream())
             .filter(
@@ -144,9 +146,9 @@ public final class HarnessBuild {
   }
 
   private List<BenchmarkSet> buildWith(List<Path> lent) throws BenchmarkFailure {
-    SideTree own = SideTree.outside(job);
+    SideFiles files = checkout.filesToBuild(name(), () -> SideTree.outside(job));
+    SideTree own = files.tree();
     tree = own;
-    SideFiles files = checkout.copyInto(own);
     job.redaction().rename(own.buildFolder(), Path.of("build"));
     lent.forEach(path -> own.copy(files.origin().top(), path));
     ProjectShell shell = new ProjectShell(files, variant, own.buildFolder());
@@ -163,6 +165,10 @@ public final class HarnessBuild {
 
   public List<Listed> benchmarks() {
     return benchmarks;
+  }
+
+  public boolean has(Series timing) {
+    return benchmarks.stream().anyMatch(one -> one.series.label().equals(timing.label()));
   }
 
   /** By the name of each set that cannot be listed. A build that failed has the harness's name. */

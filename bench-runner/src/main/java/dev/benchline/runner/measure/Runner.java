@@ -25,6 +25,7 @@ import dev.benchline.runner.plan.SuiteSettings;
 import dev.benchline.runner.plan.VariantChoice;
 import dev.benchline.runner.prepare.PreparedSuite;
 import dev.benchline.runner.process.Locks;
+import dev.benchline.runner.proof.Experiments;
 import dev.benchline.runner.run.AdHocFlags;
 import dev.benchline.runner.run.Anchoring;
 import dev.benchline.runner.run.RunJob;
@@ -180,12 +181,13 @@ public final class Runner {
               job.machineLock().forMeasuring(Sets.union(base.deviceIds(), head.deviceIds()))) {
             return comparison.apply(
                 new PreparedSides(
-                    base,
-                    head,
-                    compileTime,
-                    job,
-                    environment.clock().instant(),
-                    new SplittableRandom()));
+                        base,
+                        head,
+                        compileTime,
+                        job,
+                        environment.clock().instant(),
+                        new SplittableRandom())
+                    .with(new Experiments(suite, checkouts, base, head, backends)::on));
           }
         });
   }

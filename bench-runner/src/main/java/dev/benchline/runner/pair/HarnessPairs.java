@@ -52,6 +52,23 @@ record HarnessPairs(HarnessBuild base, HarnessBuild head, RandomGenerator random
     return all;
   }
 
+  /** One benchmark, with no other in its processes. */
+  Optional<PairedBenchmark> only(Series series) {
+    Series own = BenchmarkSet.series(series.benchmark(), series.dataset());
+    return Optional.ofNullable(bySeries(base).get(own))
+        .flatMap(
+            before ->
+                Optional.ofNullable(bySeries(head).get(own))
+                    .map(
+                        after ->
+                            new HarnessRounds(
+                                    base,
+                                    head,
+                                    Suppliers.memoize(() -> head.differenceFrom(base)),
+                                    random)
+                                .add(before, after)));
+  }
+
   private static Map<Series, HarnessBuild.Listed> bySeries(HarnessBuild side) {
     Map<Series, HarnessBuild.Listed> all = new LinkedHashMap<>();
     side.benchmarks().forEach(listed -> all.put(listed.series(), listed));

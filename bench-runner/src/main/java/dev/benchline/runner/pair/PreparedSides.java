@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.pair.Experiment;
 import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.Sides;
 import dev.benchline.core.privacy.Redaction;
@@ -21,7 +23,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 
 /** Matches up the cases of two prepared suites. */
@@ -29,6 +33,7 @@ public final class PreparedSides implements Sides {
   private final Run base;
   private final Run head;
   private final JobContext job;
+  private Function<Series, Optional<Experiment>> experiments = series -> Optional.empty();
   private final List<PairedBenchmark> benchmarks = new ArrayList<>();
 
   public PreparedSides(
@@ -163,5 +168,16 @@ public final class PreparedSides implements Sides {
   @Override
   public boolean isAborted() {
     return job.children().isCancelled();
+  }
+
+  @CanIgnoreReturnValue
+  public PreparedSides with(Function<Series, Optional<Experiment>> offered) {
+    experiments = offered;
+    return this;
+  }
+
+  @Override
+  public Optional<Experiment> experiment(Series series) {
+    return experiments.apply(series);
   }
 }

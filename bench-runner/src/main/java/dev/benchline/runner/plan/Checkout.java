@@ -10,11 +10,13 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.process.Locks;
 import dev.benchline.runner.revision.SideTree;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +45,7 @@ public final class Checkout {
   private final @Nullable BenchmarkFailure failure;
   private final SuiteSettings suite;
   private final Map<Variant, Setup> setups = new HashMap<>();
+  private BuildTrees trees = BuildTrees.FRESH;
 
   /**
    * @param own what its own revision defines
@@ -71,8 +74,50 @@ public final class Checkout {
     this.suite = suite;
   }
 
+  /** This side with other files, whose own definitions count if {@code redefined}. */
+  public Checkout varied(
+      SideFiles otherFiles,
+      boolean redefined,
+      Variant variant,
+      @Nullable BenchmarkFailure otherFailure,
+      BuildTrees otherTrees) {
+    Path file = otherFiles.root().resolve(Definitions.FILE_NAME);
+    Attempt<Definitions> read =
+        Attempt.of(
+            () ->
+                !redefined
+                    ? own
+                    : Files.isRegularFile(file)
+                        ? suite.definitionsReader().apply(file)
+                        : Definitions.NONE);
+    Checkout varied =
+        new Checkout(
+            source,
+            use,
+            otherFiles,
+            revision,
+            read.ifSucceeded().orElse(own),
+            List.of(variant),
+            lent,
+            otherFailure == null ? read.failure() : otherFailure,
+            suite);
+    varied.trees = otherTrees;
+    return varied;
+  }
+
+  /** The side's files in a tree of their own, for one build. */
+  public SideFiles filesToBuild(String name, Supplier<SideTree> empty) throws BenchmarkFailure {
+    BuildTrees.Tree given = trees.forBuildOf(name, empty);
+    return given.isFilled() ? files.in(given.tree()) : copyInto(given.tree());
+  }
+
   public SideFiles files() {
     return files;
+  }
+
+  /** A side that is varied lacks a file on purpose, so nothing is lent to it. */
+  public boolean isVaried() {
+    return !trees.equals(BuildTrees.FRESH);
   }
 
   public Revision revision() {

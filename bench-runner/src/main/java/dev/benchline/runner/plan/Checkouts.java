@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,7 @@ public final class Checkouts {
   private final JobContext job;
   private final Map<List<Object>, CompilerBuilds> compilers = new HashMap<>();
   private final Map<Path, ProjectFiles> listings = new HashMap<>();
+  private final Map<Checkout, CompilerBuilds> builtBy = new HashMap<>();
 
   public Checkouts(SuiteSettings suite, Checkout.Use use, Backends backends, JobContext job) {
     this.suite = suite;
@@ -84,16 +86,19 @@ public final class Checkouts {
           Variant.PLAIN
               .within(job.environment())
               .withCompiler(compiler.ifSucceeded().map(Path::toString).orElse(""));
-      return new Checkout(
-          source,
-          use,
-          users,
-          built,
-          own,
-          Lists.transform(variants, withCompiler::overlaidWith),
-          Set.of(),
-          compiler.failure(),
-          suite);
+      Checkout checkout =
+          new Checkout(
+              source,
+              use,
+              users,
+              built,
+              own,
+              Lists.transform(variants, withCompiler::overlaidWith),
+              Set.of(),
+              compiler.failure(),
+              suite);
+      builtBy.put(checkout, compilerBuilds(requireNonNull(all.recipe()), tested));
+      return checkout;
     } else if (source.revision() == null) {
       return new Checkout(
           source, use, users, revision, own, variants, Set.of(), read.failure(), suite);
@@ -135,6 +140,11 @@ public final class Checkouts {
         project,
         source.folder() == null ? job.environment().folder() : root,
         job);
+  }
+
+  /** Empty unless the checkout's compiler was built from its revision. */
+  public Optional<CompilerBuilds> compilerBuildsOf(Checkout checkout) {
+    return Optional.ofNullable(builtBy.get(checkout));
   }
 
   private ProjectFiles listing(Path top) {

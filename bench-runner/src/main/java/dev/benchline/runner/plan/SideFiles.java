@@ -42,7 +42,7 @@ public record SideFiles(
     return top.equals(origin.top());
   }
 
-  SideTree tree() {
+  public SideTree tree() {
     checkState(!isInPlace());
     return new SideTree(top, job);
   }
@@ -56,7 +56,7 @@ public record SideFiles(
   }
 
   /** The files as git sees them here, for copying. */
-  ProjectFiles listing() {
+  public ProjectFiles listing() {
     return isInPlace() ? origin : new ProjectFiles(top, job);
   }
 

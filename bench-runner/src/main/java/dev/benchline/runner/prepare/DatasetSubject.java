@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -33,6 +34,10 @@ import java.util.regex.Pattern;
 /** One dataset of a program, for a probe. */
 public final class DatasetSubject implements Subject {
   private static final Pattern ENTRY = Pattern.compile(".*(bl_call|futhark_entry)_.*");
+
+  /** A sample holds only the top of a stack, which may end before {@code main}. */
+  private static final Pattern SERVER =
+      Pattern.compile("main|(_ZL\\d+)?bl_.*|run_server|process_line|cmd_call");
 
   private final PreparedSuite prepared;
   private final Workload workload;
@@ -99,7 +104,7 @@ public final class DatasetSubject implements Subject {
   @Override
   public boolean isMeasured(List<Frame> stack) {
     return !isExecutable
-        || stack.stream().noneMatch(frame -> frame.symbol().equals("main"))
+        || stack.stream().noneMatch(frame -> SERVER.matcher(frame.symbol()).matches())
         || stack.stream().anyMatch(frame -> ENTRY.matcher(frame.symbol()).matches());
   }
 
@@ -119,9 +124,28 @@ public final class DatasetSubject implements Subject {
     return Optional.of(
             new Counting(
                 Counting.Way.DIFFERENCE,
-                workload.compiler().entrySymbol().map(symbol -> new Counting.Marks(symbol, null)),
+                entrySymbol(entry).map(symbol -> new Counting.Marks(symbol, null)),
                 calls))
         .filter(unused -> isExecutable);
+  }
+
+  /**
+   * Callgrind drops the second of two options that have one wildcard, so the name must be exact.
+   */
+  private Optional<String> entrySymbol(String entry) {
+    Pattern symbol =
+        Pattern.compile(
+            "(_ZL\\d+)?(bl_call|futhark_entry)_" + Pattern.quote(entry) + "(P\\d+bl_value)?");
+    return Attempt.of(
+            () ->
+                prepared
+                    .job()
+                    .ask(
+                        Command.of(
+                            List.of("nm", "--format=just-symbols", artifact().toString()),
+                            Map.of())))
+        .ifSucceeded()
+        .flatMap(symbols -> symbols.lines().filter(symbol.asMatchPredicate()).findFirst());
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.benchline.core.Progress;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.build.Once;
 import dev.benchline.runner.plan.Attempt;
@@ -17,10 +18,12 @@ import java.util.concurrent.Executors;
 final class ParallelSteps {
   private final int concurrency;
   private final JobContext job;
+  private final Progress progress;
 
   record Step(String label, Once.Source<?> work) {}
 
-  ParallelSteps(int concurrency, JobContext job) {
+  ParallelSteps(int concurrency, JobContext job, Progress progress) {
+    this.progress = progress;
     this.concurrency = concurrency;
     this.job = job;
   }
@@ -28,7 +31,7 @@ final class ParallelSteps {
   /** A step remembers its own result or failure. Nothing is still running when this returns. */
   void run(String phase, List<Step> steps) {
     ExecutorService pool = Executors.newFixedThreadPool(concurrency);
-    job.progress().begin(phase, steps.size());
+    progress.begin(phase, steps.size());
     try {
       steps.stream()
           .map(step -> CompletableFuture.runAsync(() -> attempt(step), pool))
@@ -41,14 +44,14 @@ final class ParallelSteps {
     } finally {
       pool.shutdown();
       Uninterruptibles.awaitTerminationUninterruptibly(pool);
-      job.progress().end();
+      progress.end();
     }
   }
 
   private void attempt(Step step) {
     job.children().throwIfCancelled();
-    job.progress().working(step.label, Double.NaN);
+    progress.working(step.label, Double.NaN);
     Attempt.of(step.work);
-    job.progress().finished(step.label, "", Double.NaN);
+    progress.finished(step.label, "", Double.NaN);
   }
 }

@@ -3,6 +3,7 @@ package dev.benchline.runner.prepare;
 import com.google.common.collect.Collections2;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Streams;
+import dev.benchline.core.Progress;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
@@ -104,6 +105,10 @@ public final class PreparedSuite {
     return plan.isEmpty() && executables.isEmpty() && harnesses.isEmpty() && !share.isPartOfMore();
   }
 
+  public Checkout checkout() {
+    return checkout;
+  }
+
   public List<Variant> variants() {
     return checkout.variants();
   }
@@ -114,6 +119,11 @@ public final class PreparedSuite {
 
   /** Makes everything that the suites need, so that nothing is built while they are measured. */
   public static void prepare(List<PreparedSuite> suites, SuiteSettings suite, JobContext job) {
+    prepare(suites, suite, job, job.progress());
+  }
+
+  public static void prepare(
+      List<PreparedSuite> suites, SuiteSettings suite, JobContext job, Progress progress) {
     List<ParallelSteps.Step> builds = new ArrayList<>();
     List<ParallelSteps.Step> datasets = new ArrayList<>();
     try (Locks.Held building = job.machineLock().forBuilding()) {
@@ -137,7 +147,7 @@ public final class PreparedSuite {
                         new ParallelSteps.Step(
                             one.series().label(), () -> prepared.preparer.workload(one))));
       }
-      ParallelSteps steps = new ParallelSteps(suite.concurrency(), job);
+      ParallelSteps steps = new ParallelSteps(suite.concurrency(), job, progress);
       steps.run("Compiling", builds);
       suites.forEach(prepared -> prepared.checkout.linkData());
       if (!datasets.isEmpty()) {

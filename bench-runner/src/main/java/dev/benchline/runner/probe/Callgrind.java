@@ -36,17 +36,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
+import java.util.regex.Pattern;
 
 /** Runs a benchmark on Callgrind's processor, whose caches are the same on every machine. */
 final class Callgrind {
   static final String REMEDY = "Install it (Debian: apt install valgrind)";
 
   private static final int CALLERS = 12;
+  private static final int MOST_SECONDS = 300;
+  private static final int MOST_MEBIBYTES = 256;
   private static final ImmutableList<String> OPTIONS =
       ImmutableList.of(
           "--tool=callgrind",
           "--quiet",
           "--trace-children=yes",
+          "--fair-sched=yes",
           "--cache-sim=yes",
           "--branch-sim=yes",
           "--I1=32768,8,64",
@@ -87,7 +91,13 @@ final class Callgrind {
 
   private Simulation run(Counting counting, long calls) throws BenchmarkFailure {
     List<String> words =
-        new ArrayList<>(List.of(job.require("valgrind", Variant.PLAIN, REMEDY).toString()));
+        new ArrayList<>(
+            List.of(
+                "timeout",
+                "--foreground",
+                "--verbose",
+                Integer.toString(MOST_SECONDS),
+                job.require("valgrind", Variant.PLAIN, REMEDY).toString()));
     words.addAll(OPTIONS);
     counting
         .marks()
@@ -163,14 +173,22 @@ final class Callgrind {
    * gives their places.
    */
   private static final class Dump implements CallgrindFile.Visitor {
+    /** The callers after a name, or an address in place of one. */
+    private static final Pattern CONTEXT = Pattern.compile("^0x\\p{XDigit}+('.*)?$|'.*");
+
     private record Caller(CallgrindFile.Site site, long instructions) {}
 
     private final Map<CallgrindFile.Site, long[]> costs = new LinkedHashMap<>();
     private final Map<String, Caller> callers = new HashMap<>();
     private final Map<String, Long> calls = new HashMap<>();
+    private final Map<CallgrindFile.Site, Place> placesOfSites = new HashMap<>();
     private final List<String> names;
 
-    Dump(Path file) {
+    Dump(Path file) throws BenchmarkFailure {
+      if (file.toFile().length() > (long) MOST_MEBIBYTES << 20) {
+        throw new BenchmarkFailure(
+            Outcome.Cause.FLOOD, "Callgrind wrote over " + MOST_MEBIBYTES + " MiB");
+      }
       names = CallgrindFile.read(new InputFile(file), this);
     }
 
@@ -215,16 +233,17 @@ final class Callgrind {
       return events;
     }
 
+    private static Place place(CallgrindFile.Site site) {
+      return new Place(
+          site.object(), site.address(), CONTEXT.matcher(site.function()).replaceFirst(""));
+    }
+
     private List<Place> stack(CallgrindFile.Site innermost) {
       Deque<Place> places = new ArrayDeque<>();
       for (Caller at = new Caller(innermost, 0);
           at != null && places.size() <= CALLERS;
           at = callers.get(at.site.function())) {
-        places.push(
-            new Place(
-                at.site.object(),
-                at.site.address(),
-                at.site.function().replaceFirst("'.*", "").replaceFirst("^0x\\p{XDigit}+$", "")));
+        places.push(placesOfSites.computeIfAbsent(at.site, Dump::place));
       }
       return List.copyOf(places);
     }

@@ -125,9 +125,7 @@ final class Perf {
   }
 
   private static boolean isGo(String module) {
-    return !Sources.isSystem(module)
-        && Elf.isElf(Path.of(module))
-        && Elf.holdsText(Path.of(module), "\u00ff Go buildinf:");
+    return !Sources.isSystem(module) && Elf.isGo(Path.of(module));
   }
 
   private Sampling within(Stretch stretch, List<PerfScript.Event> events) throws BenchmarkFailure {
@@ -150,7 +148,13 @@ final class Perf {
       }
     }
     Stacks stacks = symbolizer.resolve(samples).only(subject::isMeasured);
+    // The windows may hold more than the calls, and a thread may have been queued in any part of
+    // them.
+    double sampled = Math.max(1, samples.values().stream().mapToDouble(Double::doubleValue).sum());
     return new Sampling(
-        stacks, stretch.nanos(), stacks.total() * PERIOD_NANOS + queuedNanos, stretch.callNanos());
+        stacks,
+        stretch.nanos(),
+        stacks.total() * (PERIOD_NANOS + queuedNanos / sampled),
+        stretch.callNanos());
   }
 }

@@ -6,10 +6,12 @@ import dev.benchline.core.Progress;
 import dev.benchline.runner.backend.Variant;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 
 /**
  * Keeps every Benchline on this machine from building or measuring beside a measurement. There is a
@@ -23,6 +25,8 @@ public final class MachineLock {
   private final Children children;
   private final Progress progress;
   private final Path file;
+  private Set<Long> measuringNumbers = Set.of();
+  private Locks.Held measuring = new Locks.Held(List.of());
 
   public MachineLock(Children children, Progress progress, Environment environment) {
     this.file =
@@ -51,8 +55,25 @@ public final class MachineLock {
   public Locks.Held forMeasuring(Collection<String> deviceIds) {
     Set<Long> numbers = new TreeSet<>(Processors.allowed());
     deviceIds.forEach(id -> numbers.add(Locks.numberOf(id)));
+    measuringNumbers = numbers;
+    measuring = new Locks.Held(new ArrayList<>(holdForMeasuring().locks()));
+    return measuring;
+  }
+
+  /**
+   * Gives up the lock for measuring while the job builds again, which may have to wait for another
+   * job.
+   */
+  public <T> T whileNotMeasuring(Supplier<T> work) {
+    measuring.close();
+    T result = work.get();
+    measuring.locks().addAll(holdForMeasuring().locks());
+    return result;
+  }
+
+  private Locks.Held holdForMeasuring() {
     return hold(
-        numbers,
+        measuringNumbers,
         false,
         "Waiting for another Benchline that builds or measures on the same processors or device");
   }

@@ -44,6 +44,7 @@ public final class CompilerBuilds {
   private final Worktrees worktrees;
   private final JobContext job;
   private final Once<String, Path> built = new Once<>();
+  private final Once<Revision, String> snapshots = new Once<>();
 
   public CompilerBuilds(CompilerRecipe recipe, Repository repository, JobContext job) {
     this.recipe = recipe;
@@ -56,7 +57,24 @@ public final class CompilerBuilds {
    * tree.
    */
   public Path compilerAt(Revision revision) throws BenchmarkFailure {
-    String commit = revision.dirty() ? worktrees.snapshot() : revision.id();
+    return compilerAt(commitOf(revision));
+  }
+
+  /** The compiler's sources at a revision, in a worktree that the job may change. */
+  public Path sourcesAt(Revision revision) throws BenchmarkFailure {
+    return worktrees.checkOutForJob(commitOf(revision));
+  }
+
+  /** The executable of such a worktree, as its files are now. */
+  public Path compilerOf(Path sources) throws BenchmarkFailure {
+    return compilerAt(worktrees.snapshotOf(sources));
+  }
+
+  private String commitOf(Revision revision) throws BenchmarkFailure {
+    return revision.dirty() ? snapshots.get(revision, worktrees::snapshot) : revision.id();
+  }
+
+  private Path compilerAt(String commit) throws BenchmarkFailure {
     return built.get(commit, () -> installed(commit).resolve(recipe.executable()));
   }
 

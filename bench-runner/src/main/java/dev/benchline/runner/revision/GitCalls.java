@@ -11,9 +11,11 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.git.Git;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.store.Workspace;
+import dev.benchline.core.suite.SourceText;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.process.Children;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,6 +69,32 @@ final class GitCalls {
 
   String ask(String... arguments) throws BenchmarkFailure {
     return job.ask(command(arguments)).strip();
+  }
+
+  /**
+   * Compares two files or folders, whatever the user has configured. git fails if they differ, so
+   * only a status above 1 is a fault.
+   */
+  String diff(String... arguments) throws BenchmarkFailure {
+    Path output = job.workspace().newPath("diff");
+    try {
+      Children.Finished finished =
+          job.children()
+              .run(
+                  with("GIT_CONFIG_GLOBAL", "/dev/null")
+                      .with("GIT_CONFIG_NOSYSTEM", "1")
+                      .with("GIT_DIR", "/dev/null")
+                      .command("diff", "--no-index", "--no-ext-diff")
+                      .then(List.of(arguments)),
+                  LIMIT,
+                  output);
+      if (finished.status() != 1) {
+        finished.require(Outcome.Cause.TOOLCHAIN, "git diff");
+      }
+      return SourceText.read(output);
+    } finally {
+      Workspace.delete(output);
+    }
   }
 
   /** The answer to a command that was given {@code -z}. */

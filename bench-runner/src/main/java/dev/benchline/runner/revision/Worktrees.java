@@ -133,6 +133,11 @@ public final class Worktrees {
     return snapshot(repository.root(), home());
   }
 
+  /** The same, of one of the job's own worktrees. */
+  String snapshotOf(Path worktree) throws BenchmarkFailure {
+    return snapshot(worktree, new GitCalls(job, worktree));
+  }
+
   private String snapshot(Path root, GitCalls objects) throws BenchmarkFailure {
     GitCalls own = new GitCalls(job, root);
     Path index = job.workspace().newPath("index");

@@ -133,11 +133,6 @@ public final class CCompiler extends NativeCompiler {
   }
 
   @Override
-  public Optional<String> entrySymbol() {
-    return Optional.of("*bl_call_*");
-  }
-
-  @Override
   protected EntryCode.Target target() {
     return EntryCode.Target.HOST;
   }

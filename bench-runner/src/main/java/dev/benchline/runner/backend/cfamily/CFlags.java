@@ -94,7 +94,8 @@ public final class CFlags {
     return options(words).stream().map(option -> String.join(" ", option));
   }
 
-  private static List<List<String>> options(List<String> words) {
+  /** Each option with its value. */
+  public static List<List<String>> options(List<String> words) {
     List<List<String>> options = new ArrayList<>();
     int start = 0;
     while (start < words.size()) {

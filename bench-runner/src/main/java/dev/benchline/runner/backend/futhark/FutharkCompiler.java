@@ -255,9 +255,4 @@ public final class FutharkCompiler implements CompilerDriver {
   public boolean isSingleThreaded(Program program) {
     return backend.equals("c");
   }
-
-  @Override
-  public Optional<String> entrySymbol() {
-    return Optional.of("futhark_entry_*");
-  }
 }

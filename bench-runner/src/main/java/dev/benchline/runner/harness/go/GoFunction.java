@@ -136,12 +136,14 @@ record GoFunction(
   public Optional<Counting> counting(
       Series benchmark, Function<UnaryOperator<Command>, Round> rounds) {
     // A loop of one iteration would be Go's first trial, which it does not make again.
+    // With more processors, the scheduler spins for a number of instructions that never repeats.
+    GoFunction alone = new GoFunction(inPackage, function, executable, 1, known);
     return Optional.of(
         new Counting(
             Counting.Way.DIFFERENCE,
             Optional.empty(),
             (tool, wanted) ->
-                run(benchmark.benchmark(), wanted + 1, 1, rounds.apply(tool)).size()));
+                alone.run(benchmark.benchmark(), wanted + 1, 1, rounds.apply(tool)).size()));
   }
 
   @CanIgnoreReturnValue

@@ -1,0 +1,122 @@
+package dev.benchline.compare.proof;
+
+import static java.util.Comparator.comparingDouble;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import dev.benchline.compare.explain.Evidence;
+import dev.benchline.compare.explain.Exhibit;
+import dev.benchline.compare.explain.Explanation;
+import dev.benchline.core.pair.Part;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Orders the parts of a change by how near each is to where the profile has the extra time. */
+final class Suspects {
+  private static final Pattern NOT_CODE =
+      Pattern.compile(
+          "(?i).*(\\.(md|rst|txt|adoc|ya?ml|json|html|svg|png)|licen[cs]e|changelog|ignore)(?<!CMakeLists\\.txt)|(.*/)?(docs?|tests?|examples?)/.*|.*_test\\.go");
+  private static final Pattern REMARK =
+      Pattern.compile("\\s*(//.*|/?\\*(\\s.*|\\*.*|/)?|# .*|-- .*)?");
+  private static final double ON_A_HOT_LINE = 8;
+  private static final double IN_A_HOT_FUNCTION = 2;
+  private static final double IN_A_HOT_FILE = 0.25;
+
+  private final List<Exhibit.HotLines.Line> hotLines = new ArrayList<>();
+
+  /**
+   * By its name, the share of the extra time that is in a function or below it. The deeper it is,
+   * the more it counts.
+   */
+  private final Map<String, Double> hotFunctions = new HashMap<>();
+
+  private final Set<String> named = new HashSet<>();
+
+  Suspects(Explanation explanation) {
+    for (Evidence evidence : explanation.evidence()) {
+      named.add(evidence.name());
+      if (evidence.kind() == Evidence.Kind.FUNCTION) {
+        hotFunctions.merge(shortName(evidence.name()), evidence.share().orElse(0), Math::max);
+      }
+      Iterables.filter(evidence.exhibits(), Exhibit.HotLines.class)
+          .forEach(lines -> hotLines.addAll(lines.head()));
+      Iterables.filter(evidence.exhibits(), Exhibit.Flame.class)
+          .forEach(flame -> addCallers(flame.boxes()));
+    }
+  }
+
+  private void addCallers(List<Exhibit.Flame.Box> boxes) {
+    double extra =
+        boxes.stream().mapToDouble(box -> box.newNanos() - box.baseNanos()).max().orElse(0);
+    boxes.stream()
+        .filter(box -> box.depth() > 0 && box.newNanos() > box.baseNanos())
+        .forEach(
+            box ->
+                hotFunctions.merge(
+                    shortName(box.function()),
+                    0.5
+                        * (box.newNanos() - box.baseNanos())
+                        / extra
+                        * box.depth()
+                        / (box.depth() + 1),
+                    Math::max));
+  }
+
+  private static String shortName(String function) {
+    return function
+        .replaceAll("<[^<>]*>$|\\[\\.\\.\\.\\]|\\.func\\d+|::\\{+closure.*", "")
+        .replaceFirst(".*[:.]", "");
+  }
+
+  /** The likeliest comes first. */
+  List<Part> ordered(List<Part> parts) {
+    Map<Part, Double> scores = Maps.toMap(parts, this::score);
+    return parts.stream()
+        .sorted(comparingDouble(part -> -requireNonNull(scores.get(part))))
+        .toList();
+  }
+
+  /** Whether the profile points at it. */
+  boolean isLikely(Part part) {
+    return score(part) >= 1;
+  }
+
+  private double score(Part part) {
+    if (part.kind() != Part.Kind.EDIT) {
+      return named.stream().anyMatch(name -> part.name().endsWith(name)) ? 1 : 0;
+    } else if (!part.after().isEmpty()
+        && Stream.concat(part.before().stream(), part.after().stream())
+            .allMatch(REMARK.asMatchPredicate())) {
+      return -2;
+    }
+    double all =
+        Math.max(
+            Double.MIN_NORMAL, hotLines.stream().mapToDouble(Exhibit.HotLines.Line::nanos).sum());
+    List<Exhibit.HotLines.Line> inFile =
+        hotLines.stream().filter(line -> line.file().equals(part.name())).toList();
+    double onLines =
+        inFile.stream()
+                .filter(
+                    line ->
+                        line.number() >= part.line()
+                            && line.number() < part.line() + part.after().size())
+                .mapToDouble(Exhibit.HotLines.Line::nanos)
+                .sum()
+            / all;
+    Set<String> words =
+        Dependencies.words(Stream.concat(Stream.of(part.around()), part.after().stream()));
+    double inFunction =
+        Maps.filterKeys(hotFunctions, words::contains).values().stream().reduce(0.0, Math::max);
+    return ON_A_HOT_LINE * onLines
+        + IN_A_HOT_FUNCTION * inFunction
+        + (inFile.isEmpty() ? 0 : IN_A_HOT_FILE)
+        - (NOT_CODE.matcher(part.name()).matches() ? 1 : 0);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.benchline.core.pair;
+
+import dev.benchline.core.Internal;
+import dev.benchline.core.result.Measurement;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Builds the new side of one benchmark again, with some of what sets it apart from the base undone.
+ */
+@Internal
+public interface Experiment {
+  /** A build with some parts undone. It lasts until the next is made. */
+  interface Trial {
+    /**
+     * The trial as the base, and the new side as itself. Empty if the trial lacks the benchmark.
+     */
+    Optional<PairedBenchmark> againstNew();
+
+    /** The base as itself, and the trial as the new side. */
+    Optional<PairedBenchmark> againstBase();
+
+    /** The exact figures of its build, such as its size. */
+    List<Measurement> figures();
+  }
+
+  /** With all of these undone, the new side is the base. */
+  List<Part> parts();
+
+  /** The passes of the new side's compiler that can be switched off, the likelier causes first. */
+  List<Part> passes();
+
+  /** Unless it is to be {@code clean}, a trial may keep what was built for an earlier one. */
+  Trial undo(Set<Part> parts, boolean clean);
+
+  /** A diff that undoes the edits among the parts. */
+  String patch(Set<Part> parts);
+}

@@ -1,0 +1,178 @@
+package dev.benchline.runner.proof;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.benchline.core.Progress;
+import dev.benchline.core.pair.Part;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Backends;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.plan.Attempt;
+import dev.benchline.runner.plan.Checkout;
+import dev.benchline.runner.plan.Checkouts;
+import dev.benchline.runner.plan.Definitions;
+import dev.benchline.runner.plan.Share;
+import dev.benchline.runner.plan.SideFiles;
+import dev.benchline.runner.plan.SuiteSettings;
+import dev.benchline.runner.prepare.PreparedSuite;
+import dev.benchline.runner.revision.CompilerBuilds;
+import dev.benchline.runner.revision.Edits;
+import dev.benchline.runner.revision.ProjectFiles;
+import dev.benchline.runner.revision.SideTree;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the trials of one comparison, one at a time. */
+final class TrialBuilds {
+  private final SuiteSettings suite;
+  private final Checkout head;
+  private final Backends backends;
+  private final JobContext job;
+  private final Optional<CompilerBuilds> compilers;
+
+  /** A copy of the new side's sources, or of its compiler's, in which edits are undone. */
+  private final Path scratch;
+
+  private final SideFiles files;
+  private final Edits edits;
+  private final Settings settings;
+  private final KeptTrees trees;
+  private @Nullable Latest latest;
+
+  /**
+   * Some build commands work only in an empty tree. It is not known until one has failed or
+   * succeeded in another.
+   */
+  private Optional<Boolean> canReuse = Optional.empty();
+
+  private record Latest(
+      String benchmark,
+      Set<Part> undone,
+      Variant variant,
+      PreparedSuite prepared,
+      boolean isClean) {}
+
+  TrialBuilds(
+      SuiteSettings suite, Checkouts checkouts, Checkout base, Checkout head, Backends backends)
+      throws BenchmarkFailure {
+    this.suite = suite;
+    this.head = head;
+    this.backends = backends;
+    this.job = head.files().job();
+    Optional<CompilerBuilds> ofBase = checkouts.compilerBuildsOf(base);
+    this.compilers = checkouts.compilerBuildsOf(head).filter(unused -> ofBase.isPresent());
+    Variant before = base.variants().get(0);
+    Variant after = head.variants().get(0);
+    if (compilers.isPresent()) {
+      this.files = head.files();
+      this.scratch = compilers.get().sourcesAt(head.revision());
+      this.edits =
+          new Edits(
+              new ProjectFiles(ofBase.orElseThrow().sourcesAt(base.revision()), job),
+              new ProjectFiles(scratch, job),
+              scratch,
+              path -> true,
+              job);
+      this.settings = new Settings(before.withCompiler(after.compiler()), after);
+    } else {
+      this.files = head.copyInto(SideTree.empty(job));
+      this.scratch = files.top();
+      List<Path> shared =
+          Lists.transform(
+              suite.shared(), path -> scratch.relativize(files.root().resolve(path).normalize()));
+      this.edits =
+          new Edits(
+              base.files().listing(),
+              head.files().listing(),
+              head.files().root(),
+              path -> shared.stream().noneMatch(path::startsWith),
+              job);
+      this.settings = new Settings(before, after);
+    }
+    this.trees = new KeptTrees(edits);
+  }
+
+  List<Part> parts() {
+    return ImmutableList.copyOf(Iterables.concat(edits.parts(), settings.parts()));
+  }
+
+  String patch(Set<Part> undone) throws BenchmarkFailure {
+    return edits.patch(undone);
+  }
+
+  /** Builds only the dataset, the command or the harness of that name. */
+  PreparedSuite build(String benchmark, Set<Part> undone, PassSwitches passes, boolean clean) {
+    if (latest != null
+        && latest.benchmark.equals(benchmark)
+        && latest.undone.equals(undone)
+        && (latest.isClean || !clean)) {
+      return latest.prepared;
+    }
+    edits.undoIn(scratch, undone);
+    Variant given = passes.without(undone, settings.without(undone));
+    Attempt<Variant> variant =
+        Attempt.of(
+            () ->
+                compilers.isEmpty()
+                    ? given
+                    : given.withCompiler(compilers.get().compilerOf(scratch).toString()));
+    // Build systems do not notice other flags.
+    boolean mustBeClean =
+        clean
+            || latest == null
+            || !latest.variant.equals(variant.value())
+            || compilers.isPresent()
+            || !canReuse.orElse(true);
+    PreparedSuite prepared = prepare(benchmark, undone, variant, mustBeClean);
+    if (trees.wereReused() && canReuse.isEmpty()) {
+      boolean worked = isBuilt(prepared);
+      prepared = worked ? prepared : prepare(benchmark, undone, variant, true);
+      canReuse = isBuilt(prepared) ? Optional.of(worked) : Optional.empty();
+    }
+    latest =
+        new Latest(
+            benchmark,
+            Set.copyOf(undone),
+            variant.ifSucceeded().orElse(given),
+            prepared,
+            !trees.wereReused());
+    return prepared;
+  }
+
+  private PreparedSuite prepare(
+      String benchmark, Set<Part> undone, Attempt<Variant> variant, boolean clean) {
+    trees.turnTo(undone, files.listing(), clean);
+    boolean redefined =
+        compilers.isEmpty()
+            && undone.stream().anyMatch(part -> part.name().equals(Definitions.FILE_NAME));
+    Checkout checkout =
+        head.varied(
+            files,
+            redefined,
+            variant.ifSucceeded().orElse(head.variants().get(0)),
+            variant.failure(),
+            trees);
+    Share only =
+        new Share() {
+          @Override
+          public boolean has(String name) {
+            return name.equals(benchmark);
+          }
+        };
+    PreparedSuite prepared =
+        new PreparedSuite(suite, only, checkout, checkout.variants(), backends, job);
+    PreparedSuite.prepare(List.of(prepared), suite, job, Progress.SILENT);
+    return prepared;
+  }
+
+  private static boolean isBuilt(PreparedSuite prepared) {
+    return prepared.executables().stream()
+            .allMatch(command -> Attempt.of(command::prepare).failure() == null)
+        && prepared.harnesses().stream().noneMatch(harness -> harness.benchmarks().isEmpty());
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Builds the new side of a comparison again with parts of the change undone, in scratch trees.
+ * Which parts to try is decided elsewhere.
+ */
+@NullMarked
+package dev.benchline.runner.proof;
+
+import org.jspecify.annotations.NullMarked;
