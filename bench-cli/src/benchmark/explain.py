@@ -1,6 +1,6 @@
-"""Does the true cause lead the explanation, and do equal pairs get none?
+"""Does the true cause lead the explanation?
 
-Usage: explain.py causes|equal [PART_OF_TITLE...]
+Usage: explain.py [PART_OF_TITLE...]
 """
 
 import json
@@ -9,68 +9,59 @@ import sys
 import time
 from typing import Any
 
-from explain_causes import TEN, Cause
-from harness import BENCHLINE, JSON_OF_UNEQUAL_WORK, header, row, run, suite
+from explain_causes import CAUSES, Cause
+from harness import BENCHLINE, JSON_OF_UNEQUAL_WORK, commit, header, row, run, suite
+
+CHOICE = re.compile("«(.*?)¦(.*?)»")
 
 
-def explain(cause: Cause, source: str, *words: str) -> dict[str, Any]:
-    """The timing's row, with `source` on the new side."""
-    with suite({}) as folder:
-        for side, text in (("base", cause.source), ("new", source)):
-            (folder / side).mkdir()
-            (folder / side / cause.file).write_text(text, encoding="utf-8")
-        output = run(
-            folder,
-            *(BENCHLINE, "ab", cause.file, "--explain", *JSON_OF_UNEQUAL_WORK),
-            *cause.common,
-            *("--base", "dir=base", "--new", "dir=new"),
-            *words,
+def explain(cause: Cause) -> tuple[dict[str, Any], float]:
+    """The timing's row, and the seconds that the whole command took."""
+    with suite({cause.file: CHOICE.sub(r"\1", cause.source)}) as folder:
+        if cause.file.endswith(".go"):
+            (folder / "go.mod").write_text("module m\ngo 1.19\n", encoding="utf-8")
+        commit(folder)
+        (folder / cause.file).write_text(
+            CHOICE.sub(r"\2", cause.source), encoding="utf-8"
         )
-    rows: list[dict[str, Any]] = json.loads(output)["comparisons"]
-    return next(one for one in rows if one["metric"] == "time")
-
-
-def planted(causes: list[Cause]) -> None:
-    header("Cause", "Leads", "Ratio", "Seconds", "Explanation")
-    found = 0
-    for cause in causes:
         start = time.monotonic()
-        timing = explain(cause, cause.source.replace(*cause.edit), *cause.keys)
-        leads = any(
-            first["kind"] == cause.kind and re.search(cause.text, first["text"])
-            for first in timing["evidence"][:1]
+        output = run(
+            folder, BENCHLINE, "ab", *cause.words, "--explain", *JSON_OF_UNEQUAL_WORK
         )
-        found += leads
-        seconds = f"{time.monotonic() - start:.0f}"
-        said = timing["explanation"] or timing["verdict"]
-        row([cause.title, "yes" if leads else "NO", f"{timing['ratio']:.2f}", seconds, said])
-    print(f"\nThe true cause leads in {found} of {len(causes)}.")
+        seconds = time.monotonic() - start
+    timing = next(
+        one for one in json.loads(output)["comparisons"] if one["metric"] == "time"
+    )
+    return timing, seconds
 
 
-def equal(causes: list[Cause]) -> None:
-    """The new side gains a comment, and is measured although its code is the same."""
-    header("Program", "Verdict", "Evidence")
-    explained = 0
-    for cause in causes:
-        comment = cause.source.split()[0] + " A remark.\n\n"
-        timing = explain(cause, comment + cause.source, "--measure-identical", "--budget=20")
-        explained += bool(timing["explanation"])
-        row(
-            [
-                cause.title.split(":")[0] + " " + cause.file,
-                timing["verdict"],
-                len(timing["evidence"]),
-            ]
-        )
-    print(f"\n{explained} of {len(causes)} equal pairs got an explanation.")
+def outcome(cause: Cause, timing: dict[str, Any]) -> str:
+    for first in timing["evidence"][:1]:
+        if (first["share"] or 0) >= 0.5:
+            return "true" if re.search(cause.lead, first["text"]) else "FALSE"
+    return "none"
 
 
 def main() -> None:
-    parts = {"causes": planted, "equal": equal}
-    if len(sys.argv) < 2 or sys.argv[1] not in parts:
-        sys.exit(__doc__)
-    wanted = sys.argv[2:] or [""]
-    parts[sys.argv[1]]([cause for cause in TEN if any(part in cause.title for part in wanted)])
+    header("Cause", "The lead is", "Ratio", "Seconds in all", "Explanation")
+    outcomes = []
+    for cause in CAUSES:
+        if any(part in cause.title for part in sys.argv[1:] or [""]):
+            timing, seconds = explain(cause)
+            outcomes.append(outcome(cause, timing))
+            said = timing["explanation"] or timing["verdict"]
+            row(
+                [
+                    cause.title,
+                    outcomes[-1],
+                    f"{timing['ratio']:.2f}",
+                    f"{seconds:.0f}",
+                    said,
+                ]
+            )
+    print(
+        f"\nOf {len(outcomes)}: {outcomes.count('true')} true, {outcomes.count('FALSE')} false."
+    )
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import BENCHLINE, header, row, run, seconds, suite
+from harness import BENCHLINE, commit, header, row, run, seconds, suite
 
 COUNT = 20
 PLANTED = 7

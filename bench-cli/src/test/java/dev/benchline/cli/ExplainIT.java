@@ -42,13 +42,13 @@ class ExplainIT {
   private static final String AXPY =
       """
       // ==
-      // random input { [512]f32 }
+      // random input { [4096]f32 }
       #include <string.h>
       #pragma benchline entry main = axpy(n, xs: [n]f32, out ys: [n]f32)
       #pragma benchline entry other(n, xs: [n]f32) -> f32
-      float spare[512];
+      float spare[4096];
       void axpy(int n, const float *restrict xs, float *restrict ys) {
-        for (int i = 0; i < n; i++) ys[i] += 3 * xs[i];
+        for (volatile int r = 0; r < 99; r++) for (int i = 0; i < n; i++) ys[i] += 3 * xs[i];
       }
       float other(int n, const float *xs) { return xs[n - 1]; }
       """;
@@ -112,11 +112,15 @@ class ExplainIT {
     Explanation found = explain("axpy.c", AXPY, AXPY, c(compiler), flag);
 
     assertThat(found.summary())
-        .startsWith("The loop at axpy.c:8 in axpy is no longer vectorised")
         .contains(
+            "of the extra time is in axpy",
+            "axpy.c:8",
+            "axpy is no longer vectorised",
             "first differ after pass " + pass,
             "The source is the same; the compiler changed (flags: with " + flag);
-    assertThat(kinds(found)).startsWith(Evidence.Kind.CODE, Evidence.Kind.PASS);
+    assertThat(kinds(found))
+        .startsWith(Evidence.Kind.FUNCTION)
+        .contains(Evidence.Kind.CODE, Evidence.Kind.PASS);
   }
 
   @Test
@@ -125,11 +129,13 @@ class ExplainIT {
         explain(
             "axpy.c",
             AXPY,
-            AXPY.replace("  for (", "  memcpy(spare, xs, n * 4);\n  for ("),
+            AXPY.replace(
+                "  for (",
+                "  for (volatile int c = 0; c < 2000; c++) memcpy(spare, xs, n * 4);\n  for ("),
             c("gcc"));
 
     assertThat(found.summary())
-        .startsWith("It makes an extra copy: axpy calls memcpy")
+        .contains("is in axpy and its calls of memcpy")
         .endsWith("The source was edited (axpy.c); the compiler is the same.");
     assertThat(kinds(found)).doesNotContain(Evidence.Kind.PASS);
   }
@@ -160,9 +166,8 @@ class ExplainIT {
             c("gcc"),
             IntStream.range(8, 16).mapToObj(number -> "-ffixed-r" + number).toArray(String[]::new));
 
-    assertThat(found.summary())
-        .startsWith("The inner loops of spin go to the stack")
-        .contains("spill");
+    assertThat(found.evidence())
+        .anyMatch(one -> one.text().startsWith("The inner loops of spin go to the stack"));
     assertThat(kinds(found)).doesNotContain(Evidence.Kind.PASS);
   }
 
@@ -199,10 +204,11 @@ class ExplainIT {
             dot.replace("(map (* 3) xs)", "(opaque (map (* 3) xs))"),
             Variant.PLAIN);
 
-    assertThat(found.summary())
-        .startsWith("It now runs 2 kernels where it ran 1: mul32 and reduce are no longer fused.");
+    assertThat(found.evidence())
+        .extracting(Evidence::text)
+        .contains("It now runs 2 kernels where it ran 1: mul32 and reduce are no longer fused.");
     assertThat(new Cli(folder).run(0, "show ab.json --format html").stdout())
-        .contains("href=\"#why-1-1-1\"", "id=\"why-1-1-1\"", "<figcaption");
+        .contains("href=\"#why-1-", "id=\"why-1-", "<figcaption");
   }
 
   @Test
@@ -254,7 +260,7 @@ class ExplainIT {
     Fixtures.write(folder.resolve("spin.c"), SPIN.replace("x ^ (i | 1)", "~x / (i | 1)"));
 
     assertThat(cli.run(1, "ab spin.c --explain --threshold 50% --save ab.json").stdout())
-        .contains("% slower (", "slow instruction");
+        .contains(" slower (", "slow instruction");
     assertThat(cli.run(0, "comment ab.json").stdout()).contains("> spin.c", "slow instruction");
 
     String culprit = Fixtures.commit(folder);

@@ -20,6 +20,8 @@ import java.util.function.Function;
  * (Zeller and Hildebrandt, "Simplifying and Isolating Failure-Inducing Input", 2002).
  */
 final class Search {
+  private static final int MOST_TIED = 6;
+
   private final List<Part> parts;
   private final Function<Set<Part>, Recovery> trial;
   private final Map<Set<Part>, Recovery> known = new HashMap<>();
@@ -48,6 +50,7 @@ final class Search {
     if (!halve(units())) {
       reduce(Dependencies.groups(units()));
       reduce(units());
+      dropPairs();
     }
     return enough;
   }
@@ -146,6 +149,25 @@ final class Search {
       } else {
         pieces *= 2;
       }
+    }
+  }
+
+  /** Two harmless units that need each other can go only at once. */
+  private void dropPairs() {
+    Set<Part> all = enough;
+    List<Set<Part>> tied =
+        units().stream()
+            .filter(unit -> known.get(Sets.difference(all, unit)) == Recovery.UNKNOWN)
+            .toList();
+    if (tied.size() >= 2
+        && tied.size() <= MOST_TIED
+        && Sets.combinations(ImmutableSet.copyOf(tied), 2).stream()
+            .anyMatch(
+                pair ->
+                    test(Sets.difference(all, union(List.copyOf(pair))).immutableCopy())
+                        == Recovery.ALL)) {
+      reduce(units());
+      dropPairs();
     }
   }
 

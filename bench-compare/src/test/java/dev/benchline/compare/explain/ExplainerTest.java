@@ -132,10 +132,11 @@ class ExplainerTest {
                 regression ->
                     List.of(
                         new Finding(
-                            Finding.Rank.PART_OF_FIGURE,
-                            Evidence.Kind.KERNEL,
-                            "rain",
-                            "It rained."))));
+                                Finding.Rank.PART_OF_FIGURE,
+                                Evidence.Kind.KERNEL,
+                                "rain",
+                                "It rained.")
+                            .withShare(0.9))));
 
     assertThat(explanation.summary()).startsWith("It rained.");
     assertThat(explanation.evidence()).extracting(Evidence::kind).contains(Evidence.Kind.FUSION);

@@ -131,8 +131,4 @@ public final class Elf {
     }
     return offset -> offset + requireNonNull(shifts.floorEntry(offset)).getValue();
   }
-
-  public static boolean isGo(Path file) {
-    return isElf(file) && holdsText(file, "\u00ff Go buildinf:");
-  }
 }

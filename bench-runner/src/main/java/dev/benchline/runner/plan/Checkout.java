@@ -8,6 +8,7 @@ import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Revision;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.process.Locks;
 import dev.benchline.runner.revision.SideTree;
 import java.nio.file.Files;

@@ -10,6 +10,7 @@ import dev.benchline.core.result.Revision;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.revision.CompilerBuilds;
 import dev.benchline.runner.revision.CompilerRecipe;

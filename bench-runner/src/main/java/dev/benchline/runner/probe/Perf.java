@@ -125,7 +125,9 @@ final class Perf {
   }
 
   private static boolean isGo(String module) {
-    return !Sources.isSystem(module) && Elf.isGo(Path.of(module));
+    return !Sources.isSystem(module)
+        && Elf.isElf(Path.of(module))
+        && Elf.holdsText(Path.of(module), "\u00ff Go buildinf:");
   }
 
   private Sampling within(Stretch stretch, List<PerfScript.Event> events) throws BenchmarkFailure {

@@ -2,9 +2,9 @@ package dev.benchline.runner.probe;
 
 import dev.benchline.core.Diagnosis;
 import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.build.Once;
-import dev.benchline.runner.plan.Attempt;
 import java.util.List;
 
 /** What this machine has for looking inside a benchmark, for {@code doctor}. */

@@ -143,7 +143,7 @@ final class Symbolizer {
   private Map<Place, List<Entry>> lookUp(Path file, List<Place> places) throws BenchmarkFailure {
     Iterator<String> lines =
         ask(
-                lineFinder(file),
+                lineFinder(),
                 List.of("-afie", file.toString()),
                 Lists.transform(places, place -> "0x" + Long.toHexString(place.address())))
             .iterator();
@@ -167,11 +167,9 @@ final class Symbolizer {
     return found;
   }
 
-  /** binutils cannot read the lines of Go 1.25 and later. */
-  private String lineFinder(Path file) {
-    return Elf.isGo(file) && job.find("llvm-addr2line", Variant.PLAIN).isPresent()
-        ? "llvm-addr2line"
-        : "addr2line";
+  /** With DWARF 5, binutils 2.40 names the wrong file for some of gcc's code, and none for Go's. */
+  private String lineFinder() {
+    return job.find("llvm-addr2line", Variant.PLAIN).isPresent() ? "llvm-addr2line" : "addr2line";
   }
 
   private UnaryOperator<String> demangler(Stream<String> names) throws BenchmarkFailure {

@@ -129,7 +129,8 @@ public final class CCompiler extends NativeCompiler {
 
   @Override
   public List<String> debugFlags() {
-    return List.of("-g");
+    // binutils misreads the files of version 5.
+    return List.of("-gdwarf-4");
   }
 
   @Override

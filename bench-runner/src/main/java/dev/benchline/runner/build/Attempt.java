@@ -1,4 +1,4 @@
-package dev.benchline.runner.plan;
+package dev.benchline.runner.build;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,7 +7,6 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.MachineFault;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.build.Once;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

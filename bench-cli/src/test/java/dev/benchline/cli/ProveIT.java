@@ -1,0 +1,248 @@
+package dev.benchline.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchline.core.Fixtures;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The slowdowns are gross, so that no test waits long for a verdict. */
+@Timeout(900)
+class ProveIT {
+  private static final String STAGES =
+      """
+    // ==
+    // input { 20000i64 }
+    #pragma benchline entry main = total(n: i64) -> i64
+    #ifndef EXTRA
+    #define EXTRA 1
+    #endif
+    static const volatile int first_rounds = 1;
+
+    static const volatile int second_rounds = 1;
+
+    static const volatile int unread = 1;
+
+    __attribute__((noinline)) static void spin(long steps) {
+      for (long i = 0; i < steps; i++) { long x = i; __asm__ volatile("" : "+r"(x)); }
+    }
+
+    // Adds up.
+    long total(long n) {
+      spin(n * EXTRA * (first_rounds + second_rounds));
+      return n;
+    }
+    """;
+
+  @TempDir Path folder;
+
+  private UserProject stages(String source) throws IOException {
+    Fixtures.installed("gcc");
+    UserProject project =
+        new UserProject(folder)
+            .write("k.c", source)
+            .write("README.md", "Stages.\n")
+            .write("old.txt", "Soon gone.\n");
+    project.commit();
+    return project;
+  }
+
+  private static UserProject withHarmlessEdits(UserProject project) throws IOException {
+    project.shell("git mv old.txt renamed.txt");
+    return project
+        .edit("k.c", "Adds up.", "Sums.")
+        .edit("k.c", "unread = 1", "unread = 2")
+        .write("README.md", "Two stages.\n")
+        .write("new.txt", "New.\n");
+  }
+
+  private static List<String> places(JsonNode row) {
+    return row.at("/proof/items")
+        .valueStream()
+        .map(item -> item.get("name").asText() + ":" + item.get("line"))
+        .toList();
+  }
+
+  @Test
+  void oneHunkAmongHarmlessOnesIsProvedAndItsPatchUndoesIt() throws IOException {
+    UserProject project =
+        withHarmlessEdits(stages(STAGES)).edit("k.c", "second_rounds = 1", "second_rounds = 40");
+    String status = project.shell("git status --porcelain; git stash list; git diff HEAD");
+
+    JsonNode row = project.timing(0, "k.c --prove --save .git/ab.json");
+
+    assertThat(places(row)).as(row.path("proofText").asText()).containsExactly("k.c:9");
+    assertThat(row.at("/proof/kind").asText()).isEqualTo("edit");
+    assertThat(row.at("/proof/recovered").asDouble())
+        .isBetween(row.at("/proof/low").asDouble(), row.at("/proof/high").asDouble());
+    assertThat(project.shell("git status --porcelain; git stash list; git diff HEAD"))
+        .isEqualTo(status);
+    for (String command :
+        List.of("show .git/ab.json", "show .git/ab.json --format html", "comment .git/ab.json")) {
+      assertThat(project.cli.run(0, command).stdout())
+          .contains("alone gives back", "+ static const volatile int second_rounds = 40;");
+    }
+    project
+        .write(".git/undo.patch", row.at("/proof/patch").asText())
+        .shell("git apply .git/undo.patch");
+    assertThat(folder.resolve("k.c")).content().contains("second_rounds = 1;", "unread = 2");
+  }
+
+  @Test
+  void twoHunksThatEachCostHalfAreBothProved() throws IOException {
+    UserProject project =
+        withHarmlessEdits(stages(STAGES)).edit("k.c", "_rounds = 1", "_rounds = 20");
+
+    assertThat(places(project.timing(0, "k.c --prove"))).containsExactly("k.c:7", "k.c:9");
+  }
+
+  @Test
+  void twoHunksThatAreSlowOnlyTogetherAreBothProved() throws IOException {
+    UserProject project =
+        stages(
+            STAGES.replace(
+                "first_rounds + second_rounds", "1 + (first_rounds - 1) * (second_rounds - 1)"));
+    withHarmlessEdits(project).edit("k.c", "_rounds = 1", "_rounds = 6");
+
+    JsonNode row = project.timing(0, "k.c --prove");
+
+    assertThat(places(row)).containsExactly("k.c:7", "k.c:9");
+    assertThat(row.get("proofText").asText()).contains("slow only together");
+  }
+
+  @Test
+  void hunksThatDoNotBuildApartAndAResultThatDiffersDoNotStopIt() throws IOException {
+    UserProject project =
+        stages(STAGES)
+            .edit("k.c", "spin(", "keep_busy(")
+            .edit("k.c", "return n;", "return -n;")
+            .edit("k.c", "first_rounds = 1", "first_rounds = 40");
+
+    assertThat(places(project.timing(1, "k.c --prove"))).containsExactly("k.c:7");
+  }
+
+  @Test
+  void aFlagOfTwoWordsStaysWhole() throws IOException {
+    JsonNode row =
+        stages(STAGES)
+            .timing(
+                0,
+                "k.c --prove --base flags=-Wall --new 'flags=-g -D EXTRA=20 -fno-common' env.COLOUR=red");
+
+    assertThat(row.at("/proof/kind").asText()).isEqualTo("flag");
+    assertThat(places(row)).containsExactly("-D EXTRA=20:0");
+  }
+
+  @Test
+  void aPassThatOnlyTheNewCompilerRunsIsProved() throws IOException {
+    Fixtures.installed("gcc");
+    // gcc turns the loop into a call of memset, which this program makes slow.
+    UserProject project =
+        new UserProject(folder)
+            .write(
+                "k.c",
+                """
+    // ==
+    // input { 2000i64 }
+    #include <stddef.h>
+    #pragma benchline entry main = clear(n: i64) -> i64
+    char buffer[2000];
+    void *memset(void *to, int value, size_t count) {
+      for (size_t i = 0; i < count; i++)
+        for (int again = 0; again < 50; again++) ((volatile char *)to)[i] = (char)value;
+      return to;
+    }
+    long clear(long n) {
+      for (long i = 0; i < n; i++) buffer[i] = 0;
+      return n;
+    }
+    """)
+            .write("old-gcc", "#!/bin/sh\nexec gcc -fno-tree-loop-distribute-patterns \"$@\"\n");
+    project.shell("chmod +x old-gcc");
+
+    JsonNode row = project.timing(0, "k.c --prove --base compiler=./old-gcc --new compiler=gcc");
+
+    assertThat(row.at("/proof/kind").asText()).as(row.path("proofText").asText()).isEqualTo("pass");
+    assertThat(places(row)).containsExactly("tree-ldist:0");
+  }
+
+  @Test
+  void aHeaderThatTheMakefileForgetsIsProvedInACommand() throws IOException {
+    Fixtures.installed("make");
+    UserProject project =
+        new UserProject(folder)
+            .write("Makefile", "spin: spin.c\n\t$(CC) -O1 spin.c -o spin\n")
+            .write("a.h", "#define A 1\n")
+            .write("b.h", "#define B 1\n")
+            .write("c.h", "/* é */\n#define C 1\n")
+            .write(
+                "spin.c",
+                "#include \"a.h\"\n#include \"b.h\"\n#include \"c.h\"\nvolatile int a = A, b = B;\nint main(void) { for (volatile long i = 0; i < 500000L * C; i++) {} }\n");
+    project.shell("iconv -f utf-8 -t latin1 c.h >c.new; mv c.new c.h");
+    project.commit();
+    project.edit("a.h", "1", "2").edit("b.h", "1", "2").shell("sed -i s/1/60/ c.h");
+
+    JsonNode row = project.timing(0, "--build make --run ./spin --prove");
+
+    assertThat(places(row)).containsExactly("c.h:2");
+    assertThat(
+            project
+                .write(".git/undo.patch", row.at("/proof/patch").asText())
+                .shell("git apply .git/undo.patch; git diff --name-only"))
+        .isEqualTo("a.h\nb.h");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"GO", "GOOGLE_BENCHMARK", "PYTEST"})
+  void aHarnessIsProfiledAndProved(HarnessProject kind) throws IOException {
+    UserProject project =
+        kind.in(folder).write("README.md", "Spins more.\n").edit(kind.library, "1000", "20000");
+
+    JsonNode row = project.timing(0, "--filter work --prove");
+
+    assertThat(row.at("/evidence/0/name").asText())
+        .as(row.path("explanation").asText())
+        .endsWith("spin");
+    assertThat(row.at("/proof/items").findValuesAsText("name")).containsExactly(kind.library);
+  }
+
+  @Test
+  void bisectProvesAHunkOfTheCompiler() throws IOException {
+    UserProject project =
+        stages(STAGES)
+            .write(
+                "benchline.toml",
+                "[compiler]\nexecutable = 'cc'\nbuild = 'install cc.sh \"$BENCHLINE_INSTALL/cc\"'\n")
+            .write(
+                "cc.sh",
+                "#!/bin/sh\nwarnings=-w\n\nextra=1\n\nexec gcc $warnings -DEXTRA=$extra \"$@\"\n");
+    String good = project.commit();
+    project.edit("cc.sh", "=-w", "=-Wall").edit("cc.sh", "extra=1", "extra=20").commit();
+
+    JsonNode found =
+        project.cli.run(0, "bisect k.c --prove --good " + good + UserProject.LOOSELY).json();
+
+    assertThat(places(found)).as(found.path("proofText").asText()).containsExactly("cc.sh:4");
+  }
+
+  @Test
+  void aCauseOutsideThePartsIsNotGuessed() throws IOException {
+    Fixtures.installed("tcc");
+    JsonNode row =
+        stages(
+                STAGES
+                    .replace("long x = i; __asm__ volatile(\"\" : \"+r\"(x));", "")
+                    .replace("return n;", "spin(50 * n); return n;"))
+            .timing(0, "k.c --prove --base compiler=gcc --new compiler=tcc");
+
+    assertThat(row.get("proof").isNull()).isTrue();
+    assertThat(row.get("proofText").asText()).startsWith("Nothing is proved: the compilers differ");
+  }
+}
