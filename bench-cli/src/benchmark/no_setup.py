@@ -148,18 +148,7 @@ def score(name: str, with_peer: bool) -> None:
     env = ("env", *project.variables)
     with suite({".gitignore": "out\ntarget\nCargo.lock\n"}) as folder:
         write(folder, project, 2000)
-        run(folder, "git", "init", "--quiet")
-        run(folder, "git", "add", ".")
-        run(
-            folder,
-            "git",
-            "-c",
-            "user.name=b",
-            "-c",
-            "user.email=b@invalid",
-            "commit",
-            "-mbase",
-        )
+        commit(folder)
         write(folder, project, 2100)
         result = json.loads(run(folder, *env, BENCHLINE, "ab", "--format=json"))
         own = 0.0

@@ -156,7 +156,11 @@ record LoopFindings(CodeChanges code, Origin origin, Shares times) {
     Function<FunctionChange, List<String>> added =
         function ->
             callees(function.head())
-                .filter(callee -> !before.contains(callee) && !callee.equals(code.nameOf(function)))
+                .filter(
+                    callee ->
+                        !before.contains(callee)
+                            && !callee.startsWith("_DYNAMIC")
+                            && !callee.equals(code.nameOf(function)))
                 .toList();
     return worst(function -> added.apply(function).size(), function -> true)
         .map(

@@ -20,6 +20,9 @@ final class MechanismFindings {
   private static final double MEMORY_ACCESS_NANOS = 20;
   private static final double BRANCH_MISS_NANOS = 5;
 
+  /** A miss that no other overlaps, or that also misses the TLB, costs this many times as much. */
+  private static final double WAITING_MISS = 10;
+
   /**
    * Work accounts for a slowdown if it rose by this power of the time's ratio; by half of that, it
    * accounts for a part.
@@ -51,7 +54,8 @@ final class MechanismFindings {
             + MEMORY_ACCESS_NANOS * excess(Event.MEMORY_ACCESSES);
     double branchNanos = BRANCH_MISS_NANOS * excess(Event.BRANCH_MISSES);
     if (!hasWorkRisenBy(WORK_POWER)
-        && Math.max(cacheNanos, branchNanos) >= NOTABLE_COST * (headNanos - baseNanos)) {
+        && Math.max(WAITING_MISS * cacheNanos, branchNanos)
+            >= NOTABLE_COST * (headNanos - baseNanos)) {
       return Optional.of(
           branchNanos > cacheNanos
               ? misses(Evidence.Kind.BRANCH, Event.BRANCH_MISSES, "mispredicted branches")

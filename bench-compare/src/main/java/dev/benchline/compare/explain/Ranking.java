@@ -108,6 +108,7 @@ final class Ranking {
   private String supported(Finding first) {
     Stream<Finding> mechanism =
         strong().filter(finding -> finding.rank() == Finding.Rank.MECHANISM).limit(1);
+    // Any new call makes a loop use the stack, so after an edit a spill is more likely an effect.
     Stream<Finding> inCode =
         strong()
             .filter(
@@ -117,7 +118,9 @@ final class Ranking {
                         && finding.evidence().kind() != Evidence.Kind.PASS
                         && Range.closed(Finding.Rank.LOST_FUSION, Finding.Rank.COSTLY_LOOP)
                             .contains(finding.rank())
-                        && !hasOtherMechanism())
+                        && !hasOtherMechanism()
+                        && (finding.rank() != Finding.Rank.SPILLS
+                            || !(origin.isEdit() || origin.isUnknown())))
             .limit(1);
     return texts(Streams.concat(Stream.of(first), mechanism, inCode, pass()));
   }

@@ -43,6 +43,7 @@ final class Callgrind {
   static final String REMEDY = "Install it (Debian: apt install valgrind)";
 
   private static final int CALLERS = 12;
+  private static final double TRIFLE = 1e-5;
   private static final int MOST_SECONDS = 300;
   private static final int MOST_MEBIBYTES = 256;
   private static final ImmutableList<String> OPTIONS =
@@ -127,7 +128,7 @@ final class Callgrind {
           events.merge(
               event.getKey(),
               symbolizer
-                  .resolve(event.getValue())
+                  .resolve(withoutTrifles(event.getValue()))
                   .times(counting.marks().isPresent() ? 1.0 / made : 1),
               Stacks::plus);
         }
@@ -147,6 +148,20 @@ final class Callgrind {
     } finally {
       Workspace.delete(folder);
     }
+  }
+
+  /**
+   * Most of a process's instructions run once or twice, and looking them all up takes seconds. They
+   * count as one.
+   */
+  private static Map<List<Place>, Double> withoutTrifles(Map<List<Place>, Double> counts) {
+    double least = TRIFLE * counts.values().stream().mapToDouble(Double::doubleValue).sum();
+    Map<List<Place>, Double> kept = new LinkedHashMap<>();
+    counts.forEach(
+        (stack, count) ->
+            kept.merge(
+                count < least ? List.of(new Place("[other]", 0, "")) : stack, count, Double::sum));
+    return kept;
   }
 
   /** Each process leaves a file, and each mark one with a number after a dot. */

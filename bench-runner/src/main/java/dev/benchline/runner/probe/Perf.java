@@ -149,7 +149,7 @@ final class Perf {
             event.nanos() - requireNonNullElse(preempted.remove(event.thread()), event.nanos());
       }
     }
-    Stacks stacks = symbolizer.resolve(samples).only(subject::isMeasured);
+    Stacks stacks = CutStacks.mended(symbolizer.resolve(samples)).only(subject::isMeasured);
     // The windows may hold more than the calls, and a thread may have been queued in any part of
     // them.
     double sampled = Math.max(1, samples.values().stream().mapToDouble(Double::doubleValue).sum());

@@ -29,7 +29,10 @@ public final class SubjectProbe implements Probe {
   private static final Duration WATCHING = Duration.ofMillis(150);
 
   /** Enough calls that what a process does besides them is lost among them. */
-  private static final double COUNTED_NANOS = 20e6;
+  private static final double COUNTED_NANOS = 10e6;
+
+  /** An explanation needs only one function's counts, and only roughly. */
+  private static final double SIMULATED_NANOS = 1e6;
 
   private final Subject subject;
 
@@ -58,7 +61,7 @@ public final class SubjectProbe implements Probe {
 
   @Override
   public Simulation simulate(double callNanos) {
-    return orExplain(() -> callgrind.simulate(counting(), calls(callNanos)));
+    return orExplain(() -> callgrind.simulate(counting(), calls(SIMULATED_NANOS, callNanos)));
   }
 
   @Override
@@ -66,7 +69,7 @@ public final class SubjectProbe implements Probe {
     return orExplain(
         () ->
             new Counters(callgrind, job)
-                .count(counting(), calls(timing.median().orElseThrow()), timing));
+                .count(counting(), calls(COUNTED_NANOS, timing.median().orElseThrow()), timing));
   }
 
   private Counting counting() throws BenchmarkFailure {
@@ -79,8 +82,8 @@ public final class SubjectProbe implements Probe {
                     "its calls cannot be counted apart from the rest of its process"));
   }
 
-  private static long calls(double callNanos) {
-    return (long) Doubles.constrainToRange(COUNTED_NANOS / Math.max(callNanos, 1), 1, 1e7);
+  private static long calls(double nanos, double callNanos) {
+    return (long) Doubles.constrainToRange(nanos / Math.max(callNanos, 1), 1, 1e7);
   }
 
   @Override

@@ -132,11 +132,11 @@ final class Symbolizer {
       return Frame.KERNEL;
     }
     String name = OF_GLIBC.matcher(demangled.apply(place.symbol())).replaceFirst("$1");
-    // In glibc the two are one function.
+    // In glibc each of these two has a second name.
     return Frame.library(
         name.isEmpty()
             ? "[" + place.module().replaceAll(".*/|[\\[\\]]", "") + "]"
-            : name.equals("memmove") ? "memcpy" : name);
+            : name.equals("memmove") ? "memcpy" : name.equals("cfree") ? "free" : name);
   }
 
   /** For each place, the function that holds it and then those that were inlined there. */
