@@ -87,8 +87,8 @@ def main() -> None:
         required=True,
         metavar=("FILE", "AFTER", "LINE"),
     )
-    parser.add_argument("words", nargs="*")
-    arguments = parser.parse_intermixed_args()
+    parser.add_argument("words", nargs="+")
+    arguments = parser.parse_args()
     header(
         "Commit", "Hunks", "Ratio", "Planted", "Builds", "Seconds", "As it is", "Answer"
     )

@@ -26,7 +26,15 @@ public record Checkup(Report report, boolean healthy) {
     }
     return new Checkup(
         DoctorView.ofMachine(
-            services.project().machineName(), backends, doctor.profilers(), noise, warnings),
+            services.project().machineName(),
+            backends,
+            doctor.profilers(),
+            doctor.peaks(
+                backends,
+                suite ->
+                    services.project().chosenMachineName().map(suite::machineName).orElse(suite)),
+            noise,
+            warnings),
         true);
   }
 

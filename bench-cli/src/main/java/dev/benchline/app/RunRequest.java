@@ -1,8 +1,11 @@
 package dev.benchline.app;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.BenchlineException;
 import dev.benchline.runner.measure.RunOptions;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What {@link Benchline#run} measures. */
@@ -13,6 +16,7 @@ public final class RunRequest extends SuiteRequest<RunRequest> {
   @Nullable String revision;
   Attribution recordAs = Attribution.AS_FOUND;
   boolean record = true;
+  final Map<String, List<String>> sweeps = new LinkedHashMap<>();
   RunOptions options = new RunOptions();
 
   /** Takes files, folders and the names of commands; with none, all that the project has. */
@@ -31,6 +35,22 @@ public final class RunRequest extends SuiteRequest<RunRequest> {
   @CanIgnoreReturnValue
   public RunRequest variants(List<String> value) {
     variants = value;
+    return this;
+  }
+
+  /**
+   * Measures a variant for each value of a macro, constant or tuning parameter. Several sweeps
+   * multiply.
+   */
+  @CanIgnoreReturnValue
+  public RunRequest sweep(String name, List<String> values) {
+    if (!name.matches("[\\w.-]+")
+        || values.isEmpty()
+        || values.stream().anyMatch(value -> value.isBlank() || value.contains(","))) {
+      throw new BenchlineException("write a sweep as NAME=A,B, as in --sweep TILE=8,16,32");
+    } else if (sweeps.put(name, values.stream().distinct().toList()) != null) {
+      throw new BenchlineException(name + " is swept twice; give all its values at once");
+    }
     return this;
   }
 

@@ -2,6 +2,8 @@ package dev.benchline.app;
 
 import static java.util.Comparator.comparing;
 
+import com.google.common.collect.Lists;
+import dev.benchline.compare.paired.PairedReferee;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
@@ -16,6 +18,8 @@ import java.util.List;
 
 /** Measures a suite by itself, at one revision or at many. */
 record Running(Services services, RunRequest request) {
+  private static final int MOST_SWEPT = 512;
+
   RunResult one() {
     Suite suite = services.suite(request, request.paths);
     RunOptions options = options().source(new Source(null, request.revision));
@@ -50,7 +54,27 @@ record Running(Services services, RunRequest request) {
   }
 
   RunOptions options() {
-    return request.options.choices(variants()).recordAs(this::recordedAs);
+    RunOptions options = request.options.choices(swept(variants())).recordAs(this::recordedAs);
+    return request.sweeps.isEmpty() ? options : options.sweep(new PairedReferee());
+  }
+
+  private List<VariantChoice> swept(List<VariantChoice> variants) {
+    if (request.sweeps.isEmpty()) {
+      return variants;
+    } else if (variants.size() > 1) {
+      throw new BenchlineException("a sweep takes one backend or variant");
+    } else if (request.sweeps.values().stream()
+            .mapToDouble(List::size)
+            .reduce(1, (all, values) -> all * values)
+        > MOST_SWEPT) {
+      throw new BenchlineException(
+          "the sweeps make over " + MOST_SWEPT + " variants; give fewer values");
+    }
+    List<List<String>> settings =
+        request.sweeps.entrySet().stream()
+            .map(sweep -> Lists.transform(sweep.getValue(), value -> sweep.getKey() + "=" + value))
+            .toList();
+    return Lists.cartesianProduct(settings).stream().map(variants.get(0)::withParameters).toList();
   }
 
   /** Uncommitted changes are no commit's, whichever is named. */
@@ -94,6 +118,7 @@ record Running(Services services, RunRequest request) {
                     variants.isEmpty()
                         ? VariantChoice.of(common.withBackend(name))
                         : VariantChoice.of(common).named(name))
+            .map(request::cooled)
             .toList();
   }
 }

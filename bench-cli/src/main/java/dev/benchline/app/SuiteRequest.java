@@ -26,6 +26,7 @@ public abstract sealed class SuiteRequest<R extends SuiteRequest<R>>
   @Nullable String harness;
   String build = "";
   @Nullable String run;
+  boolean coldCache;
 
   SuiteRequest(List<String> paths) {
     this.paths = List.copyOf(paths);
@@ -91,10 +92,21 @@ public abstract sealed class SuiteRequest<R extends SuiteRequest<R>>
     return self();
   }
 
+  /** Empties the caches before every call. The timings are then a series of their own. */
+  @CanIgnoreReturnValue
+  public R coldCache(boolean value) {
+    coldCache = value;
+    return self();
+  }
+
+  VariantChoice cooled(VariantChoice choice) {
+    return coldCache ? choice.withColdCache() : choice;
+  }
+
   VariantChoice choice() {
     VariantChoice plain =
         VariantChoice.of(backend.isEmpty() ? common : common.withBackend(backend));
-    return variant == null ? plain : plain.named(variant);
+    return cooled(variant == null ? plain : plain.named(variant));
   }
 
   @SuppressWarnings("unchecked")

@@ -1,5 +1,6 @@
 package dev.benchline.cli;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Comparators;
 import dev.benchline.app.Benchline;
 import dev.benchline.app.RunRequest;
@@ -53,6 +54,13 @@ final class RunCommand implements Action {
       paramLabel = "NAME",
       description = "The variant or backend that speed-ups are over. Default: the first.")
   @Nullable String baseline;
+
+  @Option(
+      names = "--sweep",
+      paramLabel = "NAME=A,B",
+      description =
+          "A variant for each value of a macro, constant or tuning parameter, and the winner of each dataset. Several multiply.")
+  List<String> sweeps = new ArrayList<>();
 
   @Option(
       names = "--rev",
@@ -180,7 +188,8 @@ final class RunCommand implements Action {
   }
 
   private RunRequest request(Context context) {
-    if (json != null && Set.copyOf(variants.isEmpty() ? backends : variants).size() > 1) {
+    if (json != null
+        && (!sweeps.isEmpty() || Set.copyOf(variants.isEmpty() ? backends : variants).size() > 1)) {
       throw new BenchlineException(
           "the file of --json has no place for several variants or backends; use --save");
     }
@@ -192,6 +201,14 @@ final class RunCommand implements Action {
             .recordAs(revisionFlags.attribution())
             .record(!noRecord)
             .options(options());
+    sweeps.forEach(
+        sweep ->
+            request.sweep(
+                sweep.substring(0, Math.max(0, sweep.indexOf('='))).strip(),
+                Splitter.on(',')
+                    .trimResults()
+                    .omitEmptyStrings()
+                    .splitToList(sweep.substring(sweep.indexOf('=') + 1))));
     shardFlags.fill(request, suiteFlags, context);
     return request;
   }

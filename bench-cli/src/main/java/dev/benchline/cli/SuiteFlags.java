@@ -130,6 +130,11 @@ final class SuiteFlags implements SettingFlags {
   boolean sameSuite;
 
   @Option(
+      names = "--cold-cache",
+      description = "Empty the caches before every call; this is a variant of its own.")
+  boolean coldCache;
+
+  @Option(
       names = "--timeout",
       paramLabel = "SECONDS",
       description = "For all the calls of one dataset; 0 for none. Default: 3600.")
@@ -204,6 +209,7 @@ final class SuiteFlags implements SettingFlags {
     }
     request
         .harness(harness)
+        .coldCache(coldCache)
         .common(
             Variant.PLAIN
                 .withCompiler(compiler)

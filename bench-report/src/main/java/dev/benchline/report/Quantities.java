@@ -26,7 +26,7 @@ public final class Quantities {
     } else if (unit.name().equals(Unit.BYTES.name())) {
       return Magnitudes.bytes(value);
     } else if (BYTE_RATES.contains(unit.name())) {
-      return Magnitudes.scaled(value, 1000, List.of("B/s", "kB/s", "MB/s", "GB/s", "TB/s"));
+      return bytesPerSecond(value);
     } else if (unit.isRate()
         && Math.abs(value) >= 999.5
         && !PREFIXED.matcher(unit.name()).lookingAt()) {
@@ -37,6 +37,15 @@ public final class Quantities {
       return Long.toString((long) value);
     }
     return (Magnitudes.digits(value) + " " + (isCount ? "" : unit.name())).strip();
+  }
+
+  public static String bytesPerSecond(double rate) {
+    return Magnitudes.scaled(rate, 1000, List.of("B/s", "kB/s", "MB/s", "GB/s", "TB/s"));
+  }
+
+  public static String flops(double rate) {
+    return Magnitudes.scaled(
+        rate, 1000, List.of("FLOP/s", "kFLOP/s", "MFLOP/s", "GFLOP/s", "TFLOP/s", "PFLOP/s"));
   }
 
   public static String time(double nanos) {

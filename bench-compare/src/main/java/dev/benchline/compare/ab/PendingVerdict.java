@@ -223,6 +223,7 @@ final class PendingVerdict {
     }
     List<String> caveats = new ArrayList<>(check.warnings());
     caveats.addAll(Comparer.notes(base, head));
+    caveats.addAll(benchmark.notes());
     if (check.difference().isPresent()) {
       caveats.add(
           options.allowDifferentResults

@@ -31,6 +31,7 @@ public final class StepFinder {
         .forEach(trend -> steps.addAll(exactSteps(trend)));
     trends.stream()
         .filter(trend -> !trend.key().unit().isExact())
+        .flatMap(trend -> trend.byClock().stream())
         .collect(groupingBy(trend -> trend.key().machine(), TreeMap::new, Collectors.toList()))
         .values()
         .forEach(

@@ -31,6 +31,18 @@ public final class BuiltInFinders extends AbstractModule {
     finders.addBinding("the mechanism").toInstance(BuiltInFinders::mechanism);
     finders.addBinding("the IR").toInstance(BuiltInFinders::passes);
     finders.addBinding("the pass timings").toInstance(BuiltInFinders::passTimes);
+    finders
+        .addBinding("the graph breaks")
+        .toInstance(
+            regression ->
+                regression.isOfRunning()
+                    ? regression
+                        .captured(CompilerCapture.Part.GRAPH)
+                        .map(
+                            captures ->
+                                GraphBreakFindings.of(captures, regression.sides().origin()))
+                        .orElse(List.of())
+                    : List.of());
     finders.addBinding("the fusion groups").toInstance(BuiltInFinders::fusions);
     finders.addBinding("the kernel times").toInstance(BuiltInFinders::kernels);
     finders

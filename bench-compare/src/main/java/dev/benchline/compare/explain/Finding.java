@@ -18,6 +18,10 @@ public record Finding(Rank rank, Evidence evidence) {
     PLACE,
     /** What the processor did more of in that place. */
     MECHANISM,
+    /**
+     * It is always said, since its cost is spread over many kernels and the Python between them.
+     */
+    GRAPH_BREAK,
     LOST_FUSION,
     EXTRA_COPY,
 

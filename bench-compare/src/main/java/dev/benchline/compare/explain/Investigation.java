@@ -17,8 +17,10 @@ import dev.benchline.core.pair.SideInspector;
 import dev.benchline.core.plugin.Extensions;
 import dev.benchline.core.result.Series;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -41,6 +43,8 @@ final class Investigation {
   private final Supplier<Optional<TimeSpent>> time;
   private final Supplier<List<HotSpot>> spots;
   private final Supplier<Optional<CodeChanges>> hotCode;
+  private final Map<CompilerCapture.Part, Optional<CaptureChanges>> captures =
+      new EnumMap<>(CompilerCapture.Part.class);
   private boolean timingExplained;
 
   Investigation(SideInspector.Both sides, Series timing, Comparisons all, Extensions extensions) {
@@ -188,12 +192,20 @@ final class Investigation {
   }
 
   Optional<CaptureChanges> captured(CompilerCapture.Part part) {
-    return sides
-        .base()
-        .capture(part)
-        .flatMap(
-            base ->
-                sides.head().capture(part).map(head -> new CaptureChanges(base, head, extensions)));
+    if (!captures.containsKey(part)) {
+      captures.put(
+          part,
+          sides
+              .base()
+              .capture(part)
+              .flatMap(
+                  base ->
+                      sides
+                          .head()
+                          .capture(part)
+                          .map(head -> new CaptureChanges(base, head, extensions))));
+    }
+    return captures.get(part);
   }
 
   /**

@@ -56,15 +56,22 @@ final class Ranking {
       return explanation(
           sameCode(code.get()), finding -> finding.rank() != Finding.Rank.PLACE, gaps);
     }
-    return explanation(
+    String lead =
         isOfTime
             ? ofTime()
             : strong()
                 .findFirst()
                 .map(this::supported)
-                .orElse("Nothing that was captured accounts for it."),
-        finding -> true,
-        gaps);
+                .orElse("Nothing that was captured accounts for it.");
+    String breaks =
+        texts(
+            strong()
+                .filter(
+                    finding ->
+                        finding.rank() == Finding.Rank.GRAPH_BREAK
+                            && !lead.contains(finding.evidence().text()))
+                .limit(MOST_PLACES));
+    return explanation((breaks + " " + lead).strip(), finding -> true, gaps);
   }
 
   private Explanation explanation(String lead, Predicate<Finding> wanted, List<String> gaps) {

@@ -8,6 +8,7 @@ import dev.benchline.core.Internal;
 import dev.benchline.core.result.Measurement;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -97,6 +98,28 @@ public final class Trend {
 
   public double anchorRatio(int point) {
     return anchors.isEmpty() ? Double.NaN : anchorRatios[point];
+  }
+
+  /**
+   * The points that the host timed, and those that a device did. A change from one to the other is
+   * no step.
+   */
+  @Internal
+  public List<Trend> byClock() {
+    if (workloads.values().stream().map(Trend::isByDevice).distinct().count() < 2) {
+      return List.of(this);
+    }
+    Map<Boolean, Builder> parts = new TreeMap<>();
+    for (int point = 0; point < size(); point++) {
+      Builder part = parts.computeIfAbsent(isByDevice(workload(point)), unused -> new Builder(key));
+      part.add(stop(point), run(point), median(point), best(point), anchorRatio(point));
+      part.describe(failures.get(point), workload(point), anchor(point));
+    }
+    return parts.values().stream().map(Builder::build).toList();
+  }
+
+  private static boolean isByDevice(String workload) {
+    return workload.startsWith(Measurement.BY_DEVICE);
   }
 
   /** The points that have a figure. */

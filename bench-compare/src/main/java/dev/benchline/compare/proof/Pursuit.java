@@ -84,6 +84,15 @@ final class Pursuit {
           Set<Part> found =
               search.smallest(
                   Stream.concat(earlier.stream().filter(parts::containsAll), likely).toList());
+          if (found.size() > 1 && found.size() <= MOST_PARTS && !search.isHeldTogether()) {
+            // One unlucky trial would leave a harmless part in, so each must be needed on fresh
+            // pairs too.
+            found =
+                new Search(
+                        parts.stream().filter(found::contains).toList(),
+                        undone -> measure(undone, 1))
+                    .smallest(List.of());
+          }
           if (found.stream().anyMatch(part -> part.kind() == Part.Kind.COMPILER)) {
             findPass();
           } else if (found.size() > MOST_PARTS) {

@@ -9,7 +9,7 @@ enum Recovery {
   UNKNOWN;
 
   static final double LITTLE = 0.25;
-  static final double MOST = 0.8;
+  static final double MOST = 0.75;
 
   static Recovery of(double share) {
     return share < LITTLE ? NONE : share < MOST ? SOME : ALL;

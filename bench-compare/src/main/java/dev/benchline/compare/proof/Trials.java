@@ -4,7 +4,6 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Doubles;
-import dev.benchline.compare.paired.Decision;
 import dev.benchline.compare.paired.Interval;
 import dev.benchline.compare.paired.PairedRule;
 import dev.benchline.compare.paired.PairedTest;
@@ -26,12 +25,16 @@ import java.util.stream.DoubleStream;
 /** Builds and measures the trials for one regression, within a limit of time. */
 final class Trials {
   /** The search only steers, so it may look early and often. */
-  private static final ImmutableSet<Integer> SEARCH_LOOKS = ImmutableSet.of(5, 8, 12, 20, 40, 80);
+  private static final ImmutableSet<Integer> SEARCH_LOOKS = ImmutableSet.of(8, 12, 20, 40, 80, 160);
 
-  private static final double SEARCH_ALPHA = 0.07;
+  private static final double SEARCH_ALPHA = 0.01;
 
-  private static final ImmutableSet<Integer> REST_LOOKS = ImmutableSet.of(20, 40, 80, 160);
-  private static final double REST_ALPHA = 0.0025;
+  private static final ImmutableSet<Integer> SHARE_LOOKS = ImmutableSet.of(20, 40, 80, 160, 320);
+
+  /** The two intervals at each of those looks share 2%. */
+  private static final double SHARE_ALPHA = 0.002;
+
+  private static final double NARROW = 0.25;
   private static final double LEAST_PROVED = 0.5;
   private static final double WIDEST_SHOWN = 99;
   private static final Duration PATIENCE = Duration.ofSeconds(20);
@@ -151,52 +154,56 @@ final class Trials {
    */
   Optional<Confirmed> confirm(Set<Part> parts) {
     Experiment.Trial trial = undo(parts, true);
-    try {
-      Optional<Interval> gain = gain(trial);
-      return gain.isEmpty()
-          ? Optional.empty()
-          : Optional.of(against(gain.get(), trial)).filter(found -> found.low > LEAST_PROVED);
+    try (Gauge ofGain = Gauge.of(row, trial, true, resultsDiffer)) {
+      List<Double> gains = new ArrayList<>();
+      return isGain(ofGain, gains)
+          ? Optional.of(size(ofGain, gains, trial)).filter(found -> found.low > LEAST_PROVED)
+          : Optional.empty();
     } catch (Gauge.Failed e) {
       return Optional.empty();
     }
   }
 
-  private Optional<Interval> gain(Experiment.Trial trial) throws Gauge.Failed {
-    try (Gauge gauge = Gauge.of(row, trial, true, resultsDiffer)) {
-      if (gauge.exact().isPresent()) {
-        return gauge.exact().filter(gain -> gain.estimate() > 0);
-      }
-      PairedTest test =
-          new PairedTest(
-              PairedRule.DEFAULT.withThreshold(Math.expm1(Math.min(0.01, Gauge.lost(row) / 2))));
-      while (!test.isDecided()) {
-        test.add(next(gauge));
-      }
-      return Optional.of(test.decision())
-          .filter(decision -> decision.verdict() == Verdict.REGRESSED)
-          .map(Decision::interval);
+  private boolean isGain(Gauge gauge, List<Double> gains) throws Gauge.Failed {
+    if (gauge.exact().isPresent()) {
+      return gauge.exact().get().estimate() > 0;
     }
+    PairedTest test =
+        new PairedTest(
+            PairedRule.DEFAULT.withThreshold(Math.expm1(Math.min(0.01, Gauge.lost(row) / 2))));
+    while (!test.isDecided()) {
+      double gain = next(gauge);
+      gains.add(gain);
+      test.add(gain);
+    }
+    return test.decision().verdict() == Verdict.REGRESSED;
   }
 
   /** What was lost is measured anew too, as the gain and the rest together. */
-  private Confirmed against(Interval gain, Experiment.Trial trial) throws Gauge.Failed {
-    try (Gauge gauge = Gauge.of(row, trial, false, resultsDiffer)) {
-      if (gauge.exact().isPresent()) {
-        return confirmed(gain, gauge.exact().get());
-      }
+  private Confirmed size(Gauge ofGain, List<Double> gains, Experiment.Trial trial)
+      throws Gauge.Failed {
+    try (Gauge ofRest = Gauge.of(row, trial, false, resultsDiffer)) {
       List<Double> rests = new ArrayList<>();
-      while (true) {
-        rests.add(next(gauge));
-        if (REST_LOOKS.contains(rests.size())) {
-          Confirmed found = confirmed(gain, Interval.of(Doubles.toArray(rests), REST_ALPHA));
-          if (found.low > LEAST_PROVED
-              || found.high < LEAST_PROVED
-              || rests.size() == Collections.max(REST_LOOKS)) {
-            return found;
-          }
+      Stopwatch spent = Stopwatch.createStarted();
+      for (int pairs : SHARE_LOOKS) {
+        Confirmed found = confirmed(interval(ofGain, gains, pairs), interval(ofRest, rests, pairs));
+        boolean isDecided = found.low > LEAST_PROVED || found.high < LEAST_PROVED;
+        if (pairs == Collections.max(SHARE_LOOKS)
+            || (isDecided
+                && (found.high - found.low < NARROW
+                    || spent.elapsed().multipliedBy(2).compareTo(PATIENCE) > 0))) {
+          return found;
         }
       }
+      throw new AssertionError();
     }
+  }
+
+  private Interval interval(Gauge gauge, List<Double> readings, int pairs) throws Gauge.Failed {
+    while (gauge.exact().isEmpty() && readings.size() < pairs) {
+      readings.add(next(gauge));
+    }
+    return gauge.exact().orElseGet(() -> Interval.of(Doubles.toArray(readings), SHARE_ALPHA));
   }
 
   private static Confirmed confirmed(Interval gain, Interval rest) {

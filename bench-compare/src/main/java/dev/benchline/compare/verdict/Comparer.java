@@ -111,6 +111,13 @@ public final class Comparer {
           head,
           Verdict.INCONCLUSIVE,
           List.of(base.unit().name() + " cannot be compared with " + head.unit().name()));
+    } else if (base.series().backend().equals(head.series().backend())
+        && isByDevice(base) != isByDevice(head)) {
+      return uncompared(
+          base,
+          head,
+          Verdict.INCONCLUSIVE,
+          List.of("one side is timed by the device and the other by the host, so not compared"));
     }
     return judge(base, head);
   }
@@ -255,5 +262,9 @@ public final class Comparer {
 
   private static List<String> dataset(Comparison row) {
     return List.of(row.series().benchmark(), row.series().dataset());
+  }
+
+  private static boolean isByDevice(Measurement timing) {
+    return timing.detail(Measurement.WORKLOAD).orElse("").startsWith(Measurement.BY_DEVICE);
   }
 }

@@ -18,7 +18,8 @@ public final class GraphFiles {
         XLA      XLA_FLAGS=--xla_dump_to=DIR
         Futhark  futhark dev --gpu PROGRAM > FILE
         IREE     iree-compile --compile-to=flow -o FILE
-        CINN     FLAGS_cinn_pass_visualize_dir=DIR""";
+        PyTorch  TORCH_COMPILE_DEBUG=1
+      CINN     FLAGS_cinn_pass_visualize_dir=DIR""";
 
   private final FormatChoice<Graph> formats;
 

@@ -67,6 +67,11 @@ public interface PairedBenchmark {
     return false;
   }
 
+  /** What a reader should know of the pairs so far. */
+  default List<String> notes() {
+    return List.of();
+  }
+
   /** Says that no further sample will be asked for. */
   default void finish() {}
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.primitives.Doubles;
 import dev.benchline.core.Internal;
 import java.util.Arrays;
 import java.util.List;
@@ -60,6 +61,26 @@ public record Measurement(
   /** The time divided by that of the {@link #ANCHOR}. */
   public static final String ANCHOR_RATIO = "anchorRatio";
 
+  /** The floating-point operations that one call declares. */
+  public static final String FLOPS = "flops";
+
+  /** The bytes that one call declares that it reads and writes. */
+  public static final String BYTES = "bytes";
+
+  /** What {@code doctor} measured as the machine's most, in each second. */
+  @Internal public static final String PEAK_FLOPS = "peakFlops";
+
+  @Internal public static final String PEAK_BYTES = "peakBytes";
+
+  /** The values of a sweep that it was measured with, as in {@code A=1,B=2}. */
+  @Internal public static final String SWEPT = "swept";
+
+  /** On the fastest of a sweep: the variants that it could not be told from, one on each line. */
+  @Internal public static final String WINNER = "winner";
+
+  /** How the {@link #WORKLOAD} of a timing starts that was taken by a device's own clock. */
+  @Internal public static final String BY_DEVICE = "device:";
+
   public Measurement {
     details = ImmutableSortedMap.copyOf(details);
   }
@@ -96,6 +117,21 @@ public record Measurement(
 
   public Optional<String> detail(String key) {
     return Optional.ofNullable(details.get(key));
+  }
+
+  /** A detail that is a number. */
+  @Internal
+  public OptionalDouble amount(String key) {
+    return detail(key).map(Doubles::tryParse).stream().mapToDouble(Double::doubleValue).findAny();
+  }
+
+  /** {@link #FLOPS} or {@link #BYTES} over the median time. */
+  public OptionalDouble perSecond(String work) {
+    return amount(work).stream()
+        .flatMap(
+            amount ->
+                median().stream().filter(nanos -> nanos > 0).map(nanos -> 1e9 * amount / nanos))
+        .findAny();
   }
 
   public boolean isUnsettled() {

@@ -98,6 +98,8 @@ public final class RunJson {
     json.put("exact", measurement.unit().isExact());
     json.put("status", measurement.outcome().status());
     json.set("median", Json.number(measurement.median().orElse(Double.NaN)));
+    measurement.perSecond(Measurement.FLOPS).ifPresent(rate -> json.put("flopsPerSecond", rate));
+    measurement.perSecond(Measurement.BYTES).ifPresent(rate -> json.put("bytesPerSecond", rate));
     json.set(
         "samples", Json.numbers(measurement.samples().map(Samples::toArray).orElse(new double[0])));
     if (measurement.outcome() instanceof Outcome.Measured measured) {

@@ -34,6 +34,9 @@ public record Series(
   /** The time that the kernel spent for a command's processes. */
   public static final String SYSTEM_TIME = "system-time";
 
+  /** A call on a device as the host sees it, with its launch. */
+  public static final String HOST_TIME = "host-time";
+
   /** The compiler's CPU time. */
   public static final String COMPILE_TIME = "compile-time";
 

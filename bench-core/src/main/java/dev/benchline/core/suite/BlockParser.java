@@ -1,5 +1,6 @@
 package dev.benchline.core.suite;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
@@ -10,6 +11,7 @@ import dev.benchline.core.value.Cursor;
 import dev.benchline.core.value.StringLiterals;
 import dev.benchline.core.value.TextValues;
 import dev.benchline.core.value.Value;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -87,7 +89,11 @@ final class BlockParser {
     String name = in.at("\"") ? StringLiterals.parse(in) : null;
     Set<String> tags = tagsBeforeInput(in);
     Data input =
-        tags.contains("random") ? generated(in) : tags.contains("script") ? script(in) : values(in);
+        tags.contains("random")
+            ? generated(in)
+            : tags.contains("script")
+                ? script(in)
+                : tags.contains("python") && in.at("{") ? python(in) : values(in);
     Data expected = null;
     boolean expectsError = in.at("error:");
     if (expectsError) {
@@ -147,6 +153,28 @@ final class BlockParser {
     return new Data.Item(constant.type(), constant);
   }
 
+  /** Reads up to the brace that closes the first, passing over those in strings. */
+  private static Data python(Cursor in) {
+    in.take("{");
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    int quote = 0;
+    for (int depth = 0; depth > 0 || quote != 0 || !in.takeToken("}"); ) {
+      if (in.peek() == Cursor.END) {
+        throw in.expected("\"}\"");
+      }
+      int c = in.next();
+      text.write(c);
+      if (c == '\\') {
+        text.write(in.next());
+      } else if (c == '"' || c == '\'') {
+        quote = quote == 0 ? c : quote == c ? 0 : quote;
+      } else if (quote == 0) {
+        depth += c == '{' ? 1 : c == '}' ? -1 : 0;
+      }
+    }
+    return new Data.Python(text.toString(UTF_8).strip());
+  }
+
   private static Data script(Cursor in) {
     if (in.at("@")) {
       return new Data.ScriptFile(path(in));
@@ -201,6 +229,8 @@ final class BlockParser {
       return file.path().replaceFirst("\\.gz$", "");
     } else if (input instanceof Data.ScriptFile file) {
       return file.path();
+    } else if (input instanceof Data.Python python) {
+      return CharMatcher.whitespace().collapseFrom(python.expression(), ' ');
     } else if (input instanceof Data.Scripted scripted) {
       return scripted.script().toString();
     } else if (input instanceof Data.Generated generated) {

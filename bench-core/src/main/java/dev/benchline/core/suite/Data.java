@@ -17,6 +17,9 @@ public sealed interface Data {
 
   record ScriptFile(String path) implements Data {}
 
+  /** An expression that the server of a Python file evaluates among the file's own names. */
+  record Python(String expression) implements Data {}
+
   /** {@code auto output}: whatever the reference build gives. */
   record Reference() implements Data {}
 

@@ -49,6 +49,7 @@ import dev.benchline.core.tool.perf.PerfScript;
 import dev.benchline.core.tool.pprof.PprofProfile;
 import dev.benchline.core.tool.pytest.PytestResults;
 import dev.benchline.core.tool.rocm.RocprofTables;
+import dev.benchline.core.tool.torch.InductorGraph;
 import dev.benchline.core.tool.valgrind.CallgrindProfile;
 import dev.benchline.core.tool.xla.HloGraph;
 import dev.benchline.core.tool.xla.XlaDump;
@@ -149,6 +150,8 @@ public final class BuiltInFormats extends AbstractModule {
         new GraphJson(),
         "xla",
         new HloGraph(),
+        "inductor",
+        new InductorGraph(),
         "cinn",
         new CinnGraph(),
         "futhark",

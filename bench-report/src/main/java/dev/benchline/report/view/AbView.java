@@ -45,6 +45,7 @@ public final class AbView {
         .name("Metric", row -> row.series().isTime() ? "" : row.series().metric())
         .number("Base", row -> RunFacts.median(row.base()))
         .number("New", row -> RunFacts.median(row.head()))
+        .number("New rate", row -> RunFacts.rates(row.head()))
         .column("Verdict", Section.Column.Kind.TEXT, Verdicts::cell)
         .text("Change", Tone.PLAIN, row -> inWords(row.change()))
         .column(

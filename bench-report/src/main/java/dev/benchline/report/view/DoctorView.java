@@ -8,6 +8,8 @@ import dev.benchline.core.Diagnosis;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.Words;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.RunJson;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
@@ -30,6 +32,7 @@ public final class DoctorView {
       String machine,
       List<Diagnosis> backends,
       List<Diagnosis> profilers,
+      List<Measurement> peaks,
       List<NoiseSurvey> noise,
       List<String> warnings) {
     ObjectNode json = Json.MAPPER.createObjectNode().put("machine", machine);
@@ -40,6 +43,13 @@ public final class DoctorView {
     table("Backends", "Backend", backends, "ready", "not ready").ifPresent(sections::add);
     table("For --explain and --counters", "Tool", profilers, "ready", "not ready")
         .ifPresent(sections::add);
+    new Tables<>(peaks)
+        .name("Machine", Measurement::machine)
+        .number("Most", RunFacts::rates)
+        .titled("Peaks, for the roofline")
+        .ifPresent(sections::add);
+    ArrayNode peaksJson = json.putArray("peaks");
+    peaks.forEach(peak -> RunJson.write(peak, peaksJson.addObject()));
     Tables<NoiseSurvey> table =
         new Tables<>(noise)
             .text("Kernel", Tone.PLAIN, NoiseSurvey::kernel)

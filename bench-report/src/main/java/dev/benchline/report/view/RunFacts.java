@@ -22,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What reports say of any run: where it came from, and what failed in it. */
@@ -110,5 +111,15 @@ public final class RunFacts {
         .findFirst()
         .orElse(lines.isEmpty() ? "" : lines.get(0))
         .strip();
+  }
+
+  /** As "12 GFLOP/s, 3.1 GB/s"; empty unless the timing declares its work. */
+  static String rates(@Nullable Measurement timing) {
+    return timing == null
+        ? ""
+        : Stream.concat(
+                timing.perSecond(Measurement.FLOPS).stream().mapToObj(Quantities::flops),
+                timing.perSecond(Measurement.BYTES).stream().mapToObj(Quantities::bytesPerSecond))
+            .collect(joining(", "));
   }
 }

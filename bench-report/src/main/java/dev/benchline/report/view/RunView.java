@@ -72,8 +72,11 @@ public final class RunView {
     List<Row> untimed = rows.values().stream().filter(row -> !row.isTimed()).toList();
     List<Section> sections = new ArrayList<>(List.of(lead(run), facts(run)));
     Optional<Speedups> speedups = Speedups.of(run);
-    speedups.map(SpeedupView::sections).ifPresent(sections::addAll);
+    SweepView sweep = new SweepView(run);
+    sections.addAll(
+        sweep.isEmpty() ? speedups.map(SpeedupView::sections).orElse(List.of()) : sweep.sections());
     timings(timed).ifPresent(sections::add);
+    sections.addAll(Rooflines.of(run));
     withOtherMetrics(new Tables<>(untimed).series(Row::series), untimed)
         .titled("Builds and other figures")
         .ifPresent(sections::add);
@@ -81,6 +84,7 @@ public final class RunView {
         .ifPresent(sections::add);
     ObjectNode json = RunJson.write(run.toBuilder().attachments(List.of()).build());
     speedups.ifPresent(table -> SpeedupView.write(table, json.putArray("speedups")));
+    sweep.write(json);
     return new Report(
         "Run " + run.id(),
         sections,
@@ -160,6 +164,7 @@ public final class RunView {
                     Section.Cell.of(
                         RunFacts.median(row.timing()),
                         row.timing().failure().isPresent() ? Tone.BAD : Tone.PLAIN))
+            .number("Rate", row -> RunFacts.rates(row.timing()))
             .number("Spread", row -> row.timing().samples().map(RunView::spread).orElse(""))
             .number(
                 "Samples",

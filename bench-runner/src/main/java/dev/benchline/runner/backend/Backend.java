@@ -1,6 +1,7 @@
 package dev.benchline.runner.backend;
 
 import dev.benchline.core.Internal;
+import dev.benchline.core.Program;
 import java.util.Optional;
 import java.util.Set;
 
@@ -14,6 +15,11 @@ public interface Backend {
 
   /** What starts a line comment, and so a line of a test block. */
   String commentMarker();
+
+  /** Whether a file is for this backend rather than for the first that takes its extension. */
+  default boolean claims(Program program) {
+    return false;
+  }
 
   /** Other names for it. They count for a file that the backend of that name does not take. */
   default Set<String> aliases() {

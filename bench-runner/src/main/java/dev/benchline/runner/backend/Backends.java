@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.ImmutableMap;
 import com.google.inject.TypeLiteral;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Program;
 import dev.benchline.core.plugin.Extensions;
 import jakarta.inject.Inject;
 import java.util.LinkedHashMap;
@@ -66,15 +67,25 @@ public final class Backends {
    * The variant with its backend filled in; empty if it names one that does not take such files.
    */
   public Optional<Variant> resolve(Variant variant, String extension) {
+    return candidates(variant, extension).findFirst().map(variant::withBackend);
+  }
+
+  /** The same, but a backend that claims the program goes before the others that could be meant. */
+  public Optional<Variant> resolve(Variant variant, Program program) {
+    return candidates(variant, program.extension())
+        .filter(name -> name.equals(variant.backend()) || named(name).claims(program))
+        .findFirst()
+        .map(variant::withBackend)
+        .or(() -> resolve(variant, program.extension()));
+  }
+
+  private Stream<String> candidates(Variant variant, String extension) {
     Stream<String> candidates =
         variant.backend().isEmpty()
             ? names().stream()
             : Stream.concat(
                 Stream.of(variant.backend()),
                 names().stream().filter(name -> named(name).aliases().contains(variant.backend())));
-    return candidates
-        .filter(name -> named(name).extensions().contains(extension))
-        .findFirst()
-        .map(variant::withBackend);
+    return candidates.filter(name -> named(name).extensions().contains(extension));
   }
 }

@@ -28,7 +28,10 @@ public final class BundledSources {
       ImmutableList.of(
           "benchline_server.py",
           "benchline_runtime.py",
+          "benchline_fork.py",
+          "benchline_functions.py",
           "benchline_jax.py",
+          "benchline_torch.py",
           "benchline_iree.py",
           "benchline_imports.py",
           "benchline_pytest.py",

@@ -80,6 +80,16 @@ public interface CompilerDriver {
     return Optional.empty();
   }
 
+  /** True if its servers time a call by the device's own clock. */
+  default boolean timesOnDevice() {
+    return false;
+  }
+
+  /** A hash of an artifact, without what differs between two builds of the same code. */
+  default String artifactHash(Path artifact, Tools tools) {
+    return tools.hash(artifact);
+  }
+
   /** True if {@code restore} reads text. Other servers only ever get binary values. */
   default boolean readsText() {
     return false;

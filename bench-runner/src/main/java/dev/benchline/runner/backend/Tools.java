@@ -1,6 +1,7 @@
 package dev.benchline.runner.backend;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.Internal;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
 import java.io.IOException;
@@ -43,4 +44,8 @@ public interface Tools {
 
   /** A hash of a file's content. Large files are read once, and then only when they change. */
   String hash(Path file);
+
+  /** A folder that lasts until the job ends. A key has one folder in a job. */
+  @Internal
+  Path forThisJob(String key) throws BenchmarkFailure;
 }

@@ -3,6 +3,7 @@ package dev.benchline.runner.backend;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import dev.benchline.core.Environment;
 import dev.benchline.core.Internal;
 import java.util.HashMap;
@@ -76,6 +77,18 @@ public record Variant(
     Map<String, String> variables = new HashMap<>(environment);
     variables.put(variable, value);
     return new Variant(name, backend, compiler, flags, serverOptions, variables, inherited);
+  }
+
+  @Internal
+  public Variant withoutVariable(String variable) {
+    return new Variant(
+        name,
+        backend,
+        compiler,
+        flags,
+        serverOptions,
+        Maps.filterKeys(environment, other -> !other.equals(variable)),
+        inherited);
   }
 
   /** This variant, overridden by what {@code top} sets. Flags and server options add up. */

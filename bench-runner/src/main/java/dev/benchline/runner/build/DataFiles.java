@@ -62,6 +62,17 @@ public final class DataFiles {
     } else if (data instanceof Data.InFile file) {
       Path path = resolve(folder, file.path());
       return stored(List.of(textAllowed ? restorable(path) : binary(path)));
+    } else if (data instanceof Data.Python python) {
+      Path file =
+          job.cache()
+              .get(
+                  "expressions",
+                  Hashes.of(python.expression()),
+                  empty ->
+                      Files.writeString(empty.resolve("input"), "python\n" + python.expression()))
+              .resolve("input");
+      return new Input.Stored(
+          List.of(new Input.Part(file, Input.Part.PYTHON, null)), Hashes.of(python.expression()));
     } else if (data instanceof Data.ScriptFile file) {
       return scripted(ScriptParser.read(resolve(folder, file.path())), folder);
     }

@@ -23,5 +23,8 @@ public sealed interface Input {
    * @param types of its values, without sizes; null for a text file that holds all the arguments,
    *     whose numbers take their types from the entry point
    */
-  record Part(Path file, String origin, @Nullable List<String> types) {}
+  record Part(Path file, String origin, @Nullable List<String> types) {
+    /** The origin of a file that holds an expression. */
+    public static final String PYTHON = "the python input";
+  }
 }

@@ -42,6 +42,7 @@ public final class JobContext implements Tools, AutoCloseable {
   private final Redaction redaction;
   private final Environment environment;
   private final MachineLock machineLock;
+  private final Once<Object, Object> shared = new Once<>();
   private final Deque<Runnable> cleanUps = new ConcurrentLinkedDeque<>();
 
   public JobContext(Store store, Progress progress, Environment environment) {
@@ -160,6 +161,16 @@ public final class JobContext implements Tools, AutoCloseable {
   @Override
   public Path cached(String key, Maker maker) throws BenchmarkFailure {
     return cache.get("tools", Hashes.of(key), maker);
+  }
+
+  @Override
+  public Path forThisJob(String key) throws BenchmarkFailure {
+    return cache.forThisJob(Hashes.of(key), empty -> {});
+  }
+
+  /** Makes something once for the whole job. */
+  public <T> T once(Object key, Class<T> type, Once.Source<T> source) throws BenchmarkFailure {
+    return type.cast(shared.get(key, source::get));
   }
 
   @Override

@@ -25,6 +25,7 @@ import dev.benchline.runner.plan.SuiteSettings;
 import dev.benchline.runner.probe.Sources;
 import dev.benchline.runner.probe.Subject;
 import dev.benchline.runner.probe.SubjectProbe;
+import dev.benchline.runner.server.CacheEvictor;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -152,6 +153,7 @@ public final class Executable {
           shell
               .command(command.run(), Variant::serverOptions)
               .with(Map.of("BENCHLINE_RESULTS", written.toString()));
+      CacheEvictor.evictFor(process, false, job);
       Launcher.Timing timing =
           prepare()
               .time(

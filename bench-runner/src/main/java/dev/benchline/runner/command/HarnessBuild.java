@@ -7,6 +7,7 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.BenchlineException;
 import dev.benchline.core.pair.Probe;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
@@ -29,6 +30,7 @@ import dev.benchline.runner.probe.Sources;
 import dev.benchline.runner.probe.SubjectProbe;
 import dev.benchline.runner.revision.FileKinds;
 import dev.benchline.runner.revision.SideTree;
+import dev.benchline.runner.server.CacheEvictor;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -110,6 +112,10 @@ public final class HarnessBuild {
    */
   private List<BenchmarkSet> build() throws BenchmarkFailure {
     checkout.requireBuildable();
+    if (variant.environment().containsKey(CacheEvictor.VARIABLE)) {
+      throw new BenchlineException(
+          "a harness runs its own loops, so no cache can be emptied between them; drop --cold-cache");
+    }
     launcher = new Launcher(job);
     List<Path> lent = toLend();
     try {

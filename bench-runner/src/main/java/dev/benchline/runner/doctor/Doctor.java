@@ -2,10 +2,12 @@ package dev.benchline.runner.doctor;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.io.Resources;
 import dev.benchline.core.Diagnosis;
 import dev.benchline.core.Internal;
 import dev.benchline.core.pair.Sides;
+import dev.benchline.core.result.Measurement;
 import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Backend;
@@ -16,6 +18,7 @@ import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.build.DataFiles;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.measure.Pairing;
+import dev.benchline.runner.measure.RunOptions;
 import dev.benchline.runner.measure.Runner;
 import dev.benchline.runner.measure.Suite;
 import dev.benchline.runner.plan.Case;
@@ -29,19 +32,24 @@ import dev.benchline.runner.prepare.PreparedSuite;
 import dev.benchline.runner.prepare.Workload;
 import dev.benchline.runner.probe.ProbeTools;
 import dev.benchline.runner.process.Locks;
+import dev.benchline.runner.run.Peaks;
 import dev.benchline.runner.server.Conformance;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Finds out what works on this machine. */
 @Internal
 public final class Doctor {
   private static final String NOISE_KERNELS = "noise.c";
+  private static final ImmutableMap<String, String> PEAK_KERNELS =
+      ImmutableMap.of("gcc", "peaks.c", "cl", "peaks.cl", "nvcc", "peaks.cu");
 
   private final Runner runner;
   private final Backends backends;
@@ -120,6 +128,44 @@ public final class Doctor {
         });
   }
 
+  /**
+   * Measures and keeps the peaks of the processors, and of the devices of those backends that are
+   * ready.
+   */
+  public List<Measurement> peaks(List<Diagnosis> backends, UnaryOperator<Suite> named) {
+    return PEAK_KERNELS.entrySet().stream()
+        .filter(
+            kernels ->
+                backends.stream()
+                    .anyMatch(one -> one.ok() && one.subject().startsWith(kernels.getKey() + " ")))
+        .flatMap(kernels -> peaksBy(kernels.getValue(), named).stream())
+        .toList();
+  }
+
+  private List<Measurement> peaksBy(String file, UnaryOperator<Suite> named) {
+    Variant variant =
+        Variant.PLAIN.withFlags(
+            file.endsWith(".c") ? List.of("-march=native", "-pthread") : List.of());
+    RunOptions briefly =
+        new RunOptions()
+            .variants(List.of(variant))
+            .minCalls(5)
+            .minTime(Duration.ofMillis(200))
+            .settlingTime(Duration.ZERO);
+    return runner.job(
+        job ->
+            new Peaks(job.store())
+                .keep(runner.run(named.apply(suiteOf(file, job)), briefly).run()));
+  }
+
+  private static Suite suiteOf(String kernels, JobContext job) {
+    Path folder = job.workspace().newPath("kernels");
+    AtomicFiles.write(
+        folder.resolve(kernels),
+        out -> Resources.copy(Resources.getResource(Doctor.class, kernels), out));
+    return new Suite(List.of(folder.toString())).root(folder);
+  }
+
   private static List<Diagnosis> server(PreparedSuite prepared, Case one, JobContext job) {
     try {
       Workload workload = prepared.workload(one).get();
@@ -143,15 +189,8 @@ public final class Doctor {
    */
   public <T> T withEqualSides(Function<Sides, T> survey) {
     return runner.job(
-        job -> {
-          Path folder = job.workspace().newPath("noise");
-          AtomicFiles.write(
-              folder.resolve(NOISE_KERNELS),
-              out -> Resources.copy(Resources.getResource(Doctor.class, NOISE_KERNELS), out));
-          return runner.pair(
-              new Suite(List.of(folder.toString())).root(folder),
-              Pairing.of(Variant.PLAIN, Variant.PLAIN),
-              survey);
-        });
+        job ->
+            runner.pair(
+                suiteOf(NOISE_KERNELS, job), Pairing.of(Variant.PLAIN, Variant.PLAIN), survey));
   }
 }

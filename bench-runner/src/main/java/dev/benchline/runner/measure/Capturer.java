@@ -74,7 +74,7 @@ public final class Capturer {
             setup.requireReady();
             Variant resolved =
                 backends
-                    .resolve(variant, program.extension())
+                    .resolve(variant, program)
                     .orElseThrow(
                         () ->
                             new BenchlineException(

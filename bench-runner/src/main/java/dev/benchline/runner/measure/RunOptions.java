@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Lists;
 import dev.benchline.core.Internal;
+import dev.benchline.core.pair.Referee;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Revision;
 import dev.benchline.runner.backend.Variant;
@@ -25,6 +26,7 @@ public final class RunOptions {
   private boolean profile;
   private boolean counters;
   @Nullable String anchor;
+  @Nullable Referee referee;
 
   /** The variants to measure, whose calls are interleaved. The first is the baseline. */
   public RunOptions variants(List<Variant> all) {
@@ -87,6 +89,13 @@ public final class RunOptions {
    */
   public RunOptions anchor(String revision) {
     anchor = revision;
+    return this;
+  }
+
+  /** The variants are those of a sweep, whose winners this judges. */
+  @Internal
+  public RunOptions sweep(Referee judge) {
+    referee = judge;
     return this;
   }
 

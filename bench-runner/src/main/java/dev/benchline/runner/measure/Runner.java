@@ -28,7 +28,9 @@ import dev.benchline.runner.process.Locks;
 import dev.benchline.runner.proof.Experiments;
 import dev.benchline.runner.run.AdHocFlags;
 import dev.benchline.runner.run.Anchoring;
+import dev.benchline.runner.run.Peaks;
 import dev.benchline.runner.run.RunJob;
+import dev.benchline.runner.run.Winners;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -282,12 +284,18 @@ public final class Runner {
                 job,
                 keeper == null ? step -> {} : step -> journal.append(asRecorded.apply(step)))
             .run(environment.clock());
+    Run judged =
+        new Peaks(store)
+            .addTo(
+                options.referee == null || plain.interrupted()
+                    ? plain
+                    : new Winners(prepared, options.referee).addTo(plain));
     Run run =
         asRecorded.apply(
             anchoring
-                .filter(pairs -> !plain.interrupted())
-                .map(pairs -> pairs.addTo(plain))
-                .orElse(plain));
+                .filter(pairs -> !judged.interrupted())
+                .map(pairs -> pairs.addTo(judged))
+                .orElse(judged));
     Run.Builder reported = run.toBuilder();
     if (keeper != null && (!run.measurements().isEmpty() || share.isPartOfMore())) {
       try {

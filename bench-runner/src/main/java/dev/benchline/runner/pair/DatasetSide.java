@@ -1,6 +1,7 @@
 package dev.benchline.runner.pair;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.ImmutableMap;
 import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
@@ -11,6 +12,7 @@ import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.build.Once;
 import dev.benchline.runner.check.ResultCheck;
+import dev.benchline.runner.check.Tolerance;
 import dev.benchline.runner.plan.Case;
 import dev.benchline.runner.prepare.Expectation;
 import dev.benchline.runner.prepare.Host;
@@ -24,6 +26,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** One dataset on one side of a comparison. */
@@ -47,8 +50,8 @@ record DatasetSide(boolean isBase, PreparedSuite prepared, Case source) {
    *
    * @param measurements the timing or the failure, and then the other figures
    */
-  record Solo(List<Measurement> measurements, boolean singleThreaded) {
-    static final Solo ABSENT = new Solo(List.of(), false);
+  record Solo(List<Measurement> measurements, boolean singleThreaded, Optional<Workload> reported) {
+    static final Solo ABSENT = new Solo(List.of(), false, Optional.empty());
 
     /** NaN unless it ran. */
     double nanos() {
@@ -75,7 +78,8 @@ record DatasetSide(boolean isBase, PreparedSuite prepared, Case source) {
                       Stream.of(measurements.get(0).withNotes(List.of(note))),
                       measurements.stream().skip(1))
                   .toList(),
-              singleThreaded);
+              singleThreaded,
+              reported);
     }
   }
 
@@ -90,16 +94,19 @@ record DatasetSide(boolean isBase, PreparedSuite prepared, Case source) {
    */
   Solo check(Results results, boolean isReference) {
     return Attempt.of(() -> run(workload().get(), results, isReference))
-        .orElse(failure -> new Solo(List.of(prepared.timing(source, failure, Map.of())), false));
+        .orElse(
+            failure ->
+                new Solo(
+                    List.of(prepared.timing(source, failure, Map.of())), false, Optional.empty()));
   }
 
-  private Solo run(Workload workload, Results results, boolean isReference)
-      throws BenchmarkFailure {
-    try (Host host = prepared.host(workload.launch())) {
-      Session session = host.load(source.dataset().entry(), workload.input());
+  private Solo run(Workload planned, Results results, boolean isReference) throws BenchmarkFailure {
+    try (Host host = prepared.host(prepared.forked(planned.launch()))) {
+      Session session = host.load(source.dataset().entry(), planned.input());
       double nanos = session.call();
       nanos = nanos < LONG_CALL_NANOS ? session.call() : nanos;
       ServerReport report = session.report();
+      Workload workload = prepared.asReported(planned, report);
       List<String> notes = new ArrayList<>(results.check(session, workload));
       if (isReference && workload.expected().basis() == Expectation.Basis.BASE) {
         Results.requireUsableAsReference(results.values().orElse(List.of()));
@@ -113,10 +120,16 @@ record DatasetSide(boolean isBase, PreparedSuite prepared, Case source) {
       List<Measurement> measurements = new ArrayList<>();
       measurements.add(
           prepared
-              .timing(source, new Outcome.Measured(Samples.of(nanos)), workload.details())
+              .timing(
+                  source,
+                  new Outcome.Measured(Samples.of(nanos)),
+                  ImmutableMap.<String, String>builder()
+                      .putAll(workload.details())
+                      .putAll(report.compiled().work())
+                      .buildOrThrow())
               .withNotes(notes));
       measurements.addAll(prepared.datasetFigures(source, report.figures()));
-      return new Solo(measurements, singleThreaded);
+      return new Solo(measurements, singleThreaded, Optional.of(workload));
     }
   }
 
@@ -124,28 +137,29 @@ record DatasetSide(boolean isBase, PreparedSuite prepared, Case source) {
    * Whether later calls and fresh processes give this result again. The sides may not have been
    * called equally often, so every call counts.
    */
-  boolean repeats(List<StoredValue> first, JobContext job) {
+  boolean repeats(List<StoredValue> first, Tolerance tolerance, JobContext job) {
     Stopwatch watch = Stopwatch.createStarted();
     for (int process = 0;
         process < MOST_REPEATS && watch.elapsed().compareTo(REPEATING) < 0;
         process++) {
-      if (!Attempt.of(() -> repeatsOnce(first, job)).ifSucceeded().orElse(true)) {
+      if (!Attempt.of(() -> repeatsOnce(first, tolerance, job)).ifSucceeded().orElse(true)) {
         return false;
       }
     }
     return true;
   }
 
-  private boolean repeatsOnce(List<StoredValue> first, JobContext job) throws BenchmarkFailure {
+  private boolean repeatsOnce(List<StoredValue> first, Tolerance tolerance, JobContext job)
+      throws BenchmarkFailure {
     Workload workload = workload().get();
-    try (Host host = prepared.host(workload.launch());
+    try (Host host = prepared.host(prepared.forked(workload.launch()));
         Results again = new Results(job)) {
       Session session = host.load(source.dataset().entry(), workload.input());
       for (int call = 0; call < CALLS; call++) {
         session.call();
         if (again
             .take(session)
-            .flatMap(values -> ResultCheck.difference(first, values, workload.tolerance()))
+            .flatMap(values -> ResultCheck.difference(first, values, tolerance))
             .isPresent()) {
           return false;
         }

@@ -1,15 +1,20 @@
 package dev.benchline.runner.pair;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.primitives.Doubles;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.PairedSample;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Samples;
+import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.build.Input;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.command.Padding;
+import dev.benchline.runner.prepare.Forks;
 import dev.benchline.runner.prepare.Host;
 import dev.benchline.runner.prepare.Workload;
 import dev.benchline.runner.process.Processors;
@@ -18,7 +23,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Measures fresh process pairs of one dataset. */
 final class PairTimer {
@@ -36,8 +44,16 @@ final class PairTimer {
   private final int warmUps;
   private final boolean pinned;
   private final boolean reports;
+
+  /** Python servers take long to start, and so do it side by side. */
+  private final boolean startSlowly;
+
+  /** Forks of two parents would differ in their layouts for good, so the sides fork one or none. */
+  private final boolean forks;
+
   private boolean together = true;
   private boolean measured;
+  private int dropped;
 
   /**
    * {@code callNanos} is what the slower side's call took when it was checked. With {@code
@@ -58,7 +74,19 @@ final class PairTimer {
     this.random = random;
     this.calls = (int) Doubles.constrainToRange(NANOS_PER_SIDE / callNanos, 1, MAX_CALLS);
     this.warmUps = calls == MAX_CALLS ? 2 : 1;
+    List<Optional<Command>> parents =
+        Stream.of(base, head)
+            .map(
+                side ->
+                    Forks.parentOf(side.workload().ifSucceeded().orElseThrow().launch().command()))
+            .toList();
+    this.startSlowly = parents.stream().allMatch(Optional::isPresent);
+    this.forks = parents.get(0).equals(parents.get(1));
     this.pinned = singleThreaded && job.find("taskset", Variant.PLAIN).isPresent();
+  }
+
+  int dropped() {
+    return dropped;
   }
 
   int callsPerProcess() {
@@ -125,15 +153,17 @@ final class PairTimer {
 
   private void takeTurns(List<Contender> contenders) throws PairedBenchmark.SideFailed {
     List<Session> sessions = new ArrayList<>();
+    (startSlowly ? contenders.parallelStream() : contenders.stream()).forEach(Contender::start);
     for (Contender contender : contenders) {
-      sessions.add(contender.load());
+      sessions.add(contender.session());
     }
-    for (int call = -warmUps; call < calls; call++) {
+    for (int call = (startSlowly ? 1 : 0) - warmUps; call < calls; call++) {
       for (int i = 0; i < sessions.size(); i++) {
         double nanos = contenders.get(i).call(sessions.get(i));
         contenders.get(i).nanos[Math.max(call, 0)] = nanos;
       }
     }
+    dropped += sessions.stream().mapToInt(Session::dropped).sum();
     for (int i = 0; reports && i < sessions.size(); i++) {
       contenders.get(i).report(sessions.get(i));
     }
@@ -144,6 +174,7 @@ final class PairTimer {
     private final DatasetSide side;
     private final Workload workload;
     private final Host host;
+    private @Nullable Attempt<Session> started;
     private final double[] nanos = new double[calls];
     private final Map<String, Double> figures = new HashMap<>();
 
@@ -151,11 +182,27 @@ final class PairTimer {
       this.side = side;
       this.workload = side.workload().ifSucceeded().orElseThrow();
       this.host =
-          side.prepared().host(workload.launch().with(command -> Padding.of(command).under(pin)));
+          side.prepared()
+              .host(
+                  (forks ? side.prepared().forked(workload.launch()) : workload.launch())
+                      .with(command -> Padding.of(command).under(pin)));
     }
 
-    Session load() throws PairedBenchmark.SideFailed {
-      return side.blamed(() -> host.load(side.source().dataset().entry(), inputOf(workload)));
+    /** A slow server's first call loads its code. */
+    void start() {
+      started =
+          Attempt.of(
+              () -> {
+                Session session = host.load(side.source().dataset().entry(), inputOf(workload));
+                if (startSlowly) {
+                  session.callAndReset();
+                }
+                return session;
+              });
+    }
+
+    Session session() throws PairedBenchmark.SideFailed {
+      return side.blamed(requireNonNull(started)::get);
     }
 
     void report(Session session) throws PairedBenchmark.SideFailed {

@@ -16,6 +16,7 @@ import dev.benchline.runner.plan.Case;
 import dev.benchline.runner.prepare.Expectation;
 import dev.benchline.runner.prepare.Results;
 import dev.benchline.runner.prepare.Workload;
+import dev.benchline.runner.server.Session;
 import java.util.List;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
@@ -82,6 +83,10 @@ final class PairedDataset implements PairedBenchmark {
           || !headRun.ran()) {
         return unpaired(baseRun, unchecked(headRun, after, "there is no result of the base"));
       }
+      before = baseRun.reported().orElse(before);
+      after = headRun.reported().orElse(after);
+      // A server that compiles knows its fingerprint only now.
+      identical |= before.runsTheSameAs(after) && areEqual(baseResults, headResults);
       timer =
           new PairTimer(
               base,
@@ -155,6 +160,14 @@ final class PairedDataset implements PairedBenchmark {
         : run;
   }
 
+  /** A fingerprint does not cover a value that a Python module computes when it is imported. */
+  private static boolean areEqual(Results base, Results head) {
+    return base.values().isPresent()
+        && head.values().isPresent()
+        && ResultCheck.difference(base.values().get(), head.values().get(), Tolerance.EXACT)
+            .isEmpty();
+  }
+
   private boolean isGivenOtherFlags() {
     return !requireNonNull(base)
         .source()
@@ -177,7 +190,7 @@ final class PairedDataset implements PairedBenchmark {
     Optional<String> difference = ResultCheck.difference(before, after, tolerance);
     boolean turnedNaN =
         ResultCheck.allNaN(after).isPresent() && ResultCheck.allNaN(before).isEmpty();
-    return difference.isEmpty() || turnedNaN || requireNonNull(base).repeats(before, job)
+    return difference.isEmpty() || turnedNaN || requireNonNull(base).repeats(before, tolerance, job)
         ? new Check(baseRun.measurements(), headRun.measurements(), false, List.of(), difference)
         : new Check(
             baseRun.measurements(),
@@ -185,6 +198,11 @@ final class PairedDataset implements PairedBenchmark {
             false,
             List.of(
                 "the base's result differs from itself from call to call, so the results were not compared"));
+  }
+
+  @Override
+  public List<String> notes() {
+    return Session.notesOn(timer == null ? 0 : timer.dropped());
   }
 
   @Override

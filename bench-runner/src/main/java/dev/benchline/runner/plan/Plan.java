@@ -50,7 +50,7 @@ public final class Plan {
         suite.paths().isEmpty() ? List.<Setup>of() : Lists.transform(variants, checkout::setup)) {
       for (Program program : programs(setup.files())) {
         backends
-            .resolve(setup.variant(), program.extension())
+            .resolve(setup.variant(), program)
             .filter(
                 variant ->
                     added.add(

@@ -5,6 +5,7 @@ import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.NativeCode;
+import dev.benchline.runner.backend.Parameters;
 import dev.benchline.runner.backend.Variant;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -33,6 +34,7 @@ public record ProjectShell(SideFiles files, Variant given, Path buildFolder) {
    */
   public static Map<String, String> variables(Variant variant) {
     Map<String, String> variables = new TreeMap<>(variant.environment());
+    variables.putAll(Parameters.of(variant));
     if (!variant.flags().isEmpty()) {
       for (String name : List.of("CFLAGS", "CXXFLAGS")) {
         variables.put(

@@ -5,6 +5,7 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.build.DataFiles;
 import dev.benchline.runner.build.Input;
 import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.server.CacheEvictor;
 import dev.benchline.runner.server.Launch;
 import dev.benchline.runner.server.ScriptEvaluator;
 import dev.benchline.runner.server.Server;
@@ -18,9 +19,11 @@ public final class Host implements AutoCloseable {
   private final JobContext job;
   private final DataFiles data;
   private final Path scriptInputs;
+  private final boolean onDevice;
   private @Nullable Server server;
 
-  Host(Launch launch, JobContext job, DataFiles data) {
+  Host(Launch launch, JobContext job, DataFiles data, boolean onDevice) {
+    this.onDevice = onDevice;
     this.launch = launch;
     this.job = job;
     this.data = data;
@@ -34,7 +37,9 @@ public final class Host implements AutoCloseable {
     running.output().clear();
     Input.Stored stored =
         ScriptEvaluator.stored(input, running, entry, data, job.workspace(), scriptInputs);
-    return new Session(running, entry, stored, data);
+    Session session = new Session(running, entry, stored, data);
+    session.beforeEachCall(() -> CacheEvictor.evictFor(launch.command(), onDevice, job));
+    return session;
   }
 
   /** An excerpt of what the server has printed since the dataset was loaded. */

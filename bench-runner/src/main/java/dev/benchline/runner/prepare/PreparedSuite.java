@@ -198,8 +198,17 @@ public final class PreparedSuite {
     return Attempt.of(() -> preparer.workload(one));
   }
 
+  public Workload asReported(Workload workload, ServerReport report) {
+    return workload.asReported(report.compiled(), describeBuild(workload.source()));
+  }
+
+  /** The launch of a fork, if its framework has a parent to fork; else as it is. */
+  public Launch forked(Launch launch) {
+    return launch.with(command -> Forks.of(command, job));
+  }
+
   public Host host(Launch launch) {
-    return new Host(launch, job, data);
+    return new Host(launch, job, data, !deviceIds().isEmpty());
   }
 
   public Builder builder(Case one) {

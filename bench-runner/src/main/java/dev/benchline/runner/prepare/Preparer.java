@@ -11,6 +11,7 @@ import dev.benchline.core.suite.Data;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.CompilerDriver;
+import dev.benchline.runner.backend.Parameters;
 import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.build.Build;
@@ -146,7 +147,9 @@ final class Preparer {
                 ? Optional.empty()
                 : compiler
                     .runtimeHash(build.artifact())
-                    .map(runtime -> Hashes.of(job.hash(build.artifact()), runtime)));
+                    .map(
+                        runtime ->
+                            Hashes.of(compiler.artifactHash(build.artifact(), job), runtime)));
   }
 
   /**
@@ -233,6 +236,10 @@ final class Preparer {
     try {
       reference = reference(one, fingerprint);
     } catch (BenchmarkFailure e) {
+      if (!Parameters.of(one.variant()).isEmpty() && e.outcome().cause() == Outcome.Cause.COMPILE) {
+        // The source needs the values of a sweep, whose variants then check each other.
+        return Expectation.NOTHING;
+      }
       throw new BenchmarkFailure(
           Outcome.Cause.REFERENCE,
           "the reference build could not make the auto output: " + e.getMessage());
@@ -262,7 +269,7 @@ final class Preparer {
                               .server(build.artifact(), reference.program())
                               .then(options),
                           one.setup().given()));
-          try (Host host = new Host(launch.unhurried(), job, data)) {
+          try (Host host = new Host(launch.unhurried(), job, data, false)) {
             Session session = host.load(entry, input);
             session.call();
             session.storeResults(folder.resolve(RESULTS));

@@ -13,6 +13,8 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.CompilerDriver;
+import dev.benchline.runner.backend.Nvidia;
+import dev.benchline.runner.backend.Parameters;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.build.Builder;
@@ -21,6 +23,7 @@ import dev.benchline.runner.plan.Case;
 import dev.benchline.runner.plan.SuiteSettings;
 import dev.benchline.runner.process.MachineLock;
 import dev.benchline.runner.revision.Relocation;
+import dev.benchline.runner.server.CacheEvictor;
 import dev.benchline.runner.server.Dialect;
 import dev.benchline.runner.server.Launch;
 import java.util.Collection;
@@ -72,8 +75,8 @@ final class Toolchains {
       throws BenchmarkFailure {
     Variant forSource =
         backends
-            .resolve(variant, from.extension())
-            .or(() -> backends.resolve(Variant.PLAIN, from.extension()))
+            .resolve(variant, from)
+            .or(() -> backends.resolve(Variant.PLAIN, from))
             .orElse(null);
     Variant reference =
         forSource == null
@@ -86,6 +89,9 @@ final class Toolchains {
               + from.name()
               + "; name an entry point or a file under [[references]] in benchline.toml");
     }
+    // A value of a sweep that makes the code wrong would make its reference wrong too.
+    reference =
+        reference.withoutVariable(Parameters.VARIABLE).withoutVariable(CacheEvictor.VARIABLE);
     return builder(
         suite.referenceCompiler() == null
             ? reference
@@ -146,6 +152,11 @@ final class Toolchains {
     Variant given = one.setup().given();
     Map<String, String> environment = new HashMap<>(given.environment());
     environment.putAll(identity.environment());
+    environment.remove(Parameters.VARIABLE);
+    if (devices.getOrDefault(one.variant(), "").matches(".*(NVIDIA|Tesla|Quadro).*")) {
+      Nvidia.driverVersion(given, job)
+          .ifPresent(version -> environment.put("NVIDIA driver", version));
+    }
     return new Toolchain(
         one.variant().backend(),
         given.name(),

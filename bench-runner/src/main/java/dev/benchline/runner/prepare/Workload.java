@@ -2,6 +2,7 @@ package dev.benchline.runner.prepare;
 
 import dev.benchline.core.Hashes;
 import dev.benchline.core.result.Measurement;
+import dev.benchline.core.suite.Data;
 import dev.benchline.runner.backend.CompilerDriver;
 import dev.benchline.runner.build.Build;
 import dev.benchline.runner.build.Input;
@@ -12,6 +13,7 @@ import dev.benchline.runner.server.ServerReport;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * A case with everything made that measuring it needs.
@@ -38,13 +40,47 @@ public record Workload(
         && settingsHash.equals(other.settingsHash);
   }
 
+  /**
+   * With what only its server can know: the arguments that Python built, and the precision of the
+   * code.
+   */
+  Workload asReported(ServerReport.Compiled known, CompilerDriver.Identity identity) {
+    Input built =
+        input instanceof Input.Stored stored && !known.input().isEmpty()
+            ? new Input.Stored(stored.parts(), Hashes.of(stored.hash(), known.input()))
+            : input;
+    Tolerance allowed =
+        tolerance.equals(Tolerance.DEFAULT)
+            ? new Tolerance(tolerance.mode(), Math.max(tolerance.amount(), known.tolerance()))
+            : tolerance;
+    Optional<String> ofCode =
+        known.fingerprint().isEmpty()
+            ? fingerprint
+            : Optional.of(
+                Hashes.of(
+                    known.fingerprint(),
+                    identity.hash(),
+                    identity.flags(),
+                    new TreeMap<>(identity.environment())));
+    return new Workload(
+        source, compiler, build, launch, built, expected, allowed, ofCode, settingsHash);
+  }
+
   public boolean isSingleThreaded(ServerReport report) {
     return report.singleThreaded().orElseGet(() -> compiler.isSingleThreaded(source.program()));
   }
 
   /** Changes when the benchmark is edited. */
   public String hash() {
-    return Hashes.of(build.sourceHash(), source.dataset().entry(), input.hash());
+    return (compiler.timesOnDevice() ? Measurement.BY_DEVICE : "")
+        + Hashes.of(
+            build.sourceHash(),
+            source.dataset().entry(),
+            isBuiltInPython() ? source.dataset().input() : input.hash());
+  }
+
+  private boolean isBuiltInPython() {
+    return source.dataset().input() instanceof Data.Python;
   }
 
   public Map<String, String> details() {

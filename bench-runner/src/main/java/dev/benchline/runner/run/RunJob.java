@@ -13,6 +13,7 @@ import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
 import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Parameters;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.command.Executable;
 import dev.benchline.runner.plan.Case;
@@ -154,6 +155,10 @@ public final class RunJob {
         } catch (BenchmarkFailure e) {
           step.add(prepared.timing(one, e.outcome(), Map.of()));
         }
+      }
+      if (!Parameters.of(variants.get(0).variant()).isEmpty()) {
+        Race.check(trials, job);
+        Race.run(trials);
       }
       interleave(label, trials);
       trials.forEach(Trial::finish);

@@ -52,6 +52,15 @@ final class Sampler {
     return hasSettled();
   }
 
+  int count() {
+    return count;
+  }
+
+  /** It needs no more calls, whatever was asked for. */
+  void stop() {
+    done = true;
+  }
+
   boolean isDone() {
     return done;
   }

@@ -5,10 +5,13 @@ import dev.benchline.core.result.Attachment;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
+import dev.benchline.core.value.StoredValue;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.build.Build;
 import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.check.ResultCheck;
+import dev.benchline.runner.check.Tolerance;
 import dev.benchline.runner.plan.Case;
 import dev.benchline.runner.prepare.DatasetSubject;
 import dev.benchline.runner.prepare.Host;
@@ -39,6 +42,7 @@ final class Trial implements AutoCloseable {
   private List<Build.Figure> figures = List.of();
   private final List<String> notes = new ArrayList<>();
   private @Nullable Attachment profile;
+  private Tolerance tolerance = Tolerance.DEFAULT;
 
   /** Loads the dataset, and makes the call that is not counted. */
   Trial(Workload workload, PreparedSuite prepared, JobContext job, RunSettings options) {
@@ -77,8 +81,12 @@ final class Trial implements AutoCloseable {
           ServerReport report = loaded.report();
           figures = report.figures();
           prepared.loaded(workload.source(), report);
+          Workload reported = prepared.asReported(workload, report);
+          details.putAll(reported.details());
+          details.putAll(report.compiled().work());
+          notes.addAll(Session.notesOn(loaded.dropped()));
           try (Results results = new Results(job)) {
-            notes.addAll(results.check(loaded, workload));
+            notes.addAll(results.check(loaded, reported));
           }
           ReadingTime.of(
                   loaded, workload.isSingleThreaded(report), prepared.isOnDevice(workload.source()))
@@ -92,6 +100,35 @@ final class Trial implements AutoCloseable {
   @Override
   public void close() {
     host.close();
+  }
+
+  void stop(String note) {
+    sampler.stop();
+    notes.add(note);
+  }
+
+  void fail(String why) {
+    advance(
+        unused -> {
+          throw new BenchmarkFailure(Outcome.Cause.WRONG_OUTPUT, why);
+        });
+  }
+
+  /** Checks the latest result, and gives it if there was nothing to check it against. */
+  Optional<List<StoredValue>> uncheckedResult(Results results) {
+    advance(
+        loaded -> {
+          Workload reported = prepared.asReported(workload, loaded.report());
+          tolerance = reported.tolerance();
+          var unused = results.check(loaded, reported);
+        });
+    return results
+        .values()
+        .filter(unused -> session.failure() == null && workload.expected().values() == null);
+  }
+
+  Optional<String> difference(List<StoredValue> expected, List<StoredValue> given) {
+    return ResultCheck.difference(expected, given, tolerance);
   }
 
   /** Profiles in a second server. */
@@ -123,7 +160,7 @@ final class Trial implements AutoCloseable {
       run.attach(profile);
       details.put(Measurement.PROFILE, profile.hash());
     }
-    if (sampler.samples().count() > 1) {
+    if (sampler.samples().count() > 1 && !notes.contains(Race.DROPPED)) {
       details.put(Measurement.SETTLED, Boolean.toString(sampler.hasSettled()));
     }
     run.add(

@@ -186,9 +186,13 @@ final class Connection implements AutoCloseable {
    */
   @CanIgnoreReturnValue
   int end(Duration patience) {
-    watch.cancel(false);
+    stopWatching();
     Children.askToEnd(process, patience);
     return job.children().reap(process);
+  }
+
+  void stopWatching() {
+    watch.cancel(false);
   }
 
   @Override

@@ -32,6 +32,11 @@ public final class Conversation implements AutoCloseable {
     return reply.lines();
   }
 
+  /** For a process that was killed with its job. */
+  public void forget() {
+    connection.stopWatching();
+  }
+
   @Override
   public void close() {
     connection.close();

@@ -29,12 +29,18 @@ public final class Server implements AutoCloseable {
   private final JobContext job;
   private Connection connection;
   private int variables;
+  private boolean throttled;
 
   /** A value that lives in the server. */
   record Variable(String name, String type) {}
 
   /** What a call gave. */
   record Call(List<Variable> results, double nanos) {}
+
+  /** Whether the device was throttled in the latest call. */
+  boolean wasThrottled() {
+    return throttled;
+  }
 
   public Server(Launch launch, JobContext job) throws BenchmarkFailure {
     this.launch = launch;
@@ -154,7 +160,9 @@ public final class Server implements AutoCloseable {
       Long micros = figure(lines.get(i), RUNTIME);
       if (micros != null) {
         Long nanos = i == 0 ? null : figure(lines.get(i - 1), NANOSECONDS);
-        lines.subList(0, nanos == null ? i : i - 1).forEach(output()::writeLine);
+        List<String> before = lines.subList(0, nanos == null ? i : i - 1);
+        throttled = !before.isEmpty() && before.get(before.size() - 1).equals("throttled");
+        before.subList(0, before.size() - (throttled ? 1 : 0)).forEach(output()::writeLine);
         return nanos == null ? micros * 1000.0 : nanos.doubleValue();
       }
     }

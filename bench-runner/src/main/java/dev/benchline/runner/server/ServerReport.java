@@ -4,8 +4,10 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
+import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.MemorySpaces;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.RunJson;
@@ -16,6 +18,7 @@ import dev.benchline.runner.build.Build;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -34,7 +37,32 @@ public record ServerReport(
     Optional<String> json,
     List<String> warnings,
     Optional<Boolean> singleThreaded,
-    List<String> modules) {
+    List<String> modules,
+    Compiled compiled) {
+  /**
+   * What only the server knows of its code and arguments. A text is empty, and a number 0, if it
+   * does not say.
+   *
+   * @param fingerprint of the code that the latest call ran
+   * @param input a hash of the arguments' shapes
+   * @param tolerance the least, scaled, that its floats allow
+   * @param flops the operations of one call
+   * @param bytes what one call reads and writes
+   */
+  public record Compiled(
+      String fingerprint, String input, double tolerance, double flops, double bytes) {
+    public static final Compiled UNKNOWN = new Compiled("", "", 0, 0, 0);
+
+    /** For a timing. */
+    public Map<String, String> work() {
+      return Maps.transformValues(
+          Maps.filterValues(
+              Map.of(Measurement.FLOPS, flops, Measurement.BYTES, bytes),
+              amount -> amount > 0 && Double.isFinite(amount)),
+          amount -> Json.number(amount).toString());
+    }
+  }
+
   private static final Pattern TEXT_PEAK =
       Pattern.compile("Peak memory usage for (.*): (\\d{1,18}) bytes\\.");
 
@@ -46,7 +74,8 @@ public record ServerReport(
           .matcher(String.join("\n", lines))
           .results()
           .forEach(peak -> figures.add(peak(peak.group(1), Double.parseDouble(peak.group(2)))));
-      return new ServerReport(figures, Optional.empty(), List.of(), Optional.empty(), List.of());
+      return new ServerReport(
+          figures, Optional.empty(), List.of(), Optional.empty(), List.of(), Compiled.UNKNOWN);
     }
     String json = String.join("\n", lines.subList(start, lines.size()));
     JsonNode facts = withoutEvents(json);
@@ -63,7 +92,13 @@ public record ServerReport(
         Optional.of(json),
         texts(facts.path("warnings")),
         Optional.ofNullable(facts.get("singleThreaded")).map(JsonNode::asBoolean),
-        texts(facts.path("modules")));
+        texts(facts.path("modules")),
+        new Compiled(
+            facts.path("fingerprint").asText(""),
+            facts.path("input").asText(""),
+            Math.max(0, facts.path("tolerance").asDouble()),
+            facts.at("/work/flops").asDouble(),
+            facts.at("/work/bytes").asDouble()));
   }
 
   /** The events can take a gigabyte. */

@@ -4,16 +4,21 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.MachineFault;
+import dev.benchline.core.Words;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.value.BinaryValues;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.build.DataFiles;
 import dev.benchline.runner.build.Input;
+import dev.benchline.runner.build.Once;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -23,6 +28,9 @@ public final class Session {
   /** As in {@code "false, "}, with room for indentation. */
   private static final int MOST_TEXT_PER_BYTE = 16;
 
+  private static final int MOST_THROTTLED = 20;
+  private static final Duration COOLING = Duration.ofMillis(50);
+
   private final Server server;
   private final Signature signature;
   private final DataFiles data;
@@ -30,6 +38,13 @@ public final class Session {
   private final List<Load> loads = new ArrayList<>();
   private List<Server.Variable> results = List.of();
   private boolean called;
+  private int dropped;
+  private Step beforeCall = () -> {};
+
+  /** Something that is done to a server or its machine. */
+  public interface Step {
+    void run() throws BenchmarkFailure;
+  }
 
   /** A file and the arguments that it holds. */
   private record Load(Input.Part part, List<Server.Variable> variables, boolean consumed) {}
@@ -78,6 +93,8 @@ public final class Session {
     } catch (BenchmarkFailure e) {
       if (e.outcome().cause() != Outcome.Cause.ERROR || load.part.types() != null) {
         throw e;
+      } else if (load.part.origin().equals(Input.Part.PYTHON)) {
+        throw e.within(load.part.origin());
       }
       // The server says only "possibly malformed". Reading the file here finds the line or the
       // type.
@@ -102,19 +119,50 @@ public final class Session {
   /** Calls the entry point on fresh inputs, and returns the server's own timing in nanoseconds. */
   @CanIgnoreReturnValue
   public double call() throws BenchmarkFailure {
-    reset();
-    called = true;
-    Server.Call call = server.call(signature, arguments(), calls);
-    results = call.results();
-    return call.nanos();
+    return unthrottled(
+        () -> {
+          Server.Call call = server.call(signature, arguments(), calls);
+          results = call.results();
+          return call.nanos();
+        });
+  }
+
+  /** A call in which the device was throttled is dropped, and made again after a pause. */
+  private double unthrottled(Once.Source<Double> call) throws BenchmarkFailure {
+    for (int tries = 1; tries <= MOST_THROTTLED; tries++) {
+      reset();
+      beforeCall.run();
+      called = true;
+      double nanos = call.get();
+      if (!server.wasThrottled()) {
+        return nanos;
+      }
+      dropped++;
+      Uninterruptibles.sleepUninterruptibly(COOLING.multipliedBy(tries));
+    }
+    throw new MachineFault(
+        "the GPU was throttled in "
+            + MOST_THROTTLED
+            + " calls in a row; check its cooling and its power limit");
+  }
+
+  public void beforeEachCall(Step step) {
+    beforeCall = step;
+  }
+
+  /** How many calls were dropped for being throttled. */
+  public int dropped() {
+    return dropped;
+  }
+
+  public static List<String> notesOn(int dropped) {
+    return dropped == 0 ? List.of() : List.of(Words.count(dropped, "throttled call") + " dropped");
   }
 
   /** As {@link #call}, but the server is idle and ready for the next call when this returns. */
   @CanIgnoreReturnValue
   public double callAndReset() throws BenchmarkFailure {
-    reset();
-    called = true;
-    double nanos = server.callAndFree(signature, arguments(), calls);
+    double nanos = unthrottled(() -> server.callAndFree(signature, arguments(), calls));
     reset();
     return nanos;
   }
@@ -142,7 +190,10 @@ public final class Session {
 
   /** At least the size of the input's elements. */
   public long inputBytes() {
-    return loads.stream().mapToLong(load -> leastBytes(load.part.file())).sum();
+    return loads.stream()
+        .filter(load -> !load.part.origin().equals(Input.Part.PYTHON))
+        .mapToLong(load -> leastBytes(load.part.file()))
+        .sum();
   }
 
   private static long leastBytes(Path file) {

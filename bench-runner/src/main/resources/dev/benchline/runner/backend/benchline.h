@@ -63,6 +63,9 @@ extern "C" {
 /* Ends with an entry whose name is NULL. */
 extern const bl_entry bl_entries[];
 
+/* The operations and the bytes that the call in hand declares, or 0. */
+extern double bl_flops, bl_moved_bytes;
+
 #ifdef BENCHLINE_OPENCL
 void bl_cl_kernel(const char *name, int argument_count);
 void bl_cl_value(const bl_value *value);
@@ -90,6 +93,8 @@ void bl_cl_launch(unsigned dimensions, const size_t *global, const size_t *local
 static const char *const bl_type_names[] = {"i8",  "i16", "i32", "i64", "u8",  "u16",
                                             "u32", "u64", "f16", "f32", "f64", "bool"};
 static const size_t bl_type_sizes[] = {1, 2, 4, 8, 1, 2, 4, 8, 2, 4, 8, 1};
+
+double bl_flops, bl_moved_bytes;
 
 static FILE *bl_replies;
 static int bl_failed;
@@ -149,6 +154,7 @@ static inline void bl_event(const char *name, uint64_t start_nanos, uint64_t end
           start_nanos / 1000, (int)(start_nanos % 1000), nanos / 1000, (int)(nanos % 1000));
 }
 
+/* bl_device_end_call waits for the device, and gives the call's nanoseconds by its clock, or -1. */
 #if defined(BENCHLINE_OPENCL)
 #include "benchline_opencl.h"
 #elif defined(__CUDACC__)
@@ -162,6 +168,10 @@ static void bl_device_write(void *to, const void *from, size_t bytes) { memcpy(t
 static void bl_device_read(void *to, void *from, size_t bytes) { memcpy(to, from, bytes); }
 static void bl_device_zero(void *block, size_t bytes) { memset(block, 0, bytes); }
 static void bl_device_wait(void) {}
+static void bl_device_begin_call(void) {}
+static int64_t bl_device_end_call(void) { return -1; }
+static int bl_device_was_throttled(void) { return 0; }
+static void bl_device_evict(void) {}
 static void bl_device_begin_profile(void) {}
 static void bl_device_end_profile(const char *entry_name) { (void)entry_name; }
 #endif
@@ -433,6 +443,15 @@ static void bl_rename(char **words) {
   }
 }
 
+/* The host's times of the latest calls on a device. */
+enum { BL_HOST_TIMES = 1024 };
+static int64_t bl_host_nanos[BL_HOST_TIMES];
+static size_t bl_device_calls;
+
+static int bl_compare_nanos(const void *one, const void *other) {
+  return (*(const int64_t *)one > *(const int64_t *)other) - (*(const int64_t *)one < *(const int64_t *)other);
+}
+
 static void bl_clear(char **words) {
   (void)words;
   while (bl_variables) {
@@ -444,6 +463,7 @@ static void bl_clear(char **words) {
     (value.on_device ? bl_device_free(value.data) : free(value.data));
   }
   bl_peak_bytes[0] = bl_peak_bytes[1] = 0;
+  bl_device_calls = 0;
 }
 
 /* Threads and processes that have ended still count in the CPU time of the whole. */
@@ -463,6 +483,14 @@ static void bl_report(char **words) {
   if (bl_peak_bytes[1]) {
     fprintf(bl_replies, ",\"space 'device'\":%zu", bl_peak_bytes[1]);
   }
+  size_t calls = bl_device_calls < BL_HOST_TIMES ? bl_device_calls : (size_t)BL_HOST_TIMES;
+  if (calls) {
+    qsort(bl_host_nanos, calls, sizeof *bl_host_nanos, bl_compare_nanos);
+    fprintf(bl_replies, "},\"figures\":{\"host-time\":{\"unit\":\"ns\",\"value\":%" PRId64 "}",
+            bl_host_nanos[(calls - 1) / 2]);
+  }
+  /* A benchmark may have set a locale, so no number here has a decimal point. */
+  fprintf(bl_replies, "},\"work\":{\"flops\":%.0f,\"bytes\":%.0f", bl_flops, bl_moved_bytes);
   fprintf(bl_replies, "},\"singleThreaded\":%s,\"events\":[", bl_is_single_threaded() ? "true" : "false");
   if (bl_events) {
     fclose(bl_events);
@@ -506,6 +534,7 @@ static int bl_gather(const bl_entry *entry, char **names, bl_value *values) {
       values[i] = *given;
     }
   }
+  bl_flops = bl_moved_bytes = 0;
   const char *complaint = entry->shape(values);
   for (int i = 0; i < entry->parameter_count && !complaint; i++) {
     complaint = bl_bytes(&values[i]) == SIZE_MAX ? "a size is negative or too large" : NULL;
@@ -514,6 +543,20 @@ static int bl_gather(const bl_entry *entry, char **names, bl_value *values) {
     bl_fail("%s: %s", entry->name, complaint);
   }
   return !bl_failed;
+}
+
+static int bl_cold_cache;
+
+/* Benchline has emptied the caches before the call, but zeroing a result has brought that back. */
+static void bl_evict(const bl_value *value) {
+#if defined(__x86_64__) && !defined(__TINYC__)
+  for (size_t at = 0, bytes = value->on_device ? 0 : bl_bytes(value); at < bytes; at += 64) {
+    __asm__ __volatile__("clflush (%0)" : : "r"((char *)value->data + at) : "memory");
+  }
+  __asm__ __volatile__("mfence" : : : "memory");
+#else
+  (void)value;
+#endif
 }
 
 static int64_t bl_timed_call(const bl_entry *entry, bl_value *values) {
@@ -528,23 +571,35 @@ static int64_t bl_timed_call(const bl_entry *entry, bl_value *values) {
   if (entry->bind) {
     entry->bind(values);
   }
+  for (int i = 0; bl_cold_cache && i < entry->parameter_count; i++) {
+    bl_evict(&values[i]);
+  }
+  if (bl_cold_cache) {
+    bl_device_evict();
+  }
   bl_device_wait();
   if (bl_profiling) {
     bl_device_begin_profile();
   }
+  bl_device_begin_call();
   /* The first reading after a sleep misses the cache, and would be charged to the call. */
   clock_gettime(CLOCK_MONOTONIC, &start);
   clock_gettime(CLOCK_MONOTONIC, &start);
   if (!bl_failed) {
     entry->call(values);
   }
-  bl_device_wait();
+  int64_t device_nanos = bl_device_end_call();
   clock_gettime(CLOCK_MONOTONIC, &end);
   if (bl_profiling) {
     bl_device_end_profile(entry->name);
   }
   fflush(stdout);
-  return (int64_t)(end.tv_sec - start.tv_sec) * 1000000000 + (end.tv_nsec - start.tv_nsec);
+  int64_t host_nanos = (int64_t)(end.tv_sec - start.tv_sec) * 1000000000 + (end.tv_nsec - start.tv_nsec);
+  if (device_nanos < 0) {
+    return host_nanos;
+  }
+  bl_host_nanos[bl_device_calls++ % BL_HOST_TIMES] = host_nanos;
+  return device_nanos;
 }
 
 /* Zero for any value but an input that is still to be checked. */
@@ -625,6 +680,7 @@ static void bl_call(char **words) {
       }
     }
     if (!bl_failed) {
+      fputs(bl_device_was_throttled() ? "throttled\n" : "", bl_replies);
       fprintf(bl_replies, "nanoseconds: %" PRId64 "\nruntime: %" PRId64 "\n", nanos, nanos / 1000);
     }
   }
@@ -678,6 +734,7 @@ int main(int argc, char **argv) {
   for (int i = 1; i < argc; i++) {
     bl_may_profile |= strcmp(argv[i], "--profile") == 0;
   }
+  bl_cold_cache = getenv("BENCHLINE_COLD_CACHE") != NULL;
   bl_profiling = bl_may_profile;
   bl_device_start(argc, argv);
   char *line = NULL;

@@ -50,25 +50,93 @@ static void bl_device_wait(void) {
   bl_cuda_check(cudaGetLastError());
 }
 
-/* Without CUPTI, the device's own clock still times the call as a whole. */
-static cudaEvent_t bl_cuda_began, bl_cuda_ended;
+/* Timing. The call is queued behind a kernel that holds the stream, so that its launches are not timed. */
 
-static void bl_device_begin_profile(void) {
-  if (!bl_cupti_begin()) {
-    bl_cuda_check(cudaEventCreate(&bl_cuda_began));
-    bl_cuda_check(cudaEventCreate(&bl_cuda_ended));
-    bl_cuda_check(cudaEventRecord(bl_cuda_began));
+static cudaEvent_t bl_cuda_began, bl_cuda_ended;
+static int64_t bl_cuda_nanos;
+
+enum { BL_HOLDING, BL_RELEASED, BL_GAVE_UP };
+static volatile int *bl_cuda_gate;
+
+/* It gives up after about a tenth of a second, since the call may itself be waiting for the device. */
+static __global__ void bl_cuda_hold(volatile int *gate) {
+  for (long long began = clock64(); *gate == BL_HOLDING;) {
+    if (clock64() - began > 200000000) {
+      *gate = BL_GAVE_UP;
+    }
   }
 }
 
-static void bl_device_end_profile(const char *entry_name) {
+static void bl_device_begin_call(void) {
+  /* The first call loads its kernels, which may wait for the device. */
+  if (!bl_cuda_gate) {
+    bl_cuda_check(cudaHostAlloc((void **)&bl_cuda_gate, sizeof *bl_cuda_gate, cudaHostAllocMapped));
+    bl_cuda_check(cudaEventCreate(&bl_cuda_began));
+    bl_cuda_check(cudaEventCreate(&bl_cuda_ended));
+    *bl_cuda_gate = BL_RELEASED;
+  } else if (*bl_cuda_gate != BL_GAVE_UP && !bl_profiling) {
+    *bl_cuda_gate = BL_HOLDING;
+    bl_cuda_hold<<<1, 1>>>(bl_cuda_gate);
+  }
+  bl_cuda_check(cudaEventRecord(bl_cuda_began));
+}
+
+static int64_t bl_cuda_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static int64_t bl_device_end_call(void) {
+  enum { IDLE_WAIT_NANOS = 50000 };
   float millis = 0;
+  bl_cuda_check(cudaEventRecord(bl_cuda_ended));
+  *bl_cuda_gate = *bl_cuda_gate == BL_GAVE_UP ? BL_GAVE_UP : BL_RELEASED;
+  bl_cuda_check(cudaEventSynchronize(bl_cuda_ended));
+  int64_t ended = bl_cuda_now();
+  bl_device_wait();
+  /* The events do not wait for a non-blocking stream, whose work still counts. */
+  int64_t beyond = bl_cuda_now() - ended;
+  bl_cuda_check(cudaEventElapsedTime(&millis, bl_cuda_began, bl_cuda_ended));
+  return bl_cuda_nanos = (int64_t)(millis * 1e6) + (beyond > IDLE_WAIT_NANOS ? beyond : 0);
+}
+
+/* NVML comes with the driver. */
+template <typename... Arguments> static bool bl_nvml(const char *name, Arguments... arguments) {
+  static void *library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
+  void *function = library ? dlsym(library, name) : NULL;
+  return function && ((int (*)(Arguments...))function)(arguments...) == 0;
+}
+
+/* As for nvbench, it is throttled below three quarters of its default clock. */
+static int bl_device_was_throttled(void) {
+  enum { SM_CLOCK = 1, POWER_OR_HEAT = 0x4 | 0x8 | 0x20 | 0x40 | 0x80 };
+  static void *device;
+  static int default_kilohertz;
+  char bus[32];
+  static const bool is_known = cudaDeviceGetPCIBusId(bus, sizeof bus, 0) == cudaSuccess &&
+                               cudaDeviceGetAttribute(&default_kilohertz, cudaDevAttrClockRate, 0) == cudaSuccess &&
+                               bl_nvml("nvmlInit_v2") && bl_nvml("nvmlDeviceGetHandleByPciBusId_v2", &bus[0], &device);
+  unsigned megahertz = 0;
+  unsigned long long reasons = 0;
+  return is_known && bl_nvml("nvmlDeviceGetClockInfo", device, (int)SM_CLOCK, &megahertz) &&
+         bl_nvml("nvmlDeviceGetCurrentClocksThrottleReasons", device, &reasons) && (reasons & POWER_OR_HEAT) &&
+         1000.0 * megahertz < 0.75 * default_kilohertz;
+}
+
+static void bl_device_evict(void) {
+  static void *filler;
+  int bytes = 0;
+  bl_cuda_check(cudaDeviceGetAttribute(&bytes, cudaDevAttrL2CacheSize, 0));
+  filler = filler ? filler : bl_device_allocate(2 * (size_t)bytes);
+  bl_device_zero(filler, 2 * (size_t)bytes);
+}
+
+static void bl_device_begin_profile(void) { bl_cupti_begin(); }
+
+/* Without CUPTI, the call as a whole stands for its kernels. */
+static void bl_device_end_profile(const char *entry_name) {
   if (!bl_cupti_end()) {
-    bl_cuda_check(cudaEventRecord(bl_cuda_ended));
-    bl_cuda_check(cudaEventSynchronize(bl_cuda_ended));
-    bl_cuda_check(cudaEventElapsedTime(&millis, bl_cuda_began, bl_cuda_ended));
-    bl_cuda_check(cudaEventDestroy(bl_cuda_began));
-    bl_cuda_check(cudaEventDestroy(bl_cuda_ended));
-    bl_event(entry_name, 0, (uint64_t)(millis * 1e6));
+    bl_event(entry_name, 0, (uint64_t)bl_cuda_nanos);
   }
 }

@@ -1,32 +1,62 @@
-"""Runs plain Python functions through JAX and XLA."""
+"""Runs Python functions through JAX and XLA."""
 
-import importlib.util
-import inspect
-import os
 import re
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import jax
 import numpy as np
-from benchline_runtime import ANY, Event, Failure, Runtime, event
+from benchline_functions import COARSE_TOLERANCE, Functions, digest
+from benchline_runtime import NAMES, Event, Failure, Runtime, event
+from jax._src.xla_bridge import backends_are_initialized
 
 # Instructions of a compiled module that launch nothing.
 FREE_OPCODES = {"parameter", "constant", "tuple", "get-tuple-element", "bitcast"}
+
+# Calls of code that comes with jaxlib. Any other may be the project's own.
+LIBRARY_CALL = re.compile(r"lapack_|cu(solver|sparse|blas)|__(cu|onednn|xla)|TopK")
 
 
 def start(device: str, options: list[str]) -> Runtime:
     return Jax(device, jit="--no-jit" not in options)
 
 
+def prepare_parent(device: str, options: list[str]) -> None:
+    """All that can be done before a fork is done by the import."""
+
+
 def count_kernels(hlo: str) -> int:
     entry = hlo[hlo.rfind("\nENTRY ") :]
     opcodes = re.findall(r"^\s+\S.* = .*?[\]})] ([a-z][\w-]*)\(", entry, re.MULTILINE)
     return sum(opcode not in FREE_OPCODES for opcode in opcodes)
+
+
+def fingerprint(lowered: str, optimised: str) -> str | None:
+    """Names and source lines make no difference. The optimised text leaves out large constants."""
+    targets = re.findall(r'custom_call_target="([^"]*)"', optimised)
+    if (
+        not optimised
+        or "dense_resource" in lowered
+        or not all(map(LIBRARY_CALL.match, targets))
+    ):
+        return None
+    header = optimised.partition("\n")[0].partition(",")[2]
+    code = "\n".join(
+        re.findall(r"^(?:\s+(?:ROOT )?|ENTRY )?%.*", optimised, re.MULTILINE)
+    )
+    code = re.sub(r",? metadata=\{[^{}]*\}|[\w.-]+: ", "", code)
+    numbers: dict[str, int] = {}
+    code = re.sub(
+        r"%[\w.-]+", lambda name: str(numbers.setdefault(name[0], len(numbers))), code
+    )
+    constants = [
+        text for text in re.findall(r"dense<[^>]*>", lowered) if re.search('[,"]', text)
+    ]
+    return digest(header, code, constants)
 
 
 def kernels(capture: Path) -> Iterator[Event]:
@@ -39,114 +69,213 @@ def kernels(capture: Path) -> Iterator[Event]:
                 if devices and line.name.startswith("Stream"):
                     yield event(span.name, span.start_ns, span.duration_ns)
                 elif not devices and (operation := dict(span.stats).get("hlo_op")):
-                    yield event(operation, span.start_ns, span.duration_ns, f"thread {number}")
+                    yield event(
+                        operation, span.start_ns, span.duration_ns, f"thread {number}"
+                    )
 
 
-class Jax(Runtime):
+def is_array(leaf: Any) -> bool:
+    return isinstance(leaf, jax.Array | np.ndarray)
+
+
+def is_traced(leaf: Any) -> bool:
+    return isinstance(leaf, jax.Array | float | np.generic)
+
+
+def jitted(
+    function: Any, arguments: list[Any]
+) -> tuple[Any, Callable[[list[Any]], list[Any]]]:
+    """The function as it is compiled, and what it takes of the arguments."""
+    if hasattr(function, "lower"):
+        return function, list
+    traced = [list(map(is_traced, jax.tree.leaves(argument))) for argument in arguments]
+    static = [i for i, leaves in enumerate(traced) if not all(leaves)]
+    if all(jax.tree.leaves(arguments[i])[0] is arguments[i] for i in static):
+        if all(type(arguments[i]).__hash__ for i in static):
+            return jax.jit(function, static_argnums=static), list
+    leaves, tree = jax.tree.flatten(arguments)
+
+    def of_arrays(*arrays: Any) -> Any:
+        given = iter(arrays)
+        return function(
+            *tree.unflatten([next(given) if is_traced(x) else x for x in leaves])
+        )
+
+    return jax.jit(of_arrays), lambda every: list(
+        filter(is_traced, jax.tree.leaves(every))
+    )
+
+
+@dataclass
+class Call:
+    function: Any
+    select: Callable[[list[Any]], list[Any]]
+    report: dict[str, Any]
+    # The places of the leaves that the function uses up.
+    donated: set[int] = field(default_factory=set)
+
+    def time(self, arguments: list[Any]) -> tuple[list[Any], int, set[int]]:
+        """Gives the results, the nanoseconds, and the leaves that were donated."""
+        leaves, tree = jax.tree.flatten(arguments)
+        leaves = [x.copy() if i in self.donated else x for i, x in enumerate(leaves)]
+        given = jax.block_until_ready(self.select(tree.unflatten(leaves)))
+        began = time.perf_counter_ns()
+        result = jax.block_until_ready(self.function(*given))
+        nanos = time.perf_counter_ns() - began
+        return (
+            jax.tree.leaves(result),
+            nanos,
+            {i for i in self.donated if leaves[i].is_deleted()},
+        )
+
+
+class Jax(Functions):
     def __init__(self, platform: str, jit: bool) -> None:
         super().__init__()
+        self.platform = platform
         self.jit = jit
-        try:
-            self.device = jax.devices(platform)[0]
-        except (RuntimeError, AssertionError) as error:
-            remedy = "it needs a GPU, its driver, and pip install 'jax[cuda13]' or the like"
-            raise Failure(f"JAX has no {platform} device: {remedy}. {error}") from error
-        jax.config.update("jax_default_device", self.device)
-        self.functions: dict[str, Callable[..., Any]] = {}
-        self.compiled: dict[object, tuple[Callable[..., Any], dict[str, Any]]] = {}
+        self.calls: dict[str, Call] = {}
         self.always_x64 = False
+        jax.config.update("jax_default_device", platform)
+        # Later servers of this side load what the first has compiled, and so run the same kernels.
+        jax.config.update("jax_compilation_cache_dir", str(self.own))
+        jax.config.update("jax_persistent_cache_enable_xla_caches", "none")
+        jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+        jax.config.update("jax_persistent_cache_min_entry_size_bytes", -1)
+
+    def device(self) -> Any:
+        try:
+            return jax.devices(self.platform)[0]
+        except (RuntimeError, AssertionError) as error:
+            remedy = (
+                "it needs a GPU, its driver, and pip install 'jax[cuda13]' or the like"
+            )
+            raise Failure(
+                f"JAX has no {self.platform} device: {remedy}. {error}"
+            ) from error
 
     def device_name(self) -> str:
-        return "" if self.device.platform == "cpu" else str(self.device.device_kind)
+        return "" if self.platform == "cpu" else str(self.device().device_kind)
+
+    def has_touched_device(self) -> bool:
+        return bool(backends_are_initialized())
 
     def load(self, path: str) -> None:
-        sys.path.insert(0, os.path.dirname(path))
-        spec = importlib.util.spec_from_file_location("benchmark", path)
-        assert spec is not None and spec.loader is not None
-        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
-        self.functions = {name: value for name, value in vars(module).items() if callable(value)}
+        super().load(path)
         self.always_x64 = bool(jax.config.read("jax_enable_x64"))
 
-    def entry_points(self) -> list[str]:
-        return [
-            name
-            for name, f in self.functions.items()
-            if getattr(f, "__module__", "") == "benchmark"
-        ]
-
-    def parameters(self, entry: str) -> list[inspect.Parameter]:
-        if entry not in self.functions:
-            raise Failure(f"Unknown entry point: {entry}. The file has no such function")
-        parameters = inspect.signature(self.functions[entry]).parameters.values()
-        kinds = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
-        return [p for p in parameters if p.kind in kinds and p.default is p.empty]
-
-    def static_positions(self, entry: str) -> tuple[int, ...]:
-        """Parameters annotated as int or bool are constants of the compiled code, such as sizes."""
-        static = (int, bool, "int", "bool")
-        return tuple(i for i, p in enumerate(self.parameters(entry)) if p.annotation in static)
-
-    def inputs(self, entry: str) -> list[str]:
-        return [ANY for _ in self.parameters(entry)]
-
-    def outputs(self, entry: str) -> list[str]:
-        self.parameters(entry)
-        return [ANY]
+    def static_positions(self, entry: str) -> set[int]:
+        """A dataset's scalar must become a Python value where the author's jit wants it static."""
+        options = getattr(self.function(entry), "_jit_info", None)
+        return super().static_positions(entry) | set(
+            getattr(options, "static_argnums", ())
+        )
 
     def to_device(self, entry: str, arguments: list[Any]) -> list[Any]:
         static = self.static_positions(entry)
         # JAX would silently halve a 64-bit input; but 64 bits for all would change its defaults.
-        wide = any(a.dtype.itemsize == 8 for i, a in enumerate(arguments) if i not in static)
+        wide = any(
+            a.dtype.itemsize == 8 for i, a in enumerate(arguments) if i not in static
+        )
         jax.config.update("jax_enable_x64", wide or self.always_x64)
         return [
-            a if i in static or isinstance(a, jax.Array) else jax.device_put(a, self.device)
+            np.asarray(a) if i in static else self.placed([a])[0]
             for i, a in enumerate(arguments)
         ]
 
-    def compile(
-        self, entry: str, arguments: list[Any]
-    ) -> tuple[Callable[..., Any], dict[str, Any]]:
-        jitted = jax.jit(self.functions[entry], static_argnums=self.static_positions(entry))
-        began = time.process_time_ns()
-        compiled = jitted.lower(*arguments).compile()
-        figures = {
-            "compile-time": {"value": time.process_time_ns() - began, "unit": "ns"},
-            "kernels": {"value": count_kernels(compiled.as_text() or ""), "unit": "count"},
+    def placed(self, arguments: list[Any]) -> list[Any]:
+        def place(leaf: Any) -> Any:
+            return (
+                jax.device_put(leaf, self.device())
+                if isinstance(leaf, np.ndarray)
+                else leaf
+            )
+
+        return list(jax.tree.map(place, arguments))
+
+    def arrays(self, arguments: list[Any]) -> dict[str, Any]:
+        leaves = jax.tree_util.tree_leaves_with_path(arguments)
+        return {
+            jax.tree_util.keystr(place): leaf
+            for place, leaf in leaves
+            if is_array(leaf)
         }
+
+    def with_arrays(self, arguments: list[Any], arrays: list[Any]) -> list[Any]:
+        given = iter(arrays)
+        return list(
+            jax.tree.map(
+                lambda leaf: next(given) if is_array(leaf) else leaf, arguments
+            )
+        )
+
+    def describe(self, function: Any, arguments: list[Any]) -> dict[str, Any]:
+        self.device()
+        began = time.process_time_ns()
+        lowered = function.lower(*arguments)
+        compiled = lowered.compile()
+        figures = {
+            "compile-time": {"value": time.process_time_ns() - began, "unit": "ns"}
+        }
+        optimised = compiled.as_text() or ""
+        figures["kernels"] = {"value": count_kernels(optimised), "unit": "count"}
         memory = {}
         if (sizes := compiled.memory_analysis()) is not None:
             space = "space 'device'" if self.device_name() else "default space"
-            memory[space] = sum(
-                getattr(sizes, f"{part}_size_in_bytes") for part in ("argument", "output", "temp")
+            parts = ("argument", "output", "temp")
+            held = sum(getattr(sizes, f"{part}_size_in_bytes") for part in parts)
+            memory[space] = held - sizes.alias_size_in_bytes
+            if code_bytes := sizes.generated_code_size_in_bytes:
+                figures["size.device"] = {"value": code_bytes, "unit": "bytes"}
+        text = lowered.as_text()
+        cost = compiled.cost_analysis() or {}
+        return {
+            "memory": memory,
+            "figures": figures,
+            "work": {
+                "flops": cost.get("flops", 0),
+                "bytes": cost.get("bytes accessed", 0),
+            },
+            "fingerprint": fingerprint(text, optimised),
+            "tolerance": COARSE_TOLERANCE
+            if re.search(r"[<x](bf16|f8E\w+)>", text)
+            else None,
+        }
+
+    def first_call(self, entry: str, arguments: list[Any], key: str) -> Call:
+        if self.jit:
+            function, select = jitted(self.function(entry), arguments)
+            report = self.remembered(
+                key, lambda: self.describe(function, select(arguments))
             )
-            if sizes.generated_code_size_in_bytes:
-                figures["size.device"] = {
-                    "value": sizes.generated_code_size_in_bytes,
-                    "unit": "bytes",
-                }
-        return compiled, {"memory": memory, "figures": figures}
+            call = Call(function, select, report)
+        else:
+            call = Call(jax.disable_jit()(self.function(entry)), list, {"memory": {}})
+        leaves = jax.tree.leaves(arguments)
+        call.donated = {
+            i for i, leaf in enumerate(leaves) if isinstance(leaf, jax.Array)
+        }
+        results, _, call.donated = call.time(arguments)
+        if not results:
+            raise Failure(
+                f"{entry} has no result, so XLA removes all its work. Return what it computes"
+            )
+        return call
 
-    def timed_call(self, entry: str, arguments: list[Any]) -> tuple[list[list[Any]], int]:
-        static = self.static_positions(entry)
-        arguments = [a.item() if i in static else a for i, a in enumerate(arguments)]
-        if not self.jit:
-            with jax.disable_jit():
-                return self.time(self.functions[entry], arguments)
-        key = (entry, *(a if i in static else (a.shape, a.dtype) for i, a in enumerate(arguments)))
-        if key not in self.compiled:
-            self.compiled[key] = self.compile(entry, arguments)
-        function, self.report = self.compiled[key]
-        return self.time(function, [a for i, a in enumerate(arguments) if i not in static])
-
-    def time(
-        self, function: Callable[..., Any], arguments: list[Any]
+    def timed_call(
+        self, entry: str, arguments: list[Any]
     ) -> tuple[list[list[Any]], int]:
-        jax.block_until_ready(arguments)
-        began = time.perf_counter_ns()
-        result = jax.block_until_ready(function(*arguments))
-        nanos = time.perf_counter_ns() - began
-        return [[jax.numpy.asarray(leaf) for leaf in jax.tree_util.tree_leaves(result)]], nanos
+        arguments = [a.item() if isinstance(a, np.ndarray) else a for a in arguments]
+        shapes = [
+            (np.shape(x), getattr(x, "dtype", 0)) if is_traced(x) else x
+            for x in jax.tree.leaves(arguments)
+        ]
+        key = re.sub(r" at 0x\w+", "", repr((entry, shapes)))
+        if key not in self.calls:
+            self.calls[key] = self.first_call(entry, arguments, key)
+        self.report = self.calls[key].report
+        results, nanos, _ = self.calls[key].time(arguments)
+        return [[jax.numpy.asarray(leaf) for leaf in results]], nanos
 
     def profile(self, entry: str, arguments: list[Any]) -> list[Event]:
         if not hasattr(jax.profiler, "ProfileData"):
@@ -156,10 +285,22 @@ class Jax(Runtime):
         with tempfile.TemporaryDirectory() as folder:
             with jax.profiler.trace(folder, profiler_options=options):
                 self.timed_call(entry, arguments)
-            events = [e for capture in Path(folder).rglob("*.xplane.pb") for e in kernels(capture)]
+            events = [
+                e
+                for capture in Path(folder).rglob("*.xplane.pb")
+                for e in kernels(capture)
+            ]
         if self.device_name() and all("thread" in e for e in events):
-            raise Failure("JAX's profiler saw no kernel on the GPU; it needs NVIDIA's CUPTI")
+            raise Failure(
+                "JAX's profiler saw no kernel on the GPU; it needs NVIDIA's CUPTI"
+            )
         return events
 
     def to_host(self, array: Any) -> Any:
-        return np.asarray(array)
+        """A type that values lack becomes one that holds it exactly."""
+        if jax.dtypes.issubdtype(array.dtype, jax.dtypes.prng_key):
+            array = jax.random.key_data(array)
+        host = np.asarray(array)
+        if np.iscomplexobj(host):
+            return np.stack([host.real, host.imag], axis=-1)
+        return host if host.dtype in NAMES else host.astype(np.float32)

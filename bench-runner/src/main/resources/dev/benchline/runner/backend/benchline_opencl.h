@@ -2,7 +2,7 @@
  *
  *   -p NAME, -d NAME          the first platform and device whose names contain these; or -d '#N'
  *   --describe                prints the device and its driver, and ends
- *   --build SOURCE OPTIONS    writes SERVER.bin and SERVER.args beside the server, and ends
+ *   --build SOURCE OPTIONS    writes SERVER.bin, .args and .options beside the server, and ends
  *
  * A program loaded from its binary cannot tell its kernels' parameter types, so --build lists them:
  * a line for each kernel, with its name and then its types.
@@ -29,8 +29,9 @@ static cl_kernel bl_cl_current;
 static cl_uint bl_cl_next_argument;
 static const char *bl_cl_next_type;
 
-/* The launch that is being profiled. An entry point makes one. */
+/* The launch of the call in hand, and when it ran. An entry point makes one. */
 static cl_event bl_cl_launched;
+static cl_ulong bl_cl_began, bl_cl_ended;
 
 static void bl_cl_check(cl_int status, const char *what) {
   if (status != CL_SUCCESS) {
@@ -147,7 +148,10 @@ static void bl_cl_build(const char *server, const char *source, const char *opti
   FILE *code = bl_cl_create_file(server, ".bin");
   FILE *signatures = bl_cl_create_file(server, ".args");
   bl_cl_write_signatures(signatures);
-  if (fwrite(binary, 1, bytes, code) != bytes || fclose(code) != 0 || fclose(signatures) != 0) {
+  FILE *kept_options = bl_cl_create_file(server, ".options");
+  fputs(options, kept_options);
+  if (fwrite(binary, 1, bytes, code) != bytes || fclose(code) != 0 || fclose(signatures) != 0 ||
+      fclose(kept_options) != 0) {
     bl_die("cannot write beside %s: %s", server, strerror(errno));
   }
 }
@@ -171,13 +175,14 @@ static void bl_device_start(int argc, char **argv) {
     bl_cl_build(argv[0], argv[argc - 2], argv[argc - 1]);
     exit(0);
   }
-  bl_cl_queue = clCreateCommandQueue(bl_cl_context, bl_cl_device, bl_may_profile ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
+  bl_cl_queue = clCreateCommandQueue(bl_cl_context, bl_cl_device, CL_QUEUE_PROFILING_ENABLE, &status);
   bl_cl_check(status, "making a queue");
   bl_cl_signatures = bl_cl_read_file(argv[0], ".args", &bytes);
   const unsigned char *binary = (const unsigned char *)bl_cl_read_file(argv[0], ".bin", &bytes);
   bl_cl_program = clCreateProgramWithBinary(bl_cl_context, 1, &bl_cl_device, &bytes, &binary, NULL, &status);
   bl_cl_check(status, "loading the binary");
-  bl_cl_build_program("");
+  /* NVIDIA's binary is PTX, which its options still steer. */
+  bl_cl_build_program(bl_cl_read_file(argv[0], ".options", &bytes));
 }
 
 static void *bl_device_allocate(size_t bytes) {
@@ -210,16 +215,40 @@ static void bl_device_zero(void *block, size_t bytes) {
 
 static void bl_device_wait(void) { bl_cl_check(clFinish(bl_cl_queue), "waiting for the device"); }
 
-static void bl_device_begin_profile(void) { bl_cl_launched = NULL; }
+static void bl_device_begin_call(void) { bl_cl_launched = NULL; }
+
+static int64_t bl_device_end_call(void) {
+  bl_cl_began = bl_cl_ended = 0;
+  bl_device_wait();
+  if (bl_cl_launched) {
+    bl_cl_check(clGetEventProfilingInfo(bl_cl_launched, CL_PROFILING_COMMAND_START, sizeof(cl_ulong), &bl_cl_began, NULL), "timing");
+    bl_cl_check(clGetEventProfilingInfo(bl_cl_launched, CL_PROFILING_COMMAND_END, sizeof(cl_ulong), &bl_cl_ended, NULL), "timing");
+    clReleaseEvent(bl_cl_launched);
+  }
+  return (int64_t)(bl_cl_ended - bl_cl_began);
+}
+
+/* OpenCL does not tell. */
+static int bl_device_was_throttled(void) { return 0; }
+
+/* A device's last cache is often larger than the one that it declares. A processor's have been emptied already. */
+static void bl_device_evict(void) {
+  enum { BYTES = 256 << 20 };
+  static void *filler;
+  cl_device_type type = 0;
+  clGetDeviceInfo(bl_cl_device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+  if (!(type & CL_DEVICE_TYPE_CPU)) {
+    filler = filler ? filler : bl_device_allocate(BYTES);
+    bl_device_zero(filler, BYTES);
+  }
+}
+
+static void bl_device_begin_profile(void) {}
 
 static void bl_device_end_profile(const char *entry_name) {
-  cl_ulong start = 0, end = 0;
   (void)entry_name;
-  if (bl_cl_launched) {
-    bl_cl_check(clGetEventProfilingInfo(bl_cl_launched, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL), "profiling");
-    bl_cl_check(clGetEventProfilingInfo(bl_cl_launched, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL), "profiling");
-    clReleaseEvent(bl_cl_launched);
-    bl_event(bl_cl_name, start, end);
+  if (bl_cl_ended) {
+    bl_event(bl_cl_name, bl_cl_began, bl_cl_ended);
   }
 }
 
@@ -292,8 +321,7 @@ void bl_cl_number(int64_t whole, double real) {
 }
 
 void bl_cl_launch(unsigned dimensions, const size_t *global, const size_t *local) {
-  cl_int status = clEnqueueNDRangeKernel(bl_cl_queue, bl_cl_current, dimensions, NULL, global, local, 0, NULL,
-                                         bl_profiling ? &bl_cl_launched : NULL);
+  cl_int status = clEnqueueNDRangeKernel(bl_cl_queue, bl_cl_current, dimensions, NULL, global, local, 0, NULL, &bl_cl_launched);
   if (status != CL_SUCCESS) {
     bl_fail("OpenCL: launching %s failed with error %d%s", bl_cl_name, status,
             status == CL_INVALID_WORK_GROUP_SIZE ? "; each local size must divide its global size, and fit the device" : "");

@@ -32,13 +32,28 @@ Event = dict[str, str | float]
 def event(name: str, start_nanos: float, nanos: float, thread: str = "") -> Event:
     """One run of a kernel. Those that name the same thread may enclose one another."""
     times = {"start": start_nanos / 1000, "duration": nanos / 1000}
-    return {"name": name, **times, "description": "", **({"thread": thread} if thread else {})}
+    return {
+        "name": name,
+        **times,
+        "description": "",
+        **({"thread": thread} if thread else {}),
+    }
 
 
 class Runtime(abc.ABC):
     def __init__(self) -> None:
         # The memory and the figures of the latest call.
         self.report: dict[str, Any] = {"memory": {}}
+        # What is known of the arguments.
+        self.facts: dict[str, Any] = {}
+
+    def has_touched_device(self) -> bool:
+        """If not, a process that has imported the same modules can still be forked."""
+        return True
+
+    def build(self, expression: str) -> list[Any]:
+        """The arguments that a "python input" stands for, on the device."""
+        raise Failure("only a Python file can have a python input")
 
     @abc.abstractmethod
     def device_name(self) -> str: ...
@@ -60,7 +75,9 @@ class Runtime(abc.ABC):
         """Transfers those of the arguments that are not there yet."""
 
     @abc.abstractmethod
-    def timed_call(self, entry: str, arguments: list[Any]) -> tuple[list[list[Any]], int]:
+    def timed_call(
+        self, entry: str, arguments: list[Any]
+    ) -> tuple[list[list[Any]], int]:
         """Gives the arrays of each output, and the nanoseconds until the device had finished."""
 
     @abc.abstractmethod
@@ -73,7 +90,9 @@ class Runtime(abc.ABC):
 
 def element_name(array: Any) -> str:
     if array.dtype not in NAMES:
-        raise Failure(f"a result of type {array.dtype} cannot be stored; convert it, as to float32")
+        raise Failure(
+            f"a result of type {array.dtype} cannot be stored; convert it, as to float32"
+        )
     return NAMES[array.dtype]
 
 
@@ -92,5 +111,7 @@ def read_value(file: BinaryIO) -> Any:
 
 def write_value(file: BinaryIO, array: Any) -> None:
     name = element_name(array).rjust(4).encode()
-    file.write(struct.pack(f"<cBB4s{array.ndim}q", b"b", 2, array.ndim, name, *array.shape))
+    file.write(
+        struct.pack(f"<cBB4s{array.ndim}q", b"b", 2, array.ndim, name, *array.shape)
+    )
     np.ascontiguousarray(array).tofile(file)

@@ -1,7 +1,7 @@
 """The server for JAX and IREE benchmarks. It speaks Futhark's server protocol.
 
 Usage: benchline_server.py RUNTIME DEVICE FILE [OPTION...]
-RUNTIME is jax or iree. With the option --describe, it prints the device's name and ends.
+RUNTIME is jax, torch or iree. With the option --describe, it prints the device's name and ends.
 With --profile, "report" lists the kernels of the calls.
 """
 
@@ -12,10 +12,30 @@ import re
 import sys
 import traceback
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any, TextIO
 
 import benchline_imports
-from benchline_runtime import ANY, Event, Failure, Runtime, read_value, type_name, write_value
+from benchline_runtime import (
+    ANY,
+    Event,
+    Failure,
+    Runtime,
+    read_value,
+    type_name,
+    write_value,
+)
+
+
+# How a file starts that holds an expression in place of values.
+PYTHON_INPUT = b"python\n"
+
+
+@dataclass
+class Built:
+    """All the arguments of a call. Each of its variables stands for them all."""
+
+    arguments: list[Any]
 
 
 class Server:
@@ -60,7 +80,9 @@ class Server:
     def output(self, entry: str) -> list[str]:
         types = self.runtime.outputs(entry)
         if len(types) != 1:
-            raise Failure(f"{entry} does not have exactly one result; ask for its outputs")
+            raise Failure(
+                f"{entry} does not have exactly one result; ask for its outputs"
+            )
         return types
 
     def fields(self, name: str) -> None:
@@ -68,11 +90,20 @@ class Server:
 
     def restore(self, path: str, *names_and_types: str) -> None:
         with open(path, "rb") as file:
-            for name, wanted in zip(names_and_types[::2], names_and_types[1::2], strict=True):
+            if file.read(len(PYTHON_INPUT)) == PYTHON_INPUT:
+                built = Built(self.runtime.build(file.read().decode()))
+                self.variables.update((name, [built]) for name in names_and_types[::2])
+                return
+            file.seek(0)
+            for name, wanted in zip(
+                names_and_types[::2], names_and_types[1::2], strict=True
+            ):
                 self.require_unused(name)
                 array = read_value(file)
                 if wanted not in (ANY, type_name(array)):
-                    raise Failure(f"{path} has {type_name(array)} where {wanted} was expected")
+                    raise Failure(
+                        f"{path} has {type_name(array)} where {wanted} was expected"
+                    )
                 self.variables[name] = [array]
             if file.read(1):
                 raise Failure(f"{path} holds more values than were asked for")
@@ -83,16 +114,24 @@ class Server:
                 for array in self.variable(name):
                     write_value(file, self.runtime.to_host(array))
 
+    def arguments(self, entry: str, inputs: list[list[Any]]) -> list[Any]:
+        if any(len(arrays) != 1 for arrays in inputs):
+            raise Failure(
+                "a script cannot pass on a tuple; write a python input instead"
+            )
+        if inputs and isinstance(inputs[0][0], Built):
+            return inputs[0][0].arguments
+        arguments = self.runtime.to_device(entry, [arrays[0] for arrays in inputs])
+        for arrays, argument in zip(inputs, arguments, strict=True):
+            arrays[0] = argument
+        return arguments
+
     def call(self, entry: str, *names: str) -> list[str]:
         count = len(self.runtime.outputs(entry))
         results, inputs = names[:count], [self.variable(name) for name in names[count:]]
         for name in results:
             self.require_unused(name)
-        if any(len(arrays) != 1 for arrays in inputs):
-            raise Failure("a tuple cannot be an argument; give each array its own entry point")
-        arguments = self.runtime.to_device(entry, [arrays[0] for arrays in inputs])
-        for arrays, argument in zip(inputs, arguments, strict=True):
-            arrays[0] = argument
+        arguments = self.arguments(entry, inputs)
         values, nanos = self.runtime.timed_call(entry, arguments)
         self.variables.update(zip(results, values, strict=True))
         if self.may_profile and not self.paused:
@@ -119,13 +158,13 @@ class Server:
         events, self.events = self.events, []
         warnings = {"warnings": sorted(self.warnings)} if self.warnings else {}
         modules = benchline_imports.own_modules()
-        return [
-            json.dumps({"events": events, "modules": modules, **warnings, **self.runtime.report})
-        ]
+        known = {**warnings, **self.runtime.report, **self.runtime.facts}
+        return [json.dumps({"events": events, "modules": modules, **known})]
 
     def clear(self) -> None:
         self.variables.clear()
         self.runtime.report = {"memory": {}}
+        self.runtime.facts.clear()
 
 
 def explain(error: Exception) -> str:
@@ -145,7 +184,9 @@ def serve(server: Server, commands: TextIO, replies: TextIO) -> None:
     handlers = server.commands()
     print("%%% OK", file=replies, flush=True)
     for line in commands:
-        words = [quoted or bare for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', line)] or [""]
+        words = [
+            quoted or bare for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', line)
+        ] or [""]
         try:
             if words[0] not in handlers:
                 raise Failure(f"Unknown command: {words[0]}")
@@ -156,25 +197,47 @@ def serve(server: Server, commands: TextIO, replies: TextIO) -> None:
         print("\n".join([*lines, "%%% OK"]), file=replies, flush=True)
 
 
-def main() -> None:
+def list_imports(file: str, earlier: set[str]) -> None:
+    """Names the installed modules that were imported since, for a parent to import too."""
+    names = [
+        name
+        for name, module in list(sys.modules.items())
+        if name not in earlier
+        and benchline_imports.is_installed(
+            str(getattr(module, "__dict__", {}).get("__file__"))
+        )
+    ]
+    if names:
+        with open(file, "a", encoding="utf-8") as listing:
+            print(*names, file=listing)
+
+
+def main(words: list[str], imports_file: str = "") -> None:
     # The protocol moves to descriptors of its own, so that a benchmark may print and read at will.
     commands = os.fdopen(os.dup(0), encoding="utf-8")
     replies = os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(2, 1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    name, device, path, *options = sys.argv[1:]
+    name, device, path, *options = words
     benchline_imports.install()
     try:
-        runtime: Runtime = importlib.import_module(f"benchline_{name}").start(device, options)
+        runtime: Runtime = importlib.import_module(f"benchline_{name}").start(
+            device, options
+        )
         if "--describe" in options:
             print(runtime.device_name(), file=replies, flush=True)
             return
+        earlier = set(sys.modules)
         runtime.load(path)
+        if imports_file and not runtime.has_touched_device():
+            list_imports(imports_file, earlier)
     except Exception as error:
         if "--describe" in options:
             sys.exit(explain(error))
-        print("%%% FAILURE", explain(error), "%%% OK", sep="\n", file=replies, flush=True)
-        sys.exit(1)
+        print(
+            "%%% FAILURE", explain(error), "%%% OK", sep="\n", file=replies, flush=True
+        )
+        os._exit(1)
     serve(Server(runtime, "--profile" in options), commands, replies)
     sys.stdout.flush()
     # Tearing the interpreter down takes longer than a whole pair of measurements.
@@ -182,4 +245,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

@@ -12,6 +12,8 @@ import dev.benchline.runner.backend.futhark.FutharkBackend;
 import dev.benchline.runner.backend.iree.IreeCompiler;
 import dev.benchline.runner.backend.jax.JaxCompiler;
 import dev.benchline.runner.backend.opencl.OpenClCompiler;
+import dev.benchline.runner.backend.python.PythonSources;
+import dev.benchline.runner.backend.torch.TorchCompiler;
 import java.util.Set;
 
 /** Binds Benchline's own backends. */
@@ -47,6 +49,10 @@ public final class BuiltInBackends extends AbstractModule {
             "jax-gpu",
             new Preset(
                 Set.of("py"), "#", Set.of("cuda"), (v, tools) -> new JaxCompiler("gpu", v, tools)))
+        .put("torch", torch("cpu", false, Set.of()))
+        .put("torch-eager", torch("cpu", true, Set.of()))
+        .put("torch-cuda", torch("cuda", false, Set.of("cuda")))
+        .put("torch-cuda-eager", torch("cuda", true, Set.of()))
         .put(
             "iree",
             new Preset(
@@ -59,5 +65,14 @@ public final class BuiltInBackends extends AbstractModule {
                 Set.of("cuda"),
                 (v, tools) -> new IreeCompiler(true, v, tools)))
         .buildOrThrow();
+  }
+
+  private static Backend torch(String device, boolean eager, Set<String> aliases) {
+    return new Preset(
+        Set.of("py"),
+        "#",
+        aliases,
+        PythonSources::usesOnlyTorch,
+        (v, tools) -> new TorchCompiler(device, eager, v, tools));
   }
 }

@@ -86,6 +86,12 @@ public final class EntryCode {
         entry.name(), entry.parameters().stream().map(this::description).collect(joining()));
     emit("static const char *bl_shape_%s(bl_value *bl_v) {", entry.name());
     shapes(entry, declareInputs(entry));
+    if (!entry.flops().isEmpty()) {
+      emit("bl_flops = (double)(%s);", entry.flops());
+    }
+    if (!entry.bytes().isEmpty()) {
+      emit("bl_moved_bytes = (double)(%s);", entry.bytes());
+    }
     emit("return NULL; }");
     if (target == Target.OPENCL) {
       kernelFunctions(entry);

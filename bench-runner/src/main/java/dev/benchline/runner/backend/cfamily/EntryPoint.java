@@ -8,6 +8,7 @@ import dev.benchline.core.value.ElementType;
 import dev.benchline.runner.BenchmarkFailure;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a line {@code #pragma benchline entry [NAME =] CALL(ARGUMENT, ...) [-> TYPE] [global(...)
- * [local(...)]]} declares.
+ * [local(...)]] [flops(...)] [bytes(...)]} declares.
  *
  * @param callee the text before the arguments, such as {@code scale<float><<<n, 256>>>}
  * @param parameters the return value first, if there is one, then the arguments that have a type
@@ -32,7 +33,9 @@ public record EntryPoint(
     List<Argument> arguments,
     List<Parameter> parameters,
     List<String> global,
-    List<String> local) {
+    List<String> local,
+    String flops,
+    String bytes) {
   private static final Pattern PRAGMA =
       Pattern.compile("\\s*#\\s*pragma\\s+benchline\\b(.*)", Pattern.DOTALL);
   private static final Pattern DECLARATION =
@@ -42,6 +45,8 @@ public record EntryPoint(
   private static final Pattern TYPED =
       Pattern.compile(
           "(?:(\\w+)\\s+)?([A-Za-z_]\\w*)\\s*:(?!:)\\s*((?:\\[[^\\]]*+\\]\\s*)*+)(\\w+)");
+  private static final Pattern WORK =
+      Pattern.compile("(\\s*+(?:->\\s*+\\w++)?)[\\s,]*+(flops|bytes)\\s*+\\((.+)\\)");
   private static final int MAX_RANK = 8;
 
   enum Role {
@@ -102,7 +107,9 @@ public record EntryPoint(
     return List.copyOf(entries.values());
   }
 
-  private static EntryPoint parse(int line, String text) {
+  private static EntryPoint parse(int line, String whole) {
+    Map<String, String> work = new HashMap<>();
+    String text = withoutWork(whole, work);
     Matcher parts = DECLARATION.matcher(text);
     if (!parts.matches()) {
       throw new BenchlineException(
@@ -135,7 +142,32 @@ public record EntryPoint(
         arguments,
         parameters,
         split(parts.group("global")),
-        split(parts.group("local")));
+        split(parts.group("local")),
+        work.getOrDefault("flops", ""),
+        work.getOrDefault("bytes", ""));
+  }
+
+  /** Takes out {@code flops(...)} and {@code bytes(...)}, wherever they stand after the call. */
+  private static String withoutWork(String text, Map<String, String> work) {
+    StringBuilder rest = new StringBuilder();
+    int depth = 0;
+    int start = 0;
+    boolean isAfterCall = false;
+    for (int i = 0; i < text.length(); i++) {
+      depth += text.charAt(i) == '(' ? 1 : text.charAt(i) == ')' ? -1 : 0;
+      if (text.charAt(i) == ')' && depth == 0) {
+        Matcher clause = WORK.matcher(text).region(start, i + 1);
+        if (isAfterCall && clause.matches()) {
+          rest.append(clause.group(1));
+          work.put(clause.group(2), clause.group(3));
+        } else {
+          rest.append(text, start, i + 1);
+        }
+        isAfterCall = true;
+        start = i + 1;
+      }
+    }
+    return rest.append(text, start, text.length()).toString();
   }
 
   private static Argument argument(String text) {

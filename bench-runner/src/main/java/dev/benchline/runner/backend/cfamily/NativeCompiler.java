@@ -18,6 +18,7 @@ import dev.benchline.runner.backend.CompilerDriver;
 import dev.benchline.runner.backend.Imports;
 import dev.benchline.runner.backend.Inspection;
 import dev.benchline.runner.backend.NativeCode;
+import dev.benchline.runner.backend.Parameters;
 import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.backend.Variant;
 import java.io.IOException;
@@ -39,7 +40,7 @@ public abstract class NativeCompiler implements CompilerDriver {
   public final Tools tools;
 
   public NativeCompiler(Variant variant, Tools tools) {
-    this.variant = variant;
+    this.variant = Parameters.asFlags("-D", variant);
     this.tools = tools;
   }
 
@@ -224,7 +225,9 @@ public abstract class NativeCompiler implements CompilerDriver {
             .withServerOptions(List.of())
             .withFlags(
                 ImmutableList.copyOf(
-                    Iterables.concat(CFlags.withoutOptimisation(variant.flags()), flags)));
+                    Iterables.concat(
+                        CFlags.withoutOptimisation(Parameters.withoutFlags(variant).flags()),
+                        flags)));
     return variant
         .variable("CFLAGS")
         .map(

@@ -1,9 +1,12 @@
 package dev.benchline.runner.backend.cuda;
 
+import static java.util.Comparator.comparing;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.file.InputPaths;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.BundledSources;
 import dev.benchline.runner.backend.Command;
@@ -15,6 +18,7 @@ import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.backend.cfamily.CFlags;
 import dev.benchline.runner.backend.cfamily.EntryCode;
 import dev.benchline.runner.backend.cfamily.NativeCompiler;
+import dev.benchline.runner.build.Elf;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,6 +36,9 @@ public final class CudaCompiler extends NativeCompiler {
   private static final ImmutableList<String> STEERING =
       ImmutableList.of("NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS");
 
+  /** From Hopper on, instructions such as wgmma need the target of that very card. */
+  private static final int FIRST_WITH_OWN_FEATURES = 90;
+
   private final Supplier<Optional<String>> architecture;
   private @Nullable Identity identity;
 
@@ -39,7 +46,11 @@ public final class CudaCompiler extends NativeCompiler {
     super(variant, tools);
     this.architecture =
         Suppliers.memoize(
-            () -> Nvidia.computeCapability(variant, tools).map(number -> "-arch=sm_" + number));
+            () ->
+                Nvidia.computeCapability("0", variant, tools)
+                    .map(
+                        number ->
+                            "-arch=sm_" + number + (number >= FIRST_WITH_OWN_FEATURES ? "a" : "")));
   }
 
   @Override
@@ -131,18 +142,28 @@ public final class CudaCompiler extends NativeCompiler {
   public void inspect(CompilerCapture.Part part, Inspection inspection)
       throws BenchmarkFailure, IOException {
     if (part == CompilerCapture.Part.CODE) {
-      inspection.run(
-          translation(inspection)
-              .then(List.of("-ptx", "-o", inspection.folder().resolve("program.ptx").toString())));
+      // nvcc refuses -ptx and -cubin with several targets, so the files of a whole compile are
+      // kept.
       inspection.runKeepingErrors(
           translation(inspection)
               .then(
                   List.of(
-                      "-cubin",
+                      "-c",
                       "-Xptxas=-v",
+                      "--keep",
+                      "--keep-dir",
+                      inspection.scratch().toString(),
                       "-o",
-                      inspection.scratch().resolve("program.cubin").toString())),
+                      inspection.scratch().resolve("program.o").toString())),
           inspection.folder().resolve("program.ptxas"));
+      Optional<Path> newest =
+          InputPaths.inFolder(inspection.scratch()).stream()
+              .filter(file -> file.toString().endsWith(".ptx"))
+              .max(
+                  comparing((Path file) -> file.toString().length()).thenComparing(Path::toString));
+      if (newest.isPresent()) {
+        Files.move(newest.get(), inspection.folder().resolve("program.ptx"));
+      }
     } else if (part == CompilerCapture.Part.TIMINGS) {
       inspection.run(
           translation(inspection)
@@ -158,7 +179,27 @@ public final class CudaCompiler extends NativeCompiler {
 
   @Override
   public Optional<Variant> reference() {
-    return Optional.of(unoptimised(List.of("-O0", "-G")));
+    Variant plain = unoptimised(List.of("-O0", "-G"));
+    // nvcc refuses -G beside an option that has ptxas optimise.
+    return Optional.of(
+        plain.withFlags(
+            CFlags.options(plain.flags()).stream()
+                .filter(option -> !option.get(0).matches("(-Xptxas|--ptxas-options|--?dopt).*"))
+                .flatMap(List::stream)
+                .toList()));
+  }
+
+  @Override
+  public boolean timesOnDevice() {
+    return true;
+  }
+
+  /**
+   * nvcc names its temporary files by its process id, and those names reach the table of symbols.
+   */
+  @Override
+  public String artifactHash(Path artifact, Tools unused) {
+    return Elf.codeHash(artifact, artifact);
   }
 
   @Override
@@ -168,6 +209,6 @@ public final class CudaCompiler extends NativeCompiler {
 
   @Override
   public String findDevice() throws BenchmarkFailure {
-    return Nvidia.requireName(variant, tools);
+    return Nvidia.requireName("0", variant, tools);
   }
 }

@@ -11,6 +11,7 @@ import dev.benchline.core.Hashes;
 import dev.benchline.core.Program;
 import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.result.Outcome;
+import dev.benchline.core.suite.SourceText;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Compilation;
@@ -19,6 +20,7 @@ import dev.benchline.runner.backend.Imports;
 import dev.benchline.runner.backend.Inspection;
 import dev.benchline.runner.backend.NativeCode;
 import dev.benchline.runner.backend.Nvidia;
+import dev.benchline.runner.backend.Parameters;
 import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.backend.cfamily.CFlags;
@@ -52,9 +54,11 @@ public final class FutharkCompiler implements CompilerDriver {
   private final String backend;
   private final Variant variant;
   private final Tools tools;
+  private final FutharkParameters parameters;
 
   FutharkCompiler(String backend, Variant variant, Tools tools) {
     this.backend = backend;
+    this.parameters = new FutharkParameters(Parameters.of(variant));
     this.variant =
         THROUGH_C.contains(backend) && variant.variable("CFLAGS").isEmpty()
             ? aligned(backend, variant)
@@ -156,6 +160,11 @@ public final class FutharkCompiler implements CompilerDriver {
       MoreFiles.createParentDirectories(target);
       Files.copy(source, target);
     }
+    if (!parameters.values().isEmpty()) {
+      Files.writeString(
+          copy.resolve(top.relativize(compilation.program().file())),
+          parameters.inSource(SourceText.read(compilation.program().file())));
+    }
     String program =
         top.relativize(compilation.program().file()).toString().replaceFirst("^-", "./-");
     List<String> words =
@@ -190,7 +199,8 @@ public final class FutharkCompiler implements CompilerDriver {
 
   @Override
   public Command server(Path artifact, Program program) {
-    return Command.of(List.of(artifact.toString()), variant.environment());
+    return Command.of(List.of(artifact.toString()), variant.environment())
+        .then(parameters.serverOptions(SourceText.read(program.file())));
   }
 
   @Override
@@ -221,7 +231,7 @@ public final class FutharkCompiler implements CompilerDriver {
     }
     return switch (backend) {
       case "opencl", "pyopencl" -> new OpenClCompiler(Variant.PLAIN, tools).findDevice();
-      case "cuda" -> Nvidia.requireName(variant, tools);
+      case "cuda" -> Nvidia.requireName("0", variant, tools);
       default -> "";
     };
   }

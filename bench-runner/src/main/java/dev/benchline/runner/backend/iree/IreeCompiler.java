@@ -20,6 +20,7 @@ import dev.benchline.runner.backend.CompilerDriver;
 import dev.benchline.runner.backend.Inspection;
 import dev.benchline.runner.backend.NativeCode;
 import dev.benchline.runner.backend.Nvidia;
+import dev.benchline.runner.backend.Parameters;
 import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.backend.python.Python;
@@ -61,7 +62,7 @@ public final class IreeCompiler implements CompilerDriver {
   /** The variant's compiler may be a Python, or an {@code iree-compile} of the user's own. */
   public IreeCompiler(boolean cuda, Variant variant, Tools tools) {
     this.cuda = cuda;
-    this.variant = variant;
+    this.variant = Parameters.asFlags("--", variant);
     this.tools = tools;
     this.python = new Python(namesPython() ? variant.compiler() : "", variant, tools);
   }
@@ -112,7 +113,8 @@ public final class IreeCompiler implements CompilerDriver {
   private List<String> defaultsAndGiven() {
     List<String> defaults = new ArrayList<>(List.of("--iree-opt-level=O2"));
     if (cuda) {
-      int capability = Nvidia.computeCapability(variant, tools).orElse(NEWEST_CUDA_TARGET);
+      int capability =
+          Nvidia.computeCapability(deviceNumber(), variant, tools).orElse(NEWEST_CUDA_TARGET);
       defaults.addAll(
           List.of(
               "--iree-hal-target-device=cuda",
@@ -129,6 +131,14 @@ public final class IreeCompiler implements CompilerDriver {
     }
     defaults.removeIf(flag -> given.contains(optionName(flag)));
     return ImmutableList.copyOf(Iterables.concat(defaults, variant.flags()));
+  }
+
+  /** As in {@code --device=cuda://1}, or a UUID in place of the number. */
+  private String deviceNumber() {
+    return variant.serverOptions().stream()
+        .filter(option -> option.startsWith("--device=cuda://"))
+        .map(option -> option.replaceAll(".*://|\\?.*", ""))
+        .reduce("0", (earlier, later) -> later);
   }
 
   private static String optionName(String flag) {
@@ -242,6 +252,6 @@ public final class IreeCompiler implements CompilerDriver {
   @Override
   @CanIgnoreReturnValue
   public String findDevice() throws BenchmarkFailure {
-    return cuda ? Nvidia.requireName(variant, tools) : "";
+    return cuda ? Nvidia.requireName(deviceNumber(), variant, tools) : "";
   }
 }

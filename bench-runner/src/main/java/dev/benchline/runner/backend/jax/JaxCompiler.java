@@ -1,8 +1,6 @@
 package dev.benchline.runner.backend.jax;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
-import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -14,12 +12,12 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Compilation;
 import dev.benchline.runner.backend.CompilerDriver;
-import dev.benchline.runner.backend.Imports;
 import dev.benchline.runner.backend.Inspection;
+import dev.benchline.runner.backend.Nvidia;
 import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.backend.Variant;
-import dev.benchline.runner.backend.python.OwnModules;
 import dev.benchline.runner.backend.python.Python;
+import dev.benchline.runner.backend.python.PythonSources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,9 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * Python functions under JAX. XLA compiles them in the server, for each dataset's shapes, before
@@ -39,18 +34,6 @@ import java.util.stream.Stream;
  */
 public final class JaxCompiler implements CompilerDriver {
   private static final String NO_JIT = "--no-jit";
-  private static final Pattern IMPORT =
-      Pattern.compile("(?m)^[ \\t]*(?:from[ \\t]+([\\w.]+)[ \\t]+)?import[ \\t]+(\\([^)]*\\)|.*)");
-
-  /** Finds the packages without importing them, which takes most of a second. */
-  private static final String FIND_JAX =
-      """
-      from importlib import metadata, util
-      from pathlib import Path
-      print(f"JAX {metadata.version('jax')}, jaxlib {metadata.version('jaxlib')}")
-      for package, files in (("jax", "*.py"), ("jaxlib", "*.so")):
-          print(*sorted(Path(util.find_spec(package).origin).parent.rglob(files)), sep="\\n")
-      """;
 
   private final String platform;
   private final Variant variant;
@@ -74,53 +57,35 @@ public final class JaxCompiler implements CompilerDriver {
 
   @Override
   public Identity identify() throws BenchmarkFailure {
-    List<String> lines = python.ask(FIND_JAX, "jax");
-    if (platform.equals("gpu")) {
-      findDevice();
+    Identity identity =
+        python.identify(
+            "JAX",
+            ImmutableMap.of("jax", "*.py", "jaxlib", "*.so"),
+            List.of("XLA_FLAGS", "JAX_ENABLE_X64", "JAX_DEFAULT_MATMUL_PRECISION"));
+    findDevice();
+    if (platform.equals("cpu")) {
+      return identity;
     }
-    List<String> hashes =
-        lines.stream()
-            .skip(1)
-            .filter(line -> !line.isEmpty())
-            .map(file -> tools.hash(Path.of(file)))
-            .toList();
+    // The compiler for a GPU is in a plug-in, and the driver compiles its PTX.
+    List<String> plugIns =
+        python.ask(
+            "import jax_plugins, pathlib; [print(f) for p in jax_plugins.__path__ for f in sorted(pathlib.Path(p).rglob('*.so'))]",
+            "'jax[cuda13]'");
+    String driver =
+        Nvidia.driverVersion(variant, tools).map(version -> ", driver " + version).orElse("");
     return new Identity(
-        lines.get(0),
-        Hashes.of(hashes),
-        variant.flags(),
-        variant.variables(List.of("XLA_FLAGS", "JAX_ENABLE_X64", "JAX_DEFAULT_MATMUL_PRECISION")));
+        identity.version() + driver,
+        Hashes.of(
+            identity.hash(),
+            plugIns.stream().map(file -> tools.hash(Path.of(file))).toList(),
+            driver),
+        identity.flags(),
+        identity.environment());
   }
 
   @Override
   public Set<Path> sources(Program program) {
-    List<Path> roots = new ArrayList<>(List.of(program.folder()));
-    roots.addAll(OwnModules.folders(program.root()));
-    Splitter.on(':')
-        .omitEmptyStrings()
-        .split(variant.variable("PYTHONPATH").orElse(""))
-        .forEach(folder -> roots.add(program.root().resolve(folder)));
-    return Imports.closure(
-        program.file(),
-        (file, text) ->
-            IMPORT.matcher(text).results().flatMap(found -> modules(found, file, roots)));
-  }
-
-  /** Each imported name may be a module or a package, and so may each step on the way to it. */
-  private static Stream<Path> modules(MatchResult statement, Path file, List<Path> roots) {
-    String from = Strings.nullToEmpty(statement.group(1));
-    int dots = from.length() - CharMatcher.is('.').trimLeadingFrom(from).length();
-    List<Path> candidates = new ArrayList<>();
-    for (Path root : dots == 0 ? roots : List.of(file.resolve("../".repeat(dots)).normalize())) {
-      for (MatchResult name :
-          Pattern.compile("[\\w.]+").matcher(statement.group(2)).results().toList()) {
-        Path module = root;
-        for (String step : Splitter.on('.').omitEmptyStrings().split(from + "." + name.group())) {
-          module = module.resolve(step);
-          candidates.addAll(List.of(Path.of(module + ".py"), module.resolve("__init__.py")));
-        }
-      }
-    }
-    return candidates.stream();
+    return PythonSources.of(program, variant);
   }
 
   @Override
@@ -130,7 +95,18 @@ public final class JaxCompiler implements CompilerDriver {
 
   @Override
   public Command server(Path artifact, Program program) throws BenchmarkFailure {
-    return python.server("jax", platform, program.file());
+    Command server = python.server("jax", platform, program.file());
+    // Autotuning may pick other kernels each time, unless its results are kept.
+    return platform.equals("cpu")
+        ? server
+        : server.with(
+            Map.of(
+                "XLA_FLAGS",
+                XlaFlags.append(
+                    variant.variable("XLA_FLAGS").orElse(""),
+                    List.of(
+                        "--xla_gpu_per_fusion_autotune_cache_dir="
+                            + tools.cached("autotuning" + findDevice(), empty -> {})))));
   }
 
   @Override

@@ -17,6 +17,7 @@ import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Compilation;
 import dev.benchline.runner.backend.CompilerDriver;
 import dev.benchline.runner.backend.Imports;
+import dev.benchline.runner.backend.Parameters;
 import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.backend.cfamily.CFlags;
@@ -42,7 +43,7 @@ public final class OpenClCompiler implements CompilerDriver {
   private final Tools tools;
 
   public OpenClCompiler(Variant variant, Tools tools) {
-    this.variant = variant;
+    this.variant = Parameters.asFlags("-D", variant);
     this.tools = tools;
   }
 
@@ -160,7 +161,11 @@ public final class OpenClCompiler implements CompilerDriver {
                       host().resolve("server.o").toString(),
                       "-o",
                       compilation.artifact().toString(),
-                      LIBRARY)));
+                      LIBRARY))
+              .then(
+                  CFlags.values(variant.flags(), "-D").stream()
+                      .map(macro -> "-D" + macro)
+                      .toList()));
     } catch (BenchmarkFailure e) {
       throw e.asPrinted(Outcome.Cause.COMPILE);
     }
@@ -189,14 +194,20 @@ public final class OpenClCompiler implements CompilerDriver {
   @Override
   public Optional<Variant> reference() {
     List<String> kept =
-        variant.flags().stream().filter(flag -> !flag.matches("-cl-(?!std).*")).toList();
+        Parameters.withoutFlags(variant).flags().stream()
+            .filter(flag -> !flag.matches("-cl-(?!std).*"))
+            .toList();
     return Optional.of(
         variant.named("").withFlags(Lists.asList("-cl-opt-disable", kept.toArray(new String[0]))));
   }
 
   @Override
   public Optional<String> runtimeHash(Path artifact) throws BenchmarkFailure {
-    return Optional.of(Hashes.of(tools.hash(binary(artifact)), describe()));
+    return Optional.of(
+        Hashes.of(
+            tools.hash(binary(artifact)),
+            variant.flags().stream().filter(flag -> flag.startsWith("-cl-nv")).toList(),
+            describe()));
   }
 
   @Override
@@ -207,5 +218,10 @@ public final class OpenClCompiler implements CompilerDriver {
   @Override
   public String findDevice() throws BenchmarkFailure {
     return describe().get(0);
+  }
+
+  @Override
+  public boolean timesOnDevice() {
+    return true;
   }
 }

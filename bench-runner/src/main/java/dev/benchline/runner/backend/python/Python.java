@@ -1,16 +1,21 @@
 package dev.benchline.runner.backend.python;
 
+import com.google.common.base.Joiner;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.Hashes;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.BundledSources;
 import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.CompilerDriver;
 import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.backend.Variant;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 
-/** The interpreter in which JAX or IREE is installed. */
+/** The interpreter in which JAX, PyTorch or IREE is installed. */
 public record Python(String named, Variant variant, Tools tools) {
   /** Unless one is named: {@code BENCHLINE_PYTHON}, else the {@code python3} on {@code PATH}. */
   Command command() throws BenchmarkFailure {
@@ -45,6 +50,7 @@ public record Python(String named, Variant variant, Tools tools) {
     }
   }
 
+  /** The servers of one command share what the first has compiled. */
   public Command server(String runtime, String device, Path file) throws BenchmarkFailure {
     return command()
         .then(
@@ -52,7 +58,40 @@ public record Python(String named, Variant variant, Tools tools) {
                 BundledSources.pythonFolder(tools).resolve("benchline_server.py").toString(),
                 runtime,
                 device,
-                file.toString()));
+                file.toString()))
+        .with(
+            Map.of(
+                "BENCHLINE_OWN",
+                tools.forThisJob(UUID.randomUUID().toString()).toString(),
+                "BENCHLINE_SHARED",
+                tools.forThisJob("arguments").toString()));
+  }
+
+  /**
+   * The version and the hash of some packages, which are found without being imported, since that
+   * takes seconds. {@code files} has a pattern for each.
+   */
+  public CompilerDriver.Identity identify(
+      String title, Map<String, String> files, List<String> variables) throws BenchmarkFailure {
+    String code =
+        """
+    from importlib import metadata, util
+    from pathlib import Path
+    packages = [word.split("=") for word in "%s".split()]
+    print("%s", ", ".join(f"{name} {metadata.version(name)}" for name, _ in packages).split(" ", 1)[1])
+    for name, files in packages:
+        print(*sorted(Path(util.find_spec(name).origin).parent.rglob(files)), sep="\\n")
+    """
+            .formatted(Joiner.on(' ').withKeyValueSeparator('=').join(files), title);
+    List<String> lines = ask(code, files.keySet().iterator().next());
+    List<String> hashes =
+        lines.stream()
+            .skip(1)
+            .filter(line -> !line.isEmpty())
+            .map(file -> tools.hash(Path.of(file)))
+            .toList();
+    return new CompilerDriver.Identity(
+        lines.get(0), Hashes.of(hashes), variant.flags(), variant.variables(variables));
   }
 
   /** The name of the device that a server would use. */

@@ -1,0 +1,5 @@
+/** PyTorch: {@code torch.compile} and eager mode. */
+@NullMarked
+package dev.benchline.runner.backend.torch;
+
+import org.jspecify.annotations.NullMarked;

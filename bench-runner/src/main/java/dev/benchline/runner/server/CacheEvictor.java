@@ -1,0 +1,48 @@
+package dev.benchline.runner.server;
+
+import com.google.common.collect.Maps;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.BundledSources;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.build.JobContext;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** Empties the caches before a call, through {@code evict.c}. That works for any server. */
+public final class CacheEvictor {
+  /** A variant that has this variable is measured with cold caches. */
+  public static final String VARIABLE = "BENCHLINE_COLD_CACHE";
+
+  private static final Duration LIMIT = Duration.ofMinutes(1);
+
+  private CacheEvictor() {}
+
+  public static void evictFor(Command benchmark, boolean onDevice, JobContext job)
+      throws BenchmarkFailure {
+    if (benchmark.environment().containsKey(VARIABLE)) {
+      Map<String, String> choice =
+          Maps.filterKeys(benchmark.environment(), name -> name.startsWith("CUDA_"));
+      var unused =
+          job.once(
+                  List.of(VARIABLE, onDevice, choice),
+                  Conversation.class,
+                  () -> start(onDevice, choice, job))
+              .ask(List.of("evict"));
+    }
+  }
+
+  private static Conversation start(boolean onDevice, Map<String, String> choice, JobContext job)
+      throws BenchmarkFailure {
+    Path program =
+        BundledSources.compiled(CacheEvictor.class, "evict.c", List.of("-O1", "-ldl"), job);
+    Conversation started =
+        new Conversation(
+            Command.of(List.of(program.toString(), onDevice ? "cuda" : "host"), choice),
+            LIMIT,
+            job);
+    job.onClose(started::forget);
+    return started;
+  }
+}
