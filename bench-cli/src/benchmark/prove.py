@@ -102,6 +102,8 @@ def main() -> None:
             start = time.monotonic()
             if line is None or (slow := judge(clone, arguments.words)) is None:
                 continue
+            if slow["verdict"] != "regressed":
+                continue
             seconds = f"{time.monotonic() - start:.0f}"
             run(clone, "git", "checkout", "--quiet", "--force", commit)
             plain = judge(clone, arguments.words) or {"verdict": "failed"}

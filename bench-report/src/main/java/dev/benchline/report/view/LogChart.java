@@ -25,8 +25,8 @@ public record LogChart(String title, String caption, Axis across, Axis up, List<
   /** A label on an axis. */
   public record Tick(double at, String label) {}
 
-  /** A line that {@code isLimit} has no points drawn. */
-  public record Line(String name, List<Point> points, boolean isLimit) {}
+  /** A line that is a {@code limit} has no points drawn. */
+  public record Line(String name, List<Point> points, boolean limit) {}
 
   /** Before a chart is made, {@code x} and {@code y} are values above 0. */
   public record Point(double x, double y, String label) {}
@@ -107,7 +107,7 @@ public record LogChart(String title, String caption, Axis across, Axis up, List<
                                     point ->
                                         new Point(x.at(point.x), 100 - y.at(point.y), point.label))
                                 .toList(),
-                            line.isLimit))
+                            line.limit))
                 .toList()),
         List.of());
   }

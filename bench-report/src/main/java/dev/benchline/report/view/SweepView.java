@@ -44,7 +44,7 @@ public final class SweepView {
       Map<String, List<Cell>> rows) {}
 
   /** {@code heat} is a percentage: 0 for the fastest, and 100 for the slowest. */
-  public record Cell(String text, long heat, boolean isWinner) {}
+  public record Cell(String text, long heat, boolean winner) {}
 
   SweepView(Run run) {
     this.timings =

@@ -9,13 +9,13 @@
 <#list model.across.ticks as tick><text x="${tick.at?c}%" y="100%" dy="16" text-anchor="middle">${tick.label}</text></#list>
 <text x="50%" y="100%" dy="34" text-anchor="middle">${model.across.title}</text>
 <#list model.lines as line>
-<g style="--line-number: ${line?index?c}"<#if line.isLimit> class="limit"</#if>>
+<g style="--line-number: ${line?index?c}"<#if line.limit> class="limit"</#if>>
 <#list line.points as point>
 <#if point?has_next><#assign next = line.points[point?counter]><line x1="${point.x?c}%" y1="${point.y?c}%" x2="${next.x?c}%" y2="${next.y?c}%"/></#if>
-<#if !line.isLimit><circle cx="${point.x?c}%" cy="${point.y?c}%" r="4"><title>${point.label}</title></circle></#if>
+<#if !line.limit><circle cx="${point.x?c}%" cy="${point.y?c}%" r="4"><title>${point.label}</title></circle></#if>
 </#list>
 </g>
 </#list>
 </svg>
-<p><#list model.lines as line><span style="--line-number: ${line?index?c}"<#if line.isLimit> class="limit"</#if>>${line.isLimit?then("━", "●")} ${line.name}</span> </#list></p>
+<p><#list model.lines as line><span style="--line-number: ${line?index?c}"<#if line.limit> class="limit"</#if>>${line.limit?then("━", "●")} ${line.name}</span> </#list></p>
 </div>

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Measures fresh process pairs of one dataset. */
 final class PairTimer {
   private static final int MAX_CALLS = 10;
+  private static final int MAX_CALLS_AFTER_SLOW_START = 50;
 
   /** Long calls average over noise by themselves, and more pairs are worth more than more calls. */
   private static final double NANOS_PER_SIDE = 100e6;
@@ -70,10 +71,9 @@ final class PairTimer {
     this.base = base;
     this.head = head;
     this.job = job;
-    this.reports = reports;
+
     this.random = random;
-    this.calls = (int) Doubles.constrainToRange(NANOS_PER_SIDE / callNanos, 1, MAX_CALLS);
-    this.warmUps = calls == MAX_CALLS ? 2 : 1;
+
     List<Optional<Command>> parents =
         Stream.of(base, head)
             .map(
@@ -81,6 +81,18 @@ final class PairTimer {
                     Forks.parentOf(side.workload().ifSucceeded().orElseThrow().launch().command()))
             .toList();
     this.startSlowly = parents.stream().allMatch(Optional::isPresent);
+    this.calls =
+        (int)
+            Doubles.constrainToRange(
+                NANOS_PER_SIDE / callNanos,
+                1,
+                startSlowly ? MAX_CALLS_AFTER_SLOW_START : MAX_CALLS);
+    this.warmUps =
+        calls >= MAX_CALLS
+            ? 2
+            : 1; // Their only noisy figure is the compile time, which a process that loads its code
+                 // lacks.
+    this.reports = reports && !startSlowly;
     this.forks = parents.get(0).equals(parents.get(1));
     this.pinned = singleThreaded && job.find("taskset", Variant.PLAIN).isPresent();
   }

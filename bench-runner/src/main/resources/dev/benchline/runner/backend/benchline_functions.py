@@ -177,7 +177,7 @@ class Functions(Runtime):
         own = self.arrays(arguments)
         if not shared.exists():
             save(shared, pickle.dumps(own))
-            return arguments
+        # The first side reads them back too, so that the arrays of all sides are made in one way.
         first = pickle.loads(shared.read_bytes())
         if first.keys() == own.keys() and all(
             first[at].shape == own[at].shape for at in own

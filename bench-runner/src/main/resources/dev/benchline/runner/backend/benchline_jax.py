@@ -184,12 +184,10 @@ class Jax(Functions):
         ]
 
     def placed(self, arguments: list[Any]) -> list[Any]:
+        self.device()
+
         def place(leaf: Any) -> Any:
-            return (
-                jax.device_put(leaf, self.device())
-                if isinstance(leaf, np.ndarray)
-                else leaf
-            )
+            return jax.device_put(leaf) if isinstance(leaf, np.ndarray) else leaf
 
         return list(jax.tree.map(place, arguments))
 

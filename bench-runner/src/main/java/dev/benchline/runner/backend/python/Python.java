@@ -1,6 +1,7 @@
 package dev.benchline.runner.backend.python;
 
-import com.google.common.base.Joiner;
+import static java.util.stream.Collectors.joining;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.result.Outcome;
@@ -74,21 +75,20 @@ public record Python(String named, Variant variant, Tools tools) {
   public CompilerDriver.Identity identify(
       String title, Map<String, String> files, List<String> variables) throws BenchmarkFailure {
     String code =
-        """
-    from importlib import metadata, util
-    from pathlib import Path
-    packages = [word.split("=") for word in "%s".split()]
-    print("%s", ", ".join(f"{name} {metadata.version(name)}" for name, _ in packages).split(" ", 1)[1])
-    for name, files in packages:
-        print(*sorted(Path(util.find_spec(name).origin).parent.rglob(files)), sep="\\n")
-    """
-            .formatted(Joiner.on(' ').withKeyValueSeparator('=').join(files), title);
+        BundledSources.text(Python.class, "identify.py")
+            + "\nmain(\""
+            + title
+            + "\", "
+            + files.entrySet().stream()
+                .map(one -> one.getKey() + "=\"" + one.getValue() + "\"")
+                .collect(joining(", "))
+            + ")";
     List<String> lines = ask(code, files.keySet().iterator().next());
     List<String> hashes =
         lines.stream()
             .skip(1)
             .filter(line -> !line.isEmpty())
-            .map(file -> tools.hash(Path.of(file)))
+            .map(line -> line.startsWith("/") ? tools.hash(Path.of(line)) : line)
             .toList();
     return new CompilerDriver.Identity(
         lines.get(0), Hashes.of(hashes), variant.flags(), variant.variables(variables));
