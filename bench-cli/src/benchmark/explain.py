@@ -21,17 +21,11 @@ def explain(cause: Cause) -> tuple[dict[str, Any], float]:
         if cause.file.endswith(".go"):
             (folder / "go.mod").write_text("module m\ngo 1.19\n", encoding="utf-8")
         commit(folder)
-        (folder / cause.file).write_text(
-            CHOICE.sub(r"\2", cause.source), encoding="utf-8"
-        )
+        (folder / cause.file).write_text(CHOICE.sub(r"\2", cause.source), encoding="utf-8")
         start = time.monotonic()
-        output = run(
-            folder, BENCHLINE, "ab", *cause.words, "--explain", *JSON_OF_UNEQUAL_WORK
-        )
+        output = run(folder, BENCHLINE, "ab", *cause.words, "--explain", *JSON_OF_UNEQUAL_WORK)
         seconds = time.monotonic() - start
-    timing = next(
-        one for one in json.loads(output)["comparisons"] if one["metric"] == "time"
-    )
+    timing = next(one for one in json.loads(output)["comparisons"] if one["metric"] == "time")
     return timing, seconds
 
 
@@ -59,9 +53,7 @@ def main() -> None:
                     said,
                 ]
             )
-    print(
-        f"\nOf {len(outcomes)}: {outcomes.count('true')} true, {outcomes.count('FALSE')} false."
-    )
+    print(f"\nOf {len(outcomes)}: {outcomes.count('true')} true, {outcomes.count('FALSE')} false.")
 
 
 if __name__ == "__main__":

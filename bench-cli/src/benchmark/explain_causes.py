@@ -110,7 +110,9 @@ APART uint32_t widen(uint32_t x) {
   «¦free(p);»
   return x;
 }
-uint32_t work(int n, const uint32_t *a) { uint32_t s = 0; while (n--) s += widen(a[n]); return s; }""",
+uint32_t work(int n, const uint32_t *a) {
+  uint32_t s = 0; while (n--) s += widen(a[n]); return s;
+}""",
     ),
     kernel(
         "C: a caller's limit makes a branch random",

@@ -30,9 +30,7 @@ while True:
 
 def run(folder: Path, *command: str) -> str:
     """Runs a command that must succeed, and gives its output."""
-    done = subprocess.run(
-        command, cwd=folder, capture_output=True, text=True, check=False
-    )
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if done.returncode != 0:
         sys.exit(f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
     return done.stdout
@@ -72,9 +70,7 @@ def suite(files: Mapping[str, str]) -> Iterator[Path]:
 def competing_load() -> Iterator[None]:
     """One more bursty process than there are cores."""
     count = len(os.sched_getaffinity(0)) + 1
-    workers = [
-        subprocess.Popen([sys.executable, "-c", LOAD, str(i)]) for i in range(count)
-    ]
+    workers = [subprocess.Popen([sys.executable, "-c", LOAD, str(i)]) for i in range(count)]
     try:
         yield
     finally:

@@ -115,9 +115,7 @@ PROJECTS = {
             "src/lib.rs": "",
             "benches/spin.rs": "#![feature(test)]\nextern crate test;\n"
             + SPIN_RUST
-            + each(
-                "#[bench]\nfn spinNUMBER(b: &mut test::Bencher) { b.iter(|| spin(STEPS)) }\n"
-            ),
+            + each("#[bench]\nfn spinNUMBER(b: &mut test::Bencher) { b.iter(|| spin(STEPS)) }\n"),
         },
         "cargo bench --no-run",
         "cargo bench",
@@ -154,9 +152,7 @@ def score(name: str, with_peer: bool) -> None:
         own = 0.0
         if with_peer:
             run(folder, *env, "sh", "-c", project.own_build)
-            own = sum(
-                seconds(folder, *env, "sh", "-c", project.own_run) for _ in range(2)
-            )
+            own = sum(seconds(folder, *env, "sh", "-c", project.own_run) for _ in range(2))
     rows = [one for one in result["comparisons"] if one["metric"] == "time"]
     planted = next(one for one in rows if one["benchmark"].endswith(f"{PLANTED:02}"))
     others = Counter(one["verdict"] for one in rows if one is not planted)
@@ -176,9 +172,7 @@ def seconds_to_first_run(mark: Path) -> float:
     """The command itself says when it was first started."""
     start = time.time()
     command = f"mkdir {mark}"
-    subprocess.run(
-        [BENCHLINE, "vs", command, command], capture_output=True, check=False
-    )
+    subprocess.run([BENCHLINE, "vs", command, command], capture_output=True, check=False)
     return mark.stat().st_mtime - start
 
 
@@ -204,18 +198,10 @@ def score_vs() -> None:
                 "--export-json=peer.json",
                 "./empty",
             )
-            peer = json.loads(Path(folder, "peer.json").read_text(encoding="utf-8"))[
-                "results"
-            ][0]
-            timing = next(
-                one
-                for one in json.loads(ours)["comparisons"]
-                if one["metric"] == "time"
-            )
+            peer = json.loads(Path(folder, "peer.json").read_text(encoding="utf-8"))["results"][0]
+            timing = next(one for one in json.loads(ours)["comparisons"] if one["metric"] == "time")
             turns.append((timing["base"] / 1e6, peer["median"] * 1e3))
-        start = statistics.median(
-            seconds_to_first_run(folder / str(i)) for i in range(7)
-        )
+        start = statistics.median(seconds_to_first_run(folder / str(i)) for i in range(7))
     header("vs", "hyperfine", "Ratio", "Starts measuring after")
     row(
         [
@@ -228,12 +214,8 @@ def score_vs() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "names", nargs="*", help=f"of vs, {', '.join(PROJECTS)}; by default all"
-    )
-    parser.add_argument(
-        "--no-peer", action="store_true", help="skip the harnesses' own runs"
-    )
+    parser.add_argument("names", nargs="*", help=f"of vs, {', '.join(PROJECTS)}; by default all")
+    parser.add_argument("--no-peer", action="store_true", help="skip the harnesses' own runs")
     arguments = parser.parse_args()
     names = arguments.names or ["vs", *PROJECTS]
     if "vs" in names:

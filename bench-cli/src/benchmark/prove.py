@@ -19,9 +19,7 @@ LEAST_HUNKS = 10
 
 def large_commits(clone: Path, code: str) -> Iterator[tuple[str, int]]:
     """The newest come first. Each changes the files that match the pattern `code`."""
-    for commit in run(
-        clone, "git", "rev-list", "--no-merges", "HEAD", "--", code
-    ).split():
+    for commit in run(clone, "git", "rev-list", "--no-merges", "HEAD", "--", code).split():
         diff = run(clone, "git", "show", "--format=", "--unified=0", commit, "--", code)
         hunks = len(re.findall("^@@", diff, re.MULTILINE))
         if hunks >= LEAST_HUNKS:
@@ -31,11 +29,7 @@ def large_commits(clone: Path, code: str) -> Iterator[tuple[str, int]]:
 def plant(clone: Path, file: str, after: str, line: str) -> int | None:
     """Gives the number of the new line, unless the file has no line that matches."""
     path = clone / file
-    lines = (
-        path.read_text(encoding="utf-8").splitlines(keepends=True)
-        if path.exists()
-        else []
-    )
+    lines = path.read_text(encoding="utf-8").splitlines(keepends=True) if path.exists() else []
     for number, text in enumerate(lines, start=1):
         if re.search(after, text):
             lines.insert(number, line + "\n")
@@ -55,9 +49,7 @@ def judge(clone: Path, words: list[str]) -> dict[str, Any] | None:
         "--format=json",
         *words,
     ]
-    done = subprocess.run(
-        command, cwd=clone, capture_output=True, text=True, check=False
-    )
+    done = subprocess.run(command, cwd=clone, capture_output=True, text=True, check=False)
     rows = json.loads(done.stdout)["comparisons"] if done.returncode == 0 else []
     return next((one for one in rows if one["metric"] == "time" and one["ratio"]), None)
 
@@ -76,9 +68,7 @@ def outcome(timing: dict[str, Any], file: str, line: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repository", type=Path)
-    parser.add_argument(
-        "--code", required=True, help="a pathspec of the hunks that count"
-    )
+    parser.add_argument("--code", required=True, help="a pathspec of the hunks that count")
     parser.add_argument("--count", type=int, default=7)
     parser.add_argument(
         "--plant",
@@ -89,9 +79,7 @@ def main() -> None:
     )
     parser.add_argument("words", nargs="+")
     arguments = parser.parse_args()
-    header(
-        "Commit", "Hunks", "Ratio", "Planted", "Builds", "Seconds", "As it is", "Answer"
-    )
+    header("Commit", "Hunks", "Ratio", "Planted", "Builds", "Seconds", "As it is", "Answer")
     done = 0
     with suite({}) as clone:
         run(clone, "git", "clone", "--quiet", str(arguments.repository.resolve()), ".")

@@ -67,9 +67,7 @@ def main() -> None:
     for _ in range(count):
         with suite({"k.py": source}) as folder:
             commit(folder)
-            verdicts.update(
-                one["verdict"] for one in judge(folder, "--measure-identical")[0]
-            )
+            verdicts.update(one["verdict"] for one in judge(folder, "--measure-identical")[0])
     print(f"\nEqual comparisons: {dict(verdicts)}")
 
 

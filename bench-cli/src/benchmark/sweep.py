@@ -38,17 +38,12 @@ def main() -> None:
         for name in variants
     )
     named = ",".join(name.replace(",", "_").replace("=", "-") for name in variants)
-    sweeps = [
-        f"--sweep={name}={','.join(map(str, values))}"
-        for name, values in VALUES.items()
-    ]
+    sweeps = [f"--sweep={name}={','.join(map(str, values))}" for name, values in VALUES.items()]
     results = []
     for words in (sweeps, ["--variant", named]):
         with suite({"k.c": SOURCE, "benchline.toml": tables}) as folder:
             start = time.monotonic()
-            output = run(
-                folder, BENCHLINE, "run", "k.c", "--no-record", "--format=json", *words
-            )
+            output = run(folder, BENCHLINE, "run", "k.c", "--no-record", "--format=json", *words)
             results.append((json.loads(output), time.monotonic() - start))
     (swept, swept_seconds), (every, every_seconds) = results
     header("Dataset", "Winner", "Confirmed", "Slower than the exhaustive search's best")
@@ -59,12 +54,8 @@ def main() -> None:
             if one["metric"] == "time" and one["dataset"] == winner["dataset"]
         }
         excess = times[winner["variant"]] / min(times.values()) - 1
-        row(
-            [winner["dataset"], winner["variant"], winner["confirmed"], f"{excess:.1%}"]
-        )
-    print(
-        f"\nThe sweep took {swept_seconds:.0f} s, and the search {every_seconds:.0f} s."
-    )
+        row([winner["dataset"], winner["variant"], winner["confirmed"], f"{excess:.1%}"])
+    print(f"\nThe sweep took {swept_seconds:.0f} s, and the search {every_seconds:.0f} s.")
 
 
 if __name__ == "__main__":

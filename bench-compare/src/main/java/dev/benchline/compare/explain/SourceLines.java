@@ -82,7 +82,7 @@ final class SourceLines {
   }
 
   static String text(List<String> lines, int line) {
-    return Iterables.get(lines, Math.max(0, line - 1), "").strip();
+    return lines.stream().skip(Math.max(0, line - 1)).findFirst().orElse("").strip();
   }
 
   /**
@@ -92,11 +92,9 @@ final class SourceLines {
   Map<String, Double> parts() {
     Map<String, Double> before = new HashMap<>();
     base.nanos.forEach((place, nanos) -> before.merge(base.key(place), nanos, Double::sum));
-    Map<Place, Double> extra =
-        Maps.filterValues(
-            Maps.transformEntries(
-                head.nanos, (place, nanos) -> nanos - before.getOrDefault(head.key(place), 0.0)),
-            nanos -> nanos > 0);
+    Map<Place, Double> extra = new HashMap<>(head.nanos);
+extra.replaceAll((place, nanos) -> nanos - before.getOrDefault(head.key(place), 0.0));
+extra.values().removeIf(nanos -> nanos <= 0);
     double all = extra.values().stream().mapToDouble(Double::doubleValue).sum();
     Map<String, Double> parts = new LinkedHashMap<>();
     extra.entrySet().stream()

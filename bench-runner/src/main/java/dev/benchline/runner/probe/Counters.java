@@ -1,4 +1,5 @@
 package dev.benchline.runner.probe;
+import java.util.LinkedHashMap;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -81,9 +82,9 @@ record Counters(Callgrind callgrind, JobContext job) {
     if (counting.way() == Counting.Way.WHOLE_PROCESS) {
       return fewer;
     }
-    return Maps.transformEntries(
-        stat(counting.calls(), 2 * calls, job),
-        (metric, more) -> (more - requireNonNull(fewer.get(metric))) / calls);
+    Map<String, Double> perCall = new LinkedHashMap<>(stat(counting.calls(), 2 * calls, job));
+perCall.replaceAll((metric, more) -> (more - requireNonNull(fewer.get(metric))) / calls);
+return perCall;
   }
 
   static boolean hasHardware(JobContext job) {

@@ -1,4 +1,5 @@
 package dev.benchline.runner.probe;
+import java.util.stream.IntStream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -113,17 +114,7 @@ final class Symbolizer {
     String symbol = place.symbol().isEmpty() ? entries.get(0).name : place.symbol();
     bySymbol.put(MachineCode.nameOf(symbol), new Place(place.module(), place.address(), symbol));
     boolean hasLines = entries.stream().allMatch(entry -> entry.line > 0 || entries.size() > 1);
-    return Streams.mapWithIndex(
-            entries.stream(),
-            (entry, depth) ->
-                subject
-                    .sources()
-                    .frame(
-                        demangled.apply(depth == 0 ? symbol : entry.name),
-                        MachineCode.nameOf(symbol),
-                        hasLines ? entry.file : "",
-                        entry.line,
-                        depth > 0))
+    return IntStream.range(0, entries.size()).mapToObj(depth -> subject.sources().frame(demangled.apply(depth == 0 ? symbol : entries.get(depth).name), MachineCode.nameOf(symbol), hasLines ? entries.get(depth).file : "", entries.get(depth).line, depth > 0))
         .toList();
   }
 

@@ -32,9 +32,7 @@ def address(folder: str) -> str:
 
 
 def is_own_user(connection: socket.socket) -> bool:
-    peer = connection.getsockopt(
-        socket.SOL_SOCKET, socket.SO_PEERCRED, struct.calcsize("3i")
-    )
+    peer = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, struct.calcsize("3i"))
     return bool(struct.unpack("3i", peer)[1] == os.getuid())
 
 
@@ -110,9 +108,7 @@ def in_fork(work: Callable[[], object]) -> int:
         os._exit(1)
 
 
-def look_after(
-    connection: socket.socket, folder: str, streams: list[int], request: Any
-) -> None:
+def look_after(connection: socket.socket, folder: str, streams: list[int], request: Any) -> None:
     """Runs one server. It is killed if its stand-in is, which in turn learns how it ended."""
 
     def become_server() -> None:
@@ -159,9 +155,7 @@ def be_parent(folder: str, name: str, device: str) -> None:
                 import_what_servers_did(folder)
                 runtime.prepare_parent(device, request[0][3:])
                 reap()
-                in_fork(
-                    functools.partial(look_after, connection, folder, streams, request)
-                )
+                in_fork(functools.partial(look_after, connection, folder, streams, request))
                 for stream in streams:
                     os.close(stream)
 

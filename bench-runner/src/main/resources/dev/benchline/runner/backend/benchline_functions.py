@@ -54,14 +54,11 @@ def with_parameters(path: str) -> ast.Module:
             statement
             for statement in module.body
             if isinstance(statement, ast.Assign | ast.AnnAssign)
-            for target in getattr(statement, "targets", None)
-            or [vars(statement)["target"]]
+            for target in getattr(statement, "targets", None) or [vars(statement)["target"]]
             if isinstance(target, ast.Name) and target.id == name
         ]
         if not assignments:
-            raise Failure(
-                f"the file has no constant to sweep. Add a line such as {setting}"
-            )
+            raise Failure(f"the file has no constant to sweep. Add a line such as {setting}")
         for statement in assignments:
             statement.value = ast.copy_location(ast.Constant(literal(text)), statement)
     return module
@@ -97,29 +94,21 @@ class Functions(Runtime):
 
     def function(self, entry: str) -> Any:
         if not callable(self.namespace.get(entry)):
-            raise Failure(
-                f"Unknown entry point: {entry}. The file has no such function"
-            )
+            raise Failure(f"Unknown entry point: {entry}. The file has no such function")
         return self.namespace[entry]
 
     def parameters(self, entry: str) -> list[inspect.Parameter]:
         """Those that need an argument; failing that, *args."""
         function = self.function(entry)
-        every = inspect.signature(
-            getattr(function, "forward", function)
-        ).parameters.values()
+        every = inspect.signature(getattr(function, "forward", function)).parameters.values()
         positional = [p for p in every if p.kind not in (p.KEYWORD_ONLY, p.VAR_KEYWORD)]
-        needed = [
-            p for p in positional if p.default is p.empty and p.kind != p.VAR_POSITIONAL
-        ]
+        needed = [p for p in positional if p.default is p.empty and p.kind != p.VAR_POSITIONAL]
         return needed or [p for p in positional if p.kind == p.VAR_POSITIONAL]
 
     def static_positions(self, entry: str) -> set[int]:
         """Parameters annotated as int or bool are constants of the compiled code, such as sizes."""
         static = (int, bool, "int", "bool")
-        return {
-            i for i, p in enumerate(self.parameters(entry)) if p.annotation in static
-        }
+        return {i for i, p in enumerate(self.parameters(entry)) if p.annotation in static}
 
     def inputs(self, entry: str) -> list[str]:
         return [ANY for _ in self.parameters(entry)]
@@ -147,28 +136,20 @@ class Functions(Runtime):
         else:
             arguments = self.as_on_every_side(expression, self.evaluate(expression))
             # What cannot be pickled, such as a closure, is built again by each server.
-            with contextlib.suppress(
-                pickle.PicklingError, AttributeError, TypeError, RuntimeError
-            ):
+            with contextlib.suppress(pickle.PicklingError, AttributeError, TypeError, RuntimeError):
                 save(kept, pickle.dumps(arguments))
         self.facts["input"] = self.outline(arguments)
         return arguments
 
     def evaluate(self, expression: str) -> list[Any]:
         self.seed()
-        value = eval(
-            compile(f"({expression}\n)", "the test block", "eval"), self.namespace
-        )
+        value = eval(compile(f"({expression}\n)", "the test block", "eval"), self.namespace)
         return self.placed(list(value) if type(value) is tuple else [value])
 
     def outline(self, arguments: list[Any]) -> str:
         """Two sides whose arguments differ in this are doing different work."""
-        shapes = sorted(
-            (tuple(a.shape), str(a.dtype)) for a in self.arrays(arguments).values()
-        )
-        return digest(
-            shapes, [a for a in arguments if isinstance(a, int | float | str)]
-        )
+        shapes = sorted((tuple(a.shape), str(a.dtype)) for a in self.arrays(arguments).values())
+        return digest(shapes, [a for a in arguments if isinstance(a, int | float | str)])
 
     def as_on_every_side(self, expression: str, arguments: list[Any]) -> list[Any]:
         """Each side builds its own objects, and fills them with the first side's values."""
@@ -179,28 +160,20 @@ class Functions(Runtime):
             save(shared, pickle.dumps(own))
         # The first side reads them back too, so that the arrays of all sides are made in one way.
         first = pickle.loads(shared.read_bytes())
-        if first.keys() == own.keys() and all(
-            first[at].shape == own[at].shape for at in own
-        ):
+        if first.keys() == own.keys() and all(first[at].shape == own[at].shape for at in own):
             return self.with_arrays(arguments, [first[at] for at in own])
         # Names have changed, so arrays of one shape are matched in their order.
         queues: dict[object, list[Any]] = {}
         for array in first.values():
             queues.setdefault((array.shape, array.dtype), []).append(array)
-        return self.with_arrays(
-            arguments, [queues[a.shape, a.dtype].pop(0) for a in own.values()]
-        )
+        return self.with_arrays(arguments, [queues[a.shape, a.dtype].pop(0) for a in own.values()])
 
-    def remembered(
-        self, key: str, describe: Callable[[], dict[str, Any]]
-    ) -> dict[str, Any]:
+    def remembered(self, key: str, describe: Callable[[], dict[str, Any]]) -> dict[str, Any]:
         """The report of the first server that compiled this. Only that one has a compile time."""
         file = self.own / f"{digest(key)}.json"
         if file.exists():
             return dict(json.loads(file.read_bytes()))
         report = describe()
-        figures = {
-            name: f for name, f in report["figures"].items() if name != "compile-time"
-        }
+        figures = {name: f for name, f in report["figures"].items() if name != "compile-time"}
         save(file, json.dumps({**report, "figures": figures}).encode())
         return report

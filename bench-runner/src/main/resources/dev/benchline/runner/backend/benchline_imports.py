@@ -22,9 +22,7 @@ ORIGIN = os.environ.get("BENCHLINE_ORIGIN", "")
 BUILD = os.environ.get("BENCHLINE_BUILD", "")
 FOLDERS = os.environ.get("BENCHLINE_MODULES", "").split(os.pathsep)
 # Where compilers write modules of their own.
-GENERATED = [
-    os.environ.get(name, "") for name in ("BENCHLINE_OWN", "TORCHINDUCTOR_CACHE_DIR")
-]
+GENERATED = [os.environ.get(name, "") for name in ("BENCHLINE_OWN", "TORCHINDUCTOR_CACHE_DIR")]
 STANDARD = getattr(sys, "stdlib_module_names", ())
 
 
@@ -39,9 +37,7 @@ def is_installed(path: str) -> bool:
 def is_own(path: str) -> bool:
     """In a tree of the side's own, that includes what its build has installed."""
     real = os.path.realpath(path)
-    return is_in(real, BUILD) or (
-        is_in(real, SIDE) and not (SIDE == ORIGIN and is_installed(real))
-    )
+    return is_in(real, BUILD) or (is_in(real, SIDE) and not (SIDE == ORIGIN and is_installed(real)))
 
 
 def is_foreign(path: str) -> bool:
@@ -51,17 +47,14 @@ def is_foreign(path: str) -> bool:
         is_in(real, ORIGIN)
         and not (is_own(real) or is_installed(real))
         and not any(
-            is_in(real, folder)
-            for folder in (os.path.dirname(__file__), sys.base_prefix + "/lib")
+            is_in(real, folder) for folder in (os.path.dirname(__file__), sys.base_prefix + "/lib")
         )
         and os.path.realpath(counterpart(real)) != real
     )
 
 
 def counterpart(path: str) -> str:
-    return os.path.normpath(
-        os.path.join(SIDE, os.path.relpath(os.path.realpath(path), ORIGIN))
-    )
+    return os.path.normpath(os.path.join(SIDE, os.path.relpath(os.path.realpath(path), ORIGIN)))
 
 
 def moved(folders: Sequence[str]) -> list[str]:
@@ -79,9 +72,7 @@ def installed_from_project(folder: str, name: str) -> Iterator[str]:
             with open(record, encoding="utf-8") as file:
                 source = unquote(urlparse(json.load(file)["url"]).path)
             if os.path.isdir(source) and is_in(os.path.realpath(source), ORIGIN):
-                with open(
-                    os.path.join(folder, entry, "RECORD"), encoding="utf-8"
-                ) as file:
+                with open(os.path.join(folder, entry, "RECORD"), encoding="utf-8") as file:
                     if any(line.startswith((name + "/", name + ".")) for line in file):
                         yield counterpart(source)
 
@@ -145,9 +136,7 @@ class SideFinder:
             )
         return spec
 
-    def top_level(
-        self, name: str, found: ModuleSpec | None, file: str | None
-    ) -> ModuleSpec | None:
+    def top_level(self, name: str, found: ModuleSpec | None, file: str | None) -> ModuleSpec | None:
         own = PathFinder.find_spec(name, FOLDERS)
         if found is None or (own is not None and own.has_location):
             return own
@@ -158,9 +147,7 @@ class SideFinder:
             portions = list(own.submodule_search_locations or []) if own else []
             known = list(found.submodule_search_locations)
             if portions or moved(known) != known:
-                found.submodule_search_locations = list(
-                    dict.fromkeys(portions + moved(known))
-                )
+                found.submodule_search_locations = list(dict.fromkeys(portions + moved(known)))
         return found
 
 
@@ -173,8 +160,7 @@ def install() -> None:
 def own_modules() -> list[str]:
     """The side's files that have been imported. Fails if any module came from the working tree."""
     files = {
-        getattr(module, "__dict__", {}).get("__file__")
-        for module in list(sys.modules.values())
+        getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())
     }
     paths = sorted(
         file
@@ -183,7 +169,5 @@ def own_modules() -> list[str]:
         if not any(is_in(file, folder) for folder in GENERATED)
     )
     for path in filter(is_foreign, paths):
-        raise ImportError(
-            f"this side loaded {path} from the working tree, and not its own copy"
-        )
+        raise ImportError(f"this side loaded {path} from the working tree, and not its own copy")
     return [os.path.relpath(path, SIDE) for path in paths if is_own(path)]

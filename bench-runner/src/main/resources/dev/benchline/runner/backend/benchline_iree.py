@@ -19,9 +19,7 @@ PROFILED_CALLS = 3
 
 def start(device: str, options: list[str]) -> Runtime:
     chosen = [
-        option.removeprefix("--device=")
-        for option in options
-        if option.startswith("--device=")
+        option.removeprefix("--device=") for option in options if option.startswith("--device=")
     ]
     return Iree(chosen[-1] if chosen else device)
 
@@ -46,12 +44,8 @@ def run_tool(name: str, *options: str) -> str:
     """Runs one of the programs that come with the runtime, and gives its output."""
     program = Path(iree._runtime_libs.__path__[0], name)
     if not program.exists():
-        raise Failure(
-            f"this IREE has no {name}, so it gives no kernel times; upgrade it"
-        )
-    done = subprocess.run(
-        [program, *options], capture_output=True, text=True, check=False
-    )
+        raise Failure(f"this IREE has no {name}, so it gives no kernel times; upgrade it")
+    done = subprocess.run([program, *options], capture_output=True, text=True, check=False)
     if done.returncode != 0:
         raise Failure(f"IREE gives no kernel times here: {done.stderr.strip()[:300]}")
     return done.stdout
@@ -66,9 +60,7 @@ class Iree(Runtime):
         try:
             self.config = rt.Config(device=rt.get_device(device))
         except (RuntimeError, ValueError) as error:
-            raise Failure(
-                f"IREE has no device {device}; check its driver. {error}"
-            ) from error
+            raise Failure(f"IREE has no device {device}; check its driver. {error}") from error
         self.context = rt.SystemContext(config=self.config)
         self.functions: dict[str, Any] = {}
 
@@ -93,12 +85,8 @@ class Iree(Runtime):
     def mlir_types(self, entry: str) -> list[list[str]]:
         """Those of the inputs, and those of the results."""
         if entry not in self.functions:
-            raise Failure(
-                f"Unknown entry point: {entry}. The module has no such public function"
-            )
-        halves = (
-            self.functions[entry].reflection["iree.abi.declaration"].split(") -> (")
-        )
+            raise Failure(f"Unknown entry point: {entry}. The module has no such public function")
+        halves = self.functions[entry].reflection["iree.abi.declaration"].split(") -> (")
         return [re.findall(r"%\w+: ([^\s,)]+)", half) for half in halves]
 
     def inputs(self, entry: str) -> list[str]:
@@ -115,9 +103,7 @@ class Iree(Runtime):
             for mlir, argument in zip(self.mlir_types(entry)[0], arguments, strict=True)
         ]
 
-    def timed_call(
-        self, entry: str, arguments: list[Any]
-    ) -> tuple[list[list[Any]], int]:
+    def timed_call(self, entry: str, arguments: list[Any]) -> tuple[list[list[Any]], int]:
         result_types = self.mlir_types(entry)[1]
         packed, results = (
             rt.VmVariantList(len(arguments)),
@@ -139,17 +125,13 @@ class Iree(Runtime):
         held = sum(int(np.prod(a.shape)) * a.dtype.itemsize for a in arguments)
         space = "default space" if self.driver.startswith("local") else "space 'device'"
         self.report = {"memory": {space: held + self.allocated_bytes() - allocated}}
-        return [
-            [self.result(results, i, mlir)] for i, mlir in enumerate(result_types)
-        ], nanos
+        return [[self.result(results, i, mlir)] for i, mlir in enumerate(result_types)], nanos
 
     def profile(self, entry: str, arguments: list[Any]) -> list[Event]:
         """Python's bindings cannot collect a profile, so IREE's own programs make the call."""
         if self.driver in ("cuda", "hip"):
             raise Failure(f"IREE's driver {self.driver} cannot profile")
-        family = (
-            "host-execution" if self.driver.startswith("local") else "dispatch-events"
-        )
+        family = "host-execution" if self.driver.startswith("local") else "dispatch-events"
         with tempfile.TemporaryDirectory() as folder:
             capture = f"{folder}/capture.ireeprof"
             run_tool(
@@ -174,9 +156,7 @@ class Iree(Runtime):
                 "--dispatch_events",
                 capture,
             )
-        rows = [
-            row for row in map(json.loads, lines.splitlines()) if "duration_ns" in row
-        ]
+        rows = [row for row in map(json.loads, lines.splitlines()) if "duration_ns" in row]
         rows.sort(key=lambda row: row["submission_id"])
         return [
             event(row["key"], row.get("start_host_time_ns", 0), row["duration_ns"])
@@ -194,10 +174,7 @@ class Iree(Runtime):
     def allocated_bytes(self) -> int:
         statistics = self.config.device.allocator.statistics
         return int(
-            sum(
-                statistics.get(f"{space}_bytes_allocated", 0)
-                for space in ("host", "device")
-            )
+            sum(statistics.get(f"{space}_bytes_allocated", 0) for space in ("host", "device"))
         )
 
     def result(self, results: Any, index: int, mlir: str) -> Any:

@@ -38,24 +38,14 @@ def count_kernels(hlo: str) -> int:
 def fingerprint(lowered: str, optimised: str) -> str | None:
     """Names and source lines make no difference. The optimised text leaves out large constants."""
     targets = re.findall(r'custom_call_target="([^"]*)"', optimised)
-    if (
-        not optimised
-        or "dense_resource" in lowered
-        or not all(map(LIBRARY_CALL.match, targets))
-    ):
+    if not optimised or "dense_resource" in lowered or not all(map(LIBRARY_CALL.match, targets)):
         return None
     header = optimised.partition("\n")[0].partition(",")[2]
-    code = "\n".join(
-        re.findall(r"^(?:\s+(?:ROOT )?|ENTRY )?%.*", optimised, re.MULTILINE)
-    )
+    code = "\n".join(re.findall(r"^(?:\s+(?:ROOT )?|ENTRY )?%.*", optimised, re.MULTILINE))
     code = re.sub(r",? metadata=\{[^{}]*\}|[\w.-]+: ", "", code)
     numbers: dict[str, int] = {}
-    code = re.sub(
-        r"%[\w.-]+", lambda name: str(numbers.setdefault(name[0], len(numbers))), code
-    )
-    constants = [
-        text for text in re.findall(r"dense<[^>]*>", lowered) if re.search('[,"]', text)
-    ]
+    code = re.sub(r"%[\w.-]+", lambda name: str(numbers.setdefault(name[0], len(numbers))), code)
+    constants = [text for text in re.findall(r"dense<[^>]*>", lowered) if re.search('[,"]', text)]
     return digest(header, code, constants)
 
 
@@ -69,9 +59,7 @@ def kernels(capture: Path) -> Iterator[Event]:
                 if devices and line.name.startswith("Stream"):
                     yield event(span.name, span.start_ns, span.duration_ns)
                 elif not devices and (operation := dict(span.stats).get("hlo_op")):
-                    yield event(
-                        operation, span.start_ns, span.duration_ns, f"thread {number}"
-                    )
+                    yield event(operation, span.start_ns, span.duration_ns, f"thread {number}")
 
 
 def is_array(leaf: Any) -> bool:
@@ -82,28 +70,23 @@ def is_traced(leaf: Any) -> bool:
     return isinstance(leaf, jax.Array | float | np.generic)
 
 
-def jitted(
-    function: Any, arguments: list[Any]
-) -> tuple[Any, Callable[[list[Any]], list[Any]]]:
+def jitted(function: Any, arguments: list[Any]) -> tuple[Any, Callable[[list[Any]], list[Any]]]:
     """The function as it is compiled, and what it takes of the arguments."""
     if hasattr(function, "lower"):
         return function, list
     traced = [list(map(is_traced, jax.tree.leaves(argument))) for argument in arguments]
     static = [i for i, leaves in enumerate(traced) if not all(leaves)]
-    if all(jax.tree.leaves(arguments[i])[0] is arguments[i] for i in static):
-        if all(type(arguments[i]).__hash__ for i in static):
-            return jax.jit(function, static_argnums=static), list
+    whole = [arguments[i] for i in static]
+    if all(jax.tree.leaves(x)[0] is x and type(x).__hash__ is not None for x in whole):
+        return jax.jit(function, static_argnums=static), list
     leaves, tree = jax.tree.flatten(arguments)
 
     def of_arrays(*arrays: Any) -> Any:
         given = iter(arrays)
-        return function(
-            *tree.unflatten([next(given) if is_traced(x) else x for x in leaves])
-        )
+        every = [next(given) if is_traced(x) else x for x in leaves]
+        return function(*jax.tree.unflatten(tree, every))
 
-    return jax.jit(of_arrays), lambda every: list(
-        filter(is_traced, jax.tree.leaves(every))
-    )
+    return jax.jit(of_arrays), lambda every: list(filter(is_traced, jax.tree.leaves(every)))
 
 
 @dataclass
@@ -118,7 +101,7 @@ class Call:
         """Gives the results, the nanoseconds, and the leaves that were donated."""
         leaves, tree = jax.tree.flatten(arguments)
         leaves = [x.copy() if i in self.donated else x for i, x in enumerate(leaves)]
-        given = jax.block_until_ready(self.select(tree.unflatten(leaves)))
+        given = jax.block_until_ready(self.select(jax.tree.unflatten(tree, leaves)))
         began = time.perf_counter_ns()
         result = jax.block_until_ready(self.function(*given))
         nanos = time.perf_counter_ns() - began
@@ -147,12 +130,8 @@ class Jax(Functions):
         try:
             return jax.devices(self.platform)[0]
         except (RuntimeError, AssertionError) as error:
-            remedy = (
-                "it needs a GPU, its driver, and pip install 'jax[cuda13]' or the like"
-            )
-            raise Failure(
-                f"JAX has no {self.platform} device: {remedy}. {error}"
-            ) from error
+            remedy = "it needs a GPU, its driver, and pip install 'jax[cuda13]' or the like"
+            raise Failure(f"JAX has no {self.platform} device: {remedy}. {error}") from error
 
     def device_name(self) -> str:
         return "" if self.platform == "cpu" else str(self.device().device_kind)
@@ -167,20 +146,15 @@ class Jax(Functions):
     def static_positions(self, entry: str) -> set[int]:
         """A dataset's scalar must become a Python value where the author's jit wants it static."""
         options = getattr(self.function(entry), "_jit_info", None)
-        return super().static_positions(entry) | set(
-            getattr(options, "static_argnums", ())
-        )
+        return super().static_positions(entry) | set(getattr(options, "static_argnums", ()))
 
     def to_device(self, entry: str, arguments: list[Any]) -> list[Any]:
         static = self.static_positions(entry)
         # JAX would silently halve a 64-bit input; but 64 bits for all would change its defaults.
-        wide = any(
-            a.dtype.itemsize == 8 for i, a in enumerate(arguments) if i not in static
-        )
+        wide = any(a.dtype.itemsize == 8 for i, a in enumerate(arguments) if i not in static)
         jax.config.update("jax_enable_x64", wide or self.always_x64)
         return [
-            np.asarray(a) if i in static else self.placed([a])[0]
-            for i, a in enumerate(arguments)
+            np.asarray(a) if i in static else self.placed([a])[0] for i, a in enumerate(arguments)
         ]
 
     def placed(self, arguments: list[Any]) -> list[Any]:
@@ -193,28 +167,18 @@ class Jax(Functions):
 
     def arrays(self, arguments: list[Any]) -> dict[str, Any]:
         leaves = jax.tree_util.tree_leaves_with_path(arguments)
-        return {
-            jax.tree_util.keystr(place): leaf
-            for place, leaf in leaves
-            if is_array(leaf)
-        }
+        return {jax.tree_util.keystr(place): leaf for place, leaf in leaves if is_array(leaf)}
 
     def with_arrays(self, arguments: list[Any], arrays: list[Any]) -> list[Any]:
         given = iter(arrays)
-        return list(
-            jax.tree.map(
-                lambda leaf: next(given) if is_array(leaf) else leaf, arguments
-            )
-        )
+        return list(jax.tree.map(lambda leaf: next(given) if is_array(leaf) else leaf, arguments))
 
     def describe(self, function: Any, arguments: list[Any]) -> dict[str, Any]:
         self.device()
         began = time.process_time_ns()
         lowered = function.lower(*arguments)
         compiled = lowered.compile()
-        figures = {
-            "compile-time": {"value": time.process_time_ns() - began, "unit": "ns"}
-        }
+        figures = {"compile-time": {"value": time.process_time_ns() - began, "unit": "ns"}}
         optimised = compiled.as_text() or ""
         figures["kernels"] = {"value": count_kernels(optimised), "unit": "count"}
         memory = {}
@@ -235,24 +199,18 @@ class Jax(Functions):
                 "bytes": cost.get("bytes accessed", 0),
             },
             "fingerprint": fingerprint(text, optimised),
-            "tolerance": COARSE_TOLERANCE
-            if re.search(r"[<x](bf16|f8E\w+)>", text)
-            else None,
+            "tolerance": COARSE_TOLERANCE if re.search(r"[<x](bf16|f8E\w+)>", text) else None,
         }
 
     def first_call(self, entry: str, arguments: list[Any], key: str) -> Call:
         if self.jit:
             function, select = jitted(self.function(entry), arguments)
-            report = self.remembered(
-                key, lambda: self.describe(function, select(arguments))
-            )
+            report = self.remembered(key, lambda: self.describe(function, select(arguments)))
             call = Call(function, select, report)
         else:
             call = Call(jax.disable_jit()(self.function(entry)), list, {"memory": {}})
         leaves = jax.tree.leaves(arguments)
-        call.donated = {
-            i for i, leaf in enumerate(leaves) if isinstance(leaf, jax.Array)
-        }
+        call.donated = {i for i, leaf in enumerate(leaves) if isinstance(leaf, jax.Array)}
         results, _, call.donated = call.time(arguments)
         if not results:
             raise Failure(
@@ -260,9 +218,7 @@ class Jax(Functions):
             )
         return call
 
-    def timed_call(
-        self, entry: str, arguments: list[Any]
-    ) -> tuple[list[list[Any]], int]:
+    def timed_call(self, entry: str, arguments: list[Any]) -> tuple[list[list[Any]], int]:
         arguments = [a.item() if isinstance(a, np.ndarray) else a for a in arguments]
         shapes = [
             (np.shape(x), getattr(x, "dtype", 0)) if is_traced(x) else x
@@ -283,20 +239,14 @@ class Jax(Functions):
         with tempfile.TemporaryDirectory() as folder:
             with jax.profiler.trace(folder, profiler_options=options):
                 self.timed_call(entry, arguments)
-            events = [
-                e
-                for capture in Path(folder).rglob("*.xplane.pb")
-                for e in kernels(capture)
-            ]
+            events = [e for capture in Path(folder).rglob("*.xplane.pb") for e in kernels(capture)]
         if self.device_name() and all("thread" in e for e in events):
-            raise Failure(
-                "JAX's profiler saw no kernel on the GPU; it needs NVIDIA's CUPTI"
-            )
+            raise Failure("JAX's profiler saw no kernel on the GPU; it needs NVIDIA's CUPTI")
         return events
 
     def to_host(self, array: Any) -> Any:
         """A type that values lack becomes one that holds it exactly."""
-        if jax.dtypes.issubdtype(array.dtype, jax.dtypes.prng_key):
+        if jax.numpy.issubdtype(array.dtype, jax.dtypes.prng_key):
             array = jax.random.key_data(array)
         host = np.asarray(array)
         if np.iscomplexobj(host):

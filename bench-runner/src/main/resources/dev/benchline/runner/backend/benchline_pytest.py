@@ -25,7 +25,7 @@ import pytest
 import pytest_benchmark.utils
 from _pytest.runner import runtestprotocol
 
-# The tag of pytest-benchmark comes from "git describe --dirty", which is slow and reads every changed file.
+# The tag of pytest-benchmark comes from "git describe --dirty", which reads every changed file.
 pytest_benchmark.utils.get_tag = lambda *_: "benchline"
 
 LOOP_NANOS = 150_000
@@ -48,15 +48,11 @@ warm: set[str] = set()
 def cpu_seconds_elsewhere() -> float:
     """Of other threads, and of child processes."""
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return (
-        time.process_time() - time.thread_time() + children.ru_utime + children.ru_stime
-    )
+    return time.process_time() - time.thread_time() + children.ru_utime + children.ru_stime
 
 
 class Sample:
-    def __init__(
-        self, iterations: int, processor: int, collects: bool, loops: int
-    ) -> None:
+    def __init__(self, iterations: int, processor: int, collects: bool, loops: int) -> None:
         self.loops = loops
         self.iterations = iterations
         self.processor = processor
@@ -138,9 +134,7 @@ class Sample:
         return result
 
     def wants_more(self, iterations: int, most_loops: int) -> bool:
-        return (
-            len(self.nanos) < most_loops and sum(self.nanos) * iterations < SAMPLE_NANOS
-        )
+        return len(self.nanos) < most_loops and sum(self.nanos) * iterations < SAMPLE_NANOS
 
 
 def measure(item: pytest.Item, iterations: int, processor: int) -> dict[str, Any]:
@@ -150,18 +144,14 @@ def measure(item: pytest.Item, iterations: int, processor: int) -> dict[str, Any
     collects = not (marker and marker.kwargs.get("disable_gc"))
     loops = LATER_LOOPS if item.nodeid in warm else FIRST_LOOPS
     sample = Sample(iterations, processor, collects, loops)
-    BenchmarkFixture.__call__ = staticmethod(sample.call)
-    BenchmarkFixture.pedantic = staticmethod(sample.pedantic)
+    for name, timer in (("__call__", sample.call), ("pedantic", sample.pedantic)):
+        setattr(BenchmarkFixture, name, staticmethod(timer))
     # With its parent as the next item, only the fixtures of the test itself are torn down.
     for report in runtestprotocol(item, log=False, nextitem=item.parent):  # type: ignore[arg-type]
         if report.failed:
             return {"failed": report.longreprtext}
         if report.skipped:
-            reason = (
-                report.longrepr[2]
-                if isinstance(report.longrepr, tuple)
-                else "it is to fail"
-            )
+            reason = report.longrepr[2] if isinstance(report.longrepr, tuple) else "it is to fail"
             return {"skipped": reason, "iterations": 1}
     warm.add(item.nodeid)
     if not sample.nanos:
@@ -184,14 +174,10 @@ def profile(item: pytest.Item, nanos: int) -> dict[str, Any]:
         while frame and frame.f_code.co_filename != __file__:
             code = frame.f_code
             name = getattr(code, "co_qualname", code.co_name)
-            stack.append(
-                (name, code.co_filename, frame.f_lineno or code.co_firstlineno)
-            )
+            stack.append((name, code.co_filename, frame.f_lineno or code.co_firstlineno))
             frame = frame.f_back
         if stack and frame and frame.f_code.co_name in ("loop", "call", "pedantic"):
-            stacks[tuple(reversed(stack))] += round(
-                (time.perf_counter() - latest) * 1e6
-            )
+            stacks[tuple(reversed(stack))] += round((time.perf_counter() - latest) * 1e6)
         latest = time.perf_counter()
 
     measure(item, 0, -1)
@@ -206,8 +192,7 @@ def profile(item: pytest.Item, nanos: int) -> dict[str, Any]:
         "stacks": [
             {
                 "frames": [
-                    {"function": name, "file": file, "line": line}
-                    for name, file, line in stack
+                    {"function": name, "file": file, "line": line} for name, file, line in stack
                 ],
                 "samples": micros / 1e6 / SAMPLING_SECONDS,
             }
@@ -237,15 +222,9 @@ def pytest_runtestloop(session: pytest.Session) -> bool:
             if name in items:
                 session._setupstate.teardown_exact(items[name].parent)  # type: ignore[arg-type]
                 numbers = map(int, words[1:])
-                answer = (measure if command == "measure" else profile)(
-                    items[name], *numbers
-                )
+                answer = (measure if command == "measure" else profile)(items[name], *numbers)
             else:
-                answer = {
-                    "failed": collection_errors.get(
-                        name, "a later process lacks this test"
-                    )
-                }
+                answer = {"failed": collection_errors.get(name, "a later process lacks this test")}
         print(json.dumps(answer), "%%% OK", sep="\n", file=ANSWERS, flush=True)
     session._setupstate.teardown_exact(None)
     # Reports and the interpreter's own clean-up would only delay the next pair.

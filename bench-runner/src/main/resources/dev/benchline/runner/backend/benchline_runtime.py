@@ -75,9 +75,7 @@ class Runtime(abc.ABC):
         """Transfers those of the arguments that are not there yet."""
 
     @abc.abstractmethod
-    def timed_call(
-        self, entry: str, arguments: list[Any]
-    ) -> tuple[list[list[Any]], int]:
+    def timed_call(self, entry: str, arguments: list[Any]) -> tuple[list[list[Any]], int]:
         """Gives the arrays of each output, and the nanoseconds until the device had finished."""
 
     @abc.abstractmethod
@@ -90,9 +88,7 @@ class Runtime(abc.ABC):
 
 def element_name(array: Any) -> str:
     if array.dtype not in NAMES:
-        raise Failure(
-            f"a result of type {array.dtype} cannot be stored; convert it, as to float32"
-        )
+        raise Failure(f"a result of type {array.dtype} cannot be stored; convert it, as to float32")
     return NAMES[array.dtype]
 
 
@@ -111,7 +107,5 @@ def read_value(file: BinaryIO) -> Any:
 
 def write_value(file: BinaryIO, array: Any) -> None:
     name = element_name(array).rjust(4).encode()
-    file.write(
-        struct.pack(f"<cBB4s{array.ndim}q", b"b", 2, array.ndim, name, *array.shape)
-    )
+    file.write(struct.pack(f"<cBB4s{array.ndim}q", b"b", 2, array.ndim, name, *array.shape))
     np.ascontiguousarray(array).tofile(file)

@@ -26,7 +26,6 @@ from benchline_runtime import (
     write_value,
 )
 
-
 # How a file starts that holds an expression in place of values.
 PYTHON_INPUT = b"python\n"
 
@@ -80,9 +79,7 @@ class Server:
     def output(self, entry: str) -> list[str]:
         types = self.runtime.outputs(entry)
         if len(types) != 1:
-            raise Failure(
-                f"{entry} does not have exactly one result; ask for its outputs"
-            )
+            raise Failure(f"{entry} does not have exactly one result; ask for its outputs")
         return types
 
     def fields(self, name: str) -> None:
@@ -95,15 +92,11 @@ class Server:
                 self.variables.update((name, [built]) for name in names_and_types[::2])
                 return
             file.seek(0)
-            for name, wanted in zip(
-                names_and_types[::2], names_and_types[1::2], strict=True
-            ):
+            for name, wanted in zip(names_and_types[::2], names_and_types[1::2], strict=True):
                 self.require_unused(name)
                 array = read_value(file)
                 if wanted not in (ANY, type_name(array)):
-                    raise Failure(
-                        f"{path} has {type_name(array)} where {wanted} was expected"
-                    )
+                    raise Failure(f"{path} has {type_name(array)} where {wanted} was expected")
                 self.variables[name] = [array]
             if file.read(1):
                 raise Failure(f"{path} holds more values than were asked for")
@@ -116,9 +109,7 @@ class Server:
 
     def arguments(self, entry: str, inputs: list[list[Any]]) -> list[Any]:
         if any(len(arrays) != 1 for arrays in inputs):
-            raise Failure(
-                "a script cannot pass on a tuple; write a python input instead"
-            )
+            raise Failure("a script cannot pass on a tuple; write a python input instead")
         if inputs and isinstance(inputs[0][0], Built):
             return inputs[0][0].arguments
         arguments = self.runtime.to_device(entry, [arrays[0] for arrays in inputs])
@@ -184,9 +175,7 @@ def serve(server: Server, commands: TextIO, replies: TextIO) -> None:
     handlers = server.commands()
     print("%%% OK", file=replies, flush=True)
     for line in commands:
-        words = [
-            quoted or bare for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', line)
-        ] or [""]
+        words = [quoted or bare for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', line)] or [""]
         try:
             if words[0] not in handlers:
                 raise Failure(f"Unknown command: {words[0]}")
@@ -203,9 +192,7 @@ def list_imports(file: str, earlier: set[str]) -> None:
         name
         for name, module in list(sys.modules.items())
         if name not in earlier
-        and benchline_imports.is_installed(
-            str(getattr(module, "__dict__", {}).get("__file__"))
-        )
+        and benchline_imports.is_installed(str(getattr(module, "__dict__", {}).get("__file__")))
     ]
     if names:
         with open(file, "a", encoding="utf-8") as listing:
@@ -221,9 +208,7 @@ def main(words: list[str], imports_file: str = "") -> None:
     name, device, path, *options = words
     benchline_imports.install()
     try:
-        runtime: Runtime = importlib.import_module(f"benchline_{name}").start(
-            device, options
-        )
+        runtime: Runtime = importlib.import_module(f"benchline_{name}").start(device, options)
         if "--describe" in options:
             print(runtime.device_name(), file=replies, flush=True)
             return
@@ -234,9 +219,7 @@ def main(words: list[str], imports_file: str = "") -> None:
     except Exception as error:
         if "--describe" in options:
             sys.exit(explain(error))
-        print(
-            "%%% FAILURE", explain(error), "%%% OK", sep="\n", file=replies, flush=True
-        )
+        print("%%% FAILURE", explain(error), "%%% OK", sep="\n", file=replies, flush=True)
         os._exit(1)
     serve(Server(runtime, "--profile" in options), commands, replies)
     sys.stdout.flush()

@@ -61,9 +61,7 @@ def tensors(tree: Any, place: str = "") -> Iterator[tuple[str, Any]]:
         if isinstance(leaf, torch.Tensor):
             yield at, leaf
         elif isinstance(leaf, torch.nn.Module):
-            yield from tensors(
-                dict([*leaf.named_parameters(), *leaf.named_buffers()]), at
-            )
+            yield from tensors(dict([*leaf.named_parameters(), *leaf.named_buffers()]), at)
         elif dataclasses.is_dataclass(leaf) and not isinstance(leaf, type):
             yield from tensors(
                 {f.name: getattr(leaf, f.name) for f in dataclasses.fields(leaf)}, at
@@ -71,9 +69,7 @@ def tensors(tree: Any, place: str = "") -> Iterator[tuple[str, Any]]:
 
 
 def are_equal(one: Any, other: Any) -> bool:
-    return one.shape == other.shape and bool(
-        ((one == other) | (one.isnan() & other.isnan())).all()
-    )
+    return one.shape == other.shape and bool(((one == other) | (one.isnan() & other.isnan())).all())
 
 
 def set_inductor_option(flag: str) -> None:
@@ -88,11 +84,7 @@ def set_inductor_option(flag: str) -> None:
 
 def code_of(file: Path) -> object:
     """Comments make no difference."""
-    return (
-        ast.dump(ast.parse(file.read_bytes()))
-        if file.suffix == ".py"
-        else file.read_bytes()
-    )
+    return ast.dump(ast.parse(file.read_bytes())) if file.suffix == ".py" else file.read_bytes()
 
 
 class Call:
@@ -133,9 +125,7 @@ class Call:
             nanos = time.perf_counter_ns() - began
             if compiles() == compiled:
                 return self.results(result), nanos
-        raise Failure(
-            "it is compiled again in every call; TORCH_LOGS=recompiles says why"
-        )
+        raise Failure("it is compiled again in every call; TORCH_LOGS=recompiles says why")
 
     def results(self, returned: Any) -> list[Any]:
         """Then come the arguments that it changed in place, and the gradients that it left."""
@@ -144,11 +134,7 @@ class Call:
             *(tensor.detach() for _, tensor in tensors(returned)),
             *map(torch.tensor, numbers),
             *(tensor.detach().clone() for tensor, _ in self.changed),
-            *(
-                tensor.grad
-                for tensor in self.inputs
-                if tensor.is_leaf and tensor.grad is not None
-            ),
+            *(tensor.grad for tensor in self.inputs if tensor.is_leaf and tensor.grad is not None),
         ]
 
 
@@ -156,9 +142,7 @@ class Torch(Functions):
     def __init__(self, device: str, options: list[str]) -> None:
         super().__init__()
         if device == "cuda" and not torch.cuda.is_available():
-            raise Failure(
-                "PyTorch has no CUDA device: it needs a GPU, and a build for CUDA"
-            )
+            raise Failure("PyTorch has no CUDA device: it needs a GPU, and a build for CUDA")
         self.device = device
         self.eager = "--eager" in options
         self.options: dict[str, Any] = {}
@@ -195,9 +179,7 @@ class Torch(Functions):
 
     def notice(self, action: str, details: tuple[Any, ...]) -> None:
         """A file of the project other than a module may differ between the sides unseen."""
-        if action in ("open", "ctypes.dlopen") and isinstance(
-            details[0], str | os.PathLike
-        ):
+        if action in ("open", "ctypes.dlopen") and isinstance(details[0], str | os.PathLike):
             path = os.path.abspath(details[0])
             self.reads_files |= (
                 not path.endswith((".py", ".pyc"))
@@ -218,9 +200,7 @@ class Torch(Functions):
 
     def to_device(self, entry: str, arguments: list[Any]) -> list[Any]:
         static = self.static_positions(entry)
-        return [
-            a if i in static else self.placed([a])[0] for i, a in enumerate(arguments)
-        ]
+        return [a if i in static else self.placed([a])[0] for i, a in enumerate(arguments)]
 
     def placed(self, arguments: list[Any]) -> list[Any]:
         def place(leaf: Any) -> Any:
@@ -250,16 +230,10 @@ class Torch(Functions):
             return function
         return torch.compile(function, **self.options)
 
-    def timed_call(
-        self, entry: str, arguments: list[Any]
-    ) -> tuple[list[list[Any]], int]:
+    def timed_call(self, entry: str, arguments: list[Any]) -> tuple[list[list[Any]], int]:
         arguments = [a.item() if isinstance(a, np.ndarray) else a for a in arguments]
         call = self.call
-        if (
-            call is None
-            or entry != self.entry
-            or not same_objects(call.arguments, arguments)
-        ):
+        if call is None or entry != self.entry or not same_objects(call.arguments, arguments):
             began = cpu_nanos()
             counters.clear()
             torch._inductor.metrics.reset()
@@ -269,9 +243,7 @@ class Torch(Functions):
             self.report = self.remembered(entry + self.outline(arguments), describe)
         results, nanos = call.time()
         if not results:
-            raise Failure(
-                f"{entry} has no result and changes no argument. Return what it computes"
-            )
+            raise Failure(f"{entry} has no result and changes no argument. Return what it computes")
         return [results], nanos
 
     def describe(self, call: Call, first_call_nanos: float) -> dict[str, Any]:
@@ -283,14 +255,10 @@ class Torch(Functions):
             "graph-breaks": (sum(counters["graph_break"].values()), "count"),
         }
         is_coarse = any(t.dtype == torch.bfloat16 for t in call.inputs + results)
-        modules = [
-            Path(benchline_imports.SIDE, m) for m in benchline_imports.own_modules()
-        ]
+        modules = [Path(benchline_imports.SIDE, m) for m in benchline_imports.own_modules()]
         space = "space 'device'" if self.device == "cuda" else "default space"
         return {
-            "fingerprint": None
-            if self.reads_files
-            else digest([*map(code_of, modules)]),
+            "fingerprint": None if self.reads_files else digest([*map(code_of, modules)]),
             "memory": {space: self.peak_bytes(call)},
             "figures": {
                 name: {"value": value, "unit": unit}
@@ -313,9 +281,7 @@ class Torch(Functions):
             call.function(*call.arguments)
         changes = [e for e in profile.kineto_results.events() if e.name() == "[memory]"]
         changes.sort(key=lambda change: change.start_ns())
-        return int(
-            held + max(itertools.accumulate((c.nbytes() for c in changes), initial=0))
-        )
+        return int(held + max(itertools.accumulate((c.nbytes() for c in changes), initial=0)))
 
     def profile(self, entry: str, arguments: list[Any]) -> list[Event]:
         assert self.call is not None

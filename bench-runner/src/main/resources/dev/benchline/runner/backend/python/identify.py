@@ -16,10 +16,7 @@ def recorded_hashes(name: str) -> dict[Path, str]:
     return {
         path: base64.urlsafe_b64decode(file.hash.value + "=").hex()
         for path, file in files.items()
-        if path.suffix == ".so"
-        and file.hash
-        and file.hash.mode == "sha256"
-        and path.exists()
+        if path.suffix == ".so" and file.hash and file.hash.mode == "sha256" and path.exists()
         if path.stat().st_size == file.size and path.stat().st_ctime <= installed
     }
 
@@ -27,9 +24,7 @@ def recorded_hashes(name: str) -> dict[Path, str]:
 def main(title: str, **patterns: str) -> None:
     print(
         title,
-        ", ".join(f"{name} {metadata.version(name)}" for name in patterns).split(
-            " ", 1
-        )[1],
+        ", ".join(f"{name} {metadata.version(name)}" for name in patterns).split(" ", 1)[1],
     )
     for name, pattern in patterns.items():
         spec = util.find_spec(name)
