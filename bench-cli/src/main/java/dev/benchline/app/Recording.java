@@ -12,6 +12,7 @@ import dev.benchline.compare.history.RunSummary;
 import dev.benchline.compare.review.ReviewInputs;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.git.Repository;
 import dev.benchline.core.pass.PassLog;
 import dev.benchline.core.pass.PassSeries;
 import dev.benchline.core.plugin.InputFile;
@@ -25,6 +26,7 @@ import dev.benchline.core.store.Records;
 import dev.benchline.report.Report;
 import dev.benchline.report.view.HistoryView;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -61,7 +63,15 @@ final class Recording {
             .filter(path -> !pairedFiles.contains(path))
             .flatMap(path -> inputs.read(path).stream())
             .toList();
-    List<Run> runs = Shards.joined(read).stream().map(run -> attributed(run, checkedOut)).toList();
+    List<Run> runs =
+        OldFiles.placed(
+                Shards.joined(read),
+                attribution.revision() == null
+                    ? project.repository().flatMap(Repository::headDate).orElse(Instant.MAX)
+                    : Instant.MIN)
+            .stream()
+            .map(run -> attributed(run, checkedOut))
+            .toList();
     History history = services.history();
     List<String> warnings = new ArrayList<>(history.keepAll(runs));
     new Housekeeping(history).forgetShards(read, runs);

@@ -169,6 +169,9 @@ final class Services {
         Stream.concat(settings.higherIsBetter.stream(), config().higherIsBetter().stream())
             .map(Glob::new)
             .toList(),
+        Stream.concat(settings.lowerIsBetter.stream(), config().lowerIsBetter().stream())
+            .map(Glob::new)
+            .toList(),
         environment);
   }
 

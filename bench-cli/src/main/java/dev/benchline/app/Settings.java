@@ -26,6 +26,7 @@ public final class Settings {
   int depth = BaseFinder.DEFAULT_DEPTH;
   @Nullable String inputFormat;
   final List<String> higherIsBetter = new ArrayList<>();
+  final List<String> lowerIsBetter = new ArrayList<>();
   final List<String> thresholds = new ArrayList<>();
   final List<com.google.inject.Module> plugins = new ArrayList<>();
   Map<String, String> variables = Environment.PROCESS.variables();
@@ -94,6 +95,13 @@ public final class Settings {
   @CanIgnoreReturnValue
   public Settings higherIsBetter(String value) {
     higherIsBetter.add(value);
+    return this;
+  }
+
+  /** The same for one in which less is better. */
+  @CanIgnoreReturnValue
+  public Settings lowerIsBetter(String value) {
+    lowerIsBetter.add(value);
     return this;
   }
 

@@ -17,8 +17,15 @@ final class InputFlags implements SettingFlags {
           "A benchmark, metric or unit in which more is better, where a file does not say; * stands for any text.")
   List<String> higherIsBetter = new ArrayList<>();
 
+  @Option(
+      names = "--lower-is-better",
+      paramLabel = "NAME",
+      description = "The same for one in which less is better.")
+  List<String> lowerIsBetter = new ArrayList<>();
+
   @Override
   public void applyTo(Settings settings, Context context) {
     higherIsBetter.forEach(settings::higherIsBetter);
+    lowerIsBetter.forEach(settings::lowerIsBetter);
   }
 }

@@ -57,6 +57,9 @@ public final class Json {
     String problem = bad.getOriginalMessage().lines().findFirst().orElse("");
     if (problem.startsWith("Unexpected end-of-input")) {
       problem = "the file is cut short; was it still being written?";
+    } else if (problem.startsWith("Unrecognized token") || problem.startsWith("Trailing token")) {
+      problem =
+          "other output is mixed in with the JSON; have the tool write a file of its own, as with --benchmark_out=FILE";
     }
     problem =
         problem.replaceFirst(

@@ -31,7 +31,10 @@ final class RangeRule {
 
   Comparison apply(Comparison row, UsualRange range) {
     Measurement head = row.head();
-    if (head == null || row.rule().isEmpty() || row.caveats().contains(Comparer.EDITED)) {
+    if (head == null
+        || row.rule().isEmpty()
+        || row.verdict() == Verdict.UNCHANGED
+        || row.caveats().contains(Comparer.EDITED)) {
       return row;
     }
     boolean byDefault = row.rule().endsWith(Thresholds.BY_DEFAULT);

@@ -6,6 +6,7 @@ import dev.benchline.compare.history.Stop;
 import dev.benchline.compare.history.Trend;
 import dev.benchline.compare.verdict.Threshold;
 import dev.benchline.compare.verdict.Thresholds;
+import dev.benchline.core.result.Measurement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -24,7 +25,14 @@ public final class StepFinder {
   }
 
   /** Give it every trend of a machine, wanted or not: they are each other's peers. */
-  public List<Step> find(List<Trend> trends, List<Stop> stops) {
+  public List<Step> find(List<Trend> all, List<Stop> stops) {
+    List<Trend> trends =
+        all.stream()
+            .filter(
+                trend ->
+                    trend.size() == 0
+                        || !trend.workload(trend.size() - 1).equals(Measurement.UNDIRECTED))
+            .toList();
     List<Step> steps = new ArrayList<>();
     trends.stream()
         .filter(trend -> trend.key().unit().isExact())

@@ -93,8 +93,8 @@ final class SourceLines {
     Map<String, Double> before = new HashMap<>();
     base.nanos.forEach((place, nanos) -> before.merge(base.key(place), nanos, Double::sum));
     Map<Place, Double> extra = new HashMap<>(head.nanos);
-extra.replaceAll((place, nanos) -> nanos - before.getOrDefault(head.key(place), 0.0));
-extra.values().removeIf(nanos -> nanos <= 0);
+    extra.replaceAll((place, nanos) -> nanos - before.getOrDefault(head.key(place), 0.0));
+    extra.values().removeIf(nanos -> nanos <= 0);
     double all = extra.values().stream().mapToDouble(Double::doubleValue).sum();
     Map<String, Double> parts = new LinkedHashMap<>();
     extra.entrySet().stream()

@@ -7,6 +7,7 @@ import dev.benchline.core.pass.PassLog;
 import dev.benchline.core.pass.PassTime;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
@@ -71,8 +72,8 @@ public record PassChanges(
     ToDoubleFunction<PassTime> clock =
         base.hasCpuTime() && head.hasCpuTime() ? PassTime::steadiestNanos : PassTime::selfNanos;
     double least = base.tool().equals("gcc") ? LEAST_NANOS_OF_GCC : LEAST_NANOS;
-    Map<String, PassTime> before = Maps.uniqueIndex(base.passes(), PassTime::name);
-    Map<String, PassTime> after = Maps.uniqueIndex(head.passes(), PassTime::name);
+    Map<String, PassTime> before = comparable(base, head);
+    Map<String, PassTime> after = comparable(head, base);
     List<Change> changes = new ArrayList<>();
     for (String name : Sets.union(before.keySet(), after.keySet())) {
       PassTime was = before.getOrDefault(name, notRun(base));
@@ -89,6 +90,25 @@ public record PassChanges(
         Comparator.comparingDouble(Change::gainedNanos).reversed().thenComparing(Change::name));
     return new PassChanges(
         base, head, baseRepeats.size(), headRepeats.size(), List.copyOf(changes));
+  }
+
+  /** Older versions of LLVM list among the passes what newer ones list as analyses. */
+  private static Map<String, PassTime> comparable(PassLog log, PassLog other) {
+    Map<String, PassTime> rows = new HashMap<>(Maps.uniqueIndex(log.passes(), PassTime::name));
+    log.rows().stream()
+        .filter(row -> row.kind() == PassTime.Kind.ANALYSIS && other.pass(row.name()).isPresent())
+        .forEach(row -> rows.putIfAbsent(row.name(), row));
+    return rows;
+  }
+
+  /** True if only the new side lists the pass. */
+  public boolean isAdded(Change change) {
+    return base.rows().stream().noneMatch(row -> row.name().equals(change.name));
+  }
+
+  /** True if only the base lists the pass. */
+  public boolean isRemoved(Change change) {
+    return head.rows().stream().noneMatch(row -> row.name().equals(change.name));
   }
 
   private static PassTime notRun(PassLog log) {

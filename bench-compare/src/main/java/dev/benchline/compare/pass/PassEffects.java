@@ -60,10 +60,7 @@ public record PassEffects(IrDump dump, Map<String, List<Step>> functions, List<S
     }
     return new PassEffects(
         dump,
-        ImmutableMap.copyOf(
-            Maps.transformValues(
-                shown,
-                effects -> effects.stream().map(effect -> step(effect, lines, exact)).toList())),
+        ImmutableMap.copyOf(Maps.transformValues(shown, effects -> steps(effects, lines, exact))),
         warnings);
   }
 
@@ -76,18 +73,46 @@ public record PassEffects(IrDump dump, Map<String, List<Step>> functions, List<S
                     Stream.ofNullable(effect.before()), Stream.ofNullable(effect.step().text())));
   }
 
-  private static Step step(IrDump.Effect effect, Map<IrText, List<String>> lines, boolean exact) {
+  /**
+   * What loop passes did to a function shows only when it is next printed whole, so that step is
+   * named for them too.
+   */
+  private static List<Step> steps(
+      List<IrDump.Effect> effects, Map<IrText, List<String>> lines, boolean exact) {
+    List<Step> steps = new ArrayList<>();
+    boolean afterLoops = false;
+    for (IrDump.Effect effect : effects) {
+      IrStep.Kind kind = effect.step().kind();
+      steps.add(
+          step(
+              effect,
+              afterLoops && kind == IrStep.Kind.WHOLE && effect.changed()
+                  ? ", with the loop passes before it"
+                  : "",
+              lines,
+              exact));
+      afterLoops =
+          kind != IrStep.Kind.WHOLE
+              && (afterLoops || (effect.changed() && kind != IrStep.Kind.INPUT));
+    }
+    return steps;
+  }
+
+  private static Step step(
+      IrDump.Effect effect, String company, Map<IrText, List<String>> lines, boolean exact) {
     IrStep step = effect.step();
     IrText text = step.text();
     if (text == null || !effect.changed()) {
       return new Step(step.pass(), step.kind(), effect.changed(), false, null, null);
     }
-    IrText before = Objects.requireNonNullElse(effect.before(), text);
+    // The loop that was printed last may be another one.
+    boolean isFirst = effect.before() == null || step.kind() == IrStep.Kind.LOOP;
+    IrText before = isFirst ? text : Objects.requireNonNull(effect.before());
     return new Step(
-        step.pass(),
+        step.pass() + company,
         step.kind(),
         true,
-        effect.before() == null,
+        isFirst,
         TextDiff.of(before, text, lines, exact),
         TextDiff.of(before, text, lines, true));
   }

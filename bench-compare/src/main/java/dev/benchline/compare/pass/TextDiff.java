@@ -59,7 +59,7 @@ public record TextDiff(List<Row> rows) {
         align(before, after, nameless(before, base.syntax()), nameless(after, head.syntax()));
     return nameless.isEmpty() && base.digest() != head.digest()
         ? align(before, after, base.syntax().numbered(before), head.syntax().numbered(after))
-        : nameless;
+        : new TextDiff(Renaming.checked(nameless.rows, base.syntax(), head.syntax()));
   }
 
   private static List<String> nameless(List<String> lines, IrSyntax syntax) {

@@ -2,10 +2,12 @@ package dev.benchline.compare.verdict;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.benchline.core.Internal;
 import dev.benchline.core.result.Coverage;
 import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Toolchain;
 import dev.benchline.core.result.Unit;
@@ -44,7 +46,11 @@ public final class Comparer {
 
   public Comparisons compare(Side base, Side head) {
     List<Comparison> rows =
-        Matches.of(base.run().measurements(), head.run().measurements(), renames).stream()
+        Matches.of(
+                GoSuffixes.measurements(base.run(), head.run()),
+                GoSuffixes.measurements(head.run(), base.run()),
+                renames)
+            .stream()
             .map(match -> compare(match.base(), match.head()))
             .toList();
     Set<String> oneSided = Sets.symmetricDifference(metrics(base), metrics(head));
@@ -105,7 +111,7 @@ public final class Comparer {
       return uncompared(base, head, base == null ? Verdict.ADDED : Verdict.REMOVED, List.of());
     } else if (base.median().isEmpty() || head.median().isEmpty()) {
       return uncompared(base, head, Verdict.INCONCLUSIVE, List.of("skipped, so not compared"));
-    } else if (!base.unit().equals(head.unit())) {
+    } else if (!base.unit().isLike(head.unit())) {
       return uncompared(
           base,
           head,
@@ -129,8 +135,22 @@ public final class Comparer {
     Thresholds.Choice choice = thresholds.choose(head.series(), unit, false);
     Verdict verdict = unit.isExact() ? Verdict.UNCHANGED : Verdict.INCONCLUSIVE;
     List<String> caveats = new ArrayList<>(notes(base, head));
-    if (differ(base, head, Measurement.WORKLOAD)) {
+    if (!head.hasDirection()) {
+      caveats.add("no verdict, since more may be better or worse");
+      return new Comparison(
+          base, head, Verdict.INCONCLUSIVE, false, Change.between(before, after), "", caveats);
+    } else if (base.hasDirection() && differ(base, head, Measurement.WORKLOAD)) {
       caveats.add(EDITED);
+    } else if (areIdentical(base, head)) {
+      caveats.add("the executables are identical");
+      return new Comparison(
+          base,
+          head,
+          Verdict.UNCHANGED,
+          true,
+          Change.between(before, after),
+          choice.rule(),
+          caveats);
     }
     if (head.series().isCounter()
         && choice.threshold().isPassed(before, after)
@@ -171,12 +191,15 @@ public final class Comparer {
         .toList();
   }
 
+  private static boolean areIdentical(Measurement base, Measurement head) {
+    return head.series().isMain()
+        && head.detail(Measurement.FINGERPRINT).isPresent()
+        && head.detail(Measurement.FINGERPRINT).equals(base.detail(Measurement.FINGERPRINT))
+        && !differ(base, head, Measurement.INPUT);
+  }
+
   private static List<String> doubts(Measurement base, Measurement head) {
     List<String> doubts = new ArrayList<>();
-    if (base.detail(Measurement.FINGERPRINT).isPresent()
-        && base.detail(Measurement.FINGERPRINT).equals(head.detail(Measurement.FINGERPRINT))) {
-      doubts.add("the executables are identical");
-    }
     if (!head.unit().isExact()
         && !base.machine().isEmpty()
         && !head.machine().isEmpty()
@@ -233,6 +256,9 @@ public final class Comparer {
     if (!baseOs.isEmpty() && !headOs.isEmpty() && !baseOs.equals(headOs)) {
       warnings.add("the operating system changed, from " + baseOs + " to " + headOs);
     }
+    if (!head.run().tool().equals(Run.OWN_TOOL)) {
+      warnings.addAll(contextChanges(base.run(), head.run()));
+    }
     for (Toolchain old : base.run().toolchains()) {
       head.run().toolchains().stream()
           .filter(
@@ -246,6 +272,24 @@ public final class Comparer {
                       "the compiler changed, from " + old.version() + " to " + used.version()));
     }
     return warnings.stream().distinct().toList();
+  }
+
+  private static List<String> contextChanges(Run base, Run head) {
+    List<String> changes =
+        Maps.difference(base.settings(), head.settings()).entriesDiffering().entrySet().stream()
+            .map(
+                fact ->
+                    (fact.getKey().equals(Run.DOUBTFUL_SUFFIX)
+                            ? "GOMAXPROCS, or the end of each name,"
+                            : fact.getKey())
+                        + " "
+                        + fact.getValue().leftValue()
+                        + " → "
+                        + fact.getValue().rightValue())
+            .toList();
+    return changes.isEmpty()
+        ? List.of()
+        : List.of("the sides were not measured alike: " + String.join("; ", changes));
   }
 
   private static Set<String> metrics(Side side) {

@@ -126,7 +126,8 @@ public final class Gaps {
     boolean wasMeasured = base.median().isPresent();
     return (base.failure().isPresent() && !row.headFailed())
         || (wasMeasured && head.outcome() instanceof Outcome.Skipped)
-        || (wasMeasured && head.median().isPresent() && !base.unit().equals(head.unit()))
+        || (wasMeasured && head.median().isPresent() && !base.unit().isLike(head.unit()))
+        || (row.series().isMain() && !head.hasDirection())
         || (isOfUnlikeInputs(row) && !row.caveats().contains(UNLIKE_INPUTS + MEANT));
   }
 }

@@ -21,9 +21,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * A table as programs and spreadsheets save it: with any common separator, a title above the
@@ -57,16 +59,40 @@ public final class CsvFile {
   public static Optional<CsvFile> find(InputFile file, Predicate<List<String>> isHeader) {
     List<String> lines =
         file.beginning(MAX_CHARACTERS_ABOVE_HEADER).lines().limit(MAX_LINES_ABOVE_HEADER).toList();
-    for (int i = 0; i < lines.size(); i++) {
-      for (char separator : Lists.charactersOf(SEPARATORS)) {
-        try (CsvParser parser = parser(new StringReader(lines.get(i)), separator)) {
-          CsvFile table = new CsvFile(file, separator, i + 1, nextCells(parser));
-          if (isHeader.test(table.columns)) {
-            return Optional.of(table);
+    return IntStream.range(0, lines.size())
+        .boxed()
+        .flatMap(i -> headedBy(file, lines.get(i), i + 1, isHeader).stream())
+        .findFirst();
+  }
+
+  /**
+   * Every such table of a file that holds several. Only lines with {@code sign} in them are tried.
+   */
+  public static List<CsvFile> findAll(
+      InputFile file, String sign, Predicate<List<String>> isHeader) {
+    List<CsvFile> tables = new ArrayList<>();
+    AtomicInteger count = new AtomicInteger();
+    TextLines.forEach(
+        file,
+        line -> {
+          count.incrementAndGet();
+          if (line.toLowerCase(Locale.ROOT).contains(sign)) {
+            headedBy(file, line, count.get(), isHeader).ifPresent(tables::add);
           }
-        } catch (IOException notCsv) {
-          // Free text above the header may hold a stray quote.
+        });
+    return tables;
+  }
+
+  private static Optional<CsvFile> headedBy(
+      InputFile file, String line, int number, Predicate<List<String>> isHeader) {
+    for (char separator : Lists.charactersOf(SEPARATORS)) {
+      try (CsvParser parser = parser(new StringReader(line), separator)) {
+        CsvFile table = new CsvFile(file, separator, number, nextCells(parser));
+        if (isHeader.test(table.columns)) {
+          return Optional.of(table);
         }
+      } catch (IOException notCsv) {
+        // Free text above the header may hold a stray quote.
       }
     }
     return Optional.empty();
@@ -114,6 +140,12 @@ public final class CsvFile {
   /** The first thing that {@code wanted} finds in a row. */
   @CanIgnoreReturnValue
   public <T> Optional<T> search(Function<Row, Optional<T>> wanted) {
+    return search(wanted, false);
+  }
+
+  /** The same, but a repeat of the header is a row too if {@code withHeaders}. */
+  @CanIgnoreReturnValue
+  public <T> Optional<T> search(Function<Row, Optional<T>> wanted, boolean withHeaders) {
     int line = headerLine;
     try (BufferedReader text = file.text()) {
       for (int i = 0; i < headerLine; i++) {
@@ -125,7 +157,8 @@ public final class CsvFile {
         List<String> cells = nextCells(parser);
         if (cells.isEmpty()) {
           return Optional.empty();
-        } else if (!cells.equals(titles) && !cells.stream().allMatch(String::isEmpty)) {
+        } else if ((withHeaders || !cells.equals(titles))
+            && !cells.stream().allMatch(String::isEmpty)) {
           Optional<T> found = wanted.apply(new Row(line, cells));
           if (found.isPresent()) {
             return found;

@@ -10,6 +10,7 @@ import dev.benchline.core.result.Revision;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -51,6 +52,14 @@ public final class Repository {
     String branch = ask("symbolic-ref", "--quiet", "--short", "HEAD").orElse("");
     boolean dirty = !ask("status", "--porcelain", "--untracked-files=no").orElse("").isEmpty();
     return new Revision(commit, branch, dirty, "");
+  }
+
+  /** When the commit that is checked out was made. */
+  @Internal
+  public Optional<Instant> headDate() {
+    return ask("log", "-1", "--no-show-signature", "--format=%ct", "HEAD", "--")
+        .map(Long::parseLong)
+        .map(Instant::ofEpochSecond);
   }
 
   /** The full id of the commit that {@code name} stands for. */

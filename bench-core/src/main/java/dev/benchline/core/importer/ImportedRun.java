@@ -3,6 +3,7 @@ package dev.benchline.core.importer;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Joiner;
+import com.google.common.collect.ImmutableMap;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import dev.benchline.core.JsonFields;
@@ -12,7 +13,13 @@ import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Series;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,9 +30,14 @@ import java.util.stream.Stream;
 /** Collects a run from another tool's file, under the rules that all importers share. */
 @Internal
 public final class ImportedRun {
+  private static final DateTimeFormatter DATE =
+      DateTimeFormatter.ISO_DATE_TIME.withZone(ZoneOffset.UTC);
+
   private final String where;
   private final Run.Builder run;
   private final Set<Series> seen = new HashSet<>();
+  private final Map<String, String> context = new HashMap<>();
+  private Map<String, String> details = Map.of();
 
   public ImportedRun(InputFile file, String tool) {
     this(file.path().toString(), Run.importedFrom(file, tool));
@@ -110,6 +122,36 @@ public final class ImportedRun {
     return run;
   }
 
+  /** Notes how it was measured. {@code compare} says where two sides differ in that. */
+  public void context(String name, String value) {
+    if (!value.isEmpty()) {
+      context.put(name, value);
+      run.settings(context);
+    }
+  }
+
+  /**
+   * Takes the file's own date. One with no zone is in UTC, and one that cannot be read is left out.
+   */
+  public void started(String date) {
+    try {
+      run.started(
+          Instant.from(DATE.parse(date.strip().replace('/', '-').replaceFirst(" ", "T")))
+              .truncatedTo(ChronoUnit.MILLIS));
+    } catch (DateTimeException e) {
+      if (!date.isEmpty()) {
+        warn("the date \"" + date + "\" cannot be read");
+      }
+    }
+  }
+
+  /** Gives {@code details} to the figures that {@code adding} adds. */
+  public void detailed(Map<String, String> details, Runnable adding) {
+    this.details = details;
+    adding.run();
+    this.details = Map.of();
+  }
+
   public List<Run> asOneRun() {
     return List.of(run.build());
   }
@@ -118,7 +160,16 @@ public final class ImportedRun {
     if (!seen.add(series)) {
       throw error(series, "is there twice; give each entry its own name");
     }
-    run.add(new Measurement(series, "", scale.unit(), outcome, Map.of()));
+    run.add(
+        new Measurement(
+            series,
+            "",
+            scale.unit(),
+            outcome,
+            ImmutableMap.<String, String>builder()
+                .putAll(details)
+                .putAll(scale.detailsOf(series))
+                .buildKeepingLast()));
   }
 
   private double converted(Series series, Scale scale, double written) {

@@ -5,6 +5,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import dev.benchline.core.Internal;
+import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
 import java.math.BigDecimal;
@@ -13,11 +14,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** A unit as a file writes it: {@code factor} times the unit that it is stored in. */
 @Internal
-public record Scale(Unit unit, double factor) {
-  public static final Scale UNKNOWN = new Scale(new Unit("", true), 1);
+public record Scale(Unit unit, double factor, boolean hasDirection) {
+  public static final Scale UNKNOWN = new Scale(new Unit("", true), 1, false);
   public static final Scale NANOSECONDS = new Scale(Unit.NANOSECONDS, 1);
   public static final Scale SECONDS = new Scale(Unit.NANOSECONDS, 1e9);
   public static final Scale BYTES = new Scale(Unit.BYTES, 1);
@@ -28,19 +30,34 @@ public record Scale(Unit unit, double factor) {
       ImmutableSet.of(
           "op", "ops", "iter", "iters", "iteration", "iterations", "it", "call", "calls");
   private static final ImmutableMap<String, Scale> SPELLINGS = spellings();
+  private static final Pattern COST =
+      Pattern.compile(
+          ".*(alloc|cycle|miss|fault|error|latency|time|switch|migration|joule).*|instructions|.*[-_ ][nuμm]?s");
+  private static final Pattern RATE =
+      Pattern.compile(
+          "[kmgtp]?(fl)?ops|[kmg]?(hz|bps)|(f|q|r|t|io)ps|throughput|bandwidth|speedup|.*[-_ ]per[-_ ]sec(ond)?");
+  private static final Pattern CLOCK_TICK = Pattern.compile("cycle|clock|tick");
+
+  public Scale(Unit unit, double factor) {
+    this(unit, factor, true);
+  }
 
   /** The unit of time or size with this spelling, in any letter case. */
   public static Optional<Scale> named(String written) {
     return Optional.ofNullable(SPELLINGS.get(spelling(written)));
   }
 
-  /** Lower is better, since a unit says nothing of that: a rate may be one of allocation. */
+  /**
+   * The one rule for directions: a time, a size or a cost for each piece of work should fall, and
+   * work for each time should rise. Other units have no direction.
+   */
   public static Scale of(String written) {
     List<String> parts = Splitter.on('/').trimResults().limit(2).splitToList(written);
     String first = spelling(parts.get(0));
-    Scale top = SPELLINGS.getOrDefault(first, new Scale(new Unit(parts.get(0), true), 1));
+    boolean isCost = COST.matcher(first).matches();
+    Scale top = SPELLINGS.getOrDefault(first, new Scale(new Unit(parts.get(0), true), 1, isCost));
     if (parts.size() == 1) {
-      return top;
+      return !isCost && RATE.matcher(first).matches() ? top.rising() : top;
     }
     String second = spelling(parts.get(1));
     Scale bottom = SPELLINGS.getOrDefault(second, UNKNOWN);
@@ -48,10 +65,24 @@ public record Scale(Unit unit, double factor) {
       return top;
     } else if (bottom.isTime() && !top.isTime()) {
       String counted = CALLS.contains(first) ? "ops" : top.unit.name();
-      return new Scale(
-          new Unit(counted + PER_SECOND, true), top.factor * (SECONDS.factor / bottom.factor));
+      Scale rate =
+          new Scale(
+              new Unit(counted + PER_SECOND, true), top.factor * (SECONDS.factor / bottom.factor));
+      // Faster work also allocates or misses more in each second.
+      return isCost ? rate.undirected() : rate.rising();
     }
-    return new Scale(new Unit(written.strip(), true), 1);
+    Scale ratio =
+        new Scale(new Unit(written.strip(), true), 1, top.hasDirection || CALLS.contains(second));
+    return CLOCK_TICK.matcher(second).matches() ? ratio.rising() : ratio;
+  }
+
+  /**
+   * For a figure that is stored under the name {@code unit}, and whose direction {@code words} may
+   * tell.
+   */
+  public static Scale directedBy(String words, String unit) {
+    Scale told = of(words);
+    return new Scale(new Unit(unit, told.unit.lowerIsBetter()), 1, told.hasDirection);
   }
 
   private static String spelling(String typed) {
@@ -64,9 +95,23 @@ public record Scale(Unit unit, double factor) {
     return unit.name().equals(Unit.NANOSECONDS.name());
   }
 
-  /** For a tool whose rates are all of work done. */
-  public Scale withRatesRising() {
-    return unit.isRate() ? rising() : this;
+  public Scale undirected() {
+    return new Scale(falling().unit, factor, false);
+  }
+
+  public Scale falling() {
+    return new Scale(new Unit(unit.name(), true, unit.isExact()), factor);
+  }
+
+  public Scale noisy() {
+    return new Scale(unit.noisy(), factor, hasDirection);
+  }
+
+  /** The details of a measurement of {@code series} in this unit. */
+  public Map<String, String> detailsOf(Series series) {
+    return hasDirection || series.isTime()
+        ? Map.of()
+        : Map.of(Measurement.WORKLOAD, Measurement.UNDIRECTED);
   }
 
   public Scale rising() {

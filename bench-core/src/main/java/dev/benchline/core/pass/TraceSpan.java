@@ -1,5 +1,6 @@
 package dev.benchline.core.pass;
 
+import static java.util.Comparator.comparing;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.filter.FilteringParserDelegate;
@@ -13,11 +14,15 @@ import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.plugin.InputFile;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A complete event of a Chrome trace, and its place among those of its thread. */
@@ -35,11 +40,11 @@ public final class TraceSpan {
   private final long start;
   private final Map<String, String> arguments;
 
-  private TraceSpan(JsonNode event) {
+  private TraceSpan(JsonNode event, double micros) {
     name = event.path("name").asText().intern();
     thread = (event.path("pid").asText() + "/" + event.path("tid").asText()).intern();
     start = Math.round(event.path("ts").asDouble() * 1e3);
-    nanos = Math.round(event.path("dur").asDouble() * 1e3);
+    nanos = Math.round(micros * 1e3);
     selfNanos = nanos;
     arguments =
         Maps.toMap(
@@ -54,6 +59,7 @@ public final class TraceSpan {
   /** The spans of a trace, each parent before its children. */
   public static List<TraceSpan> read(InputFile file) {
     List<TraceSpan> spans = new ArrayList<>();
+    Map<String, Deque<JsonNode>> begun = new HashMap<>();
     try (JsonParser parser =
         new FilteringParserDelegate(
             Json.MAPPER.createParser(file.open()),
@@ -63,8 +69,23 @@ public final class TraceSpan {
       parser.nextToken();
       while (parser.nextToken() == JsonToken.START_OBJECT) {
         JsonNode event = Json.MAPPER.readTree(parser);
-        if (event.path("ph").asText().equals("X")) {
-          spans.add(new TraceSpan(event));
+        Deque<JsonNode> open =
+            begun.computeIfAbsent(event.path("tid").asText(), unused -> new ArrayDeque<>());
+        switch (event.path("ph").asText()) {
+          case "X" -> spans.add(new TraceSpan(event, event.path("dur").asDouble()));
+          // From version 19 on, clang writes each header as a pair of these.
+          case "b" -> open.push(event);
+          case "e" ->
+              Optional.ofNullable(open.poll())
+                  .ifPresent(
+                      first ->
+                          spans.add(
+                              new TraceSpan(
+                                  first,
+                                  Math.max(
+                                      0,
+                                      event.path("ts").asDouble() - first.path("ts").asDouble()))));
+          default -> {}
         }
       }
     } catch (IOException e) {
@@ -87,8 +108,14 @@ public final class TraceSpan {
         open = open.parent;
       }
       span.parent = open;
-      if (open != null) {
-        open.selfNanos -= span.nanos;
+      // A header can begin inside a declaration and outlast it.
+      long from = span.start;
+      for (TraceSpan outer = open;
+          outer != null && from < span.start + span.nanos;
+          outer = outer.parent) {
+        long to = Math.max(from, Math.min(span.start + span.nanos, outer.start + outer.nanos));
+        outer.selfNanos -= to - from;
+        from = to;
       }
       open = span;
     }

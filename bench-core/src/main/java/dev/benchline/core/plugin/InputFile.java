@@ -23,12 +23,14 @@ import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
+import org.mozilla.universalchardet.ReaderFactory;
 
 /** A file that a user gave, which is unpacked on reading if it is compressed with gzip. */
 public record InputFile(Path path) {
@@ -67,12 +69,20 @@ public record InputFile(Path path) {
     }
   }
 
-  /** The file as UTF-8 text, less any byte order mark. The caller closes the reader. */
+  /**
+   * The file as text, less any byte order mark. What is compressed is taken to be UTF-8. The caller
+   * closes the reader.
+   */
   public BufferedReader text() throws IOException {
-    return text(bytes -> {});
+    try (InputStream in = open()) {
+      if (in instanceof Gunzip) {
+        return text(bytes -> {});
+      }
+    }
+    return ReaderFactory.createBufferedReader(path.toFile(), UTF_8);
   }
 
-  /** The same, with word of each piece of the file that is read, by its size in bytes. */
+  /** The file as UTF-8, with word of each piece of the file that is read, by its size in bytes. */
   @Internal
   public BufferedReader text(IntConsumer afterRead) throws IOException {
     InputStream stored =
@@ -87,11 +97,10 @@ public record InputFile(Path path) {
             BOMInputStream.builder().setInputStream(unpacked(stored)).get(), UTF_8));
   }
 
-  /** The first characters of the text, to recognise it by; empty if it cannot be read. */
+  /** The text of the first bytes, to recognise it by; empty if it cannot be read. */
   public String beginning(int length) {
-    char[] characters = new char[length];
-    try (Reader text = text()) {
-      return new String(characters, 0, IOUtils.read(text, characters));
+    try (InputStream in = open()) {
+      return IOUtils.toString(ReaderFactory.createBufferedReader(in.readNBytes(length), UTF_8));
     } catch (IOException e) {
       return "";
     }
@@ -99,7 +108,7 @@ public record InputFile(Path path) {
 
   /** True if its name says that it is compressed. */
   public boolean isGzip() {
-    return path.toString().endsWith(".gz");
+    return path.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
   }
 
   /** A hash of the unpacked content, in hexadecimal. */
@@ -154,7 +163,7 @@ public record InputFile(Path path) {
   /** The whole file as JSON. A key that is there twice is an error, since one would be lost. */
   @Internal
   public JsonNode tree() {
-    try (InputStream in = open()) {
+    try (Reader in = text()) {
       return Json.MAPPER
           .reader()
           .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
@@ -163,5 +172,11 @@ public record InputFile(Path path) {
     } catch (IOException e) {
       throw Json.error(path, e);
     }
+  }
+
+  /** The file's name without its extensions. */
+  @Internal
+  public String stem() {
+    return path.toFile().getName().replaceFirst("(?i)\\.\\w+(\\.gz)?$", "");
   }
 }

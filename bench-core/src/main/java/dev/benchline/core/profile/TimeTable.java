@@ -60,6 +60,8 @@ public final class TimeTable {
   private final CsvFile csv;
   private final Map<String, Column> columns;
 
+  private boolean endsAtRepeat;
+
   private TimeTable(InputFile file, CsvFile csv, double nanosPerUnit) {
     this.file = file;
     this.csv = csv;
@@ -75,6 +77,17 @@ public final class TimeTable {
       InputFile file, TimeUnit usual, List<List<String>> wanted) {
     return CsvFile.find(file, titles -> hasAll(columns(titles, 1).keySet(), wanted))
         .map(csv -> new TimeTable(file, csv, (double) usual.toNanos(1)));
+  }
+
+  /** Every such table of totals, where a repeat of a header starts another. */
+  public static List<TimeTable> findAll(InputFile file, TimeUnit usual, List<List<String>> wanted) {
+    List<TimeTable> tables =
+        CsvFile.findAll(file, "total time", titles -> hasAll(columns(titles, 1).keySet(), wanted))
+            .stream()
+            .map(csv -> new TimeTable(file, csv, (double) usual.toNanos(1)))
+            .toList();
+    tables.forEach(table -> table.endsAtRepeat = true);
+    return tables;
   }
 
   private static boolean hasAll(Set<String> names, List<List<String>> wanted) {
@@ -102,12 +115,21 @@ public final class TimeTable {
    */
   @CanIgnoreReturnValue
   public long addTo(Profile.Builder profile, Function<Row, Operation> operation) {
+    return addSomeTo(profile, operation.andThen(Optional::of));
+  }
+
+  /** The same, less the rows for which {@code operation} gives nothing. */
+  @CanIgnoreReturnValue
+  public long addSomeTo(Profile.Builder profile, Function<Row, Optional<Operation>> operation) {
     Set<View> views = EnumSet.of(View.DEVICE);
     LongSummaryStatistics work = new LongSummaryStatistics();
     boolean whole =
         forEach(
             row -> {
-              Operation called = operation.apply(row);
+              Operation called = operation.apply(row).orElse(null);
+              if (called == null) {
+                return;
+              }
               views.add(called.view());
               long nanos = duration(row);
               work.accept(called.communication() ? 0 : Math.max(0, nanos));
@@ -165,7 +187,8 @@ public final class TimeTable {
                       .ifPresent(action);
                   held.add(row);
                   return Optional.empty();
-                })
+                },
+                endsAtRepeat)
             .isPresent();
     CsvFile.Row last = held.poll();
     if (last != null

@@ -81,6 +81,11 @@ public record Measurement(
   /** How the {@link #WORKLOAD} of a timing starts that was taken by a device's own clock. */
   @Internal public static final String BY_DEVICE = "device:";
 
+  /**
+   * The {@link #WORKLOAD} of an imported figure of which it is not known whether more is better.
+   */
+  @Internal public static final String UNDIRECTED = "undirected";
+
   public Measurement {
     details = ImmutableSortedMap.copyOf(details);
   }
@@ -132,6 +137,14 @@ public record Measurement(
             amount ->
                 median().stream().filter(nanos -> nanos > 0).map(nanos -> 1e9 * amount / nanos))
         .findAny();
+  }
+
+  /**
+   * False for an imported figure of which it is not known whether more is better. It gets no
+   * verdict.
+   */
+  public boolean hasDirection() {
+    return !UNDIRECTED.equals(details.get(WORKLOAD));
   }
 
   public boolean isUnsettled() {

@@ -13,7 +13,9 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** Reads a results file in any known format. */
 public final class ResultFiles {
@@ -34,26 +36,51 @@ public final class ResultFiles {
     return formats.values().stream().anyMatch(format -> format.recognises(new InputFile(path)));
   }
 
+  /** True for a folder that is read as a whole. */
+  boolean isOneSource(Path folder) {
+    return folderFormat(folder).isPresent();
+  }
+
+  private Optional<Format<List<Run>>> folderFormat(Path folder) {
+    return Formats.recognising(
+        formats,
+        format -> format instanceof FolderFormat && format.recognises(new InputFile(folder)));
+  }
+
   /** Reads a file in the format that its content shows. */
   public List<Run> read(Path path) {
+    if (Files.isDirectory(path)) {
+      return read(new InputFile(path), folderFormat(path).orElseThrow(() -> aFolder(path)));
+    }
     InputFile file = readable(path);
-    return withResults(
-        path,
+    return read(
+        file,
         Formats.recognising(formats, format -> format.recognises(file))
-            .orElseThrow(() -> unrecognised(file))
-            .read(file));
+            .orElseThrow(() -> ConsoleTexts.errorAbout(file).orElseGet(() -> unrecognised(file))));
   }
 
   /** Reads a file in the named format. */
   public List<Run> read(Path path, String formatName) {
-    return withResults(
-        path, Formats.named(formats, formatName, "results format").read(readable(path)));
+    Format<List<Run>> format = Formats.named(formats, formatName, "results format");
+    if (Files.isDirectory(path) && !(format instanceof FolderFormat)) {
+      throw aFolder(path);
+    }
+    return read(Files.isDirectory(path) ? new InputFile(path) : readable(path), format);
+  }
+
+  private static List<Run> read(InputFile file, Format<List<Run>> format) {
+    try {
+      return withResults(file.path(), format.read(file));
+    } catch (BenchlineException e) {
+      throw ConsoleTexts.errorAbout(file).orElse(e);
+    }
+  }
+
+  private static BenchlineException aFolder(Path path) {
+    return new BenchlineException(path + ": a folder; give a results file");
   }
 
   private static InputFile readable(Path path) {
-    if (Files.isDirectory(path)) {
-      throw new BenchlineException(path + ": a folder; give a results file");
-    }
     InputFile file = InputFile.readable(path);
     try (InputStream in = file.open()) {
       if (in.read() < 0) {
@@ -73,7 +100,8 @@ public final class ResultFiles {
   }
 
   private BenchlineException unrecognised(InputFile file) {
-    if (file.path().toString().contains(".json") && file.tree().isEmpty()) {
+    if (file.path().toString().toLowerCase(Locale.ROOT).contains(".json")
+        && file.tree().isEmpty()) {
       return noResults(file.path());
     }
     return new BenchlineException(

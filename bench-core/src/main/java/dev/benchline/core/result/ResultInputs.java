@@ -1,5 +1,6 @@
 package dev.benchline.core.result;
 
+import com.google.common.collect.Maps;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Environment;
 import dev.benchline.core.Glob;
@@ -22,6 +23,7 @@ public final class ResultInputs {
   private final ResultFiles files;
   private final @Nullable String format;
   private final List<Glob> higherIsBetter;
+  private final List<Glob> lowerIsBetter;
   private final Environment environment;
 
   /** Recognises the built-in formats, and takes directions as the files give them. */
@@ -35,7 +37,7 @@ public final class ResultInputs {
    *     times are never among them
    */
   public ResultInputs(ResultFiles files, @Nullable String format, List<Glob> higherIsBetter) {
-    this(files, format, higherIsBetter, Environment.PROCESS);
+    this(files, format, higherIsBetter, List.of(), Environment.PROCESS);
   }
 
   @Internal
@@ -43,7 +45,9 @@ public final class ResultInputs {
       ResultFiles files,
       @Nullable String format,
       List<Glob> higherIsBetter,
+      List<Glob> lowerIsBetter,
       Environment environment) {
+    this.lowerIsBetter = List.copyOf(lowerIsBetter);
     this.environment = environment;
     this.files = files;
     this.format = format;
@@ -80,7 +84,7 @@ public final class ResultInputs {
   public List<Path> paths(String typed) {
     Path path = locate(typed);
     List<Path> found =
-        Files.isDirectory(path)
+        Files.isDirectory(path) && !files.isOneSource(path)
             ? InputPaths.inFolder(path).stream()
                 .filter(
                     file -> DATA_FILE.matcher(file.toString()).matches() || files.recognises(file))
@@ -106,38 +110,40 @@ public final class ResultInputs {
     Run.Builder directed =
         measurements.equals(run.measurements())
             ? run.toBuilder()
-            : run.derived(higherIsBetter.toString()).measurements(measurements);
+            : run.derived(
+                    higherIsBetter + (lowerIsBetter.isEmpty() ? "" : lowerIsBetter.toString()))
+                .measurements(measurements);
     measurements.stream()
-        .filter(one -> one.series().isMain() && one.unit().isRate() && one.unit().lowerIsBetter())
+        .filter(one -> one.series().isMain() && !one.hasDirection())
         .findFirst()
         .ifPresent(
-            rate ->
+            figure ->
                 directed.warn(
-                    "the file gives no direction for \""
-                        + rate.series().label()
-                        + "\" in "
-                        + rate.unit().name()
-                        + ", so lower is better; if not, give --higher-is-better"));
+                    "it is not known whether more is better for \""
+                        + figure.series().label()
+                        + "\", so it gets no verdict; give --higher-is-better or --lower-is-better"));
     return directed.build();
   }
 
   private Measurement directed(Measurement read) {
-    Series series = read.series();
-    boolean rises =
-        !read.unit().equals(Unit.NANOSECONDS)
-            && higherIsBetter.stream()
-                .anyMatch(
-                    glob ->
-                        glob.matches(series.benchmark())
-                            || glob.matches(series.metric())
-                            || glob.matches(read.unit().name()));
-    return rises
-        ? new Measurement(
-            series,
-            read.machine(),
-            new Unit(read.unit().name(), false, read.unit().isExact()),
-            read.outcome(),
-            read.details())
-        : read;
+    boolean rises = names(higherIsBetter, read);
+    if (read.unit().equals(Unit.NANOSECONDS) || !(rises || names(lowerIsBetter, read))) {
+      return read;
+    }
+    return new Measurement(
+        read.series(),
+        read.machine(),
+        new Unit(read.unit().name(), !rises, read.unit().isExact()),
+        read.outcome(),
+        Maps.filterValues(read.details(), detail -> !detail.equals(Measurement.UNDIRECTED)));
+  }
+
+  private static boolean names(List<Glob> globs, Measurement read) {
+    return globs.stream()
+        .anyMatch(
+            glob ->
+                glob.matches(read.series().benchmark())
+                    || glob.matches(read.series().metric())
+                    || glob.matches(read.unit().name()));
   }
 }

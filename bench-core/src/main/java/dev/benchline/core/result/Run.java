@@ -55,6 +55,18 @@ public record Run(
    */
   public static final String AD_HOC = "adHocFlags";
 
+  /** The setting in which another tool's file names its host. It is not published. */
+  @Internal public static final String HOST = "host";
+
+  /** The setting of Go's count of processors. */
+  @Internal public static final String GOMAXPROCS = "GOMAXPROCS";
+
+  /**
+   * The setting of an ending that was taken off Go's names as {@link #GOMAXPROCS}, but may be their
+   * own.
+   */
+  @Internal public static final String DOUBTFUL_SUFFIX = "suffix";
+
   /** The setting of the sides of {@code vs}. */
   @Internal public static final String OF_TYPED_COMMANDS = "typedCommands";
 

@@ -2,8 +2,8 @@ package dev.benchline.core.result;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.math.Quantiles;
 import com.google.common.primitives.ImmutableDoubleArray;
+import dev.benchline.core.Percentiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -19,7 +19,7 @@ public final class Samples {
     checkArgument(!values.isEmpty(), "a result needs at least one sample");
     this.values = values;
     this.processStarts = List.copyOf(processStarts);
-    this.median = Quantiles.median().compute(values.toArray());
+    this.median = Percentiles.median(values.toArray());
   }
 
   /** Samples from one process. */
@@ -68,7 +68,7 @@ public final class Samples {
 
   /** From 0, the smallest sample, to 100, the largest, interpolating between neighbours. */
   public double percentile(int percent) {
-    return Quantiles.percentiles().index(percent).compute(values.toArray());
+    return Percentiles.of(values.toArray(), percent);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.benchline.core.result;
 
+import dev.benchline.core.Internal;
+
 /**
  * The unit of a series, its direction, and whether it has noise.
  *
@@ -22,6 +24,12 @@ public record Unit(String name, boolean lowerIsBetter, boolean isExact) {
   /** This unit for a figure that varies from one process to the next, such as resident memory. */
   public Unit noisy() {
     return new Unit(name, lowerIsBetter, false);
+  }
+
+  /** True if figures in the two can be compared, whichever way each was taken to be better. */
+  @Internal
+  public boolean isLike(Unit other) {
+    return name.equals(other.name) && isExact == other.isExact;
   }
 
   /** True for an amount in each second. */

@@ -14,7 +14,9 @@ import dev.benchline.core.profile.ProfileFormat;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.RunFile;
 import dev.benchline.core.tool.ascend.AscendOutput;
+import dev.benchline.core.tool.asv.AsvResults;
 import dev.benchline.core.tool.bencher.BencherResults;
+import dev.benchline.core.tool.catch2.Catch2Results;
 import dev.benchline.core.tool.chrome.ChromeTrace;
 import dev.benchline.core.tool.cinn.CinnDump;
 import dev.benchline.core.tool.cinn.CinnGraph;
@@ -43,13 +45,19 @@ import dev.benchline.core.tool.llvm.LlvmTimes;
 import dev.benchline.core.tool.mlir.MlirDump;
 import dev.benchline.core.tool.mlir.MlirTimes;
 import dev.benchline.core.tool.nvidia.NsightTables;
+import dev.benchline.core.tool.nvidia.NvbenchResults;
 import dev.benchline.core.tool.nvidia.NvccTimes;
 import dev.benchline.core.tool.perf.FoldedStacks;
 import dev.benchline.core.tool.perf.PerfScript;
+import dev.benchline.core.tool.perf.PerfStat;
 import dev.benchline.core.tool.pprof.PprofProfile;
+import dev.benchline.core.tool.pyperf.PyperfResults;
 import dev.benchline.core.tool.pytest.PytestResults;
 import dev.benchline.core.tool.rocm.RocprofTables;
+import dev.benchline.core.tool.rust.CargoBenchText;
+import dev.benchline.core.tool.rust.CriterionResults;
 import dev.benchline.core.tool.torch.InductorGraph;
+import dev.benchline.core.tool.triton.TritonCsv;
 import dev.benchline.core.tool.valgrind.CallgrindProfile;
 import dev.benchline.core.tool.xla.HloGraph;
 import dev.benchline.core.tool.xla.XlaDump;
@@ -81,6 +89,9 @@ public final class BuiltInFormats extends AbstractModule {
         .put(IreeResults.NAME, new IreeResults())
         .put(IreeStatistics.NAME, new IreeStatistics())
         .put(HyperfineResults.NAME, new HyperfineResults())
+        .put(NvbenchResults.NAME, new NvbenchResults())
+        .put(PyperfResults.NAME, new PyperfResults())
+        .put(AsvResults.NAME, new AsvResults())
         .put(LitResults.NAME, new LitResults())
         .put(JmhResults.NAME, new JmhResults())
         .put(ActionResults.NAME, new ActionResults())
@@ -91,6 +102,11 @@ public final class BuiltInFormats extends AbstractModule {
         .put(HyperfineCsv.NAME, new HyperfineCsv())
         .put(PlainCsv.NAME, new PlainCsv())
         .put(GoResults.NAME, new GoResults())
+        .put(Catch2Results.NAME, new Catch2Results())
+        .put(CriterionResults.NAME, new CriterionResults())
+        .put(CargoBenchText.NAME, new CargoBenchText())
+        .put(PerfStat.NAME, new PerfStat())
+        .put(TritonCsv.NAME, new TritonCsv())
         .buildOrThrow();
   }
 

@@ -92,10 +92,6 @@ public final class PassEffectsView {
       return (step.kind() == IrStep.Kind.LOOP ? "a loop of " : "")
           + Words.count(diff.rows().size(), "line");
     }
-    return "+"
-        + diff.added()
-        + " -"
-        + diff.removed()
-        + (step.kind() == IrStep.Kind.LOOP ? " in a loop" : "");
+    return "+" + diff.added() + " -" + diff.removed();
   }
 }

@@ -130,11 +130,17 @@ public final class PassTimeView {
                         + " of wall time"))));
     new Tables<>(rows)
         .name("Pass", PassChanges.Change::name)
-        .number("Base", change -> time(change.baseNanos()))
-        .number("New", change -> time(change.headNanos()))
+        .number("Base", change -> changes.isAdded(change) ? "" : time(change.baseNanos()))
+        .number("New", change -> changes.isRemoved(change) ? "" : time(change.headNanos()))
         .number(
-            "Gained",
-            change -> (change.gainedNanos() < 0 ? "-" : "+") + time(Math.abs(change.gainedNanos())))
+            "Change",
+            change ->
+                changes.isAdded(change)
+                    ? "added"
+                    : changes.isRemoved(change)
+                        ? "removed"
+                        : (change.gainedNanos() < 0 ? "-" : "+")
+                            + time(Math.abs(change.gainedNanos())))
         .number(
             "Ratio",
             change ->
@@ -142,8 +148,15 @@ public final class PassTimeView {
                     ? ""
                     : Quantities.factor(change.headNanos() / change.baseNanos()))
         .number("Runs", change -> Words.change(runs(change.baseRuns()), runs(change.headRuns())))
-        .column("", Section.Column.Kind.TEXT, change -> mark(change.mark(), changes.isConfirmed()))
-        .titled("Passes, by self time gained" + Words.share(rows.size(), changes.changes().size()))
+        .column(
+            "",
+            Section.Column.Kind.TEXT,
+            change ->
+                mark(
+                    changes.isRemoved(change) ? PassChanges.Mark.NONE : change.mark(),
+                    changes.isConfirmed()))
+        .titled(
+            "Passes, by change of self time" + Words.share(rows.size(), changes.changes().size()))
         .ifPresent(sections::add);
     if (!changes.isConfirmed()) {
       sections.add(
@@ -179,7 +192,7 @@ public final class PassTimeView {
             .formatted(
                 worst.name(),
                 changes.isConfirmed() ? "is" : "may be",
-                time(worst.baseNanos()),
+                changes.isAdded(worst) ? "not run" : time(worst.baseNanos()),
                 time(worst.headNanos()),
                 slower.size() > 1
                     ? ", and so "
@@ -211,9 +224,14 @@ public final class PassTimeView {
       ObjectNode row = rows.addObject().put("name", change.name());
       row.set("baseRuns", json(change.baseRuns()));
       row.set("newRuns", json(change.headRuns()));
-      row.set("baseNanos", Json.number(change.baseNanos()));
-      row.set("newNanos", Json.number(change.headNanos()));
-      row.set("gainedNanos", Json.number(change.gainedNanos()));
+      row.set("baseNanos", Json.number(changes.isAdded(change) ? Double.NaN : change.baseNanos()));
+      row.set("newNanos", Json.number(changes.isRemoved(change) ? Double.NaN : change.headNanos()));
+      row.set(
+          "gainedNanos",
+          Json.number(
+              changes.isAdded(change) || changes.isRemoved(change)
+                  ? Double.NaN
+                  : change.gainedNanos()));
       row.put("verdict", change.mark().name().toLowerCase(Locale.ROOT));
     }
     return json;

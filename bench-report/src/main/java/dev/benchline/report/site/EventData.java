@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.base.Joiner;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.benchline.compare.change.Step;
 import dev.benchline.compare.history.RunSummary;
 import dev.benchline.core.Json;
@@ -92,7 +93,11 @@ final class EventData {
           .put("variant", used.variant())
           .put("text", RunFacts.joined(List.of(RunFacts.toolchain(used), build)));
     }
-    return json.put("settings", Joiner.on(", ").withKeyValueSeparator(" ").join(run.settings()));
+    return json.put(
+        "settings",
+        Joiner.on(", ")
+            .withKeyValueSeparator(" ")
+            .join(Maps.filterKeys(run.settings(), key -> !key.equals(Run.HOST))));
   }
 
   private ObjectNode step(Step step) {

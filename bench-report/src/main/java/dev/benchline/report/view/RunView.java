@@ -192,8 +192,11 @@ public final class RunView {
 
   private static Tables<Row> withOtherMetrics(Tables<Row> table, List<Row> rows) {
     rows.stream()
-        .flatMap(row -> row.metrics.keySet().stream())
-        .filter(metric -> !metric.equals(Series.TIME) && !metric.equals(Series.VALUE))
+        .flatMap(
+            row ->
+                row.metrics.keySet().stream()
+                    .filter(
+                        metric -> !row.isTimed() || !metric.equals(row.timing().series().metric())))
         .distinct()
         .sorted()
         .forEach(metric -> table.number(metric, row -> RunFacts.median(row.metrics.get(metric))));

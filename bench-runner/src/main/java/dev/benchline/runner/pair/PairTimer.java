@@ -91,7 +91,7 @@ final class PairTimer {
         calls >= MAX_CALLS
             ? 2
             : 1; // Their only noisy figure is the compile time, which a process that loads its code
-                 // lacks.
+    // lacks.
     this.reports = reports && !startSlowly;
     this.forks = parents.get(0).equals(parents.get(1));
     this.pinned = singleThreaded && job.find("taskset", Variant.PLAIN).isPresent();

@@ -1,5 +1,4 @@
 package dev.benchline.runner.probe;
-import java.util.LinkedHashMap;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -25,6 +24,7 @@ import dev.benchline.runner.build.JobContext;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -83,8 +83,8 @@ record Counters(Callgrind callgrind, JobContext job) {
       return fewer;
     }
     Map<String, Double> perCall = new LinkedHashMap<>(stat(counting.calls(), 2 * calls, job));
-perCall.replaceAll((metric, more) -> (more - requireNonNull(fewer.get(metric))) / calls);
-return perCall;
+    perCall.replaceAll((metric, more) -> (more - requireNonNull(fewer.get(metric))) / calls);
+    return perCall;
   }
 
   static boolean hasHardware(JobContext job) {

@@ -1,6 +1,5 @@
 package dev.benchline.runner.probe;
 
-
 import dev.benchline.core.stack.Frame;
 import dev.benchline.core.stack.Sampling;
 import dev.benchline.runner.BenchmarkFailure;

@@ -1,5 +1,4 @@
 package dev.benchline.runner.probe;
-import java.util.stream.IntStream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -30,6 +29,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds the functions and lines of places, with binutils. */
@@ -114,7 +114,17 @@ final class Symbolizer {
     String symbol = place.symbol().isEmpty() ? entries.get(0).name : place.symbol();
     bySymbol.put(MachineCode.nameOf(symbol), new Place(place.module(), place.address(), symbol));
     boolean hasLines = entries.stream().allMatch(entry -> entry.line > 0 || entries.size() > 1);
-    return IntStream.range(0, entries.size()).mapToObj(depth -> subject.sources().frame(demangled.apply(depth == 0 ? symbol : entries.get(depth).name), MachineCode.nameOf(symbol), hasLines ? entries.get(depth).file : "", entries.get(depth).line, depth > 0))
+    return IntStream.range(0, entries.size())
+        .mapToObj(
+            depth ->
+                subject
+                    .sources()
+                    .frame(
+                        demangled.apply(depth == 0 ? symbol : entries.get(depth).name),
+                        MachineCode.nameOf(symbol),
+                        hasLines ? entries.get(depth).file : "",
+                        entries.get(depth).line,
+                        depth > 0))
         .toList();
   }
 

@@ -6,6 +6,7 @@ BENCHLINE_SHARED one that all the job's servers share.
 
 import abc
 import ast
+import atexit
 import contextlib
 import hashlib
 import importlib.util
@@ -15,7 +16,9 @@ import os
 import pickle
 import random
 import shlex
+import shutil
 import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -25,6 +28,14 @@ from benchline_runtime import ANY, Failure, Runtime
 
 # A few steps of bfloat16, whose roundings differ between two right builds.
 COARSE_TOLERANCE = 0.03
+
+
+def job_folder(variable: str) -> Path:
+    """A server that another client has started gets a temporary one."""
+    if variable not in os.environ:
+        os.environ[variable] = tempfile.mkdtemp(prefix="benchline-")
+        atexit.register(shutil.rmtree, os.environ[variable], ignore_errors=True)
+    return Path(os.environ[variable])
 
 
 def digest(*parts: object) -> str:
@@ -69,7 +80,7 @@ class Functions(Runtime):
         super().__init__()
         self.namespace: dict[str, Any] = {}
         self.program = ""
-        self.own = Path(os.environ["BENCHLINE_OWN"])
+        self.own = job_folder("BENCHLINE_OWN")
 
     def seed(self) -> None:
         random.seed(0)
@@ -154,7 +165,7 @@ class Functions(Runtime):
     def as_on_every_side(self, expression: str, arguments: list[Any]) -> list[Any]:
         """Each side builds its own objects, and fills them with the first side's values."""
         name = digest(self.program, expression, self.outline(arguments))
-        shared = Path(os.environ["BENCHLINE_SHARED"], name)
+        shared = job_folder("BENCHLINE_SHARED") / name
         own = self.arrays(arguments)
         if not shared.exists():
             save(shared, pickle.dumps(own))

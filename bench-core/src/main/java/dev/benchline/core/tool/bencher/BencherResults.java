@@ -36,7 +36,7 @@ public final class BencherResults implements Format<List<Run>> {
           case "throughput" -> add.accept("throughput", Scale.of("ops/s").rising());
           case "build-time" -> add.accept("build-time", Scale.SECONDS);
           case "file-size" -> add.accept("file-size", Scale.BYTES);
-          default -> add.accept(measure, Scale.UNKNOWN);
+          default -> add.accept(measure, Scale.directedBy(measure, ""));
         }
       }
     }

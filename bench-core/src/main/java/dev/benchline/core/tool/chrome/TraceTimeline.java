@@ -2,6 +2,7 @@ package dev.benchline.core.tool.chrome;
 
 import static java.util.function.Predicate.not;
 
+import com.google.common.collect.Collections2;
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
 import dev.benchline.core.profile.Nanos;
@@ -9,16 +10,21 @@ import dev.benchline.core.profile.Operation;
 import dev.benchline.core.profile.Profile;
 import dev.benchline.core.profile.Span;
 import dev.benchline.core.profile.View;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** Collects the events of a Chrome trace, and then decides what each span is. */
 final class TraceTimeline {
   /** XLA's export stops here without a word, unless it was told otherwise. */
   private static final int XLA_EVENT_LIMIT = 1_000_000;
+
+  private static final Pattern ROCPROF_DEVICE = Pattern.compile("GPU ?\\d+|COPY");
+  private static final Pattern SOME_DEVICE = Pattern.compile("(?i)^(gpu|npu|tpu|device)\\b");
 
   private final Profile.Builder profile;
   private final Table<String, String, Lane> lanes = HashBasedTable.create();
@@ -86,7 +92,21 @@ final class TraceTimeline {
   /** Hands the spans to the profile. */
   void finish() {
     lanes.values().forEach(lane -> lane.close(profile));
-    List<Lane> ordinary = lanes.values().stream().filter(not(this::isOfXlaDevice)).toList();
+    List<Lane> ordinary = new ArrayList<>();
+    for (Lane lane : Collections2.filter(lanes.values(), lane -> !isOfXlaDevice(lane))) {
+      String process = byPyTorch ? "" : processNames.getOrDefault(lane.process, "");
+      if (ROCPROF_DEVICE.matcher(process).matches()) {
+        lane.spans().forEach(span -> addKernel(span, span.nanos()));
+      } else if (SOME_DEVICE.matcher(process).find()
+          && lane.spans().stream().anyMatch(span -> span.what().kind() == Activity.Kind.UNKNOWN)) {
+        profile.warn(
+            "the spans of \""
+                + process
+                + "\" are unclassified, and not counted: they may be of a device");
+      } else {
+        ordinary.add(lane);
+      }
+    }
     List<Lane> xlaDevice =
         withoutRepeats(lanes.values().stream().filter(this::isOfXlaDevice).toList());
     boolean byXla = !xlaDevice.isEmpty() || processNames.containsValue("/host:CPU");

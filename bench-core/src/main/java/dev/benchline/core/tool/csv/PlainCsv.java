@@ -10,6 +10,7 @@ import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.ImmutableDoubleArray;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Hashes;
 import dev.benchline.core.file.CsvFile;
 import dev.benchline.core.importer.Scale;
 import dev.benchline.core.plugin.Format;
@@ -32,6 +33,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Reads a table with a row for each sample. With a commit or a date column, it is a history of many
@@ -92,7 +94,8 @@ public final class PlainCsv implements Format<List<Run>> {
     return reading.runs();
   }
 
-  private record Sampled(Unit unit, ImmutableDoubleArray.Builder values) {}
+  private record Sampled(
+      Unit unit, Map<String, String> details, ImmutableDoubleArray.Builder values) {}
 
   /** The rows of one commit, or where there is none, of one date. */
   private static final class Sheet {
@@ -106,6 +109,7 @@ public final class PlainCsv implements Format<List<Run>> {
     private final Path path;
     private final String nameColumn;
     private final Dates dates;
+    private final FurtherColumns further;
     private final Map<String, Sheet> sheets = new LinkedHashMap<>();
     private final Map<String, Scale> scales = new HashMap<>();
     private final Interner<Series> allSeries = Interners.newStrongInterner();
@@ -115,6 +119,20 @@ public final class PlainCsv implements Format<List<Run>> {
       this.path = path;
       this.nameColumn = table.columns().contains("benchmark") ? "benchmark" : "name";
       this.dates = new Dates(table, "date");
+      this.further =
+          new FurtherColumns(
+              table,
+              COLUMNS,
+              row ->
+                  Stream.of(
+                          nameColumn,
+                          "dataset",
+                          "backend",
+                          "variant",
+                          "metric",
+                          row.text("commit").isEmpty() ? "date" : "commit")
+                      .map(row::text)
+                      .toList());
       for (String column : table.columns()) {
         if (!column.isEmpty()
             && COLUMNS.contains(column)
@@ -145,7 +163,7 @@ public final class PlainCsv implements Format<List<Run>> {
       Series series =
           new Series(
               name(row, nameColumn),
-              name(row, "dataset"),
+              (name(row, "dataset") + " " + further.dataset(row)).strip(),
               row.text("backend"),
               row.text("variant"),
               metric.equalsIgnoreCase(Series.TIME) ? Series.TIME : metric);
@@ -153,7 +171,9 @@ public final class PlainCsv implements Format<List<Run>> {
       Sampled sampled =
           soFar.computeIfAbsent(
               allSeries.intern(series),
-              unused -> new Sampled(scale.unit(), ImmutableDoubleArray.builder(1)));
+              unused ->
+                  new Sampled(
+                      scale.unit(), details(row, series, scale), ImmutableDoubleArray.builder(1)));
       if (!sampled.unit.equals(scale.unit())) {
         throw row.error(
             "the unit \""
@@ -163,6 +183,13 @@ public final class PlainCsv implements Format<List<Run>> {
                 + "; tell them apart in a \"metric\" column");
       }
       sampled.values.add(value);
+    }
+
+    private Map<String, String> details(CsvFile.Row row, Series series, Scale scale) {
+      String workload = further.workload(row);
+      return scale.detailsOf(series).isEmpty() && !workload.isEmpty()
+          ? Map.of(Measurement.WORKLOAD, Hashes.id(List.of(workload)))
+          : scale.detailsOf(series);
     }
 
     /** Names that look the same are the same, however they were typed or pasted. */
@@ -182,16 +209,10 @@ public final class PlainCsv implements Format<List<Run>> {
     }
 
     List<Run> runs() {
-      List<String> unknown =
-          table.columns().stream().filter(column -> !COLUMNS.contains(column)).toList();
       List<Run> runs = new ArrayList<>();
       for (Sheet sheet : sheets.values()) {
         Run.Builder run = run(sheet, runs.size());
-        if (runs.isEmpty() && !unknown.isEmpty()) {
-          run.warn(
-              "these columns are passed over, so rows that differ only in them are samples of one series: "
-                  + String.join(", ", unknown));
-        }
+
         if (runs.isEmpty() && scales.containsKey("")) {
           run.warn(
               path.getFileName()
@@ -211,7 +232,8 @@ public final class PlainCsv implements Format<List<Run>> {
           (series, sampled) -> {
             Samples samples = Samples.of(sampled.values.build().toArray());
             measurements.add(
-                new Measurement(series, "", sampled.unit, new Outcome.Measured(samples), Map.of()));
+                new Measurement(
+                    series, "", sampled.unit, new Outcome.Measured(samples), sampled.details));
             content.putString(series + "\n" + sampled.unit, UTF_8);
             Arrays.stream(samples.toArray()).forEach(content::putDouble);
           });

@@ -148,7 +148,8 @@ public final class FutharkGraph implements Format<Graph> {
     private void addKernel(
         IndentedStatement outline, String head, List<String> bound, String rest, List<Op> ops) {
       boolean isCombinator = !head.startsWith("seg") && !head.equals("gpu");
-      List<List<String>> lambdas = groups(LAMBDA, rest).stream().map(Brackets::split).toList();
+      List<List<String>> lambdas =
+          groups(LAMBDA, withoutLastLambda(head, rest)).stream().map(Brackets::split).toList();
       if (isCombinator && !lambdas.isEmpty()) {
         List<String> arrays = values(groups(BRACES, rest).get(0));
         Streams.forEachPair(
@@ -175,6 +176,18 @@ public final class FutharkGraph implements Format<Graph> {
           ops.add(Op.of(output, kindOf(head), source, List.of(output)));
         }
       }
+    }
+
+    /** From version 0.25.37 on, a last lambda follows the operators, which combines nothing. */
+    private static String withoutLastLambda(String head, String rest) {
+      int last = rest.lastIndexOf("\\ {");
+      if (last < 0 || head.endsWith("hist") || head.startsWith("stream")) {
+        return rest;
+      }
+      String before = rest.substring(0, last);
+      boolean isOutermost =
+          Brackets.areBalanced(List.of(head.startsWith("seg") ? before : before + ")"));
+      return isOutermost && (head.startsWith("seg") || rest.indexOf("\\ {") < last) ? before : rest;
     }
 
     private static String kindOf(String head) {

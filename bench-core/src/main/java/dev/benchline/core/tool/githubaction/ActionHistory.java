@@ -66,8 +66,8 @@ public final class ActionHistory implements Format<List<Run>> {
     UnaryOperator<Scale> direction =
         switch (entry.text("tool", "")) {
           case "customBiggerIsBetter" -> Scale::rising;
-          case "customSmallerIsBetter" -> UnaryOperator.identity();
-          default -> Scale::withRatesRising;
+          case "customSmallerIsBetter" -> Scale::falling;
+          default -> UnaryOperator.identity();
         };
     ImportedRun figures = new ImportedRun(entry.where(), run);
     Set<String> names = new HashSet<>();

@@ -10,7 +10,10 @@ import dev.benchline.core.result.Series;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** Reads the custom file of github-action-benchmark, which does not say which way is better. */
+/**
+ * Reads the custom file of github-action-benchmark, in which only the unit says which way is
+ * better.
+ */
 public final class ActionResults implements Format<List<Run>> {
   public static final String NAME = "github-action-benchmark";
 

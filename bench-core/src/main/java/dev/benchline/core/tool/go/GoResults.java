@@ -17,11 +17,11 @@ import dev.benchline.core.importer.ImportedRun;
 import dev.benchline.core.importer.Scale;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
-import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -34,12 +34,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the text of {@code go test -bench}. The package is the dataset. */
+/**
+ * Reads the output of {@code go test -bench}, with or without {@code -json}. The package is the
+ * dataset.
+ */
 public final class GoResults implements Format<List<Run>> {
   public static final String NAME = "go";
 
   private static final Pattern SIGN =
-      Pattern.compile("(?m)^(Benchmark\\S*+[ \t]++\\d++[ \t]|goos: |--- FAIL: Benchmark)");
+      Pattern.compile(
+          "(?m)^(Benchmark\\S*+[ \t]++\\d++[ \t]|goos: |--- FAIL: Benchmark|FAIL\t\\S++ \\[)");
   private static final Pattern ENDING = Pattern.compile("--- (FAIL|SKIP): (Benchmark\\S*)");
   private static final Pattern PROCESSORS = Pattern.compile("-\\d{1,9}$");
   private static final Splitter FIELDS = Splitter.on(CharMatcher.whitespace()).omitEmptyStrings();
@@ -47,14 +51,20 @@ public final class GoResults implements Format<List<Run>> {
 
   @Override
   public boolean recognises(InputFile file) {
-    return SIGN.matcher(file.beginning(1 << 22)).find();
+    return GoEvents.areIn(file) || SIGN.matcher(file.beginning(1 << 22)).find();
   }
 
   @Override
   public List<Run> read(InputFile file) {
     Reading reading = new Reading();
-    TextLines.forEach(file, reading::take);
-    return reading.addTo(new ImportedRun(file, NAME), reading.commonSuffix());
+    ImportedRun figures = new ImportedRun(file, NAME);
+    if (GoEvents.areIn(file)) {
+      GoEvents.replay(file, figures, reading::take);
+    } else {
+      TextLines.forEach(file, reading::take);
+    }
+    reading.noteContext(figures);
+    return reading.addTo(figures, reading.commonSuffix());
   }
 
   /** Reads the output of benchmarks whose GOMAXPROCS is known. */
@@ -74,7 +84,9 @@ public final class GoResults implements Format<List<Run>> {
     private final Map<Name, ListMultimap<String, Double>> results = new LinkedHashMap<>();
     private final Map<Name, Ending> endings = new LinkedHashMap<>();
     private final Set<Name> unfinished = new LinkedHashSet<>();
-    private final Set<String> rising = new HashSet<>(Set.of("MB/s"));
+    private final Map<String, Boolean> rises = new HashMap<>();
+    private final Map<String, String> context = new HashMap<>();
+    private final GoTrouble trouble = new GoTrouble();
     private String inPackage = "";
 
     /** A benchmark that prints splits its own line, so its figures may come later. */
@@ -84,6 +96,7 @@ public final class GoResults implements Format<List<Run>> {
 
     void take(String line) {
       List<String> fields = FIELDS.splitToList(line);
+      trouble.take(line);
       Matcher ending = ENDING.matcher(line);
       if (ending.find()) {
         end(new Name(inPackage, ending.group(2)), ending.group(1).equals("FAIL"));
@@ -96,11 +109,17 @@ public final class GoResults implements Format<List<Run>> {
     }
 
     private void take(String first, List<String> fields, String line) {
-      if (line.startsWith("pkg:")) {
+      if (first.equals("FAIL") && fields.size() > 1) {
+        failPackage(fields.get(1));
+      } else if (first.equals("ok")) {
+        trouble.clear();
+      } else if (first.matches("(goos|goarch|cpu):")) {
+        context.put(first.replace(":", ""), line.substring(line.indexOf(':') + 1).strip());
+      } else if (line.startsWith("pkg:")) {
         inPackage = line.substring("pkg:".length()).strip();
         running = null;
-      } else if (first.equals("Unit") && fields.contains("better=higher")) {
-        rising.add(fields.get(1));
+      } else if (first.equals("Unit") && fields.size() > 2 && line.contains("better=")) {
+        rises.put(fields.get(1), fields.contains("better=higher"));
       } else if (first.startsWith("Benchmark") && line.startsWith(first)) {
         running = new Name(inPackage, first);
         if (fields.size() > 1) {
@@ -111,6 +130,36 @@ public final class GoResults implements Format<List<Run>> {
         end(running, true).log.add(line.strip());
       } else if (running != null) {
         takeFigures(running, fields);
+      }
+    }
+
+    /** A panic, a time-out or a failed build may name no benchmark that failed. */
+    private void failPackage(String failed) {
+      if (endings.entrySet().stream()
+          .noneMatch(one -> one.getKey().inPackage.equals(failed) && one.getValue().failed)) {
+        Name name =
+            running != null && running.inPackage.equals(failed)
+                ? running
+                : new Name(failed, trouble.benchmark().orElse("(package)"));
+        Ending ending = end(name, true);
+        ending.log.addAll(trouble.lines());
+      }
+      trouble.clear();
+      logging = null;
+    }
+
+    void noteContext(ImportedRun figures) {
+      context.forEach(figures::context);
+      String suffix = commonSuffix();
+      // The name of a function has no hyphen, but that of a sub-benchmark may.
+      if (!suffix.isEmpty() && results.keySet().stream().allMatch(one -> one.name.contains("/"))) {
+        figures.context(Run.DOUBTFUL_SUFFIX, suffix);
+      } else if (!suffix.isEmpty()) {
+        figures.context(Run.GOMAXPROCS, suffix.substring(1));
+      } else if (results.keySet().stream()
+          .filter(one -> !one.name.contains("/"))
+          .noneMatch(one -> PROCESSORS.matcher(one.name).find())) {
+        figures.context(Run.GOMAXPROCS, "1");
       }
     }
 
@@ -141,6 +190,9 @@ public final class GoResults implements Format<List<Run>> {
     }
 
     List<Run> addTo(ImportedRun figures, String suffix) {
+      if (trouble.isFatal()) {
+        failPackage(inPackage);
+      }
       Function<Name, Series> series =
           one ->
               ImportedRun.series(
@@ -156,7 +208,7 @@ public final class GoResults implements Format<List<Run>> {
             if (!ended.add(series.apply(name))) {
               return;
             } else if (ending.failed) {
-              figures.fail(series.apply(name), Outcome.Cause.ERROR, log);
+              figures.fail(series.apply(name), GoTrouble.cause(log), log);
             } else {
               figures.skip(series.apply(name), log);
             }
@@ -183,9 +235,10 @@ public final class GoResults implements Format<List<Run>> {
 
     /** Other units keep their names, which are also those of their metrics. */
     private Scale scale(String unit) {
+      Boolean told = rises.get(unit);
       return Scale.of(unit).isTime()
           ? Scale.of(unit)
-          : new Scale(new Unit(unit, !rising.contains(unit)), 1);
+          : told == null ? Scale.directedBy(unit, unit) : new Scale(new Unit(unit, !told), 1);
     }
 
     /**

@@ -2,6 +2,8 @@ package dev.benchline.core.tool.googlebenchmark;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import dev.benchline.core.JsonFields;
 import dev.benchline.core.importer.ImportedRun;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Reads Google Benchmark's JSON, which {@code iree-benchmark-module} also writes. */
@@ -32,6 +35,17 @@ public final class GoogleBenchmarkResults implements Format<List<Run>> {
           "threads",
           "iterations");
 
+  private static final ImmutableMap<String, String> CONTEXT =
+      ImmutableMap.of(
+          "host_name",
+          Run.HOST,
+          "num_cpus",
+          "processors",
+          "cpu_scaling_enabled",
+          "frequency scaling",
+          "library_build_type",
+          "library build");
+
   @Override
   public boolean recognises(InputFile file) {
     return file.hasJsonKey(1, "context") && file.hasJsonKey(1, "benchmarks");
@@ -39,7 +53,12 @@ public final class GoogleBenchmarkResults implements Format<List<Run>> {
 
   @Override
   public List<Run> read(InputFile file) {
-    return read(file.json().objects("benchmarks"), new ImportedRun(file, NAME));
+    JsonFields json = file.json();
+    ImportedRun figures = new ImportedRun(file, NAME);
+    JsonNode context = json.node().path("context");
+    figures.started(context.path("date").asText());
+    CONTEXT.forEach((key, name) -> figures.context(name, context.path(key).asText()));
+    return read(json.objects("benchmarks"), figures);
   }
 
   static List<Run> read(List<JsonFields> rows, ImportedRun figures) {
@@ -51,8 +70,28 @@ public final class GoogleBenchmarkResults implements Format<List<Run>> {
                 row -> row.text("run_name", row.text("name")),
                 LinkedHashMap::new,
                 Collectors.toList()))
-        .forEach((name, own) -> benchmark(ImportedRun.series(name, "", Series.TIME), own, figures));
+        .forEach((name, own) -> namesakes(name, own, figures));
     return figures.asOneRun();
+  }
+
+  /** Benchmarks that were registered under one name are numbered in that order. */
+  private static void namesakes(String name, List<JsonFields> rows, ImportedRun figures) {
+    int count = 0;
+    for (List<JsonFields> own :
+        rows.stream()
+            .collect(
+                groupingBy(GoogleBenchmarkResults::registration, TreeMap::new, Collectors.toList()))
+            .values()) {
+      benchmark(
+          ImportedRun.series(++count == 1 ? name : name + " #" + count, "", Series.TIME),
+          own,
+          figures);
+    }
+  }
+
+  private static long registration(JsonFields row) {
+    return (row.node().path("family_index").asLong() << 32)
+        + row.node().path("per_family_instance_index").asLong();
   }
 
   private static void benchmark(Series series, List<JsonFields> rows, ImportedRun figures) {
@@ -118,14 +157,14 @@ public final class GoogleBenchmarkResults implements Format<List<Run>> {
     };
   }
 
-  /** A counter of the user's has no unit and no direction. */
+  /** A counter of the user's has no unit, and only its name can tell its direction. */
   public static Scale scale(String key, JsonFields row) {
     Scale scale =
         switch (key) {
           case "real_time", "cpu_time" -> Scale.of(row.text("time_unit", "ns"));
           case "bytes_per_second" -> Scale.of("bytes/s").rising();
           case "items_per_second" -> Scale.of("items/s").rising();
-          default -> Scale.UNKNOWN;
+          default -> Scale.directedBy(key, "");
         };
     if (Set.of("real_time", "cpu_time").contains(key) && !scale.isTime()) {
       throw row.error("\"time_unit\" must be ns, us, ms or s");

@@ -39,7 +39,8 @@ public final class JmhResults implements Format<List<Run>> {
         parameters.put("jmh.threads", Integer.toString(entry.integer("threads")));
       }
       JsonFields primary = entry.object("primaryMetric");
-      Scale scale = Scale.of(primary.text("scoreUnit")).withRatesRising();
+      Scale scale = Scale.of(primary.text("scoreUnit"));
+      figures.context("JDK", entry.text("jdkVersion", ""));
       String dataset = (entry.text("mode") + " " + ImportedRun.dataset(parameters)).strip();
       Series series = ImportedRun.series(entry.text("benchmark"), dataset, scale.mainMetric());
       room -= metric(series, scale, primary, room, figures);
@@ -50,12 +51,14 @@ public final class JmhResults implements Format<List<Run>> {
         if (!PERCENTILE.matcher(name).matches()) {
           JsonFields secondary = entry.object("secondaryMetrics").object(name);
           Scale own = Scale.of(secondary.text("scoreUnit"));
-          // The methods of a group share its unit, and so its direction.
-          boolean sameUnit = own.unit().name().equals(scale.unit().name());
+          // A profiler's rates and totals grow with the work that an iteration gets done.
+          boolean isOwnCost =
+              secondary.text("scoreUnit").equals(primary.text("scoreUnit"))
+                  || secondary.text("scoreUnit").endsWith("/op");
           room -=
               metric(
                   series.withMetric(name.replace("·", "")),
-                  sameUnit ? own.withRatesRising() : own,
+                  isOwnCost ? own : own.undirected(),
                   secondary,
                   room,
                   figures);

@@ -56,7 +56,12 @@ public final class ClangTimeTrace implements Format<PassLog> {
           && !name.equals("Source")) {
         rows.put(
             name,
-            PassTime.of(name, PassTime.Kind.PASS, runs, seen.selfNanos(), (double) summary.nanos));
+            PassTime.of(
+                name,
+                PassTime.Kind.PASS,
+                runs,
+                seen.selfNanos(),
+                Math.max(seen.totalNanos(), (double) summary.nanos)));
         dropped = true;
       }
     }

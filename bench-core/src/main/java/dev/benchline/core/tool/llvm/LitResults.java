@@ -7,6 +7,7 @@ import dev.benchline.core.importer.ImportedRun;
 import dev.benchline.core.importer.Scale;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
@@ -39,7 +40,12 @@ public final class LitResults implements Format<List<Run>> {
       } else if (!code.equals("PASS") && !code.equals("FLAKYPASS")) {
         figures.fail(series, cause(code), message);
       } else if (test.has("metrics")) {
-        metrics(series, test.object("metrics"), figures);
+        JsonFields metrics = test.object("metrics");
+        figures.detailed(
+            metrics.has("hash")
+                ? Map.of(Measurement.FINGERPRINT, metrics.node().path("hash").asText())
+                : Map.of(),
+            () -> metrics(series, metrics, figures));
       }
     }
     return figures.asOneRun();
@@ -81,7 +87,10 @@ public final class LitResults implements Format<List<Run>> {
       case "compile_time", "link_time" -> Scale.SECONDS;
       case "score" -> Scale.UNKNOWN.rising();
       case "MicroBenchmarks" -> Scale.COUNT;
-      default -> key.equals(Series.SIZE) || key.startsWith("size.") ? Scale.BYTES : Scale.UNKNOWN;
+      default ->
+          key.equals(Series.SIZE) || key.startsWith("size.")
+              ? Scale.BYTES
+              : key.endsWith("maxrss") ? Scale.UNKNOWN.falling() : Scale.UNKNOWN;
     };
   }
 }

@@ -73,11 +73,16 @@ public final class MlirDump implements Format<IrDump> {
 
   @Override
   public IrDump read(InputFile input) {
-    Reading reading = new Reading(input.path());
+    Reading reading =
+        new Reading(
+            input.path(),
+            files(input).stream()
+                .noneMatch(file -> TextLines.any(file, line -> line.contains(MARK + "After"))));
     for (InputFile file : files(input)) {
       DumpSection.forEach(
           file, line -> line.contains(MARK), section -> reading.add(file.path(), section));
     }
+    reading.finish();
     return reading.dump.build(reading.cut ? IrDump.Ending.CUT : IrDump.Ending.UNKNOWN);
   }
 
@@ -87,7 +92,14 @@ public final class MlirDump implements Format<IrDump> {
     private final Interner<MlirSyntax> syntaxes = Interners.newStrongInterner();
     private Set<String> ofFirstModule = Set.of();
 
-    Reading(Path path) {
+    /** In such a log, the text before one pass is what the pass before it left. */
+    private final boolean onlyBefore;
+
+    private String pending = "";
+    private String onModule = "";
+
+    Reading(Path path, boolean onlyBefore) {
+      this.onlyBefore = onlyBefore;
       dump = new DumpBuilder(path, "MLIR");
     }
 
@@ -103,6 +115,9 @@ public final class MlirDump implements Format<IrDump> {
       }
       Map<String, IrText> texts = functions(file, section);
       if (header.group(1).equals("Before")) {
+        if (onlyBefore) {
+          addResultOfPending(texts, header, section);
+        }
         Sets.difference(texts.keySet(), dump.live())
             .immutableCopy()
             .forEach(
@@ -111,13 +126,7 @@ public final class MlirDump implements Format<IrDump> {
       } else if (header.group(3) != null) {
         dump.warn("the pass " + header.group(2) + " failed");
       }
-      String pass =
-          dump.ran(
-              Stream.of(4, 5, 2)
-                  .map(header::group)
-                  .filter(Objects::nonNull)
-                  .findFirst()
-                  .orElseThrow());
+      String pass = dump.ran(pass(header));
       texts.forEach(
           (function, text) -> {
             if (header.group(6) == null
@@ -144,6 +153,41 @@ public final class MlirDump implements Format<IrDump> {
                   0, line -> line.contains("hal.executable.binary ") || line.contains("vm.module "))
               < 0) {
         dump.deleteAllBut(functions, pass);
+      }
+    }
+
+    private static String pass(Matcher header) {
+      return Stream.of(4, 5, 2)
+          .map(header::group)
+          .filter(Objects::nonNull)
+          .findFirst()
+          .orElseThrow();
+    }
+
+    private void addResultOfPending(
+        Map<String, IrText> texts, Matcher header, DumpSection section) {
+      if (!pending.isEmpty()) {
+        String pass = dump.ran(pending);
+        Sets.intersection(texts.keySet(), dump.live())
+            .immutableCopy()
+            .forEach(
+                function ->
+                    dump.add(function, IrStep.after(pass, requireNonNull(texts.get(function)))));
+      }
+      onModule = section.header().contains("('builtin.module'") ? pass(header) : onModule;
+      // The inliner runs passes on each function, and its own work shows with theirs.
+      pending =
+          onModule.equals("inline") && !pass(header).equals(onModule)
+              ? "inline, with " + pass(header)
+              : pass(header);
+    }
+
+    void finish() {
+      if (!pending.isEmpty()) {
+        dump.warn(
+            "the log has the IR before each pass, so what the last one, "
+                + pending
+                + ", did is not in it");
       }
     }
 

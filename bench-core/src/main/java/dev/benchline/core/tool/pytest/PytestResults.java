@@ -25,6 +25,11 @@ public final class PytestResults implements Format<List<Run>> {
   public List<Run> read(InputFile file) {
     JsonFields json = file.json();
     ImportedRun figures = new ImportedRun(file, NAME);
+    figures.started(json.text("datetime", ""));
+    figures.context(Run.HOST, json.node().at("/machine_info/node").asText());
+    figures.context("Python", json.node().at("/machine_info/python_version").asText());
+    figures.context("processor", json.node().at("/machine_info/cpu/brand_raw").asText());
+    figures.context("processors", json.node().at("/machine_info/cpu/count").asText());
     if (json.has("commit_info")) {
       figures.run().revision(revision(json.object("commit_info")));
     }

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** C and C++, with gcc or clang. */
 public final class CCompiler extends NativeCompiler {
+  private static final long MAX_BYTES_FOR_MODULE_SCOPE = 1 << 20;
   public static final ImmutableSet<String> EXTENSIONS = ImmutableSet.of("c", "cpp", "cc", "cxx");
 
   private final String family;
@@ -152,8 +153,15 @@ public final class CCompiler extends NativeCompiler {
           inspection.runKeepingErrors(compile.then(List.of("-ftime-report")), inspection.log());
       case IR -> {
         if (identify().version().contains("clang")) {
-          inspection.runKeepingErrors(
-              compile.then(List.of("-mllvm", "-print-changed")), inspection.log());
+          Command changes = compile.then(List.of("-mllvm", "-print-changed"));
+          Path log = inspection.log();
+          inspection.runKeepingErrors(changes, log);
+          // Only with the whole module does a loop pass show its function, and that multiplies the
+          // log's size.
+          if (log.toFile().length() < MAX_BYTES_FOR_MODULE_SCOPE) {
+            inspection.runKeepingErrors(
+                changes.then(List.of("-mllvm", "-print-module-scope")), log);
+          }
         } else {
           inspection.run(
               compile.then(

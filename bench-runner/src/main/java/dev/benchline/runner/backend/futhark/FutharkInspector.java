@@ -3,11 +3,13 @@ package dev.benchline.runner.backend.futhark;
 import com.google.common.collect.ImmutableList;
 import dev.benchline.core.ShellWords;
 import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.suite.SourceText;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Inspection;
 import dev.benchline.runner.backend.Variant;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -77,10 +79,14 @@ record FutharkInspector(Command futhark, String backend, Variant variant) {
    * compiler whose first stage has changed.
    */
   private void replay(Inspection inspection) throws BenchmarkFailure {
+    // Version 0.25.36 renamed the option of fusion.
+    Path help = inspection.scratch().resolve("help.txt");
+    inspection.runKeepingOutput(futhark.then(List.of("dev", "--help")), help);
+    boolean hasOldName = SourceText.read(help).contains("--fuse-soacs");
     List<String> options = new ArrayList<>();
     dev(inspection, options, "00-input.fut_soacs");
     for (String pass : STANDARD_PASSES) {
-      options.add("--" + pass);
+      options.add("--" + (pass.equals("fuse-soacs") && !hasOldName ? "fuse" : pass));
       dev(
           inspection,
           options,

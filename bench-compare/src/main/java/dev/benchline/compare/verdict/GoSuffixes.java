@@ -1,0 +1,64 @@
+package dev.benchline.compare.verdict;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Run;
+import dev.benchline.core.result.Series;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Gives Go's names back an ending that was taken for GOMAXPROCS, where the other side shows that it
+ * is their own.
+ */
+final class GoSuffixes {
+  private GoSuffixes() {}
+
+  static List<Measurement> measurements(Run run, Run other) {
+    String suffix = doubtful(run);
+    if (suffix.isEmpty()
+        || suffix.equals(doubtful(other))
+        || suffix.equals("-" + other.settings().get(Run.GOMAXPROCS))) {
+      return run.measurements();
+    }
+    Set<String> names =
+        other.measurements().stream().map(one -> one.series().benchmark()).collect(toSet());
+    boolean isOwn =
+        !doubtful(other).isEmpty()
+            || run.measurements().stream()
+                .anyMatch(one -> names.contains(one.series().benchmark() + suffix));
+    // "sha-256-8" against "sha-256": only the second has lost an ending of its own.
+    boolean isOthersOwn =
+        run.measurements().stream()
+                .anyMatch(
+                    one ->
+                        names.stream()
+                            .limit(1)
+                            .anyMatch(
+                                name -> one.series().benchmark().equals(name + doubtful(other))))
+            && !doubtful(other).isEmpty();
+    return isOwn && !isOthersOwn
+        ? run.measurements().stream().map(one -> ending(one, suffix)).toList()
+        : run.measurements();
+  }
+
+  private static String doubtful(Run run) {
+    return run.settings().getOrDefault(Run.DOUBTFUL_SUFFIX, "");
+  }
+
+  private static Measurement ending(Measurement one, String suffix) {
+    Series series = one.series();
+    return new Measurement(
+        new Series(
+            series.benchmark() + suffix,
+            series.dataset(),
+            series.backend(),
+            series.variant(),
+            series.metric()),
+        one.machine(),
+        one.unit(),
+        one.outcome(),
+        one.details());
+  }
+}
