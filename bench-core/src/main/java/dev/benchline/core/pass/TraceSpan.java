@@ -1,6 +1,5 @@
 package dev.benchline.core.pass;
 
-import static java.util.Comparator.comparing;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.filter.FilteringParserDelegate;

@@ -98,7 +98,8 @@ public final class Catch2Results implements Format<List<Run>> {
       benchmarks.forEach(
           (name, own) -> {
             Series series = ImportedRun.series(name, testCase, Series.TIME);
-            if (passed) {
+            // Version 2 passes a test case whose benchmark threw.
+            if (passed && own.containsKey("mean")) {
               figures.summary(series, Scale.NANOSECONDS, own);
             } else {
               figures.fail(series, Outcome.Cause.ERROR, complaint);

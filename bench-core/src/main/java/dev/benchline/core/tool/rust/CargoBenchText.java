@@ -10,6 +10,7 @@ import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -31,6 +32,7 @@ public final class CargoBenchText implements Format<List<Run>> {
       Pattern.compile("time: ++\\[" + TIME + " " + TIME + " " + TIME + "]");
   private static final Pattern STARTED =
       Pattern.compile("Benchmarking (.+?)(?:: (?:Warming up|Collecting|Analyzing).*)?");
+  private static final Pattern OUTPUT = Pattern.compile("---- (.+) stdout ----");
   private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*+[A-Za-z]|\\e\\(B");
 
   @Override
@@ -51,6 +53,7 @@ public final class CargoBenchText implements Format<List<Run>> {
     Reading reading = new Reading(new ImportedRun(file, tool));
     TextLines.forEach(
         file, line -> reading.take(COLOUR.matcher(line).replaceAll("").stripTrailing()));
+    reading.endTarget();
     return reading.figures.asOneRun();
   }
 
@@ -60,7 +63,11 @@ public final class CargoBenchText implements Format<List<Run>> {
     private String running = "";
     private String previous = "";
     private String panic = "";
+    private String panicked = "";
     private boolean failed;
+
+    /** libtest prints why they failed only after the last test. */
+    private final Map<String, String> failedTests = new LinkedHashMap<>();
 
     Reading(ImportedRun figures) {
       this.figures = figures;
@@ -71,6 +78,7 @@ public final class CargoBenchText implements Format<List<Run>> {
       Matcher started = STARTED.matcher(line);
       Matcher libtest = LIBTEST.matcher(line);
       Matcher criterion = CRITERION.matcher(line);
+      Matcher output = OUTPUT.matcher(line);
       if (test.lookingAt()) {
         running = test.group(1).strip();
       } else if (started.matches()) {
@@ -86,20 +94,35 @@ public final class CargoBenchText implements Format<List<Run>> {
             Scale.of(criterion.group(4)),
             Map.of("mean", number(criterion, 3)));
       } else if (line.endsWith("FAILED") && !running.isEmpty() && !line.startsWith("test result")) {
-        fail(running, Outcome.Cause.ERROR, panic);
+        failedTests.put(running, running.equals(panicked) ? panic : "");
+        running = "";
+      } else if (output.matches()) {
+        panicked = output.group(1);
       } else if (line.endsWith("ok") || line.contains("... ignored")) {
         running = "";
       } else if (line.contains("panicked at")) {
         panic = line;
+        panicked = running.isEmpty() ? panicked : running;
+      } else if (previous.contains("panicked at")) {
+        panic += "\n" + line;
+        failedTests.replace(panicked, panic);
+      } else if (line.startsWith("test result")) {
+        endTarget();
       } else if (line.startsWith("error: could not compile")) {
         fail("(build)", Outcome.Cause.COMPILE, line);
       } else if (line.startsWith("error: bench failed")) {
+        endTarget();
         if (!failed) {
           fail(running.isEmpty() ? "(target)" : running, Outcome.Cause.CRASH, panic + "\n" + line);
         }
         failed = false;
       }
       previous = line.strip();
+    }
+
+    void endTarget() {
+      failedTests.forEach((name, message) -> fail(name, Outcome.Cause.ERROR, message));
+      failedTests.clear();
     }
 
     private void addLibtest(Matcher result) {
