@@ -4,18 +4,21 @@ import com.google.common.collect.Lists;
 import dev.benchline.app.config.Project;
 import dev.benchline.compare.change.BranchHistory;
 import dev.benchline.compare.change.Changes;
-import dev.benchline.compare.change.Step;
 import dev.benchline.compare.history.History;
 import dev.benchline.compare.history.Housekeeping;
+import dev.benchline.compare.history.Lineage;
 import dev.benchline.compare.history.MachineChoice;
 import dev.benchline.compare.history.MainLine;
 import dev.benchline.compare.history.Queries;
+import dev.benchline.compare.history.Retired;
 import dev.benchline.compare.history.RunSummary;
+import dev.benchline.compare.history.SeriesKey;
 import dev.benchline.compare.history.Stop;
 import dev.benchline.compare.history.Trend;
 import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Glob;
+import dev.benchline.core.Words;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.store.Ruling;
 import dev.benchline.core.sync.Sync;
@@ -31,7 +34,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -63,22 +65,33 @@ public final class Archive {
     List<Trend> trends = machine.among(history.trends(recent, project.config().renames()));
     List<String> warnings = trends.isEmpty() ? machine.doubt().stream().toList() : List.of();
     return services.linked(
-        HistoryView.of("History in " + project.store().folder(), runs, trends, warnings));
+        HistoryView.of(
+            "History in " + project.store().folder(),
+            runs,
+            trends,
+            Retired.among(trends, recent.size()),
+            warnings));
   }
 
   /** The steps of the benchmarks that match a pattern, or of all if there is no pattern. */
   public Report changes(List<String> benchmarks, boolean alsoAccepted) {
     BranchHistory found = branch();
     Changes changes = found.changes();
-    Map<String, String> subjects =
-        project.subjects(changes.steps().stream().map(step -> changes.stops().get(step.to())));
+
     List<String> warnings = new ArrayList<>(found.warnings());
     if (found.trends().isEmpty()) {
       machine().doubt().ifPresent(warnings::add);
+    } else {
+      benchmarks.forEach(pattern -> requireMatch(pattern, found.trends()));
     }
     return services.linked(
-        new ChangesView(changes, found.trends(), subjects)
-            .of(among(benchmarks), alsoAccepted, warnings));
+        new ChangesView(
+                changes,
+                found.trends().stream()
+                    .filter(trend -> among(benchmarks).test(trend.key()))
+                    .toList(),
+                lineage(found))
+            .of(alsoAccepted, warnings));
   }
 
   /** Stops raising the steps of these benchmarks at a revision. */
@@ -159,7 +172,7 @@ public final class Archive {
                 project.store(),
                 found.trends(),
                 found.changes(),
-                project.subjects(stops.stream()),
+                lineage(found),
                 project.config().renames(),
                 found.warnings()),
             sampledRevisions);
@@ -189,20 +202,45 @@ public final class Archive {
   private void rule(String kind, String typed, List<String> benchmarks, String note) {
     // The end of a range, so that a title can be pasted.
     String name = typed.contains("..") ? typed.substring(typed.lastIndexOf("..") + 2) : typed;
-    branch()
-        .rule(
-            kind, List.of(name, project.revision(name)), among(benchmarks), note, project.store());
+    BranchHistory found = branch();
+    benchmarks.forEach(pattern -> requireMatch(pattern, found.trends()));
+    found.rule(
+        kind,
+        List.of(name, project.revision(name)),
+        step -> among(benchmarks).test(step.key()),
+        note,
+        project.store());
   }
 
-  private static Predicate<Step> among(List<String> benchmarks) {
-    return step ->
+  private static Predicate<SeriesKey> among(List<String> benchmarks) {
+    return key ->
         benchmarks.isEmpty()
             || benchmarks.stream()
                 .map(Glob::new)
                 .anyMatch(
                     glob ->
-                        glob.matches(step.key().series().benchmark())
-                            || glob.matches(step.key().series().program()));
+                        glob.matches(key.series().benchmark())
+                            || glob.matches(key.series().program()));
+  }
+
+  private static void requireMatch(String pattern, List<Trend> trends) {
+    if (trends.stream().map(Trend::key).noneMatch(among(List.of(pattern)))) {
+      throw new BenchlineException(
+          "no benchmark matches \""
+              + pattern
+              + "\"; history has "
+              + (trends.isEmpty()
+                  ? "none"
+                  : Words.list(
+                      trends.stream()
+                          .map(trend -> trend.key().series().benchmark())
+                          .distinct()
+                          .toList())));
+    }
+  }
+
+  private Lineage lineage(BranchHistory found) {
+    return Lineage.of(found.changes().stops(), services.repository());
   }
 
   private List<String> runs(String name) {

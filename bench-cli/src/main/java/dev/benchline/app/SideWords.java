@@ -2,6 +2,7 @@ package dev.benchline.app;
 
 import com.google.common.collect.ImmutableSet;
 import dev.benchline.app.config.Project;
+import dev.benchline.compare.verdict.Side;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Environment;
 import dev.benchline.core.ShellWords;
@@ -54,7 +55,7 @@ record SideWords(String flag, List<String> words) {
   }
 
   String label() {
-    return words.isEmpty() ? "the working tree" : ShellWords.join(words);
+    return words.isEmpty() ? Side.WORKING_TREE : ShellWords.join(words);
   }
 
   /** The flag and its words, with a revision such as HEAD pinned to the commit that it is now. */

@@ -35,7 +35,7 @@ record Outputs(OutputStream results, PrintStream messages) {
   Progress progress(boolean detailed) {
     Integer columns = Integer.getInteger("benchline.columns");
     return columns == null || detailed
-        ? new LogProgress(messages, detailed)
+        ? new LogProgress(messages, detailed, Clock.systemUTC())
         : new BarProgress(messages, columns, Clock.systemUTC());
   }
 

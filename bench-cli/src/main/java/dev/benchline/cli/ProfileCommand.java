@@ -67,7 +67,7 @@ final class ProfileCommand implements Action {
       names = "--sort",
       paramLabel = "time|mean",
       description =
-          "Order by time gained, or by the ratio of the mean time of a call. Default: time.")
+          "Order by extra time, or by the ratio of the mean time of a call. Default: time.")
   RowOrder order = RowOrder.TIME;
 
   @Option(

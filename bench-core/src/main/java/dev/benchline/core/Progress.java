@@ -1,5 +1,7 @@
 package dev.benchline.core;
 
+import java.time.Duration;
+
 /**
  * Hears what a long job is doing. Methods may be called from several threads, and between timed
  * calls, so they must be cheap.
@@ -12,6 +14,19 @@ public interface Progress {
 
   /** The step in hand, with its median so far in nanoseconds, or NaN if it has none. */
   default void working(String step, double interimNanos) {}
+
+  /**
+   * As {@link #working}, for a step that has so far taken {@code ratio} times its base's time, over
+   * so many pairs.
+   */
+  @Internal
+  default void estimated(String step, double ratio, int pairs) {
+    working(step, Double.NaN);
+  }
+
+  /** The phase needs about this much longer, as far as the job can tell. */
+  @Internal
+  default void remaining(Duration time) {}
 
   /** A step is over; {@code outcome} says how it went, and {@code nanos} is its time or NaN. */
   default void finished(String step, String outcome, double nanos) {}

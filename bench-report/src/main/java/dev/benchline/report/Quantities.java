@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 @Internal
 public final class Quantities {
   /** From this ratio up, a change is written as a factor. */
-  public static final int SMALLEST_FACTOR = 10;
+  static final int SMALLEST_FACTOR = 2;
 
   private static final ImmutableSet<String> BYTE_RATES = ImmutableSet.of("bytes/s", "B/s");
   private static final Pattern PREFIXED = Pattern.compile("[kKMGT]i?[A-Z]");
@@ -52,7 +52,7 @@ public final class Quantities {
     return Magnitudes.time(nanos);
   }
 
-  /** A ratio as a signed percentage, or as a factor from ten times up. */
+  /** A place on an axis of ratios: a signed percentage, or a factor from two times up. */
   public static String change(double ratio) {
     if (ratio >= SMALLEST_FACTOR) {
       return factor(ratio);
@@ -67,10 +67,8 @@ public final class Quantities {
         Locale.ROOT, Math.abs(fraction) < 0.0995 ? "%.1f" : "%.0f", fraction * 100);
   }
 
-  public static String factor(double ratio) {
-    return (ratio >= 10 || ratio < 0.1
-            ? Magnitudes.digits(ratio)
-            : String.format(Locale.ROOT, "%.2f", ratio))
+  private static String factor(double ratio) {
+    return (ratio >= 10 ? Magnitudes.digits(ratio) : String.format(Locale.ROOT, "%.2f", ratio))
         + "×";
   }
 }

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
-import dev.benchline.compare.history.Stop;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Environment;
 import dev.benchline.core.git.Repository;
@@ -19,11 +18,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The folder that names start from, with its settings, its repository and its store. */
@@ -163,16 +160,6 @@ public final class Project {
   /** The full id of the commit that a name stands for; failing that, the name. */
   public String revision(String name) {
     return repository().flatMap(repository -> repository.commit(name)).orElse(name);
-  }
-
-  /** The first lines of the messages of those stops that are commits. */
-  public Map<String, String> subjects(Stream<Stop> stops) {
-    return repository()
-        .map(
-            repository ->
-                repository.subjects(
-                    stops.filter(Stop::isCommit).map(Stop::revision).collect(toSet())))
-        .orElse(Map.of());
   }
 
   public Revision checkedOut() {

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Ticker;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.compare.verdict.Comparer;
@@ -28,6 +29,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -37,6 +39,7 @@ import java.util.stream.Stream;
 /** Gives a verdict on everything that two built sides have. */
 public final class AbComparer {
   private static final String INTERRUPTED = "interrupted";
+  private static final Duration NEWS_EVERY = Duration.ofMillis(200);
 
   private final AbOptions options;
   private final Progress progress;
@@ -73,7 +76,7 @@ public final class AbComparer {
     List<String> faults = new ArrayList<>();
     try {
       journal(sides, verdicts);
-      takeTurns(sides, verdicts, outOfTime);
+      takeTurns(sides, verdicts, outOfTime, watch);
     } catch (Cancelled e) {
       progress.detail("stopped");
     } catch (MachineFault e) {
@@ -87,7 +90,8 @@ public final class AbComparer {
   }
 
   /** Whichever has had the least time goes next, so that a budget is shared fairly. */
-  private void takeTurns(Sides sides, List<PendingVerdict> verdicts, BooleanSupplier outOfTime) {
+  private void takeTurns(
+      Sides sides, List<PendingVerdict> verdicts, BooleanSupplier outOfTime, Stopwatch watch) {
     Comparator<PendingVerdict> next =
         comparing((PendingVerdict pending) -> !pending.hasSampleReady())
             .thenComparing(
@@ -97,9 +101,14 @@ public final class AbComparer {
                         : pending.spent())
             .thenComparing(PendingVerdict::series);
     List<PendingVerdict> waiting = new ArrayList<>(verdicts);
+    Duration nextNews = Duration.ZERO;
     while (!waiting.isEmpty() && !outOfTime.getAsBoolean()) {
       PendingVerdict pending = Collections.min(waiting, next);
-      progress.working(pending.series().label(), pending.interimNanos());
+      if (watch.elapsed().compareTo(nextNews) >= 0 || pending.spent().isZero()) {
+        timeLeft(waiting, watch).ifPresent(progress::remaining);
+        pending.tell(progress);
+        nextNews = watch.elapsed().plus(NEWS_EVERY);
+      }
       pending.step(ticker);
       if (pending.isOver()) {
         waiting.remove(pending);
@@ -112,6 +121,23 @@ public final class AbComparer {
             Double.NaN);
       }
     }
+  }
+
+  /** Those that have not begun are taken to be like the others. */
+  private Optional<Duration> timeLeft(List<PendingVerdict> waiting, Stopwatch watch) {
+    List<Duration> known =
+        waiting.stream()
+            .filter(pending -> !pending.spent().isZero())
+            .map(PendingVerdict::timeLeft)
+            .toList();
+    return known.stream()
+        .reduce(Duration::plus)
+        .map(sum -> sum.dividedBy(known.size()).multipliedBy(waiting.size()))
+        .map(
+            left ->
+                options.budget == null
+                    ? left
+                    : Comparators.min(left, options.budget.minus(watch.elapsed())));
   }
 
   /** Gives the rows that it wrote, the timings first. */

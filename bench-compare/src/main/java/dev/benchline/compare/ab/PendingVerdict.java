@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Ticker;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.math.Quantiles;
 import dev.benchline.compare.paired.Decision;
 import dev.benchline.compare.paired.PairedRule;
 import dev.benchline.compare.paired.PairedTest;
@@ -14,6 +16,7 @@ import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Threshold;
 import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.compare.verdict.Verdict;
+import dev.benchline.core.Progress;
 import dev.benchline.core.ShellWords;
 import dev.benchline.core.Words;
 import dev.benchline.core.pair.Pair;
@@ -79,8 +82,23 @@ final class PendingVerdict {
     return over;
   }
 
-  double interimNanos() {
-    return pairs.isEmpty() ? Double.NaN : pairs.get(pairs.size() - 1).head().median();
+  void tell(Progress progress) {
+    if (pairs.isEmpty()) {
+      progress.working(series().label(), Double.NaN);
+    } else {
+      progress.estimated(
+          series().label(),
+          Math.exp(Quantiles.median().compute(Lists.transform(pairs, Pair::logRatio))),
+          pairs.size());
+    }
+  }
+
+  /** Until the next chance of a verdict. A check takes about as long as a pair. */
+  Duration timeLeft() {
+    return spent
+        .dividedBy(pairs.size() + 1L)
+        .multipliedBy(
+            test == null ? PairedRule.DEFAULT.looks().get(0).pairs() : test.pairsToCome());
   }
 
   void step(Ticker ticker) {

@@ -1,5 +1,7 @@
 package dev.benchline.compare.change;
 
+import com.google.common.base.Ascii;
+import com.google.common.collect.Multimaps;
 import dev.benchline.compare.history.History;
 import dev.benchline.compare.history.MachineChoice;
 import dev.benchline.compare.history.MainLine;
@@ -8,6 +10,7 @@ import dev.benchline.compare.history.Trend;
 import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
+import dev.benchline.core.store.Ruling;
 import dev.benchline.core.store.Store;
 import java.util.List;
 import java.util.Map;
@@ -29,9 +32,9 @@ public record BranchHistory(List<Trend> trends, Changes changes, List<String> wa
       Thresholds thresholds,
       Map<String, String> renames) {
     List<Trend> trends = machine.among(history.trends(line.stops(), renames));
-    List<Step> steps = new StepFinder(thresholds).find(trends, line.stops());
-    return new BranchHistory(
-        trends, new Changes(line.stops(), steps, history.store().rulings()), line.warnings());
+    List<Ruling> rulings = history.store().rulings();
+    List<Step> steps = new StepFinder(thresholds).find(trends, line.stops(), rulings);
+    return new BranchHistory(trends, new Changes(line.stops(), steps, rulings), line.warnings());
   }
 
   /**
@@ -46,14 +49,8 @@ public record BranchHistory(List<Trend> trends, Changes changes, List<String> wa
             .filter(stop -> names.stream().anyMatch(name -> isCalled(stop, name)))
             .map(Stop::revision)
             .toList();
-    List<String> series =
-        revisions.size() != 1
-            ? List.of()
-            : changes.at(revisions.get(0)).stream()
-                .filter(wanted)
-                .map(step -> step.key().id())
-                .toList();
-    if (series.isEmpty()) {
+    List<Step> steps = revisions.size() != 1 ? List.of() : meant(revisions.get(0), wanted);
+    if (steps.isEmpty()) {
       throw new BenchlineException(
           names.get(0)
               + ": "
@@ -62,13 +59,31 @@ public record BranchHistory(List<Trend> trends, Changes changes, List<String> wa
                   : "there is no step at this revision")
               + "; \"benchline changes --all\" lists the steps");
     }
-    store.decide(kind, series, revisions.get(0), note);
+    Multimaps.index(steps, step -> step.isDrift() ? end(step) : revisions.get(0))
+        .asMap()
+        .forEach(
+            (revision, there) ->
+                store.decide(
+                    kind, there.stream().map(step -> step.key().id()).toList(), revision, note));
+  }
+
+  /** A drift that only passes through the revision of a step is not what was ruled on. */
+  private List<Step> meant(String revision, Predicate<Step> wanted) {
+    List<Step> steps = changes.at(revision).stream().filter(wanted).toList();
+    boolean onlyDrifts = steps.stream().allMatch(Step::isDrift);
+    return steps.stream()
+        .filter(step -> onlyDrifts || !step.isDrift() || end(step).equals(revision))
+        .toList();
+  }
+
+  private String end(Step step) {
+    return changes.stops().get(step.to()).revision();
   }
 
   private static boolean isCalled(Stop stop, String name) {
     return stop.revision().equals(name)
         || (stop.isCommit()
             && name.length() >= SHORTEST_COMMIT
-            && stop.revision().startsWith(name));
+            && stop.revision().startsWith(Ascii.toLowerCase(name)));
   }
 }

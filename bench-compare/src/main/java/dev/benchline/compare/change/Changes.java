@@ -8,7 +8,6 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import com.google.common.primitives.Ints;
 import dev.benchline.compare.history.RunSummary;
@@ -17,6 +16,7 @@ import dev.benchline.compare.verdict.Comparer;
 import dev.benchline.core.store.Ruling;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The steps of a main line, grouped by the revisions that they share, with what people said of
@@ -38,7 +39,7 @@ public final class Changes {
   private final Map<Step, String> notes = new HashMap<>();
 
   /**
-   * Steps that one revision may explain.
+   * Steps that one revision may explain, or drifts that overlap.
    *
    * @param from the last stop that all have at the old level
    * @param to the first that all have at the new one
@@ -47,6 +48,10 @@ public final class Changes {
   public record Group(int from, int to, List<Step> steps) {
     public Group {
       steps = steps.stream().sorted(comparingDouble(Step::worsening).reversed()).toList();
+    }
+
+    public boolean isDrift() {
+      return steps.stream().anyMatch(Step::isDrift);
     }
   }
 
@@ -77,12 +82,18 @@ public final class Changes {
 
   private static Optional<Step> nearest(List<Step> ofOneSeries, int stop) {
     return ofOneSeries.stream()
-        .filter(step -> distance(step, stop) <= (step.method() == Step.Method.EXACT ? 0 : SLACK))
+        .filter(
+            step ->
+                distance(step, stop)
+                    <= (step.key().unit().isExact()
+                        ? 0
+                        : SLACK + (step.isDrift() ? (step.to() - step.from()) / 8 : 0)))
         .min(comparingInt(step -> distance(step, stop)));
   }
 
+  /** A ruling on a drift is kept at its end. */
   private static int distance(Step step, int stop) {
-    return Ints.max(step.from() + 1 - stop, stop - step.to(), 0);
+    return Ints.max((step.isDrift() ? step.to() : step.from() + 1) - stop, stop - step.to(), 0);
   }
 
   public List<Stop> stops() {
@@ -134,8 +145,19 @@ public final class Changes {
         .toList();
   }
 
-  /** Newest first. Every step of a group has the group's range within its own. */
+  /**
+   * Newest first. Every step of a group has the group's range within its own, and every drift has
+   * its own within the group's.
+   */
   public List<Group> groups(Predicate<Step> wanted) {
+    return Stream.concat(
+            grouped(wanted.and(step -> !step.isDrift())).stream(),
+            grouped(wanted.and(Step::isDrift)).stream())
+        .sorted(comparingInt(Group::to).reversed())
+        .toList();
+  }
+
+  private List<Group> grouped(Predicate<Step> wanted) {
     List<Group> groups = new ArrayList<>();
     List<Step> current = new ArrayList<>();
     for (Step step : steps.stream().filter(wanted).sorted(comparingInt(Step::from)).toList()) {
@@ -148,13 +170,13 @@ public final class Changes {
     if (!current.isEmpty()) {
       groups.add(group(current));
     }
-    return List.copyOf(Lists.reverse(groups));
+    return groups;
   }
 
   private static Group group(List<Step> steps) {
-    return new Group(
-        steps.get(steps.size() - 1).from(),
-        steps.stream().mapToInt(Step::to).min().orElseThrow(),
-        steps);
+    IntSummaryStatistics ends = steps.stream().mapToInt(Step::to).summaryStatistics();
+    return steps.get(0).isDrift()
+        ? new Group(steps.get(0).from(), ends.getMax(), steps)
+        : new Group(steps.get(steps.size() - 1).from(), ends.getMin(), steps);
   }
 }

@@ -4,7 +4,7 @@ import dev.benchline.compare.history.SeriesKey;
 import java.util.Locale;
 
 /**
- * A series' move to a new level.
+ * A series' move to a new level: at once or, as a drift, over many revisions.
  *
  * @param from the last stop at the old level at which the series has a figure
  * @param to the first at the new level
@@ -30,7 +30,9 @@ public record Step(
     /** The series less what its peers did. */
     PEERS,
     /** The series as measured. */
-    RAW;
+    RAW,
+    /** The series as measured, where no one revision moved it much. */
+    DRIFT;
 
     @Override
     public String toString() {
@@ -45,5 +47,9 @@ public record Step(
 
   public boolean isWorse() {
     return (ratio > 1) == key.unit().lowerIsBetter();
+  }
+
+  public boolean isDrift() {
+    return method == Method.DRIFT;
   }
 }

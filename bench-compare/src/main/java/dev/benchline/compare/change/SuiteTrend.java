@@ -12,19 +12,20 @@ public final class SuiteTrend {
 
   /**
    * A figure for each stop, starting from 1, and higher where things are worse; NaN where none of
-   * the series was measured. A benchmark that comes, goes or is edited does not move it.
+   * the series was measured. A benchmark that comes, goes or changes its clock does not move it.
+   * One that is edited does.
    */
   public static double[] of(List<Trend> trends, int stopCount) {
     double[] moves = new double[stopCount];
     int[] joining = new int[stopCount + 1];
     BitSet measured = new BitSet();
-    for (Trend trend : trends) {
+    for (Trend trend : trends.stream().flatMap(one -> one.byClock().stream()).toList()) {
       int sign = trend.key().unit().lowerIsBetter() ? 1 : -1;
       int previous = -1;
       for (int point = 0; point < trend.size(); point++) {
         if (trend.median(point) > 0) {
           measured.set(trend.stop(point));
-          if (previous >= trend.sameWorkSince(point)) {
+          if (previous >= 0) {
             moves[trend.stop(point)] +=
                 sign * Math.log(trend.median(point) / trend.median(previous));
             // It counts as unmoved at the stops that it missed, or a suite that is measured in

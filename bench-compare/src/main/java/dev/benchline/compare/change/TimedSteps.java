@@ -3,6 +3,7 @@ package dev.benchline.compare.change;
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.SortedSetMultimap;
 import dev.benchline.compare.history.Stop;
 import dev.benchline.compare.history.Trend;
 import java.util.Arrays;
@@ -31,8 +32,11 @@ final class TimedSteps {
   private final List<Stop> stops;
   private final List<Course> courses;
   private final int width;
+  private final SortedSetMultimap<String, Integer> accepted;
 
-  TimedSteps(List<Trend> trends, List<Stop> stops) {
+  /** {@code accepted} has the stops of the rulings on each series, by its id. */
+  TimedSteps(List<Trend> trends, List<Stop> stops, SortedSetMultimap<String, Integer> accepted) {
+    this.accepted = accepted;
     this.stops = stops;
     BitSet used = new BitSet();
     trends.forEach(trend -> IntStream.range(0, trend.size()).map(trend::stop).forEach(used::set));
@@ -76,7 +80,13 @@ final class TimedSteps {
     return IntStream.range(0, courses.size())
         .parallel()
         .boxed()
-        .flatMap(series -> steps(courses.get(series), second.get(series)))
+        .flatMap(
+            series -> {
+              Trend trend = courses.get(series).trend();
+              List<Step> steps = steps(courses.get(series), second.get(series)).toList();
+              return new Drifts(trend, steps, stops)
+                  .withSteps(accepted.get(trend.key().id())).stream();
+            })
         .toList();
   }
 

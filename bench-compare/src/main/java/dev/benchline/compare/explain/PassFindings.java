@@ -108,7 +108,7 @@ record PassFindings(
     String text =
         "Pass "
             + worst.name()
-            + " gained most: it takes "
+            + " slowed most: it takes "
             + time(worst.headNanos())
             + " where it took "
             + time(worst.baseNanos())
@@ -123,7 +123,7 @@ record PassFindings(
             text,
             List.of(
                 new Exhibit.Table(
-                    "The passes that gained time", List.of("Pass", "Base", "New"), rows))));
+                    "The passes that take longer", List.of("Pass", "Base", "New"), rows))));
   }
 
   private static String time(double nanos) {

@@ -7,12 +7,15 @@ import com.google.common.primitives.ImmutableIntArray;
 import dev.benchline.core.Internal;
 import dev.benchline.core.result.Measurement;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,6 +78,12 @@ public final class Trend {
     return Optional.ofNullable(failures.get(point));
   }
 
+  /** The points at which the benchmark failed, in no order. */
+  @Internal
+  public Set<Integer> failed() {
+    return Collections.unmodifiableSet(failures.keySet());
+  }
+
   /** See {@link Measurement#WORKLOAD}. Empty if unknown. */
   public String workload(int point) {
     return latest(workloads, point);
@@ -83,6 +92,14 @@ public final class Trend {
   /** The first point of the unbroken stretch that has this point's workload. */
   public int sameWorkSince(int point) {
     return requireNonNullElse(workloads.floorKey(point), 0);
+  }
+
+  /** The points at which the source or the input is known to have changed. */
+  @Internal
+  public List<Integer> edits() {
+    return workloads.keySet().stream()
+        .filter(point -> point > 0 && !workload(point - 1).isEmpty())
+        .toList();
   }
 
   /** The first point at or after a stop; {@link #size} if there is none. */
@@ -109,13 +126,28 @@ public final class Trend {
     if (workloads.values().stream().map(Trend::isByDevice).distinct().count() < 2) {
       return List.of(this);
     }
-    Map<Boolean, Builder> parts = new TreeMap<>();
-    for (int point = 0; point < size(); point++) {
-      Builder part = parts.computeIfAbsent(isByDevice(workload(point)), unused -> new Builder(key));
+    return List.of(
+        where(point -> !isByDevice(workload(point))), where(point -> isByDevice(workload(point))));
+  }
+
+  /** Only some of the points. */
+  @Internal
+  public Trend where(IntPredicate wanted) {
+    Builder part = new Builder(key);
+    for (int point : IntStream.range(0, size()).filter(wanted).toArray()) {
       part.add(stop(point), run(point), median(point), best(point), anchorRatio(point));
       part.describe(failures.get(point), workload(point), anchor(point));
     }
-    return parts.values().stream().map(Builder::build).toList();
+    return part.build();
+  }
+
+  /** At most so many points, evenly spread from one stop to another. */
+  @Internal
+  public Trend thinned(int fromStop, int toStop, int most) {
+    int first = pointFrom(fromStop);
+    int last = pointFrom(toStop);
+    int stride = 1 + (last - first) / most;
+    return where(point -> point >= first && point <= last && (last - point) % stride == 0);
   }
 
   private static boolean isByDevice(String workload) {

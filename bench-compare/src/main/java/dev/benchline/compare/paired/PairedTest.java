@@ -3,8 +3,10 @@ package dev.benchline.compare.paired;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.math.Quantiles;
 import com.google.common.primitives.Doubles;
 import dev.benchline.compare.verdict.Verdict;
+import dev.benchline.core.Internal;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +75,24 @@ public final class PairedTest {
   /** The pairs of the first pass, or of the repeat once that has begun. */
   public int pairsInPass() {
     return pass.size();
+  }
+
+  /**
+   * The pairs up to the next look, and those of the repeat if the estimate so far would call for
+   * one.
+   */
+  @Internal
+  public int pairsToCome() {
+    if (decided != null) {
+      return 0;
+    }
+    int next = rule.looks().get(nextLook).pairs();
+    boolean willRepeat =
+        rule.repeats()
+            && firstPass == null
+            && !pass.isEmpty()
+            && Math.abs(Quantiles.median().compute(pass)) >= Math.log1p(rule.threshold());
+    return next - pass.size() + (willRepeat ? next : 0);
   }
 
   /** True right after a look that decided nothing, when giving up wastes no pair. */

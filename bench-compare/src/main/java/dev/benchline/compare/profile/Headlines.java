@@ -124,8 +124,9 @@ final class Headlines {
 
   private static String move(Row row, Collection<RowKey> keys) {
     return name(row.key(), keys)
-        + (row.deltaNanos() > 0 ? " gained " : " lost ")
+        + " takes "
         + size(row)
+        + (row.deltaNanos() > 0 ? " more" : " less")
         + how(row);
   }
 

@@ -52,8 +52,12 @@ public final class Comparer {
                 renames)
             .stream()
             .map(match -> compare(match.base(), match.head()))
+            .filter(row -> !isOfCachedBuild(row, base, head))
             .toList();
-    Set<String> oneSided = Sets.symmetricDifference(metrics(base), metrics(head));
+    Set<String> oneSided =
+        Sets.filter(
+            Sets.symmetricDifference(metrics(base), metrics(head)),
+            metric -> rows.stream().anyMatch(row -> metric.equals(kind(row.series()))));
     Set<List<String>> timed = datasetsWhere(rows, row -> row.series().isMain());
     Set<String> failedPrograms =
         rows.stream()
@@ -295,7 +299,7 @@ public final class Comparer {
   private static Set<String> metrics(Side side) {
     return side.run().measurements().stream()
         .map(Measurement::series)
-        .map(series -> series.isMain() ? Series.TIME : series.metric())
+        .map(Comparer::kind)
         .collect(toSet());
   }
 
@@ -310,5 +314,19 @@ public final class Comparer {
 
   private static boolean isByDevice(Measurement timing) {
     return timing.detail(Measurement.WORKLOAD).orElse("").startsWith(Measurement.BY_DEVICE);
+  }
+
+  private static String kind(Series series) {
+    return series.isMain() ? Series.TIME : series.metric();
+  }
+
+  /**
+   * A run has no compile time for a build that it took from the cache, so the figure neither came
+   * nor went.
+   */
+  private static boolean isOfCachedBuild(Comparison row, Side base, Side head) {
+    return row.series().metric().equals(Series.COMPILE_TIME)
+        && (row.base() == null || row.head() == null)
+        && Stream.of(base, head).allMatch(side -> side.run().tool().equals(Run.OWN_TOOL));
   }
 }

@@ -1,9 +1,11 @@
 package dev.benchline.core.git;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import dev.benchline.core.result.Revision;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -146,6 +149,58 @@ public final class Repository {
         .orElse("")
         .lines()
         .toList();
+  }
+
+  /** The first parents from {@code oldest} to {@code newest}, both included, in that order. */
+  @Internal
+  public List<Commit> log(String oldest, String newest) {
+    return Stream.of(List.of("-1", oldest), List.of("--reverse", oldest + ".." + newest))
+        .flatMap(
+            which ->
+                ask(
+                        "log",
+                        "--first-parent",
+                        "--no-show-signature",
+                        "--format=%H %ct %s",
+                        which.get(0),
+                        "--end-of-options",
+                        which.get(1),
+                        "--")
+                    .orElse("")
+                    .lines())
+        .map(line -> (line + " ").split(" ", 3))
+        .filter(parts -> parts.length == 3 && Revision.label(parts[0]).isCommit())
+        .map(
+            parts ->
+                new Commit(
+                    parts[0], Instant.ofEpochSecond(Long.parseLong(parts[1])), parts[2].strip()))
+        .toList();
+  }
+
+  /**
+   * The commit of each tag and branch. Where {@code origin} has branches, those that it lacks are
+   * private, and left out.
+   */
+  @Internal
+  public Map<String, String> sharedNames() {
+    Map<String, String> local = references("refs/heads/");
+    Map<String, String> remote = references("refs/remotes/origin/");
+    Map<String, String> names = new TreeMap<>(remote);
+    names.putAll(Maps.filterKeys(local, name -> remote.isEmpty() || remote.containsKey(name)));
+    names.putAll(references("refs/tags/"));
+    return names;
+  }
+
+  private Map<String, String> references(String folder) {
+    // An annotated tag is an object of its own, which the star looks through.
+    return ask(
+            "for-each-ref",
+            "--format=%(refname) %(if)%(*objectname)%(then)%(*objectname)%(else)%(objectname)%(end)",
+            folder)
+        .orElse("")
+        .lines()
+        .map(line -> line.split(" ", 2))
+        .collect(toMap(parts -> parts[0].substring(folder.length()), parts -> parts[1]));
   }
 
   /** The best common ancestor of {@code commit} and any of {@code others}. */

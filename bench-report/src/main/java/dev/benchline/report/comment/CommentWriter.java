@@ -11,6 +11,7 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Words;
 import dev.benchline.core.result.Coverage;
 import dev.benchline.core.result.Revision;
+import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Section;
 import dev.benchline.report.Templates;
 import dev.benchline.report.markdown.Markdown;
@@ -129,6 +130,11 @@ public final class CommentWriter {
     model.put(
         "missingShards",
         CommentTable.clipped(Coverage.gapsIn(review.comparisons().head().run()).orElse("")));
+    model.put(
+        "level",
+        review.essentials().stream().map(Comparison::change).anyMatch(ChangeWords::hasRange)
+            ? ChangeWords.LEVEL
+            : "");
     model.put("warnings", review.comparisons().warnings().size());
     model.put("build", links.build().isEmpty() ? "" : MARKDOWN.link("Build", links.build()));
     model.put(

@@ -32,7 +32,10 @@ public record BrowserData(PassEffects effects) {
                     list.addObject()
                         .put("pass", step.pass())
                         .put("changed", step.changed())
-                        .put("change", PassEffectsView.change(step));
+                        .put("change", PassEffectsView.change(step))
+                        .put(
+                            "size",
+                            step.diff() == null ? 0 : step.diff().added() + step.diff().removed());
                 node.set("rows", rows(step.diff(), numbers));
                 node.set("exactRows", rows(step.exactDiff(), numbers));
               }

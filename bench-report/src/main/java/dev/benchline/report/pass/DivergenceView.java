@@ -12,6 +12,7 @@ import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TopRows;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,15 +38,16 @@ public final class DivergenceView {
                     divergences.all().isEmpty()
                         ? Tone.GOOD
                         : divergences.lasting().isEmpty() ? Tone.PLAIN : Tone.DOUBTFUL)));
-    new Tables<>(divergences.all().stream().limit(MAX_ROWS).toList())
-        .name("Function", Divergence::function)
-        .name("Pass", one -> Strings.nullToEmpty(one.pass()))
-        .text("Effect", Tone.PLAIN, one -> one.lasting() ? "lasting" : "transient")
-        .text("", Tone.MUTED, one -> one.cause().toString())
-        .titled(
-            divergences.all().size() > MAX_ROWS
-                ? "The first " + MAX_ROWS + " divergences; --format json has all"
-                : "First divergence of each function")
+    TopRows.of(
+            "First divergence of each function",
+            divergences.all(),
+            divergences.all().stream().limit(MAX_ROWS).toList(),
+            rows ->
+                new Tables<>(rows)
+                    .name("Function", Divergence::function)
+                    .name("Pass", one -> Strings.nullToEmpty(one.pass()))
+                    .text("Effect", Tone.PLAIN, one -> one.lasting() ? "lasting" : "transient")
+                    .text("", Tone.MUTED, one -> one.cause().toString()))
         .ifPresent(sections::add);
     new Tables<>(divergences.differences())
         .text("", Tone.MUTED, Divergences.Difference::subject)

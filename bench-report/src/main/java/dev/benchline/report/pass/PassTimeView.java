@@ -9,11 +9,14 @@ import dev.benchline.core.Json;
 import dev.benchline.core.Words;
 import dev.benchline.core.pass.PassLog;
 import dev.benchline.core.pass.PassTime;
+import dev.benchline.core.result.Unit;
+import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TopRows;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -70,10 +73,18 @@ public final class PassTimeView {
         log.warnings());
   }
 
-  private static Optional<Section> table(
+  private static Optional<Section.Figure> table(
       List<PassTime> rows, double sum, int maxRows, String title) {
     boolean nests = rows.stream().anyMatch(row -> row.totalNanos() != row.selfNanos());
-    return new Tables<>(rows.stream().limit(maxRows).toList())
+    return TopRows.of(
+        title + ", by self time",
+        rows,
+        rows.stream().limit(maxRows).toList(),
+        some -> columns(some, sum, nests));
+  }
+
+  private static Tables<PassTime> columns(List<PassTime> rows, double sum, boolean nests) {
+    return new Tables<>(rows)
         .name("Name", PassTime::name)
         .number("Runs", row -> runs(row.runs()))
         .number("Self", row -> time(row.selfNanos()))
@@ -83,8 +94,7 @@ public final class PassTimeView {
         .text(
             "Kind",
             Tone.MUTED,
-            row -> row.kind() == PassTime.Kind.PASS ? "" : row.kind().toString())
-        .titled(title + ", by self time" + Words.share(maxRows, rows.size()));
+            row -> row.kind() == PassTime.Kind.PASS ? "" : row.kind().toString());
   }
 
   private static ObjectNode json(PassTime pass) {
@@ -128,35 +138,11 @@ public final class PassTimeView {
                         + " → "
                         + time(changes.head().wholeNanos())
                         + " of wall time"))));
-    new Tables<>(rows)
-        .name("Pass", PassChanges.Change::name)
-        .number("Base", change -> changes.isAdded(change) ? "" : time(change.baseNanos()))
-        .number("New", change -> changes.isRemoved(change) ? "" : time(change.headNanos()))
-        .number(
-            "Change",
-            change ->
-                changes.isAdded(change)
-                    ? "added"
-                    : changes.isRemoved(change)
-                        ? "removed"
-                        : (change.gainedNanos() < 0 ? "-" : "+")
-                            + time(Math.abs(change.gainedNanos())))
-        .number(
-            "Ratio",
-            change ->
-                change.baseNanos() == 0 || change.headNanos() == 0
-                    ? ""
-                    : Quantities.factor(change.headNanos() / change.baseNanos()))
-        .number("Runs", change -> Words.change(runs(change.baseRuns()), runs(change.headRuns())))
-        .column(
-            "",
-            Section.Column.Kind.TEXT,
-            change ->
-                mark(
-                    changes.isRemoved(change) ? PassChanges.Mark.NONE : change.mark(),
-                    changes.isConfirmed()))
-        .titled(
-            "Passes, by change of self time" + Words.share(rows.size(), changes.changes().size()))
+    TopRows.of(
+            "Passes, by change of self time",
+            changes.changes(),
+            rows,
+            some -> columns(some, changes))
         .ifPresent(sections::add);
     if (!changes.isConfirmed()) {
       sections.add(
@@ -244,5 +230,36 @@ public final class PassTimeView {
   /** Most of these clocks are far coarser than a microsecond. */
   private static String time(double nanos) {
     return nanos == 0 ? "0" : Quantities.time(nanos);
+  }
+
+  private static Tables<PassChanges.Change> columns(
+      List<PassChanges.Change> rows, PassChanges changes) {
+    return new Tables<>(rows)
+        .name("Pass", PassChanges.Change::name)
+        .number("Base", change -> changes.isAdded(change) ? "" : time(change.baseNanos()))
+        .number("New", change -> changes.isRemoved(change) ? "" : time(change.headNanos()))
+        .number(
+            "Change",
+            change ->
+                changes.isAdded(change)
+                    ? "added"
+                    : changes.isRemoved(change)
+                        ? "removed"
+                        : (change.gainedNanos() < 0 ? "-" : "+")
+                            + time(Math.abs(change.gainedNanos())))
+        .number(
+            "Relative",
+            change ->
+                change.baseNanos() == 0 || change.headNanos() == 0
+                    ? ""
+                    : ChangeWords.of(change.headNanos() / change.baseNanos(), Unit.NANOSECONDS))
+        .number("Runs", change -> Words.change(runs(change.baseRuns()), runs(change.headRuns())))
+        .column(
+            "",
+            Section.Column.Kind.TEXT,
+            change ->
+                mark(
+                    changes.isRemoved(change) ? PassChanges.Mark.NONE : change.mark(),
+                    changes.isConfirmed()));
   }
 }

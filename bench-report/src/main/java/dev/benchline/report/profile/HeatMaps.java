@@ -7,7 +7,8 @@ import com.google.common.collect.Maps;
 import dev.benchline.compare.profile.HeatMap;
 import dev.benchline.core.profile.Profile;
 import dev.benchline.core.profile.View;
-import dev.benchline.report.Quantities;
+import dev.benchline.core.result.Unit;
+import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.table.Tables;
@@ -103,7 +104,9 @@ final class HeatMaps {
         Math.abs(cell.ratio() - 1) < NOTABLE ? Tone.PLAIN : cell.ratio() > 1 ? Tone.BAD : Tone.GOOD;
     return Section.Cell.of(
         ProfileTables.time((double) cell.nanos())
-            + (tone == Tone.PLAIN ? "" : " (" + Quantities.change(cell.ratio()) + ")"),
+            + (tone == Tone.PLAIN
+                ? ""
+                : " (" + ChangeWords.of(cell.ratio(), Unit.NANOSECONDS) + ")"),
         tone);
   }
 

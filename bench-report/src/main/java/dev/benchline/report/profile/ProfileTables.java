@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.benchline.compare.profile.ProfileComparison;
 import dev.benchline.compare.profile.ProfileSummary;
@@ -15,11 +14,14 @@ import dev.benchline.compare.profile.RowOrder;
 import dev.benchline.core.Words;
 import dev.benchline.core.profile.Times;
 import dev.benchline.core.profile.View;
+import dev.benchline.core.result.Unit;
+import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Plot;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TopRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -34,7 +36,7 @@ import java.util.stream.LongStream;
  * for.
  */
 final class ProfileTables {
-  private static final String TEMPLATE = "html/profile-table.ftlh";
+
   private static final int BAR_WIDTH = 8;
 
   private ProfileTables() {}
@@ -46,50 +48,55 @@ final class ProfileTables {
           summary.rows().entrySet().stream()
               .filter(row -> row.getKey().communication() == communication)
               .toList();
-      List<Map.Entry<RowKey, Times>> shown = rows.stream().limit(top).toList();
       double total = (double) Math.max(1, summary.totalNanos(communication));
-      Tables<Map.Entry<RowKey, Times>> table =
-          named(shown, Map.Entry::getKey, summary.view())
-              .number("Calls", row -> Long.toString(row.getValue().calls()))
-              .number(
-                  summary.view() == View.HOST ? "Self" : "Total",
-                  row -> time((double) row.getValue().total()))
-              .number(
-                  "Share",
-                  row -> Quantities.percent((double) row.getValue().total() / total) + "%");
-      if (summary.view() == View.HOST) {
-        table.number("Inclusive", row -> time((double) row.getValue().inclusive()));
-      }
-      perCall()
-          .forEach(
-              (title, figure) -> table.number(title, row -> time(figure.apply(row.getValue()))));
-      table
-          .titled(title(summary.view(), communication, shown.size(), rows.size()))
-          .ifPresent(
-              whole ->
-                  sections.add(figure(whole, whole, Lists.transform(shown, Map.Entry::getKey))));
+      Function<List<Map.Entry<RowKey, Times>>, Tables<Map.Entry<RowKey, Times>>> columns =
+          some -> table(summary.view(), some, total);
+      TopRows.of(
+              title(summary.view(), communication),
+              rows,
+              rows.stream().limit(top).toList(),
+              columns,
+              columns,
+              row -> row.getKey().label())
+          .ifPresent(sections::add);
     }
     return sections;
+  }
+
+  private static Tables<Map.Entry<RowKey, Times>> table(
+      View view, List<Map.Entry<RowKey, Times>> rows, double total) {
+    Tables<Map.Entry<RowKey, Times>> table =
+        named(rows, Map.Entry::getKey, view)
+            .number("Calls", row -> Long.toString(row.getValue().calls()))
+            .number(
+                view == View.HOST ? "Self" : "Total", row -> time((double) row.getValue().total()))
+            .number(
+                "Share", row -> Quantities.percent((double) row.getValue().total() / total) + "%");
+    if (view == View.HOST) {
+      table.number("Inclusive", row -> time((double) row.getValue().inclusive()));
+    }
+    perCall()
+        .forEach((title, figure) -> table.number(title, row -> time(figure.apply(row.getValue()))));
+    return table;
   }
 
   static List<Section> of(ProfileComparison comparison, int top) {
     List<Section> sections = new ArrayList<>();
     for (boolean communication : List.of(false, true)) {
       List<Row> rows = communication ? comparison.communication() : comparison.work();
-      List<Row> shown = topRows(rows, comparison, top);
-      String title = title(comparison.view(), communication, shown.size(), rows.size());
-      if (!shown.isEmpty()) {
-        sections.add(
-            figure(
-                table(comparison, shown, true).titled(title).orElseThrow(),
-                table(comparison, shown, false).titled(title).orElseThrow(),
-                Lists.transform(shown, Row::key)));
-      }
+      TopRows.of(
+              title(comparison.view(), communication),
+              rows,
+              topRows(rows, comparison, top),
+              some -> table(comparison, some, false),
+              some -> table(comparison, some, true),
+              row -> row.key().label())
+          .ifPresent(sections::add);
     }
     return sections;
   }
 
-  /** In the order of time gained, both ends are shown: the rows that moved most, either way. */
+  /** In the order of extra time, both ends are shown: the rows that moved most, either way. */
   private static List<Row> topRows(List<Row> rows, ProfileComparison comparison, int top) {
     if (comparison.order() != RowOrder.TIME || comparison.obstacle().isPresent()) {
       return rows.stream().limit(top).toList();
@@ -127,9 +134,9 @@ final class ProfileTables {
           .column(
               "", Section.Column.Kind.SKETCH, row -> bar(row.deltaNanos(), range, tone.apply(row)))
           .number(
-              "Ratio",
-              row -> row.isAdded() ? "added" : row.isRemoved() ? "removed" : factor(row.ratio()))
-          .number("Per call", row -> factor(row.meanRatio()));
+              "In all",
+              row -> row.isAdded() ? "added" : row.isRemoved() ? "removed" : change(row.ratio()))
+          .number("Per call", row -> change(row.meanRatio()));
     }
     if (host) {
       table.number(
@@ -155,21 +162,10 @@ final class ProfileTables {
             row -> requireNonNull(names.get(key.apply(row))));
   }
 
-  private static Section figure(Section page, Section plain, List<RowKey> keys) {
-    List<Section.Item> wholeNames =
-        ShortNames.of(keys).entrySet().stream()
-            .filter(name -> !name.getValue().equals(name.getKey().label()))
-            .map(name -> new Section.Item(name.getValue(), name.getKey().label()))
-            .toList();
-    return new Section.Figure(TEMPLATE, Map.of("table", page, "names", wholeNames), List.of(plain));
-  }
-
-  private static String title(View view, boolean communication, int shown, int all) {
-    String subject =
-        communication
-            ? "Communication, which includes waiting for other ranks"
-            : view == View.DEVICE ? "Kernels" : "API calls, by self time";
-    return subject + (shown < all ? " (top " + shown + " of " + all + ")" : "");
+  private static String title(View view, boolean communication) {
+    return communication
+        ? "Communication, which includes waiting for other ranks"
+        : view == View.DEVICE ? "Kernels" : "API calls, by self time";
   }
 
   private static Section.Cell bar(long delta, LongSummaryStatistics range, Tone tone) {
@@ -211,8 +207,8 @@ final class ProfileTables {
     return (nanos > 0 ? "+" : nanos < 0 ? "-" : "") + time((double) Math.abs(nanos));
   }
 
-  private static String factor(OptionalDouble ratio) {
-    return ratio.isPresent() ? Quantities.factor(ratio.getAsDouble()) : "";
+  private static String change(OptionalDouble ratio) {
+    return ratio.isPresent() ? ChangeWords.of(ratio.getAsDouble(), Unit.NANOSECONDS) : "";
   }
 
   private static String time(OptionalDouble nanos) {

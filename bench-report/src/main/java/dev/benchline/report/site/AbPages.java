@@ -1,10 +1,15 @@
 package dev.benchline.report.site;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.benchline.compare.ab.AbFile;
 import dev.benchline.compare.ab.AbResult;
+import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.Side;
 import dev.benchline.compare.verdict.Verdict;
@@ -37,6 +42,8 @@ public final class AbPages {
    * @param base the revision of that side; empty if it has none
    * @param findings the sentences that its page leads with
    * @param series the ids of those that changed or failed
+   * @param effects by the id of each series that has a verdict, if the sides differ in their
+   *     revision alone
    */
   public record Entry(
       String address,
@@ -45,7 +52,8 @@ public final class AbPages {
       String base,
       String head,
       List<Section.Lead> findings,
-      List<String> series) {}
+      List<String> series,
+      @JsonIgnore Map<String, Comparison> effects) {}
 
   private final SiteContent content;
   private final Pages pages;
@@ -95,7 +103,7 @@ public final class AbPages {
         new Entry(
             Addresses.ab(result.id()),
             report.title(),
-            RunFacts.time(head.started()),
+            "measured " + RunFacts.time(head.started()),
             revision(comparisons.base()),
             revision(comparisons.head()),
             ImmutableList.copyOf(Iterables.filter(report.plainSections(), Section.Lead.class)),
@@ -108,7 +116,8 @@ public final class AbPages {
                 .filter(Objects::nonNull)
                 .map(side -> content.keyOf(side).id())
                 .distinct()
-                .toList());
+                .toList(),
+            effects(comparisons));
     List<Section.Item> commits =
         content.stops().stream()
             .filter(
@@ -128,5 +137,23 @@ public final class AbPages {
   private static String revision(Side side) {
     Revision revision = side.run().revision();
     return revision.dirty() ? "" : revision.id();
+  }
+
+  private Map<String, Comparison> effects(Comparisons comparisons) {
+    boolean ofRevisions =
+        Stream.of(comparisons.base(), comparisons.head())
+            .allMatch(
+                side ->
+                    side.label().equals(Side.WORKING_TREE)
+                        || side.label().matches("rev=\\S+|'rev=[^']+'"));
+    return comparisons.rows().stream()
+        .filter(
+            row ->
+                ofRevisions && row.change().hasInterval() && row.verdict() != Verdict.INCONCLUSIVE)
+        .collect(
+            toMap(
+                row -> content.keyOf(requireNonNull(row.head())).id(),
+                row -> row,
+                (first, later) -> first));
   }
 }

@@ -4,6 +4,7 @@ import dev.benchline.compare.ab.AbFile;
 import dev.benchline.compare.ab.AbResult;
 import dev.benchline.compare.history.Trend;
 import dev.benchline.core.privacy.Redaction;
+import dev.benchline.report.view.FailureText;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -21,6 +22,6 @@ record Disclosure(Redaction redaction, boolean uncommitted) {
 
   /** The message of a point that failed. An earlier release stored these as they were printed. */
   Optional<String> failure(Trend trend, int point) {
-    return trend.failure(point).map(redaction::of);
+    return trend.failure(point).map(redaction::of).map(FailureText::of);
   }
 }

@@ -16,6 +16,7 @@ import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Machine;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Toolchain;
+import dev.benchline.report.ChangeWords;
 import dev.benchline.report.view.ChangesView;
 import dev.benchline.report.view.RunFacts;
 import java.io.IOException;
@@ -32,6 +33,7 @@ final class EventData {
   private final SiteContent content;
   private final Redaction redaction;
   private final Set<String> sampledRuns;
+  private final StepSizes sizes;
   private final List<AbPages.Entry> comparisons;
 
   /** Most runs share theirs, so each is written once, and has a number. */
@@ -46,6 +48,7 @@ final class EventData {
     this.content = content;
     this.sampledRuns = sampledRuns;
     this.comparisons = comparisons;
+    this.sizes = new StepSizes(content, comparisons);
   }
 
   void writeTo(JsonGenerator json) throws IOException {
@@ -107,7 +110,12 @@ final class EventData {
             .put("series", step.key().id())
             .put("from", step.from())
             .put("to", step.to());
-    json.put("levels", News.levels(step)).set("ratio", Json.number(step.ratio()));
+    StepSizes.Size size = sizes.of(step);
+    json.put("words", size.words())
+        .put("size", ChangeWords.size(size.ratio()))
+        .put("basis", size.basis())
+        .put("drift", step.isDrift());
+    json.put("paired", size.paired() == null ? null : size.paired().address());
     return json.put("worse", step.isWorse())
         .put("accepted", content.changes().note(step).isPresent())
         .put("note", ChangesView.note(content.changes(), step));

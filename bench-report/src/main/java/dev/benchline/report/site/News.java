@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingInt;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
@@ -12,24 +11,27 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import dev.benchline.compare.change.Changes;
 import dev.benchline.compare.change.Step;
+import dev.benchline.compare.history.Lineage;
+import dev.benchline.compare.history.Retired;
 import dev.benchline.compare.history.SeriesKey;
 import dev.benchline.compare.history.Stop;
 import dev.benchline.compare.history.Trend;
 import dev.benchline.core.Internal;
-import dev.benchline.core.result.Unit;
-import dev.benchline.report.Quantities;
+import dev.benchline.core.result.Revision;
 import dev.benchline.report.view.ChangesView;
-import dev.benchline.report.view.RunFacts;
+import dev.benchline.report.view.FailureText;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The steps and failures of history, in words, for the templates. */
 @Internal
@@ -37,12 +39,13 @@ public final class News {
   /** A series' name: what was run, and what tells it from its like. */
   public record Name(String address, String benchmark, String dataset, String tags) {}
 
+  /** One that was not measured has no address and no date. */
   public record Commit(String address, String name, String subject, String date) {}
 
   /** A step. */
   public record Move(
       Name series,
-      String levels,
+      String basis,
       String change,
       boolean worse,
       boolean accepted,
@@ -54,23 +57,29 @@ public final class News {
    *
    * @param id the same for as long as they are placed there
    * @param since the last revision at the old level
-   * @param gap how many revisions lie after that one, up to {@code commit}
+   * @param span "one of these 5 commits" or "a drift over 40 commits"; empty if {@code commit}
+   *     alone can be the cause
+   * @param candidates the first of the commits that a step may lie in
    */
   public record Place(
       String id,
       Commit commit,
       Commit since,
-      int gap,
+      String span,
+      List<Commit> candidates,
       String compareAddress,
       Instant measured,
       List<Move> moves,
       List<AbPages.Entry> comparisons) {}
 
-  /** Series that fail in one way at their latest revision. */
-  public record Failure(List<Name> series, String message, Commit since) {}
+  /** Series that began to fail in one way, and either still do or were mended at one revision. */
+  public record Failure(List<Name> series, String message, Commit since, @Nullable Commit mended) {}
+
+  private static final int CANDIDATES_LISTED = 50;
 
   private final SiteContent content;
   private final Disclosure disclosure;
+  private final StepSizes sizes;
   private final Map<SeriesKey, Trend> trends;
   private final List<Function<SeriesKey, String>> tags;
   private final ListMultimap<String, AbPages.Entry> comparisons;
@@ -78,6 +87,7 @@ public final class News {
   News(SiteContent content, List<AbPages.Entry> comparisons, Disclosure disclosure) {
     this.disclosure = disclosure;
     this.content = content;
+    this.sizes = new StepSizes(content, comparisons);
     this.comparisons =
         Multimaps.index(
             comparisons.stream().filter(entry -> !entry.base().equals(entry.head())).toList(),
@@ -101,22 +111,41 @@ public final class News {
   private Place place(Changes.Group group) {
     Stop from = content.stops().get(group.from());
     Stop to = content.stops().get(group.to());
+    Lineage lineage = content.lineage();
+    List<String> candidates = lineage.after(group.from(), group.to());
+    boolean isOneCommit = !group.isDrift() && candidates.size() == 1;
     return new Place(
-        UUID.nameUUIDFromBytes(to.revision().getBytes(UTF_8)).toString(),
+        // A drift's end moves on, and a feed reader would take it for a new one.
+        UUID.nameUUIDFromBytes(
+                (group.isDrift() ? from.revision() + ".." : to.revision()).getBytes(UTF_8))
+            .toString(),
         commit(group.to()),
         commit(group.from()),
-        group.to() - group.from(),
+        isOneCommit
+            ? ""
+            : (group.isDrift() ? "a drift over " : "one of these ")
+                + lineage.count(group.from(), group.to()),
+        isOneCommit || group.isDrift()
+            ? List.of()
+            : candidates.stream()
+                .limit(CANDIDATES_LISTED)
+                .map(id -> new Commit("", Revision.label(id).shortId(), lineage.subject(id), ""))
+                .toList(),
         Addresses.compare(from, to),
         to.started(),
         group.steps().stream().map(this::move).toList(),
-        comparisons.get(to.revision()));
+        Stream.concat(
+                group.steps().stream().flatMap(step -> Stream.ofNullable(sizes.of(step).paired())),
+                isOneCommit ? comparisons.get(to.revision()).stream() : Stream.empty())
+            .distinct()
+            .toList());
   }
 
   private Move move(Step step) {
     return new Move(
         name(step.key(), step.to()),
-        levels(step),
-        Quantities.change(step.ratio()),
+        sizes.of(step).basis(),
+        sizes.of(step).words(),
         step.isWorse(),
         content.changes().note(step).isPresent(),
         ChangesView.note(content.changes(), step),
@@ -124,51 +153,48 @@ public final class News {
   }
 
   /**
-   * A ratio that has the machine taken out may be far from that of the measured levels, which would
-   * then only mislead.
+   * Newest first. One that goes on is one entry, whatever its later messages. A failing benchmark
+   * that has left the suite is not among them.
    */
-  static String levels(Step step) {
-    double measured = Math.log(step.after() / step.before());
-    double net = Math.log(step.ratio());
-    Unit unit = step.key().unit();
-    if (Math.abs(measured - net) > Math.abs(net) / 3) {
-      return step.method() == Step.Method.RAW ? "in the best samples" : "net of machine noise";
-    }
-    return Quantities.of(step.before(), unit) + " → " + Quantities.of(step.after(), unit);
-  }
-
-  /** Newest first. A failing benchmark that has since left the suite is not among them. */
   List<Failure> failures() {
-    record Kind(int since, String message) {}
-    Function<Trend, List<String>> build =
-        trend -> List.of(trend.key().machine(), trend.key().series().build());
-    Map<List<String>, Integer> latest =
-        content.trends().stream()
-            .collect(toMap(build, trend -> trend.stop(trend.size() - 1), Math::max));
+    record Kind(int since, int end, String message) {}
+    Set<SeriesKey> retired = Retired.among(content.trends(), content.stops().size());
     Map<Kind, List<Name>> kinds =
-        new TreeMap<>(comparingInt(Kind::since).reversed().thenComparing(Kind::message));
+        new TreeMap<>(
+            comparingInt(Kind::end)
+                .thenComparingInt(Kind::since)
+                .reversed()
+                .thenComparing(Kind::message));
+    int goesOn = content.stops().size();
     for (Trend trend : content.trends()) {
-      int last = trend.size() - 1;
-      if (trend.failure(last).isPresent()
-          && Objects.equals(latest.get(build.apply(trend)), trend.stop(last))) {
-        int first = last;
-        while (first > 0 && trend.failure(first - 1).isPresent()) {
-          first--;
+      for (int first : trend.failed()) {
+        if (trend.failure(first - 1).isEmpty()) {
+          int end =
+              IntStream.iterate(first, point -> point + 1)
+                  .dropWhile(point -> trend.failure(point).isPresent())
+                  .findFirst()
+                  .orElseThrow();
+          if (end < trend.size() || !retired.contains(trend.key())) {
+            kinds
+                .computeIfAbsent(
+                    new Kind(
+                        trend.stop(first),
+                        end < trend.size() ? trend.stop(end) : goesOn,
+                        FailureText.gist(disclosure.failure(trend, end - 1).orElseThrow())),
+                    unused -> new ArrayList<>())
+                .add(name(trend.key(), trend.stop(first)));
+          }
         }
-        kinds
-            .computeIfAbsent(
-                new Kind(
-                    trend.stop(first),
-                    RunFacts.gist(disclosure.failure(trend, last).orElseThrow())),
-                unused -> new ArrayList<>())
-            .add(name(trend.key(), trend.stop(first)));
       }
     }
     return kinds.entrySet().stream()
         .map(
             kind ->
                 new Failure(
-                    kind.getValue(), kind.getKey().message(), commit(kind.getKey().since())))
+                    kind.getValue(),
+                    kind.getKey().message(),
+                    commit(kind.getKey().since()),
+                    kind.getKey().end() == goesOn ? null : commit(kind.getKey().end())))
         .toList();
   }
 
@@ -178,7 +204,7 @@ public final class News {
         Addresses.commit(stop.revision()),
         stop.shortName(),
         content.subject(stop),
-        RunFacts.time(stop.started()));
+        content.date(position));
   }
 
   private Name name(SeriesKey key, int stop) {

@@ -1,6 +1,7 @@
 package dev.benchline.report.site;
 
 import com.google.common.collect.ImmutableMap;
+import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Templates;
 import java.util.Map;
 
@@ -12,7 +13,7 @@ final class Pages {
   /** {@code version} goes into the addresses of scripts, so that no cache mixes two sites. */
   Pages(SiteFolder folder, SiteSettings settings, String version) {
     this.folder = folder;
-    shared = Map.of("site", settings, "version", version);
+    shared = Map.of("site", settings, "version", version, "level", ChangeWords.LEVEL);
   }
 
   void write(String name, String template, Map<String, Object> model) {

@@ -4,8 +4,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.benchline.compare.baseline.UsualRange;
 import dev.benchline.compare.history.Trend;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -53,22 +51,22 @@ final class SeriesData {
     // Most points have none of these, so they are listed under the stops that do.
     Map<Integer, Integer> runs = new TreeMap<>();
     Map<Integer, String> failures = new TreeMap<>();
-    List<Integer> edits = new ArrayList<>();
+
     for (int point = firstPoint; point < endPoint; point++) {
       int stop = trend.stop(point);
       if (trend.run(point) > 0) {
         runs.put(stop, trend.run(point));
       }
       disclosure.failure(trend, point).ifPresent(message -> failures.put(stop, message));
-      if (point > 0
-          && trend.sameWorkSince(point) == point
-          && !trend.workload(point - 1).isEmpty()) {
-        edits.add(stop);
-      }
     }
     json.writeObjectField("runs", runs);
     json.writeObjectField("failures", failures);
-    json.writeObjectField("edits", edits);
+    json.writeObjectField(
+        "edits",
+        trend.edits().stream()
+            .filter(point -> point >= firstPoint && point < endPoint)
+            .map(trend::stop)
+            .toList());
   }
 
   /** The usual range is given only at the stops where it changes. */

@@ -1,6 +1,7 @@
 package dev.benchline.report.site;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -89,7 +91,7 @@ public final class SiteWriter {
     int last = content.stops().size() - 1;
     Pages pages = new Pages(folder, settings, last < 0 ? stamps.of("") : stamps.upTo(last));
     List<AbPages.Entry> comparisons = new AbPages(content, pages, disclosure, warnings).write();
-    Catalogue catalogue = new Catalogue(content);
+    Catalogue catalogue = new Catalogue(content, new StepSizes(content, comparisons));
     Stream.<Runnable>of(
             () -> writeFigures(content, catalogue, stamps),
             () ->
@@ -142,6 +144,9 @@ public final class SiteWriter {
   private void writePages(SiteContent content, Pages pages, List<AbPages.Entry> comparisons) {
     News news = new News(content, comparisons, disclosure);
     Changes changes = content.changes();
+    Map<Boolean, List<News.Failure>> mended =
+        news.failures().stream()
+            .collect(Collectors.partitioningBy(failure -> failure.mended() != null));
     if (content.trends().isEmpty()) {
       pages.write(
           "index.html",
@@ -166,7 +171,7 @@ public final class SiteWriter {
               "places",
               news.places(worrying).stream().limit(RECENT_PLACES).toList(),
               "failures",
-              news.failures(),
+              requireNonNull(mended.get(false)),
               "warnings",
               content.warnings()));
     }
@@ -174,7 +179,10 @@ public final class SiteWriter {
       pages.write(page + ".html", page + ".ftlh", Map.of());
     }
     List<News.Place> places = List.copyOf(news.places(step -> true));
-    pages.write("changes.html", "changes.ftlh", Map.of("places", places));
+    pages.write(
+        "changes.html",
+        "changes.ftlh",
+        Map.of("places", places, "mended", requireNonNull(mended.get(true))));
     pages.write(
         "changes.atom",
         "feed.ftlx",

@@ -24,6 +24,9 @@ final class Spark {
 
   /** Has the step in the middle, unless the series ends soon after. */
   static List<Integer> around(Trend trend, Step step) {
+    if (step.isDrift()) {
+      return ofLatest(trend.thinned(step.from(), step.to(), POINTS));
+    }
     int end = Math.min(trend.size(), trend.pointFrom(step.to()) + POINTS / 2);
     return of(trend, end - POINTS, end);
   }

@@ -1,6 +1,7 @@
 package dev.benchline.report.site;
 
 import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.groupingBy;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -16,6 +17,8 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * The suite's trend: a line for each machine, backend, variant and metric, and one for all of a
@@ -78,9 +81,15 @@ final class SuiteData {
     folder.write(
         file.path(),
         file.holding(
-            json ->
-                DataFile.numbers(
-                    json, "levels", levels.length, stop -> Math.rint(levels[stop] * 1e4) / 1e4)));
+            json -> {
+              DataFile.numbers(
+                  json, "levels", levels.length, stop -> Math.rint(levels[stop] * 1e4) / 1e4);
+              json.writeObjectField(
+                  "edits",
+                  members.stream()
+                      .flatMap(trend -> trend.edits().stream().map(trend::stop))
+                      .collect(groupingBy(stop -> stop, TreeMap::new, Collectors.counting())));
+            }));
     return file;
   }
 }

@@ -1,13 +1,16 @@
 package dev.benchline.report.text;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.benchline.core.Internal;
 import dev.benchline.core.Progress;
-import dev.benchline.report.Quantities;
 import java.io.PrintStream;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Progress as one line that is redrawn in place. It has no thread of its own, which would run
@@ -21,12 +24,7 @@ public final class BarProgress implements Progress {
   private final PrintStream out;
   private final int columns;
   private final Clock clock;
-  private String phase = "";
-  private Instant began = Instant.EPOCH;
-  private Instant expectedEnd = Instant.EPOCH;
-  private int steps;
-  private int done;
-  private String status = "";
+  private @Nullable PhaseStatus status;
 
   public BarProgress(PrintStream out, int columns, Clock clock) {
     this.out = out;
@@ -36,31 +34,33 @@ public final class BarProgress implements Progress {
 
   @Override
   public synchronized void begin(String name, int count) {
-    phase = name;
-    began = clock.instant();
-    steps = count;
-    done = 0;
-    status = "";
+    status = new PhaseStatus(name, count, clock);
     draw();
   }
 
   @Override
   public synchronized void working(String step, double interimNanos) {
-    status = (Double.isNaN(interimNanos) ? "" : Quantities.time(interimNanos) + "  ") + step;
-    draw();
+    update(now -> now.working(step, interimNanos));
+  }
+
+  @Override
+  public synchronized void estimated(String step, double ratio, int pairs) {
+    update(now -> now.estimated(step, ratio, pairs));
+  }
+
+  @Override
+  public synchronized void remaining(Duration time) {
+    update(now -> now.remaining(time));
   }
 
   @Override
   public synchronized void finished(String step, String outcome, double nanos) {
-    done++;
-    expectedEnd =
-        began.plus(Duration.between(began, clock.instant()).multipliedBy(steps).dividedBy(done));
-    draw();
+    update(PhaseStatus::finished);
   }
 
   @Override
   public synchronized void end() {
-    phase = "";
+    status = null;
     draw();
   }
 
@@ -70,27 +70,26 @@ public final class BarProgress implements Progress {
     draw();
   }
 
+  private void update(Consumer<PhaseStatus> change) {
+    Optional.ofNullable(status).ifPresent(change);
+    draw();
+  }
+
   private void draw() {
-    String line = phase.isEmpty() ? "" : Terminal.oneLine(line());
+    String line = status == null ? "" : Terminal.oneLine(line(status));
     out.print(ERASE_LINE + line.substring(0, Math.min(line.length(), Math.max(0, columns - 1))));
     out.flush();
   }
 
-  private String line() {
-    int filled = Math.min(BAR_WIDTH, BAR_WIDTH * done / Math.max(1, steps));
-    long seconds = Math.max(0, Duration.between(clock.instant(), expectedEnd).toSeconds());
-    String left =
-        done == 0 ? "" : String.format(Locale.ROOT, "%d:%02d left  ", seconds / 60, seconds % 60);
-    return phase
+  private static String line(PhaseStatus status) {
+    int filled = (int) (BAR_WIDTH * status.share());
+    return status.phase()
         + " "
         + "█".repeat(filled)
         + "░".repeat(BAR_WIDTH - filled)
         + " "
-        + done
-        + "/"
-        + steps
-        + "  "
-        + left
-        + status;
+        + Stream.of(status.count(), status.timeLeft(), status.estimate(), status.step())
+            .filter(part -> !part.isEmpty())
+            .collect(joining("  "));
   }
 }

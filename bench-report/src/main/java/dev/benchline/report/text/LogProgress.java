@@ -1,38 +1,68 @@
 package dev.benchline.report.text;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.benchline.core.Internal;
 import dev.benchline.core.Progress;
 import dev.benchline.report.Quantities;
 import java.io.PrintStream;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.stream.Stream;
 
-/** Progress as plain lines, for a log. */
+/**
+ * Progress as plain lines, for a log. Work that gives no result for a while says where it stands.
+ */
 @Internal
 public final class LogProgress implements Progress {
+  private static final Duration LONGEST_SILENCE = Duration.ofSeconds(20);
+
   private final PrintStream out;
   private final boolean detailed;
-  private int steps;
-  private int done;
+  private final Clock clock;
+  private PhaseStatus status;
+  private Instant lastLine;
 
   /** With {@code detailed}, every command that is run or sent is printed too. */
-  public LogProgress(PrintStream out, boolean detailed) {
+  public LogProgress(PrintStream out, boolean detailed, Clock clock) {
     this.out = out;
     this.detailed = detailed;
+    this.clock = clock;
+    this.status = new PhaseStatus("", 0, clock);
+    this.lastLine = clock.instant();
   }
 
   @Override
   public synchronized void begin(String phase, int count) {
-    steps = count;
-    done = 0;
+    status = new PhaseStatus(phase, count, clock);
     print(phase + " (" + count + ")");
   }
 
   @Override
+  public synchronized void working(String step, double interimNanos) {
+    status.working(step, interimNanos);
+    breakSilence();
+  }
+
+  @Override
+  public synchronized void estimated(String step, double ratio, int pairs) {
+    status.estimated(step, ratio, pairs);
+    breakSilence();
+  }
+
+  @Override
+  public synchronized void remaining(Duration time) {
+    status.remaining(time);
+  }
+
+  @Override
   public synchronized void finished(String step, String outcome, double nanos) {
-    done++;
+    status.finished();
     String result =
         Double.isNaN(nanos) ? outcome : (Quantities.time(nanos) + " " + outcome).strip();
     if (!result.isEmpty()) {
-      print("[" + done + "/" + steps + "] " + step + ": " + result);
+      print("[" + status.count() + "] " + step + ": " + result);
     }
   }
 
@@ -48,7 +78,24 @@ public final class LogProgress implements Progress {
     }
   }
 
+  private void breakSilence() {
+    if (clock.instant().isAfter(lastLine.plus(LONGEST_SILENCE))) {
+      print(
+          status.phase()
+              + " "
+              + status.step()
+              + ": "
+              + Stream.of(
+                      status.estimate().isEmpty() ? "" : "so far " + status.estimate(),
+                      status.count() + " done",
+                      status.timeLeft().isEmpty() ? "" : "about " + status.timeLeft())
+                  .filter(part -> !part.isEmpty())
+                  .collect(joining(", ")));
+    }
+  }
+
   private void print(String line) {
     out.println(Terminal.oneLine(line));
+    lastLine = clock.instant();
   }
 }

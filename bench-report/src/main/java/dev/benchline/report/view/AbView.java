@@ -6,12 +6,11 @@ import static java.util.stream.Collectors.toMap;
 import dev.benchline.compare.ab.AbFile;
 import dev.benchline.compare.ab.AbResult;
 import dev.benchline.compare.history.SeriesKey;
-import dev.benchline.compare.verdict.Change;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.result.Run;
-import dev.benchline.report.Quantities;
+import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
@@ -20,7 +19,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Set;
-import java.util.function.DoubleFunction;
 
 /** A paired comparison. Its JSON is the file that {@code show} reads. */
 public final class AbView {
@@ -47,11 +45,11 @@ public final class AbView {
         .number("New", row -> RunFacts.median(row.head()))
         .number("New rate", row -> RunFacts.rates(row.head()))
         .column("Verdict", Section.Column.Kind.TEXT, Verdicts::cell)
-        .text("Change", Tone.PLAIN, row -> inWords(row.change()))
+        .text("Change", Tone.PLAIN, row -> ChangeWords.of(row.change(), row.unit()))
         .column(
-            "Interval, " + intervals.lowLabel() + " to " + intervals.highLabel(),
+            intervals.title(),
             Section.Column.Kind.SKETCH,
-            row -> intervals.cell(row, inWords(row.change())))
+            row -> intervals.cell(row, ChangeWords.of(row.change(), row.unit())))
         .number("Pairs", row -> pairs(trail(result, row)))
         .column(
             "Calls, base above new",
@@ -75,24 +73,6 @@ public final class AbView {
         sections,
         ComparisonView.data(AbFile.json(result)),
         comparisons.warnings());
-  }
-
-  /** Such as "4.9% slower, 4.1 to 5.8". The bounds are in the direction of the words. */
-  static String inWords(Change change) {
-    if (!change.hasInterval()) {
-      return "";
-    } else if (change.low() <= 1 && change.high() >= 1) {
-      return change.low() == change.high()
-          ? "none"
-          : "within " + Quantities.change(change.low()) + " to " + Quantities.change(change.high());
-    }
-    boolean slower = change.low() > 1;
-    DoubleFunction<String> size = ratio -> Quantities.percent(Math.abs(ratio - 1));
-    return size.apply(change.ratio())
-        + (slower ? "% slower, " : "% faster, ")
-        + size.apply(slower ? change.low() : change.high())
-        + " to "
-        + size.apply(slower ? change.high() : change.low());
   }
 
   /** For what needs attention; failing that, for the worst row. */

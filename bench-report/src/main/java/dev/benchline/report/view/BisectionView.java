@@ -12,7 +12,7 @@ import dev.benchline.core.Json;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.RunJson;
 import dev.benchline.core.result.Series;
-import dev.benchline.report.Quantities;
+import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A search for the commit behind a regression. */
 public final class BisectionView {
@@ -44,13 +45,21 @@ public final class BisectionView {
     new Tables<>(bisection.trials())
         .name("Commit", trial -> brief(trial.commit()))
         .name("Against", trial -> brief(trial.base()))
-        .number(
-            "Change", trial -> Double.isNaN(ratio(trial)) ? "" : Quantities.change(ratio(trial)))
+        .number("Change", BisectionView::change)
         .text("Finding", Tone.PLAIN, trial -> trial.finding().toString())
         .name("Subject", trial -> subjects.getOrDefault(trial.commit(), ""))
         .text("Note", Tone.MUTED, BisectionView::note)
         .titled("Trials")
         .ifPresent(sections::add);
+    if (!bisection.trials().isEmpty()) {
+      sections.add(
+          RunFacts.facts(
+              List.of(
+                  ComparisonView.level(
+                      bisection.trials().stream()
+                          .flatMap(trial -> Stream.ofNullable(trial.comparison()))
+                          .toList()))));
+    }
     sections.addAll(explanation.evidence());
     if (bisection.trials().isEmpty()) {
       sections.addAll(AbView.of(bisection.last()).sections());
@@ -98,13 +107,11 @@ public final class BisectionView {
             : requireNonNull(own.comparison()).headFailed()
                 ? "is past the time-out, of which its parent is well clear"
                 : "is "
-                    + Quantities.change(ratio(own))
+                    + change(own)
                     + " against its parent"
                     + (Double.isNaN(ratio(bisection.trials().get(0)))
                         ? ""
-                        : ", and "
-                            + Quantities.change(ratio(bisection.trials().get(0)))
-                            + " between the two ends");
+                        : ", and " + change(bisection.trials().get(0)) + " between the two ends");
     return new Section.Lead(
         String.format(
             Locale.ROOT,
@@ -132,11 +139,16 @@ public final class BisectionView {
     }
     return row.head()
         .failure()
-        .flatMap(failure -> failure.message().lines().findFirst())
+        .map(failure -> FailureText.gist(failure.message()))
         .orElse(String.join("; ", row.caveats()));
   }
 
   private static String brief(String commit) {
     return Revision.label(commit).shortId();
+  }
+
+  private static String change(Bisection.Trial trial) {
+    Comparison row = trial.comparison();
+    return row == null ? "" : ChangeWords.of(row.change(), row.unit());
   }
 }

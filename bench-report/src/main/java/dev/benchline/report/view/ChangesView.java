@@ -5,26 +5,27 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.benchline.compare.change.Changes;
 import dev.benchline.compare.change.Step;
+import dev.benchline.compare.history.Lineage;
 import dev.benchline.compare.history.SeriesKey;
-import dev.benchline.compare.history.Stop;
 import dev.benchline.compare.history.Trend;
+import dev.benchline.compare.verdict.Change;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.Words;
 import dev.benchline.core.result.RunJson;
+import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TopRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The steps of history, newest first. */
@@ -54,20 +55,21 @@ public final class ChangesView {
 
   private final Changes changes;
   private final Map<SeriesKey, Trend> trends;
-  private final Map<String, String> subjects;
+  private final Lineage lineage;
 
-  /** {@code subjects} has the first lines of the commits' messages. */
-  public ChangesView(Changes changes, List<Trend> trends, Map<String, String> subjects) {
+  /** Only the steps of these {@code trends} are shown. */
+  public ChangesView(Changes changes, List<Trend> trends, Lineage lineage) {
     this.changes = changes;
     this.trends = Maps.uniqueIndex(trends, Trend::key);
-    this.subjects = subjects;
+    this.lineage = lineage;
   }
 
   /**
    * Unless {@code all} is set, accepted steps are left out, and people see only the newest and
    * largest.
    */
-  public Report of(Predicate<Step> wanted, boolean all, List<String> warnings) {
+  public Report of(boolean all, List<String> warnings) {
+    Predicate<Step> wanted = step -> trends.containsKey(step.key());
     List<Changes.Group> groups =
         changes.groups(wanted.and(step -> all || changes.note(step).isEmpty()));
     List<Step> steps = groups.stream().flatMap(group -> group.steps().stream()).toList();
@@ -81,20 +83,27 @@ public final class ChangesView {
                         .filter(wanted)
                         .filter(step -> changes.note(step).isPresent())
                         .count())));
+    List<Section> page = new ArrayList<>();
+    List<Section> plain = new ArrayList<>();
     int shown = 0;
-    for (Changes.Group group : Iterables.limit(groups, all ? groups.size() : GROUPS_SHOWN)) {
+    for (Changes.Group group : groups) {
       List<Step> rows = group.steps().stream().limit(all ? Long.MAX_VALUE : STEPS_SHOWN).toList();
-      table(rows, title(group) + Words.share(rows.size(), group.steps().size()))
-          .ifPresent(sections::add);
-      shown += rows.size();
+      Section.Figure table =
+          TopRows.of(title(group), group.steps(), rows, this::table).orElseThrow();
+      page.add(table);
+      if (all || page.size() <= GROUPS_SHOWN) {
+        plain.addAll(table.plain());
+        shown += rows.size();
+      }
     }
     if (shown < steps.size()) {
-      sections.add(
+      plain.add(
           new Section.Paragraph(
               "Not listed: "
                   + Words.count(steps.size() - shown, "step")
                   + ". --all lists every one."));
     }
+    sections.add(new Section.Figure("html/all.ftlh", page, plain));
     if (steps.stream().anyMatch(step -> step.isWorse() && changes.note(step).isEmpty())) {
       sections.add(
           new Section.Paragraph(
@@ -112,13 +121,13 @@ public final class ChangesView {
         Words.count(changes.stops().size(), "revision") + " of " + trends.size() + " series";
     String text =
         steps.isEmpty()
-            ? "No open step in "
+            ? "No open step or drift in "
                 + searched
                 + "."
                 + (changes.stops().size() < 10
                     ? " A step in a timing shows with five revisions on each side of it."
                     : "")
-            : Words.count(steps.size(), "step")
+            : tally(steps)
                 + " at "
                 + Words.count(groups, "place")
                 + " in "
@@ -133,17 +142,31 @@ public final class ChangesView {
         worse > 0 ? Tone.DOUBTFUL : Tone.PLAIN);
   }
 
-  private String title(Changes.Group group) {
-    Stop last = changes.stops().get(group.to());
-    return (changes.stops().get(group.from()).shortName()
-            + ".."
-            + last.shortName()
-            + " "
-            + subjects.getOrDefault(last.revision(), ""))
-        .strip();
+  /** As "2 steps and 1 drift". */
+  private static String tally(List<Step> steps) {
+    long drifts = steps.stream().filter(Step::isDrift).count();
+    return drifts == 0
+        ? Words.count(steps.size(), "step")
+        : (drifts < steps.size() ? Words.count(steps.size() - drifts, "step") + " and " : "")
+            + Words.count(drifts, "drift");
   }
 
-  private Optional<Section> table(List<Step> steps, String title) {
+  private String title(Changes.Group group) {
+    String count = lineage.count(group.from(), group.to());
+    String what =
+        group.isDrift()
+            ? "a drift over " + count
+            : lineage.after(group.from(), group.to()).size() > 1
+                ? "one of these " + count
+                : lineage.subject(changes.stops().get(group.to()).revision());
+    return (range(changes, group.from(), group.to()) + " " + what).strip();
+  }
+
+  private static String range(Changes changes, int from, int to) {
+    return changes.stops().get(from).shortName() + ".." + changes.stops().get(to).shortName();
+  }
+
+  private Tables<Step> table(List<Step> steps) {
     boolean machines = trends.keySet().stream().map(SeriesKey::machine).distinct().count() > 1;
     return new Tables<>(steps)
         .linkedSeries(Step::key)
@@ -156,15 +179,18 @@ public final class ChangesView {
             Section.Column.Kind.NUMBER,
             step ->
                 Section.Cell.of(
-                    Quantities.change(step.ratio()) + (step.isWorse() ? " worse" : " better"),
+                    ChangeWords.judged(Change.of(step.ratio()), step.key().unit()),
                     step.isWorse() ? Tone.BAD : Tone.GOOD))
         .text("As measured", Tone.PLAIN, this::sparkline)
-        .text("Note", Tone.MUTED, step -> note(changes, step))
-        .titled(title);
+        .text("Note", Tone.MUTED, step -> note(changes, step));
   }
 
   private String sparkline(Step step) {
     Trend trend = requireNonNull(trends.get(step.key()));
+    if (step.isDrift()) {
+      return Sparklines.of(
+          trend.thinned(step.from(), step.to(), 2 * POINTS_EACH_SIDE), 0, 2 * POINTS_EACH_SIDE);
+    }
     int at = trend.pointFrom(step.to());
     return Sparklines.of(trend, at - POINTS_EACH_SIDE, at + POINTS_EACH_SIDE);
   }
@@ -173,6 +199,9 @@ public final class ChangesView {
   @Internal
   public static String note(Changes changes, Step step) {
     List<String> notes = new ArrayList<>(changes.circumstances(step));
+    if (step.isDrift()) {
+      notes.add(0, "drift over " + range(changes, step.from(), step.to()));
+    }
     changes
         .note(step)
         .ifPresent(note -> notes.add(note.isEmpty() ? "accepted" : "accepted: " + note));

@@ -15,12 +15,14 @@ import dev.benchline.compare.verdict.Side;
 import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.Words;
+import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
-import dev.benchline.report.Quantities;
+import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TopRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -85,8 +87,30 @@ public final class ComparisonView {
   }
 
   static String title(Comparisons comparisons) {
-    return comparisons.head().label()
-        + (hasNoBase(comparisons) ? ", not compared" : " against " + comparisons.base().label());
+    return name(comparisons.head())
+        + (hasNoBase(comparisons) ? ", not compared" : " against " + name(comparisons.base()));
+  }
+
+  /**
+   * What "main~18" or the working tree is changes with the next commit, and a result is kept for
+   * longer.
+   */
+  private static String name(Side side) {
+    Revision revision = side.run().revision();
+    if (!revision.isCommit() || revision.dirty()) {
+      return side.label();
+    }
+    return side.label().equals(Side.WORKING_TREE)
+        ? Side.WORKING_TREE + " at " + revision.shortId()
+        : side.label().replaceAll("(?<![^ ])('rev=[^']*'|rev=[^ ]*)", "rev=" + revision.shortId());
+  }
+
+  static Section.Item level(List<Comparison> rows) {
+    return new Section.Item(
+        "Intervals",
+        rows.stream().map(Comparison::change).anyMatch(ChangeWords::hasRange)
+            ? ChangeWords.LEVEL
+            : "");
   }
 
   static boolean hasNoBase(Comparisons comparisons) {
@@ -110,7 +134,8 @@ public final class ComparisonView {
         List.of(
             new Section.Item("Base", side(comparisons.base())),
             new Section.Item("New", side(comparisons.head())),
-            new Section.Item("Thresholds", String.join("; ", defaults))));
+            new Section.Item("Thresholds", String.join("; ", defaults)),
+            level(comparisons.rows())));
   }
 
   private static String side(Side side) {
@@ -130,13 +155,7 @@ public final class ComparisonView {
     List<Comparison> shown =
         others.stream().filter(row -> all || Verdicts.tone(row) != Tone.MUTED).toList();
     List<Section> sections = new ArrayList<>();
-    withVerdicts(
-            new Tables<>(shown)
-                .linkedSeries(SeriesKey::of)
-                .name("Metric", row -> row.series().metric()))
-        .text("Note", Tone.MUTED, ComparisonView::note)
-        .titled("Other metrics")
-        .ifPresent(sections::add);
+    metrics(shown).titled("Other metrics").ifPresent(sections::add);
     if (shown.size() < others.size()) {
       sections.add(
           new Section.Paragraph(
@@ -144,7 +163,18 @@ public final class ComparisonView {
                   + Words.count(others.size() - shown.size(), "figure")
                   + " of size, memory and the like."));
     }
-    return sections;
+    return TopRows.of("Other metrics", others, shown, ComparisonView::metrics)
+        .<Section>map(page -> new Section.Figure(page.template(), page.model(), sections))
+        .stream()
+        .toList();
+  }
+
+  private static Tables<Comparison> metrics(List<Comparison> rows) {
+    return withVerdicts(
+            new Tables<>(rows)
+                .linkedSeries(SeriesKey::of)
+                .name("Metric", row -> row.series().metric()))
+        .text("Note", Tone.MUTED, ComparisonView::note);
   }
 
   private static Tables<Comparison> withVerdicts(Tables<Comparison> table) {
@@ -154,12 +184,7 @@ public final class ComparisonView {
         .column(
             "Change",
             Section.Column.Kind.NUMBER,
-            row ->
-                Section.Cell.of(
-                    Double.isNaN(row.change().ratio())
-                        ? ""
-                        : Quantities.change(row.change().ratio()),
-                    Verdicts.tone(row)))
+            row -> Section.Cell.of(ChangeWords.of(row.change(), row.unit()), Verdicts.tone(row)))
         .column("Verdict", Section.Column.Kind.TEXT, Verdicts::cell);
   }
 

@@ -8,7 +8,7 @@ import dev.benchline.compare.explain.Proof;
 import dev.benchline.compare.verdict.Change;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.core.result.Series;
-import dev.benchline.report.Quantities;
+import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.explain.EvidenceSections;
@@ -105,21 +105,6 @@ final class ExplanationView {
     if (!Verdicts.isTiming(row) || !change.hasInterval()) {
       return "went from " + RunFacts.median(row.base()) + " to " + RunFacts.median(row.head());
     }
-    if (change.low() >= 2) {
-      return "is "
-          + Quantities.factor(change.ratio())
-          + " slower ("
-          + Quantities.factor(change.low())
-          + " to "
-          + Quantities.factor(change.high())
-          + ")";
-    }
-    return "is "
-        + Quantities.percent(change.ratio() - 1)
-        + "% slower ("
-        + Quantities.percent(change.low() - 1)
-        + " to "
-        + Quantities.percent(change.high() - 1)
-        + ")";
+    return "is " + ChangeWords.of(change, row.unit());
   }
 }

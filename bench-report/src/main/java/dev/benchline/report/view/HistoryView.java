@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import dev.benchline.compare.history.RunSummary;
+import dev.benchline.compare.history.SeriesKey;
 import dev.benchline.compare.history.Trend;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
@@ -16,6 +17,7 @@ import dev.benchline.report.Tone;
 import dev.benchline.report.table.Tables;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** A list of runs. */
 @Internal
@@ -41,7 +43,11 @@ public final class HistoryView {
 
   /** The runs, and below them the last points of each series on the main line. */
   public static Report of(
-      String title, List<RunSummary> runs, List<Trend> trends, List<String> warnings) {
+      String title,
+      List<RunSummary> runs,
+      List<Trend> trends,
+      Set<SeriesKey> retired,
+      List<String> warnings) {
     Report report = of(title, runs, warnings);
     boolean machines = trends.stream().map(trend -> trend.key().machine()).distinct().count() > 1;
     List<Section> sections = new ArrayList<>(report.sections());
@@ -52,7 +58,11 @@ public final class HistoryView {
         .number(
             "Latest",
             trend ->
-                Double.isNaN(latest(trend)) ? "" : Quantities.of(latest(trend), trend.key().unit()))
+                retired.contains(trend.key())
+                    ? "no longer measured"
+                    : Double.isNaN(latest(trend))
+                        ? ""
+                        : Quantities.of(latest(trend), trend.key().unit()))
         .text(
             "Trend",
             Tone.PLAIN,
@@ -65,6 +75,7 @@ public final class HistoryView {
       RunJson.write(trend.key().series(), json);
       json.put("machine", trend.key().machine())
           .put("unit", trend.key().unit().name())
+          .put("stillMeasured", !retired.contains(trend.key()))
           .set("latest", Json.number(latest(trend)));
     }
     return new Report(title, sections, report.data(), warnings);
@@ -91,7 +102,7 @@ public final class HistoryView {
     Section section =
         new Tables<>(runs)
             .name("Run", RunSummary::id)
-            .text("Started", Tone.PLAIN, run -> RunFacts.time(run.started()))
+            .text("Measured", Tone.PLAIN, run -> RunFacts.time(run.started()))
             .name(
                 "Revision",
                 run -> run.revision().shortId() + (run.revision().dirty() ? " (dirty)" : ""))

@@ -16,6 +16,7 @@ final class IntervalPlots {
   private static final int HALF_WIDTH = 10;
 
   private final double reach;
+  private final boolean isCut;
 
   /** One huge change would flatten the rest, so the axis ends at a doubling. */
   IntervalPlots(List<Comparison> rows) {
@@ -34,14 +35,18 @@ final class IntervalPlots {
             .filter(end -> end >= widest)
             .findFirst()
             .orElse(Math.log(2));
+    isCut = widest > reach;
   }
 
-  String lowLabel() {
-    return Quantities.change(Math.exp(-reach));
+  String title() {
+    return (isCut ? "Interval, cut at " : "Interval, ")
+        + Quantities.change(Math.exp(-reach))
+        + (isCut ? " and " : " to ")
+        + Quantities.change(Math.exp(reach));
   }
 
-  String highLabel() {
-    return Quantities.change(Math.exp(reach));
+  private String label(double end, double bound) {
+    return Quantities.change(Math.exp(end)) + (Math.log(bound) / end > 1 ? ", cut" : "");
   }
 
   Section.Cell cell(Comparison row, String description) {
@@ -66,7 +71,12 @@ final class IntervalPlots {
     return new Section.Cell(
         new String(text),
         tone,
-        new Plot(List.of(strip), lowLabel(), highLabel(), 0.5, description));
+        new Plot(
+            List.of(strip),
+            label(-reach, change.low()),
+            label(reach, change.high()),
+            0.5,
+            description));
   }
 
   private double position(double ratio) {

@@ -56,7 +56,8 @@ public record ReviewDigest(
   private static Section.Table table(ReviewGroups.Group group, boolean builds) {
     Tables<Comparison> table = ReviewView.figures(group, builds);
     table.name(
-        "Message", row -> failure(row).map(failed -> RunFacts.gist(failed.message())).orElse(""));
+        "Message",
+        row -> failure(row).map(failed -> FailureText.gist(failed.message())).orElse(""));
     table.text("Note", Tone.MUTED, row -> String.join("; ", row.caveats()));
     return (Section.Table) table.titled(group.title()).orElseThrow();
   }

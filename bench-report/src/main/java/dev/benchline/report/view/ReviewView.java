@@ -9,11 +9,11 @@ import dev.benchline.compare.review.PullRequest;
 import dev.benchline.compare.review.Review;
 import dev.benchline.compare.review.ReviewFile;
 import dev.benchline.compare.review.Spread;
-import dev.benchline.compare.verdict.Change;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.result.Series;
+import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
@@ -26,7 +26,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.DoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -84,7 +83,8 @@ public final class ReviewView {
                     ? "nothing to compare with"
                     : String.join(", ", review.bases())),
             new Section.Item("Base branch", pullRequest.baseBranch()),
-            new Section.Item("Machine", review.comparisons().head().run().machine().name())));
+            new Section.Item("Machine", review.comparisons().head().run().machine().name()),
+            ComparisonView.level(review.comparisons().rows())));
   }
 
   static boolean hasSeveralBuilds(Review review) {
@@ -114,25 +114,17 @@ public final class ReviewView {
         .number("Base", row -> RunFacts.median(row.base()))
         .number("New", row -> RunFacts.median(row.head()))
         .number("Change", ReviewView::change)
-        .number("Interval", row -> interval(row.change()))
         .column("Verdict", Section.Column.Kind.TEXT, Verdicts::cell);
   }
 
   /** From a base of zero there is no ratio, so the change is an amount. */
   private static String change(Comparison row) {
     if (!Double.isNaN(row.change().ratio())) {
-      return Quantities.change(row.change().ratio());
+      return ChangeWords.of(row.change(), row.unit());
     }
     boolean fromZero = row.verdict() == Verdict.REGRESSED || row.verdict() == Verdict.IMPROVED;
     String amount = fromZero ? RunFacts.median(row.head()) : "";
     return amount.isEmpty() || amount.startsWith("-") ? amount : "+" + amount;
-  }
-
-  /** Both ends are percentages, or both are factors. */
-  private static String interval(Change change) {
-    DoubleFunction<String> end =
-        change.high() >= Quantities.SMALLEST_FACTOR ? Quantities::factor : Quantities::change;
-    return change.hasInterval() ? end.apply(change.low()) + " to " + end.apply(change.high()) : "";
   }
 
   private static String mean(Comparison row) {

@@ -2,7 +2,6 @@ package dev.benchline.report.view;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.base.Ascii;
 import dev.benchline.core.Internal;
 import dev.benchline.core.ShellWords;
 import dev.benchline.core.Words;
@@ -94,23 +93,15 @@ public final class RunFacts {
         (failure, all) -> {
           String label = Words.some(all, MAX_NAMES, "; ");
           items.add(
-              new Section.Item(prefix + label + " (" + failure.cause() + ")", failure.message()));
+              new Section.Item(
+                  prefix + label + " (" + failure.cause() + ")",
+                  FailureText.of(failure.message())));
         });
     return items;
   }
 
   static Optional<Section> listing(String title, List<Section.Item> items) {
     return items.isEmpty() ? Optional.empty() : Optional.of(new Section.Listing(title, items));
-  }
-
-  /** A message's telling line. A compiler often says where it is before it says what is wrong. */
-  public static String gist(String message) {
-    List<String> lines = message.strip().lines().toList();
-    return lines.stream()
-        .filter(line -> Ascii.toLowerCase(line).contains("error: "))
-        .findFirst()
-        .orElse(lines.isEmpty() ? "" : lines.get(0))
-        .strip();
   }
 
   /** As "12 GFLOP/s, 3.1 GB/s"; empty unless the timing declares its work. */

@@ -29,6 +29,7 @@ final class SamplePlots {
 
   private final double low;
   private final double high;
+  private final boolean isCut;
 
   /** The slowest few calls would squeeze all the others into a corner, so they sit on the edge. */
   private SamplePlots(List<Samples> all) {
@@ -38,6 +39,7 @@ final class SamplePlots {
             .mapToDouble(samples -> samples.percentile(samples.count() > 20 ? 97 : 100))
             .max()
             .orElseThrow();
+    isCut = all.stream().anyMatch(samples -> samples.percentile(100) > high);
   }
 
   /** One set, with a histogram as its text. */
@@ -90,7 +92,12 @@ final class SamplePlots {
   }
 
   private Plot plot(List<Plot.Strip> strips, Unit unit, String description) {
-    return new Plot(strips, Quantities.of(low, unit), Quantities.of(high, unit), null, description);
+    return new Plot(
+        strips,
+        Quantities.of(low, unit),
+        Quantities.of(high, unit) + (isCut ? ", cut" : ""),
+        null,
+        description);
   }
 
   private Plot.Strip strip(Samples samples, Tone tone) {

@@ -6,8 +6,10 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchline.compare.verdict.Speedups;
 import dev.benchline.core.Json;
+import dev.benchline.core.Words;
 import dev.benchline.core.result.RunJson;
-import dev.benchline.report.Quantities;
+import dev.benchline.core.result.Unit;
+import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Section;
 import dev.benchline.report.table.Tables;
 import java.util.ArrayList;
@@ -27,19 +29,25 @@ final class SpeedupView {
           build,
           row ->
               (RunFacts.median(row.timings().get(build))
-                  + factor(speedups.speedup(row, build), " (", ")")));
+                  + change(speedups.speedup(row, build), " (", ")")));
     }
     String means =
         speedups.builds().stream()
             .skip(1)
-            .map(build -> factor(speedups.geometricMean(build), build + " ", ""))
+            .map(build -> change(speedups.geometricMean(build), build + " ", ""))
             .filter(text -> !text.isEmpty())
             .collect(joining(", "));
     List<Section> sections =
         new ArrayList<>(
-            table.titled("Speed-up over " + speedups.builds().get(0)).stream().toList());
+            table
+                .titled(
+                    Words.list(speedups.builds().subList(1, speedups.builds().size()))
+                        + " against "
+                        + speedups.builds().get(0))
+                .stream()
+                .toList());
     if (!means.isEmpty()) {
-      sections.add(new Section.Paragraph("Geometric mean of the speed-ups: " + means + "."));
+      sections.add(new Section.Paragraph("Geometric mean: " + means + "."));
     }
     return sections;
   }
@@ -57,7 +65,9 @@ final class SpeedupView {
     }
   }
 
-  private static String factor(double speedup, String before, String after) {
-    return Double.isNaN(speedup) ? "" : before + Quantities.factor(speedup) + after;
+  private static String change(double speedup, String before, String after) {
+    return Double.isNaN(speedup)
+        ? ""
+        : before + ChangeWords.of(1 / speedup, Unit.NANOSECONDS) + after;
   }
 }

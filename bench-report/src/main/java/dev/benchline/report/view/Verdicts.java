@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.core.result.Unit;
-import dev.benchline.report.Quantities;
+import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import java.util.Comparator;
@@ -77,7 +77,8 @@ final class Verdicts {
     }
     comparisons
         .geometricMean()
-        .ifPresent(mean -> text.add("Geometric mean: " + Quantities.change(mean) + "."));
+        .ifPresent(
+            mean -> text.add("Geometric mean: " + ChangeWords.of(mean, Unit.NANOSECONDS) + "."));
     if (!others.isEmpty()) {
       text.add("Other metrics: " + tally(others) + ".");
     }

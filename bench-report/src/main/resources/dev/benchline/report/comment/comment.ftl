@@ -42,6 +42,10 @@ ${hunk}
 
 </details>
 </#list>
+<#if level?has_content>
+
+Intervals: ${level}.
+</#if>
 <#if suspected>
 
 *Suspected* means that the sides were measured at different moments, so the machine may be the cause.

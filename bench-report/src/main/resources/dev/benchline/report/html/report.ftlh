@@ -15,5 +15,8 @@
 <h1>${report.title}</h1>
 <@sections.body report/>
 </main>
+<script type="module">
+<#include "tables.js" parse=false>
+</script>
 </body>
 </html>

@@ -44,14 +44,18 @@
 <p><#list section.items as item><a href="${item.text}">${item.label}</a><#sep> · </#list></p>
 </#macro>
 
-<#macro Table section>
+<#-- With a TopRows, the other rows are hidden until they are asked for. -->
+<#macro Table section top="">
+<#local lastName = section.columns?map(column -> column.kind == "NAME")?seq_last_index_of(true)>
 <h2>${section.title}</h2>
 <div class="scroll" tabindex="0">
-<table>
+<table class="records">
 <thead><tr><#list section.columns as column><th scope="col" class="${column.kind?lower_case}">${column.title}</th></#list></tr></thead>
 <tbody>
 <#list section.rows as row>
-<tr><#list row as cell><td class="${section.columns[cell?index].kind?lower_case} ${cell.tone}"><@content cell/></td></#list></tr>
+<#local whole = top?is_hash?then(top.wholeName(row?index), "")>
+<tr<#if top?is_hash && !top.isOnTop(row?index)> class="rest"</#if>><#list row as cell><td class="${section.columns[cell?index].kind?lower_case} ${cell.tone}"><#rt>
+<#if cell?index == lastName && whole?has_content && whole != cell.text><details><summary>${cell.text}</summary><code>${whole}</code></details><#else><@content cell/></#if></td></#list></tr><#lt>
 </#list>
 </tbody>
 </table>

@@ -4,12 +4,12 @@
 <noscript><p>This page needs JavaScript. <code>--format text</code> lists the same passes.</p></noscript>
 <div class="browser">
 <nav aria-label="Passes">
-<select id="function" aria-label="Function"></select>
-<input id="filter" type="search" placeholder="Filter passes" aria-label="Filter passes">
-<select id="pass" size="24" aria-label="Pass"></select>
-<label><input id="idle" type="checkbox"> Show idle passes</label>
-<label><input id="noise" type="checkbox"> Show debug information and comments</label>
-<label><input id="whole" type="checkbox"> Show the whole function</label>
+<input id="filter" type="search" placeholder="Search every function and pass" aria-label="Search every function and pass" autocomplete="off">
+<select id="function" aria-label="Function" autocomplete="off"></select>
+<select id="pass" size="20" aria-label="Pass" autocomplete="off"></select>
+<label><input id="idle" type="checkbox" autocomplete="off"> Show idle passes</label>
+<label><input id="noise" type="checkbox" autocomplete="off"> Show debug information and comments</label>
+<label><input id="whole" type="checkbox" autocomplete="off"> Show the whole function</label>
 </nav>
 <section>
 <h2 id="heading" aria-live="polite"></h2>

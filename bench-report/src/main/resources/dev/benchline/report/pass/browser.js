@@ -1,26 +1,57 @@
 const CONTEXT = 3;
 const element = (id) => document.getElementById(id);
 const { functions, lines } = JSON.parse(element("passes").textContent);
-const steps = () => functions[element("function").selectedIndex].steps;
+const SWITCHES = ["idle", "noise", "whole"];
+const MOST_LISTED = 2000;
+const runs = functions.flatMap(({ name, steps }) => steps.map((step, index) => ({ name, index, ...step })));
+let listed = [];
 
-function listPasses() {
-  const list = element("pass");
-  const chosen = list.value;
-  const filter = element("filter").value.toLowerCase();
-  list.replaceChildren();
-  steps().forEach((step, index) => {
-    if ((step.changed || element("idle").checked) && step.pass.toLowerCase().includes(filter)) {
-      const option = new Option(`${index} ${step.pass}${step.changed ? ` (${step.change})` : ""}`, index);
-      option.className = step.changed ? "" : "muted";
-      list.add(option);
-    }
-  });
-  list.value = chosen;
-  if (list.selectedIndex < 0) {
-    // The first text has nothing to be compared with.
-    list.selectedIndex = list.length > 1 && list.options[0].value === "0" ? 1 : 0;
-  }
-  showPass();
+/** The address holds every choice, and the page is drawn from it alone. */
+function choices() {
+  return new URLSearchParams(location.hash.slice(1));
+}
+
+/** An empty value removes a choice. */
+function choose(changes, method = "pushState") {
+  const chosen = choices();
+  Object.entries(changes).forEach(([name, value]) => (value === "" ? chosen.delete(name) : chosen.set(name, value)));
+  history[method](null, "", `#${chosen}`);
+  draw();
+}
+
+function busiest(among) {
+  return among.reduce((most, run) => (run.size > most.size ? run : most), among[0]);
+}
+
+function draw() {
+  const chosen = choices();
+  const words = (chosen.get("q") ?? "").toLowerCase().match(/\S+/g) ?? [];
+  SWITCHES.forEach((id) => (element(id).checked = chosen.has(id)));
+  element("filter").value = chosen.get("q") ?? "";
+
+  const isNamed = (run) => run.name === chosen.get("function") && String(run.index) === chosen.get("pass");
+  const matching = runs.filter(
+    (run) =>
+      (run.changed || chosen.has("idle") || (isNamed(run) && !words.length)) &&
+      words.every((word) => `${run.name} ${run.pass}`.toLowerCase().includes(word)),
+  );
+  const ofFunction = matching.filter((run) => run.name === chosen.get("function"));
+  const run = matching.find(isNamed) ?? busiest(ofFunction.length ? ofFunction : matching);
+  listed = matching.filter((other) => other === run || words.length || other.name === run.name);
+  listed = listed.filter((other, nth) => other === run || nth < MOST_LISTED);
+  listPasses(run, words.length > 0);
+  showPass(run);
+}
+
+function listPasses(chosen, withFunctions) {
+  element("function").value = chosen?.name ?? "";
+  element("pass").replaceChildren(
+    ...listed.map((run) => {
+      const text = `${run.index} ${run.pass}${run.changed ? ` (${run.change})` : ""}${withFunctions ? ` in ${run.name}` : ""}`;
+      return Object.assign(new Option(text, run.index), { title: text, className: run.changed ? "" : "muted" });
+    }),
+  );
+  element("pass").selectedIndex = listed.indexOf(chosen);
 }
 
 function rowsOf(step) {
@@ -40,14 +71,13 @@ function addCell(row, text, same, change) {
   }
 }
 
-function showPass() {
-  const step = steps()[element("pass").value];
+function showPass(step) {
   const table = element("diff");
   const rows = step ? rowsOf(step) : [];
   const whole = element("whole").checked || rows.every((row) => row.same);
   element("heading").textContent = step
-    ? `${step.pass}: ${step.changed ? step.change : "no change"}`
-    : "No pass matches";
+    ? `${step.pass} in ${step.name}: ${step.changed ? step.change : "no change"}`
+    : "No function or pass matches";
   table.replaceChildren(table.tHead);
   table.hidden = rows.length === 0;
   let hunk = null;
@@ -63,7 +93,13 @@ function showPass() {
   });
 }
 
-functions.forEach(({ name }) => element("function").add(new Option(name)));
-["function", "filter", "idle"].forEach((id) => element(id).addEventListener("input", listPasses));
-["pass", "noise", "whole"].forEach((id) => element(id).addEventListener("input", showPass));
-listPasses();
+functions.forEach(({ name }) => element("function").add(new Option(name, name)));
+element("function").oninput = ({ target }) => choose({ function: target.value, pass: "", q: "" });
+element("pass").oninput = ({ target }) =>
+  choose({ function: listed[target.selectedIndex].name, pass: listed[target.selectedIndex].index });
+// Back undoes a search at once, not letter by letter.
+element("filter").oninput = ({ target }) =>
+  choose({ q: target.value }, choices().has("q") ? "replaceState" : "pushState");
+SWITCHES.forEach((id) => (element(id).oninput = ({ target }) => choose({ [id]: target.checked ? "on" : "" })));
+addEventListener("popstate", draw);
+draw();

@@ -8,7 +8,7 @@ start(async () => {
     let [steps, places] = [0, 0];
     for (const place of document.querySelectorAll(".place")) {
       const moves = [...place.querySelectorAll("li")];
-      const heading = place.querySelector("h3").textContent;
+      const heading = [...place.querySelectorAll("h3, details")].map((part) => part.textContent).join(" ");
       for (const move of moves) {
         const passes = ["state", "direction"].every(
           (filter) => !chosen.get(filter) || chosen.get(filter) === move.dataset[filter],
@@ -20,6 +20,20 @@ start(async () => {
       steps += shown;
       places += Math.sign(shown);
     }
-    fill(byId("count"), `${count(steps, "step")} at ${count(places, "place")}`);
+    const mended = [...document.querySelectorAll("#mended li")];
+    for (const failure of mended) {
+      failure.hidden =
+        Boolean(chosen.get("state")) ||
+        chosen.get("direction") === "worse" ||
+        !matchesSearch(failure.textContent, chosen.get("q"));
+    }
+    const anyMended = mended.some((failure) => !failure.hidden);
+    byId("mended")?.toggleAttribute("hidden", !anyMended);
+    fill(
+      byId("count"),
+      steps || anyMended || !chosen.size
+        ? `${count(steps, "change")} at ${count(places, "place")}`
+        : "Nothing matches.",
+    );
   };
 });

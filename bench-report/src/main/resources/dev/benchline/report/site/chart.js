@@ -10,6 +10,7 @@
  * @property {[(number|null)[], (number|null)[]]} [band] its lows and its highs
  * @property {{stop: number, kind: string, text: string, label?: string}[]} [marks] a kind is a key of Chart.MARKS
  * @property {[number, number]} range the first and last revision in view
+ * @property {boolean} [isRelative] true if the values are ratios, whose axis has no zero
  * @property {string} [scale] "zero" or "log"
  * @property {number} [chosen] the revision to ring
  */
@@ -19,9 +20,9 @@ class Chart {
 
   /** Each kind has a shape of its own, so colour is never needed. */
   static MARKS = {
-    worse: { sign: "▲", colour: "--bad", name: "step for the worse", rule: true },
-    better: { sign: "▼", colour: "--good", name: "step for the better", rule: true },
-    accepted: { sign: "✓", colour: "--muted", name: "accepted step", rule: true },
+    worse: { sign: "▲", colour: "--bad", name: "change for the worse", rule: true },
+    better: { sign: "▼", colour: "--good", name: "change for the better", rule: true },
+    accepted: { sign: "✓", colour: "--muted", name: "accepted change", rule: true },
     failure: { sign: "✕", colour: "--bad", name: "failure" },
     environment: { sign: "◆", colour: "--doubtful", name: "compiler, machine or benchmark changed" },
   };
@@ -29,10 +30,13 @@ class Chart {
   #plot;
   #drawing;
   #tip = element("div", { class: "tip", hidden: "" });
+  #readout = element("p", { class: "readout" });
+  #note = element("p", { class: "help" });
 
   /** `onChoose` is given a revision's position, and `onZoom` two of them. */
-  constructor(holder, revisions, { height, onChoose, onZoom }) {
-    Object.assign(this, { holder, revisions, height, onChoose, onZoom });
+  constructor(holder, catalogue, { height, onChoose, onZoom }) {
+    Object.assign(this, { holder, catalogue, revisions: catalogue.revisions, height, onChoose, onZoom });
+    holder.after(this.#readout, this.#note);
     new ResizeObserver(() => this.#plot?.setSize(this.#size())).observe(holder);
     matchMedia("(prefers-color-scheme: dark)").addEventListener(
       "change",
@@ -111,6 +115,17 @@ class Chart {
       [[...this.revisions.keys()], ...[...band, ...strokes.map(({ values }) => values)].map(drawable)],
       this.holder,
     );
+    fill(this.#readout, drawing.chosen !== undefined && this.#describe(drawing.chosen));
+    const dates = new Set(this.revisions.slice(range[0], range[1] + 1).map(({ date }) => date.split(" ")[0]));
+    fill(
+      this.#note,
+      dates.size > 1
+        ? "Commits have their own dates, and other revisions those of their runs."
+        : dates.has("committed")
+          ? "The dates are the commits'."
+          : "The dates are those of the runs.",
+      scale !== "zero" && !drawing.isRelative && " The axis does not start at zero.",
+    );
     this.#tip.hidden = true;
     this.#plot.over.append(this.#tip);
     this.#plot.over.onclick = (event) => {
@@ -170,7 +185,7 @@ class Chart {
     const revisionLabel = (stop) => {
       const revision = this.revisions[stop];
       return revision
-        ? `${revision.name.length > 12 ? `…${revision.name.slice(-11)}` : revision.name}\n${revision.date.slice(0, 10)}`
+        ? `${revision.name.length > 12 ? `…${revision.name.slice(-11)}` : revision.name}\n${revision.date.split(" ")[1]}`
         : "";
     };
     const valueLabels = (plot, ticks) => {
@@ -213,7 +228,8 @@ class Chart {
       const { sign, colour, rule } = Chart.MARKS[mark.kind];
       pen.fillStyle = pen.strokeStyle = Chart.#colour(colour);
       if (rule) {
-        pen.stroke(new Path2D(`M${x(mark.stop)} ${box.top}v${box.height}`));
+        const since = mark.step?.drift ? `M${Math.max(box.left, x(mark.step.from))} ${box.top}H${x(mark.stop)}` : "";
+        pen.stroke(new Path2D(`${since}M${x(mark.stop)} ${box.top}v${box.height}`));
         const hasRoom = x(mark.stop) - 28 * pixel > labelledTo && x(mark.stop) + 18 * pixel < box.left + box.width;
         pen.fillText(hasRoom ? `${sign} ${mark.label}` : sign, x(mark.stop), box.top - 6 * pixel);
         labelledTo = x(mark.stop) + 28 * pixel;
@@ -248,11 +264,16 @@ class Chart {
     const stop = left < 0 ? undefined : this.#nearest(left);
     this.#tip.hidden = stop === undefined;
     if (this.#tip.hidden) return;
+    fill(this.#tip, this.#describe(stop));
+    const toTheLeft = left > this.#plot.over.clientWidth / 2;
+    this.#tip.style.left = `${Math.max(-40, toTheLeft ? left - 14 - this.#tip.offsetWidth : left + 14)}px`;
+  }
+
+  #describe(stop) {
     const { lines, marks = [], format } = this.#drawing;
     const revision = this.revisions[stop];
-    fill(
-      this.#tip,
-      element("div", {}, element("b", { class: "revision" }, revision.name), ` ${revision.subject}`),
+    return [
+      element("div", {}, revisionLink(revision), ` ${revision.subject}`),
       element("div", { class: "muted" }, revision.date),
       lines.map(
         ({ label, values }, nth) =>
@@ -261,10 +282,8 @@ class Chart {
       ),
       marks
         .filter((mark) => mark.stop === stop)
-        .map((mark) => element("div", {}, Chart.sign(mark.kind), ` ${mark.text}`)),
-    );
-    const toTheLeft = left > this.#plot.over.clientWidth / 2;
-    this.#tip.style.left = `${Math.max(-40, toTheLeft ? left - 14 - this.#tip.offsetWidth : left + 14)}px`;
+        .map((mark) => element("div", {}, Chart.sign(mark.kind), mark.step ? ` ${mark.step.words}, ` : " ", mark.text)),
+    ];
   }
 
   #zoomToSelection() {
@@ -279,8 +298,7 @@ class Chart {
 
   /** The range that the address names, within the given one. Revisions are named, since positions shift. */
   rangeInAddress(whole) {
-    const [first, last] = ["from", "to"].map((end) => findRevision(this.revisions, address.get(end)));
-    const range = [first < 0 ? whole[0] : first, last < 0 ? whole[1] : last];
+    const range = ["from", "to"].map((end, nth) => findOptionalRevision(this.catalogue, end) ?? whole[nth]);
     return range[0] < range[1] ? range : whole;
   }
 

@@ -3,10 +3,11 @@
 <div id="view" hidden>
 <h1 id="name"></h1>
 <p id="byline" class="byline"></p>
-<div id="runs" class="runs"></div>
-<div id="comparisons"></div>
 <div id="steps"></div>
-<h2>Results against the parent</h2>
+<div id="comparisons"></div>
+<div id="runs" class="runs"></div>
+<h2 id="against"></h2>
 <@layout.ratios/>
+<p class="help">Intervals: ${level}.</p>
 </div>
 </@layout.page>

@@ -1,12 +1,22 @@
 // The page of one revision, which also stands for each of its runs.
 "use strict";
 
-function chosenStop(revisions, events) {
+function chosenStop(catalogue, events) {
   const runId = address.get("run");
-  if (runId === null) return findChosenRevision(revisions, address.get("rev") ?? revisions.at(-1)?.id);
+  if (runId === null) return findRevision(catalogue, address.get("rev") ?? catalogue.revisions.at(-1)?.id);
   const stop = events.runs.findIndex((runs) => runs.some((run) => run.id === runId));
   if (stop < 0) throw new Notice(`The main line has no run "${runId}".`);
   return stop;
+}
+
+/** What the measured revision before a stop is to it. */
+function relation(revisions, stop) {
+  const { number, words } = spanOf(revisions, stop - 1, stop);
+  return number > 1
+    ? `${words} back`
+    : revisions[stop - 1].date.startsWith("committed")
+      ? "its parent"
+      : "the revision before";
 }
 
 function drawHeading(revisions, stop) {
@@ -14,12 +24,16 @@ function drawHeading(revisions, stop) {
   const { commitUrl } = document.body.dataset;
   const parts = [
     revision.date,
-    stop > 0 && ["← Parent ", revisionLink(revisions[stop - 1])],
-    stop < revisions.length - 1 && ["Next ", revisionLink(revisions[stop + 1]), " →"],
+    stop > 0 && ["← ", revisionLink(revisions[stop - 1]), `, ${relation(revisions, stop)}`],
+    stop < revisions.length - 1 && ["Next measured: ", revisionLink(revisions[stop + 1]), " →"],
     link(addressOf("compare", { new: revision.id }), "Compare with another"),
     commitUrl && revision.id !== revision.name && link(commitUrl + revision.id, "See the source"),
   ];
   setTitle(revision.name);
+  fill(
+    byId("against"),
+    stop > 0 ? `This run against that of ${revisions[stop - 1].name}, ${relation(revisions, stop)}` : "Results",
+  );
   fill(byId("name"), element("span", { class: "revision" }, revision.name), ` ${revision.subject}`);
   fill(
     byId("byline"),
@@ -30,7 +44,7 @@ function drawHeading(revisions, stop) {
 function runCard(run, { tool, machine, hardware, compilers, settings }, isOpen) {
   const facts = factList({
     Run: `${run.id}${run.interrupted ? ", interrupted" : ""}`,
-    Started: run.started,
+    Measured: run.started,
     Machine: [machine, hardware].filter((part) => part).join(": "),
     Compiler: compilers.length > 0 && compilers.map((compiler) => element("div", {}, compiler.text)),
     Suite: run.suite,
@@ -40,7 +54,7 @@ function runCard(run, { tool, machine, hardware, compilers, settings }, isOpen) 
   return element(
     "details",
     { class: "card padded", ...(isOpen && { open: "" }) },
-    element("summary", {}, `Environment of the run${machine && ` on ${machine}`}, ${run.started}`),
+    element("summary", {}, `Environment of the run${machine && ` on ${machine}`}, measured ${run.started}`),
     facts,
   );
 }
@@ -53,10 +67,18 @@ start(async () => {
 
   function stepRow(step) {
     const series = seriesById.get(step.series);
-    const place =
-      step.to - step.from > 1 && `somewhere from ${revisions[step.from + 1].name} to ${revisions[step.to].name}`;
-    const name = ratios.names.cell(series, revisions[step.to], [place, step.note].filter((note) => note).join("; "));
-    return element("li", {}, name, element("span", { class: "number muted" }, step.levels), stepPill(step));
+    const place = spanOf(revisions, step.from, step.to).number > 1 && placeOf(revisions, step);
+    const name = ratios.names.cell(
+      series,
+      revisions[step.to],
+      (place || step.note) && [!step.drift && place, !step.drift && place && step.note && "; ", step.note],
+    );
+    return element(
+      "li",
+      {},
+      name,
+      element("div", { class: "size" }, stepPill(step), element("span", { class: "tags" }, step.basis)),
+    );
   }
 
   function drawRevision(stop) {
@@ -64,7 +86,10 @@ start(async () => {
     const steps = events.steps
       .filter((step) => step.from < stop && stop <= step.to)
       .sort((one, other) => other.worse - one.worse);
-    const comparisons = events.comparisons.filter((comparison) => comparison.head === revisions[stop].id);
+    const comparisons = events.comparisons.filter(
+      (comparison) =>
+        comparison.head === revisions[stop].id || steps.some((step) => step.paired === comparison.address),
+    );
     drawHeading(revisions, stop);
     fill(
       byId("runs"),
@@ -76,14 +101,17 @@ start(async () => {
       byId("comparisons"),
       comparisons.map((comparison) => element("div", { class: "card padded" }, findings(comparison))),
     );
-    fill(byId("steps"), steps.length > 0 && [element("h2", {}, "Steps here"), paged("steps", steps, stepRow)]);
+    fill(
+      byId("steps"),
+      steps.length > 0 && [element("h2", {}, "Changes that may lie here"), paged("steps", steps, stepRow)],
+    );
   }
 
   let drawn;
   return () => {
-    const stop = chosenStop(revisions, events);
+    const stop = chosenStop(catalogue, events);
     if (stop !== drawn) drawRevision(stop);
     drawn = stop;
-    return ratios.againstParents(stop);
+    return ratios.againstEarlier(stop);
   };
 });

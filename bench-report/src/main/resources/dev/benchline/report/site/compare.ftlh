@@ -4,12 +4,13 @@
 <form id="sides" class="sides">
 <#list {"base": "Base", "new": "New"} as side, label>
 <div class="card padded">
-<label>${label} <select name="${side}"></select></label>
+<label>${label} <input name="${side}" list="revisions" placeholder="Commit, tag or branch" autocomplete="off" spellcheck="false"></label>
 <p id="about-${side}" class="muted"></p>
 </div>
 <#sep><button type="button" id="swap">⇄ Swap</button>
 </#list>
 </form>
+<datalist id="revisions"></datalist>
 <div id="view" hidden>
 <@layout.ratios/>
 </div>

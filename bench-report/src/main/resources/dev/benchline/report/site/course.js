@@ -73,8 +73,8 @@ class Course {
       .map((step) => ({
         stop: step.to,
         kind: step.accepted ? "accepted" : step.worse ? "worse" : "better",
-        label: change(step.ratio),
-        text: [step.levels, step.note].filter((part) => part).join("; "),
+        label: step.size,
+        text: [step.basis, step.note].filter((part) => part).join("; "),
         step,
       }));
     return [
@@ -82,7 +82,7 @@ class Course {
       ...Object.entries(this.failures).map(([stop, message]) => ({
         stop: Number(stop),
         kind: "failure",
-        text: `Failed: ${message.trim().split("\n")[0]}`,
+        text: `Failed: ${message.split("\n")[0]}`,
       })),
       ...this.#edits.map((stop) => ({ stop, kind: "environment", text: "The benchmark was edited" })),
       ...["compiler", "machine"].flatMap((part) => this.#changesOf(part, events)),
@@ -100,9 +100,20 @@ class Course {
     return part === "compiler" && marks.length > Math.max(10, this.stops.length / 2) ? [] : marks;
   }
 
-  csv(revisions, events) {
+  /** One table of all the courses. */
+  static csv(courses, revisions, events) {
+    const rows = courses.flatMap((course) => course.#rows(revisions, events));
+    // A spreadsheet would run a text that starts like a formula.
+    const cell = (value) =>
+      typeof value === "string" ? `"${value.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"` : (value ?? "");
+    return [Object.keys(rows[0]), ...rows.map((row) => Object.values(row).map(cell))]
+      .map((cells) => `${cells.join(",")}\n`)
+      .join("");
+  }
+
+  #rows(revisions, events) {
     const { benchmark, dataset, backend, variant, metric, machine, unit } = this.series;
-    const rows = this.stops.map((stop) => {
+    return this.stops.map((stop) => {
       const run = this.runAt(stop, events);
       return {
         revision: revisions[stop].id,
@@ -120,11 +131,5 @@ class Course {
         failure: this.failures[stop],
       };
     });
-    // A spreadsheet would run a text that starts like a formula.
-    const cell = (value) =>
-      typeof value === "string" ? `"${value.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"` : (value ?? "");
-    return [Object.keys(rows[0]), ...rows.map((row) => Object.values(row).map(cell))]
-      .map((cells) => `${cells.join(",")}\n`)
-      .join("");
   }
 }

@@ -6,4 +6,5 @@
 <div class="report">
 <@sections.body report/>
 </div>
+<script defer src="${root}assets/tables.js?v=${version}"></script>
 </@layout.page>

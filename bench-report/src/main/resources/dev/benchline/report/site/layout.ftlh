@@ -12,7 +12,7 @@
 <link rel="stylesheet" href="${root}assets/${sheet}?v=${version}">
 </#list>
 <#if scripts?has_content>
-<#list ["page.js", "words.js"] + chart?then(["uPlot.iife.min.js", "chart.js"], []) + scripts as script>
+<#list ["page.js", "words.js", "revisions.js"] + chart?then(["uPlot.iife.min.js", "chart.js"], []) + scripts as script>
 <script defer src="${root}assets/${script}?v=${version}"></script>
 </#list>
 </#if>
@@ -61,24 +61,40 @@
 <#macro place place most>
 <section class="card place" id="${place.id}">
 <div class="card-head">
+<#if place.span?has_content>
+<h3>${place.span?cap_first}: <@commit place.since/>..<@commit place.commit/></h3>
+<#else>
 <h3><@commit place.commit/> ${place.commit.subject}</h3>
-<span class="muted"><#if place.gap gt 1>one of ${place.gap} revisions after <@commit place.since/> · </#if>${place.commit.date?keep_before(" ")} · <a href="${place.compareAddress}">Compare</a></span>
+</#if>
+<span class="muted">${place.commit.date?keep_before_last(" ")?keep_before_last(" ")} · <a href="${place.compareAddress}">Compare</a></span>
 </div>
 <ul class="rows moves">
 <#list place.moves[0..*most] as move>
 <li data-state="${move.accepted?then('accepted', 'open')}" data-direction="${move.worse?then('worse', 'better')}">
 <div class="what"><@name move.series/><#if move.note?has_content><div class="tags">${move.note}</div></#if></div>
-<span class="number muted">${move.levels}</span>
-<span class="pill ${move.accepted?then('muted', move.worse?then('bad', 'good'))}">${move.change} ${move.worse?then("worse", "better")}</span>
+<div class="size"><span class="pill ${move.accepted?then('muted', move.worse?then('bad', 'good'))}">${move.change}</span> <span class="tags">${move.basis}</span></div>
 <@spark move.spark/>
 </li>
 </#list>
 </ul>
 <#if place.moves?size gt most><p class="card-foot"><a href="${place.commit.address}">${place.moves?size - most} more here</a></p></#if>
+<#list place.candidates>
+<details class="card-foot"><summary>Where it may lie</summary>
+<#items as candidate><div class="what"><span class="revision">${candidate.name}</span> ${candidate.subject}</div></#items>
+</details>
+</#list>
 <#list place.comparisons as comparison>
 <div class="card-foot"><a href="${comparison.address}">Measured in pairs: ${comparison.title}</a><@findings comparison/></div>
 </#list>
 </section>
+</#macro>
+
+<#macro failure failure>
+<li>
+<div class="what"><#list failure.series[0..*3] as series><@name series/><#sep><br></#list><#if failure.series?size gt 3><div class="tags">and ${failure.series?size - 3} more</div></#if></div>
+<code<#if !failure.mended??> class="bad"</#if>>✕ ${failure.message?truncate_c(200, "…")}</code>
+<span class="muted">${(failure.mended??)?then("from", "since")} <@commit failure.since/><#if failure.mended??>, mended by <@commit failure.mended/></#if></span>
+</li>
 </#macro>
 
 <#macro filters>
@@ -98,5 +114,5 @@
 <@choice "Order" "order" {"": "Worst first", "best": "Best first", "unusual": "Furthest from its band", "name": "By name"}/>
 </form>
 <div id="ratios"></div>
-<p class="help">A ratio is of medians, and is not a verdict: the revisions were measured at different moments. The band is the range of the last 30 revisions up to the base. <code>benchline ab</code> settles a doubt.</p>
+<p class="help">Each change here is of one run's median against another's, and is not a verdict: they were measured at different moments. The band is the range of the last 30 revisions up to the base. An arrow is a change past the end of the axis. <code>benchline ab</code> settles a doubt.</p>
 </#macro>

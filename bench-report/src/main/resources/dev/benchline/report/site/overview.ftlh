@@ -6,7 +6,7 @@
 <h1>Overview</h1>
 <p class="byline">Latest: <@layout.commit latest/> ${latest.subject} · ${latest.date}</p>
 <div class="tiles">
-<a href="changes.html#state=open&amp;direction=worse"><b class="${(worse gt 0)?then('bad', '')}">${worse}</b> open ${(worse == 1)?then("step", "steps")} for the worse</a>
+<a href="changes.html#state=open&amp;direction=worse"><b class="${(worse gt 0)?then('bad', '')}">${worse}</b> open ${(worse == 1)?then("change", "changes")} for the worse</a>
 <a href="changes.html#direction=better"><b class="${(better gt 0)?then('good', '')}">${better}</b> for the better</a>
 <div><b class="${(failing gt 0)?then('bad', '')}">${failing}</b> failing now</div>
 <a href="#all"><b>${seriesCount}</b> series over ${layout.count(revisionCount, "revision")}</a>
@@ -15,11 +15,7 @@
 <h2>Failing now</h2>
 <div class="card"><ul class="rows failures">
 <#items as failure>
-<li>
-<div class="what"><#list failure.series[0..*3] as series><@layout.name series/><#sep><br></#list><#if failure.series?size gt 3><div class="tags">and ${failure.series?size - 3} more</div></#if></div>
-<code class="bad">✕ ${failure.message?truncate_c(200, "…")}</code>
-<span class="muted">since <@layout.commit failure.since/></span>
-</li>
+<@layout.failure failure/>
 </#items>
 </ul>
 <#if failures?size gt 10><p class="card-foot"><a href="${latest.address}">${layout.count(failures?size - 10, "other failure")}</a></p></#if>
@@ -31,7 +27,7 @@
 <#list places as place>
 <@layout.place place 3/>
 <#else>
-<p class="card empty">No open step for the worse.<#if revisionCount lt 10> A step in a timing shows with five revisions on each side of it.</#if></p>
+<p class="card empty">No open step or drift for the worse.<#if revisionCount lt 10> A step in a timing shows with five revisions on each side of it.</#if></p>
 </#list>
 </section>
 <section>
@@ -41,7 +37,7 @@
 <button type="button" id="suite-all" hidden>Zoom out</button>
 <ul id="suite-legend" class="legend"></ul>
 </div>
-<p class="help">The geometric mean of the series, from the first revision; up is worse. <#if revisionCount gte 40>The bold line is its running median. </#if>Adding or editing a benchmark does not move it. It follows the filters below, except the search.</p>
+<p class="help">The geometric mean of the series, from the first revision; up is worse. <#if revisionCount gte 40>The bold line is its running median. </#if>Adding or removing a benchmark does not move it. Editing one does, and is marked. It follows the filters below, except the search.</p>
 </section>
 </div>
 <h2 id="all" tabindex="-1">Series <span id="count" class="muted" role="status"></span></h2>
@@ -50,5 +46,6 @@
 <@layout.choice "Order" "order" {"": "By name", "recent": "Latest step first", "worst": "Worst step first"}/>
 </form>
 <div id="series"></div>
+<p class="help">Intervals: ${level}.</p>
 <@sections.warnings warnings/>
 </@layout.page>

@@ -24,12 +24,13 @@ const ORDERS = new Map([
 ]);
 
 start(async () => {
-  const { series: allSeries, revisions, buildLines, machineLines } = await load("catalogue");
+  const catalogue = await load("catalogue");
+  const { series: allSeries, revisions, buildLines, machineLines } = catalogue;
   const names = new Names(allSeries);
   const byName = allSeries.toSorted(Names.compare);
-  const chart = new Chart(byId("suite"), revisions, {
+  const chart = new Chart(byId("suite"), catalogue, {
     height: 330,
-    onChoose: (stop) => location.assign(addressOf("commit", { rev: revisions[stop].id })),
+    onChoose: (stop) => address.set({ at: revisions[stop].id }),
     onZoom: (first, last) => address.set(chart.parametersOf(first, last)),
   });
   byId("suite-all").onclick = () => address.set(chart.parametersOf());
@@ -41,21 +42,25 @@ start(async () => {
       "li",
       {},
       names.cell(series),
-      series.failing
-        ? pill("bad", "✕ failed")
-        : element("span", { class: "number" }, latest === null ? "skipped" : quantity(latest, series.unit)),
+      series.retired
+        ? element("span", { class: "number muted" }, "no longer measured")
+        : series.failing
+          ? pill("bad", "✕ failed")
+          : element("span", { class: "number" }, latest === null ? "skipped" : quantity(latest, series.unit)),
       element(
         "span",
         { class: "step" },
-        step && [stepPill(step), step.accepted ? " accepted at " : " at ", revisionLink(revisions[step.to])],
+        step && [stepPill(step), step.accepted ? " accepted, " : " ", placeOf(revisions, step)],
       ),
-      sparkline(series.spark),
+      series.retired
+        ? element("span", { class: "tags" }, "last at ", revisionLink(revisions[series.last]))
+        : sparkline(series.spark),
     );
   }
 
   function drawList() {
     const wanted = byName.filter(names.wanted()).sort(ORDERS.get(address.get("order")) ?? (() => 0));
-    const titles = ["Benchmark", "Latest", "Latest step", "Last 50 revisions"].map((title) =>
+    const titles = ["Benchmark", "Latest", "Latest change", "Last 50 results"].map((title) =>
       element("span", {}, title),
     );
     fill(
@@ -83,11 +88,22 @@ start(async () => {
       candidates.slice(0, Chart.COLOURS.length).map(async (line) => ({
         label: `${names.tags(line) || (Names.isMain(line) ? "The suite" : line.metric)} (${line.count} series)`,
         values: (await load(line.file)).levels,
+        edits: (await load(line.file)).edits,
       })),
     );
     byId("suite-all").hidden = !address.get("from") && !address.get("to");
+    const marks = lines
+      .flatMap(({ edits }) => Object.entries(edits))
+      .map(([stop, number]) => ({
+        stop: Number(stop),
+        kind: "environment",
+        text: `${number} of the series had their benchmark edited`,
+      }));
     chart.draw({
       lines,
+      marks,
+      isRelative: true,
+      chosen: findOptionalRevision(catalogue, "at"),
       format: change,
       smooth: revisions.length >= 40,
       range: chart.rangeInAddress([0, revisions.length - 1]),
@@ -95,6 +111,7 @@ start(async () => {
     fill(
       byId("suite-legend"),
       lines.map((line, nth) => element("li", {}, Chart.swatch(nth), line.label)),
+      marks.length > 0 && element("li", {}, Chart.sign("environment"), "a benchmark was edited"),
       candidates.length > lines.length &&
         element("li", {}, `and ${candidates.length - lines.length} more: filter to see them`),
     );

@@ -1,5 +1,5 @@
 // What every page needs: data, an address that holds its state, and elements made without markup.
-/* exported address, Notice, receive, load, byId, element, svg, fill, link, revisionLink, findRevision, findChosenRevision, addressOf, bind, paged, start */
+/* exported address, Notice, receive, load, byId, element, svg, fill, link, remarks, addressOf, bind, paged, start */
 "use strict";
 
 const received = new Map();
@@ -27,6 +27,9 @@ function load(name) {
 
 /** Something to tell the reader in place of the view. */
 class Notice extends Error {}
+
+/** What the drawing in hand has to tell the reader, above a view that still stands. */
+const remarks = new Set();
 
 function byId(id) {
   return document.getElementById(id);
@@ -57,29 +60,6 @@ function link(href, ...children) {
 
 function addressOf(page, parameters) {
   return `${page}.html#${new URLSearchParams(parameters)}`;
-}
-
-function revisionLink(revision) {
-  return element("a", { class: "revision", href: addressOf("commit", { rev: revision.id }) }, revision.name);
-}
-
-/** The position of the revision with this id, or of the one commit that starts so; else -1. */
-function findRevision(revisions, typed) {
-  const exact = revisions.findIndex((revision) => revision.id === typed);
-  const start = (typed ?? "").trim().toLowerCase();
-  const similar = start.length < 4 ? [] : revisions.filter(({ id, name }) => id !== name && id.startsWith(start));
-  return exact >= 0 || similar.length !== 1 ? exact : revisions.indexOf(similar[0]);
-}
-
-/** As findRevision, for a view that cannot do without it. */
-function findChosenRevision(revisions, typed) {
-  const stop = findRevision(revisions, typed);
-  if (stop < 0) {
-    throw new Notice(
-      revisions.length ? `"${typed}" does not name one recorded revision of the main line.` : "History is empty.",
-    );
-  }
-  return stop;
 }
 
 /** The view's state. It lives after the "#", so that any view can be shared. */
@@ -148,6 +128,7 @@ function start(prepare) {
 
   async function draw() {
     let notice = "";
+    remarks.clear();
     try {
       await (
         await prepared
@@ -156,7 +137,7 @@ function start(prepare) {
       notice = error.message;
       if (!(error instanceof Notice)) reportError(error);
     }
-    fill(byId("problem"), notice).hidden = !notice;
+    fill(byId("problem"), notice || [...remarks].join(" ")).hidden = !notice && !remarks.size;
     byId("view")?.toggleAttribute("hidden", Boolean(notice));
     main.dataset.firstDrawnMillis ??= Math.round(performance.now());
     main.setAttribute("aria-busy", --waiting > 0);

@@ -58,7 +58,7 @@ async function describePoint(course, stop, revisions, events) {
     Median: value !== null && [
       element("b", {}, amount(value)),
       median.values[previous] > 0 && [
-        ` ${change(value / median.values[previous])} since `,
+        `, ${changeInWords(value / median.values[previous], series.unit)} against the run of `,
         revisionLink(revisions[previous]),
       ],
     ],
@@ -74,7 +74,7 @@ async function describePoint(course, stop, revisions, events) {
       "div",
       { class: "card-head" },
       element("h3", {}, revisionLink(revision), ` ${revision.subject}`),
-      element("span", { class: "muted" }, run.started),
+      element("span", { class: "muted" }, `measured ${run.started}`),
     ),
     element(
       "div",

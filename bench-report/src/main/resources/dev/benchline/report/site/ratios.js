@@ -41,16 +41,17 @@ class Ratios {
 
   /** Every series that either revision has. */
   async between(baseStop, headStop) {
-    this.#draw(await this.#pairs(headStop, () => baseStop));
+    this.#draw(await this.#pairs(headStop, () => baseStop), baseStop, headStop);
   }
 
   /** Every series of a revision, against the latest earlier revision that has it. */
-  async againstParents(stop) {
+  async againstEarlier(stop) {
     const { distantParents } = await load(`revisions/${stop}`);
     const pairs = await this.#pairs(stop, (nth) => distantParents[nth] ?? stop - 1);
     this.#draw(
       pairs.filter(({ head }) => head.exists),
       stop - 1,
+      stop,
     );
   }
 
@@ -74,7 +75,7 @@ class Ratios {
     return compared ? Math.max(ratio / high, low / ratio) : 0;
   }
 
-  #draw(all, parent) {
+  #draw(all, baseStop, headStop) {
     const wanted = this.names.wanted();
     const pairs = all.filter((pair) => wanted(pair.series));
     pairs.sort(Ratios.#orders.get(address.get("order")) ?? Ratios.#orders.get("worst"));
@@ -83,9 +84,8 @@ class Ratios {
       Math.LN2,
       extents.filter(Number.isFinite).reduce((most, one) => Math.max(most, one), 0.1),
     );
-    const titles = ["Benchmark", parent === undefined ? "Base → new" : "Parent → this", "Ratio", "Noise band"].map(
-      (title) => element("span", {}, title),
-    );
+    const sides = [baseStop, headStop].map((stop) => this.catalogue.revisions[stop]?.name ?? "–").join(" → ");
+    const titles = ["Benchmark", sides, "Change", "Noise band"].map((title) => element("span", {}, title));
     const axis = element(
       "span",
       { class: "axis" },
@@ -95,7 +95,7 @@ class Ratios {
     fill(
       byId("ratios"),
       element("p", { class: "summary", role: "status" }, Ratios.#summary(pairs)),
-      paged("ratios", pairs, (pair) => this.#row(pair, extent, parent), heading),
+      paged("ratios", pairs, (pair) => this.#row(pair, extent, baseStop), heading),
     );
   }
 
@@ -108,18 +108,18 @@ class Ratios {
       `${count(pairs.length, "result")}. `,
       failed > 0 && element("b", { class: "bad" }, `${failed} failed. `),
       alone > 0 && `${alone} with a figure on one side only. `,
-      main.length > 0 && ["Geometric mean of the main figures: ", element("b", {}, change(mean)), " (up is worse)."],
+      main.length > 0 && ["Geometric mean of the main figures: ", element("b", {}, changeInWords(mean, "ns")), "."],
     ];
   }
 
-  #row(pair, extent, parent) {
+  #row(pair, extent, baseStop) {
     const { series, base, head, compared, ratio } = pair;
     const { revisions } = this.catalogue;
     const notes = [
-      (head.failure ?? "").trim().slice(0, 300),
+      (head.failure ?? "").split("\n")[0].slice(0, 300),
       !series.lowerIsBetter && "higher is better",
       compared && base.lastEdited !== head.lastEdited && "the benchmark was edited",
-      base.exists && base.stop < parent && `against ${revisions[base.stop].name}`,
+      base.exists && base.stop < baseStop && `against ${revisions[base.stop].name}`,
     ];
     return element(
       "li",
@@ -130,7 +130,7 @@ class Ratios {
         { class: pair.failed ? "number bad" : "number muted" },
         `${base.words(series.unit)} → ${head.words(series.unit)}`,
       ),
-      element("b", { class: "number ratio" }, compared && change(ratio)),
+      element("b", { class: "number ratio" }, compared && changeInWords(ratio, series.unit)),
       element("span", { class: "number muted range" }, compared && base.band?.map(change).join(" to ")),
       compared && Ratios.#picture(pair, extent),
     );

@@ -16,7 +16,7 @@
 <ul id="legend" class="legend"></ul>
 <fieldset id="overlays" class="overlays"><legend>Lay over it</legend><div></div></fieldset>
 </div>
-<p class="help">Drag to zoom. Click a point, or use the arrow keys, to see its commit and samples.</p>
+<p class="help">Drag to zoom. Click a point, or use the arrow keys, to see its commit and samples. Intervals: ${level}.</p>
 <div class="columns">
 <section>
 <h2>What happened</h2>

@@ -3,13 +3,14 @@
 
 class SeriesPage {
   /** What is drawn now. */
+  courses;
   course;
   range;
   chosen;
 
   constructor(catalogue, events) {
     Object.assign(this, { catalogue, events, revisions: catalogue.revisions });
-    this.chart = new Chart(byId("chart"), this.revisions, {
+    this.chart = new Chart(byId("chart"), catalogue, {
       height: 400,
       onChoose: (stop) => this.choose(stop),
       onZoom: (first, last) => address.set(this.chart.parametersOf(first, last)),
@@ -66,13 +67,14 @@ class SeriesPage {
   }
 
   download() {
-    const href = URL.createObjectURL(new Blob([this.course.csv(this.revisions, this.events)], { type: "text/csv" }));
-    element("a", {
-      href,
-      download: `${Names.label(this.course.series)
-        .replace(/[^\p{L}\d]+/gu, "-")
-        .slice(0, 80)}.csv`,
-    }).click();
+    const href = URL.createObjectURL(
+      new Blob([Course.csv(this.courses, this.revisions, this.events)], { type: "text/csv" }),
+    );
+    const names = new Names(this.catalogue.series);
+    const name = [Names.label(this.course.series), ...this.courses.map(({ series }) => names.tags(series))]
+      .join(" ")
+      .trim();
+    element("a", { href, download: `${name.replace(/[^\p{L}\d]+/gu, "-").slice(0, 120)}.csv` }).click();
   }
 
   async draw() {
@@ -91,9 +93,14 @@ class SeriesPage {
     );
     const isNew = this.course?.series !== series;
     const names = new Names(alike);
+    this.courses = courses;
     [this.course] = courses;
-    const wanted = findRevision(this.revisions, address.get("at"));
+    const wanted = findOptionalRevision(this.catalogue, "at");
     this.chosen = this.course.stops.findLast((stop) => stop <= wanted) ?? this.course.stops.at(-1);
+    if (wanted !== undefined && wanted !== this.chosen)
+      remarks.add(
+        `${this.revisions[wanted].name} has no result of this series, so ${this.revisions[this.chosen].name} is chosen.`,
+      );
     const marks = this.course.marks(this.events);
     byId("view").hidden = false;
     if (isNew) {
@@ -125,6 +132,14 @@ class SeriesPage {
     fill(
       byId("byline"),
       chips,
+      series.retired &&
+        element(
+          "b",
+          { class: "doubtful" },
+          " No longer measured: its last result is of ",
+          revisionLink(this.revisions[series.last]),
+          ".",
+        ),
       ` ${series.lowerIsBetter ? "Lower" : "Higher"} is better.`,
       sameBuild.map((other, nth) => [
         nth ? ", " : " Also measured: ",
@@ -151,7 +166,7 @@ class SeriesPage {
     const kinds = Object.keys(Chart.MARKS).filter((kind) => marks.some((mark) => mark.kind === kind));
     this.range = this.chart.rangeInAddress([
       Math.min(...courses.map(({ series }) => series.first)),
-      Math.max(...courses.map(({ series }) => series.last)),
+      Math.max(...courses.map(({ series }) => (series.retired ? this.revisions.length - 1 : series.last))),
     ]);
     this.chart.draw({
       lines,
@@ -179,11 +194,12 @@ class SeriesPage {
   /** Newest first. A failure that goes on is listed where it began. */
   drawEvents(marks) {
     const { series, stops, failures } = this.course;
-    const isRepeat = ({ kind, stop }) =>
-      kind === "failure" && failures[stop] === failures[stops[stops.indexOf(stop) - 1]];
-    const rows = marks
-      .filter((mark) => !isRepeat(mark))
-      .toReversed()
+    const isRepeat = ({ kind, stop }) => kind === "failure" && stops[stops.indexOf(stop) - 1] in failures;
+    const mendings = stops
+      .filter((stop, nth) => !(stop in failures) && stops[nth - 1] in failures)
+      .map((stop) => ({ stop, kind: "accepted", text: "The failure was mended" }));
+    const rows = [...marks.filter((mark) => !isRepeat(mark)), ...mendings]
+      .sort((one, other) => other.stop - one.stop)
       .map((mark) => {
         const show = element("button", { type: "button" }, "Show");
         const revision = this.revisions[mark.stop];
@@ -197,7 +213,13 @@ class SeriesPage {
             { class: "what" },
             mark.step && [stepPill(mark.step), " "],
             mark.text,
-            element("div", { class: "tags" }, revisionLink(revision), ` ${revision.subject}`),
+            element(
+              "div",
+              { class: "tags" },
+              mark.step && spanOf(this.revisions, mark.step.from, mark.stop).number > 1
+                ? placeOf(this.revisions, mark.step)
+                : [revisionLink(revision), ` ${revision.subject}`],
+            ),
           ),
           show,
         );

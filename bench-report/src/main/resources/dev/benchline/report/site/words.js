@@ -1,5 +1,5 @@
 // Figures in words, as the reports write them.
-/* exported factList, quantity, change, count, pill, stepPill, setTitle, findings, matchesSearch */
+/* exported factList, quantity, change, changeInWords, count, pill, stepPill, setTitle, findings, matchesSearch */
 "use strict";
 
 const SCALES = new Map([
@@ -30,13 +30,25 @@ function quantity(value, unit, digits = 3) {
   return ((isWhole ? value : significant(value / step ** scale, digits)) + names[scale]).trim();
 }
 
-/** A ratio as a signed percentage, or as a factor from ten times up. Null is that of a rise from zero. */
+/** A place on an axis of ratios: a signed percentage, or a factor from two times up. */
 function change(ratio) {
-  if (ratio === null || ratio === Infinity) return "∞×";
-  if (ratio >= 10) return `${significant(ratio, 3)}×`;
+  if (ratio === Infinity) return "∞×";
+  if (ratio >= 2) return `${significant(ratio, 3)}×`;
   const fraction = Math.abs(ratio - 1);
   const size = (100 * fraction).toFixed(fraction < 0.0995 ? 1 : 0);
   return `${size === "0.0" ? "" : ratio > 1 ? "+" : "-"}${size}%`;
+}
+
+/** As "4.9% slower", or from two times up "11.3× slower". */
+function changeInWords(ratio, unit) {
+  if (ratio <= 0 || ratio === Infinity)
+    return ratio === 0 ? "down to zero" : ratio > 0 ? "up from zero" : "of the other sign";
+  const times = Math.max(ratio, 1 / ratio);
+  const size =
+    times < 2 ? change(ratio).replace(/^[+-]/, "") : `${times.toFixed(times < 9.995 ? 2 : times < 99.95 ? 1 : 0)}×`;
+  const [down, up] =
+    unit === "ns" ? ["faster", "slower"] : unit === "bytes" ? ["smaller", "larger"] : ["lower", "higher"];
+  return size === "0.0%" ? "no change" : `${size} ${ratio > 1 ? up : down}`;
 }
 
 function count(number, noun) {
@@ -48,10 +60,7 @@ function pill(tone, text) {
 }
 
 function stepPill(step) {
-  return pill(
-    step.accepted ? "muted" : step.worse ? "bad" : "good",
-    `${change(step.ratio)} ${step.worse ? "worse" : "better"}`,
-  );
+  return pill(step.accepted ? "muted" : step.worse ? "bad" : "good", step.words);
 }
 
 function findings(comparison) {

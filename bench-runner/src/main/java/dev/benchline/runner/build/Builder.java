@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /** Builds programs for one variant, or takes them from the cache. Thread-safe. */
@@ -102,7 +103,12 @@ public final class Builder {
     Build.Figure size =
         new Build.Figure(Series.SIZE, Unit.BYTES, (double) ArtifactSize.of(executable));
     return new Build(
-        executable, job.hash(executable), sourceHash(program, sources), sources, List.of(size));
+        executable,
+        job.hash(executable),
+        sourceHash(program, sources),
+        sources,
+        List.of(size),
+        false);
   }
 
   private Build buildOrFetch(Program program) throws BenchmarkFailure {
@@ -119,7 +125,12 @@ public final class Builder {
             new TreeMap<>(used.environment()),
             variant.environment(),
             PROCESSOR.get());
-    Tools.Maker compile = empty -> compileInto(empty, program, sources);
+    AtomicBoolean compiled = new AtomicBoolean();
+    Tools.Maker compile =
+        empty -> {
+          compileInto(empty, program, sources);
+          compiled.set(true);
+        };
     Path folder =
         compiler.isCacheable(sources)
             ? job.cache().get("builds", key, compile)
@@ -130,7 +141,12 @@ public final class Builder {
             sources,
             source -> source.startsWith(program.root()) || source.startsWith(program.folder()));
     return new Build(
-        folder.resolve(ARTIFACT), key, sourceHash(program, own), sources, readFigures(folder));
+        folder.resolve(ARTIFACT),
+        key,
+        sourceHash(program, own),
+        sources,
+        readFigures(folder),
+        !compiled.get());
   }
 
   private void compileInto(Path folder, Program program, Set<Path> sources)

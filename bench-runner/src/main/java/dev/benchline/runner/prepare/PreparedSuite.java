@@ -279,6 +279,16 @@ public final class PreparedSuite {
         .toList();
   }
 
+  /**
+   * Those of {@link #buildFigures} that hold for this job: a build from the cache took it no time.
+   */
+  public List<Measurement> freshBuildFigures(Case one) {
+    boolean isFromCache = build(one).filter(Build::isFromCache).isPresent();
+    return buildFigures(one).stream()
+        .filter(figure -> figure.unit().isExact() || !isFromCache)
+        .toList();
+  }
+
   public Optional<Build> build(Case one) {
     return Attempt.of(() -> preparer.build(one)).ifSucceeded();
   }

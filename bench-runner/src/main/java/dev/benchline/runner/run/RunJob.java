@@ -94,7 +94,7 @@ public final class RunJob {
       for (List<Case> ofProgram : Case.grouped(cases, Case::programName)) {
         Run.Builder step = header.toBuilder();
         for (List<Case> ofVariant : Case.grouped(ofProgram, Case::variant)) {
-          prepared.buildFigures(ofVariant.get(0)).forEach(step::add);
+          prepared.freshBuildFigures(ofVariant.get(0)).forEach(step::add);
         }
         for (List<Case> ofDataset : Case.grouped(ofProgram, Case::datasetKey)) {
           measureStep(

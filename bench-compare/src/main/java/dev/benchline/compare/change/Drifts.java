@@ -1,0 +1,204 @@
+package dev.benchline.compare.change;
+
+import static java.util.Comparator.comparingInt;
+
+import com.google.common.collect.Iterables;
+import com.google.common.math.Quantiles;
+import dev.benchline.compare.history.Stop;
+import dev.benchline.compare.history.Trend;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Finds where a noisy series creeps. A drift is a swing along which a straight line rises by
+ * several times the scatter about it, and fits better than steps do.
+ */
+final class Drifts {
+  private static final int SHORTEST = 10;
+  private static final double SMALLEST_RISE = Math.log(1.05);
+
+  /** How many times the scatter a line must rise. */
+  private static final double CLEAR = 4;
+
+  /** A step's jump is measured between the medians of this many points on each side. */
+  private static final int NEAR = 3;
+
+  private record Ramp(int from, int to, double rise, double scatter) {}
+
+  private final Trend trend;
+  private final List<Step> steps;
+  private final int[] points;
+  private final double[] logs;
+
+  /** The steps that are too sudden to be part of a drift. They are taken out of {@link #logs}. */
+  private final Set<Step> sudden = new HashSet<>();
+
+  /**
+   * {@code steps} are those of this trend. The ratios to an anchor are used if most points have
+   * one.
+   */
+  Drifts(Trend trend, List<Step> steps, List<Stop> stops) {
+    this.trend = trend;
+    this.steps = steps;
+    Anchored anchored = Anchored.of(trend, stops);
+    boolean isAnchored = 2 * anchored.points().length > trend.size();
+    points =
+        isAnchored
+            ? anchored.points()
+            : IntStream.range(0, trend.size()).filter(point -> trend.best(point) > 0).toArray();
+    logs =
+        isAnchored
+            ? anchored.logs()
+            : Arrays.stream(points).mapToDouble(point -> Math.log(trend.best(point))).toArray();
+    for (Step step : steps) {
+      int cut = indexFrom(step.to());
+      double around = (jump(cut - NEAR) + jump(cut + NEAR)) / 2;
+      double own = jump(cut) - around;
+      if (Math.abs(own) > Math.max(SMALLEST_RISE / 2, Math.abs(around))) {
+        sudden.add(step);
+        IntStream.range(cut, logs.length).forEach(i -> logs[i] -= own);
+      }
+    }
+  }
+
+  /**
+   * The drifts, and the steps that none of them explains. No drift runs past one of the stops in
+   * {@code bounds}.
+   */
+  List<Step> withSteps(SortedSet<Integer> bounds) {
+    List<Step> all = new ArrayList<>(steps);
+    double[] smooth = smoothed();
+    double least = Math.max(SMALLEST_RISE, CLEAR * roughness());
+    int first = 0;
+    for (int bound : Iterables.concat(bounds, List.of(trend.stop(trend.size() - 1)))) {
+      int end = indexFrom(bound + 1);
+      for (Swing swing :
+          Swing.in(smooth, first, end, (before, after) -> Math.abs(after - before) > least)) {
+        ramp(swing, smooth)
+            .filter(
+                ramp ->
+                    Math.abs(ramp.rise) >= Math.max(least, CLEAR * ramp.scatter)
+                        && ramp.scatter < scatterAboutSteps(ramp))
+            .ifPresent(
+                ramp -> {
+                  all.removeAll(within(ramp));
+                  all.add(drift(ramp));
+                });
+      }
+      first = Math.max(0, end - 1);
+    }
+    return all.stream().sorted(comparingInt(Step::to)).toList();
+  }
+
+  /**
+   * Fits the middle four fifths of a swing's height, since noise places its ends at will, and then
+   * adds the rest.
+   */
+  private Optional<Ramp> ramp(Swing swing, double[] smooth) {
+    IntToDoubleFunction share =
+        i -> (smooth[i] - smooth[swing.from()]) / (smooth[swing.to()] - smooth[swing.from()]);
+    int late =
+        IntStream.rangeClosed(swing.from(), swing.to())
+            .filter(i -> share.applyAsDouble(i) >= 0.9)
+            .min()
+            .orElseThrow();
+    int early =
+        IntStream.range(swing.from(), late)
+            .filter(i -> share.applyAsDouble(i) <= 0.1)
+            .max()
+            .orElseThrow();
+    if (late - early < SHORTEST) {
+      return Optional.empty();
+    }
+    int from = Math.max(swing.from(), early - (late - early) / 8);
+    int to = Math.min(swing.to(), late + (late - early) / 8);
+    int third = (to - from + 1) / 3;
+    // Tukey's resistant line, through the medians of the outer thirds.
+    double slope =
+        (Levels.median(logs, to + 1 - third, to + 1) - Levels.median(logs, from, from + third))
+            / (to + 1 - third - from);
+    double[] level =
+        IntStream.rangeClosed(from, to).mapToDouble(i -> logs[i] - slope * (i - from)).toArray();
+    return Optional.of(
+        new Ramp(from, to, slope * (to - from), Levels.spread(level, 0, level.length)));
+  }
+
+  private double scatterAboutSteps(Ramp ramp) {
+    List<Integer> cuts =
+        within(ramp).stream()
+            .map(step -> indexFrom(step.to()) - ramp.from)
+            .distinct()
+            .sorted()
+            .toList();
+    double[] rest = new Levels(Arrays.copyOfRange(logs, ramp.from, ramp.to + 1), cuts).residuals();
+    return Levels.spread(rest, 0, rest.length);
+  }
+
+  private List<Step> within(Ramp ramp) {
+    return steps.stream()
+        .filter(
+            step ->
+                !sudden.contains(step)
+                    && indexFrom(step.to()) > ramp.from
+                    && indexFrom(step.to()) <= ramp.to)
+        .toList();
+  }
+
+  private Step drift(Ramp ramp) {
+    int from = points[ramp.from];
+    int to = points[ramp.to];
+    double before =
+        Quantiles.median()
+            .compute(
+                trend.median(points[Math.max(0, ramp.from - 1)]),
+                trend.median(from),
+                trend.median(points[ramp.from + 1]));
+    return new Step(
+        trend.key(),
+        trend.stop(from),
+        trend.stop(to),
+        before,
+        before * Math.exp(ramp.rise),
+        Math.exp(ramp.rise),
+        Step.Method.DRIFT,
+        !trend.workload(from).equals(trend.workload(to)));
+  }
+
+  /** The running median of three, which drops single outliers and leaves a slope as it is. */
+  private double[] smoothed() {
+    double[] smooth = logs.clone();
+    for (int i = 1; i < logs.length - 1; i++) {
+      smooth[i] =
+          Math.max(
+              Math.min(logs[i - 1], logs[i]),
+              Math.min(Math.max(logs[i - 1], logs[i]), logs[i + 1]));
+    }
+    return smooth;
+  }
+
+  /** The usual size of the move from one point to the next. */
+  private double roughness() {
+    double[] moves =
+        IntStream.range(1, logs.length).mapToDouble(i -> Math.abs(logs[i] - logs[i - 1])).toArray();
+    return moves.length == 0 ? 0 : Quantiles.median().computeInPlace(moves);
+  }
+
+  private double jump(int cut) {
+    return cut < 1 || cut >= logs.length
+        ? 0
+        : Levels.median(logs, cut, Math.min(logs.length, cut + NEAR))
+            - Levels.median(logs, Math.max(0, cut - NEAR), cut);
+  }
+
+  private int indexFrom(int stop) {
+    int found = Arrays.binarySearch(points, trend.pointFrom(stop));
+    return found < 0 ? -found - 1 : found;
+  }
+}

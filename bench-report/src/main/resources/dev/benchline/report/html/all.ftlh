@@ -1,0 +1,3 @@
+<#list model as part>
+<@.namespace[part.class.simpleName] part/>
+</#list>
