@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
@@ -76,6 +77,34 @@ final class Browser implements AutoCloseable {
     settle();
   }
 
+  void tap(String selector) {
+    List<?> centre =
+        (List<?>)
+            evaluate(
+                "(e => { e.scrollIntoView({block: 'center'}); const box = e.getBoundingClientRect(); return [box.x + box.width / 2, box.y + box.height / 2]; })(arguments[0])",
+                find(selector));
+    driver.executeCdpCommand(
+        "Input.dispatchTouchEvent",
+        Map.of(
+            "type",
+            "touchStart",
+            "touchPoints",
+            List.of(Map.of("x", centre.get(0), "y", centre.get(1)))));
+    driver.executeCdpCommand(
+        "Input.dispatchTouchEvent", Map.of("type", "touchEnd", "touchPoints", List.of()));
+    settle();
+  }
+
+  void back() {
+    driver.navigate().back();
+    settle();
+  }
+
+  /** Types over what a field holds. */
+  void enter(String field, String text) {
+    type("[name=" + field + "]", Keys.chord(Keys.CONTROL, "a"), text, Keys.TAB);
+  }
+
   void follow(String linkText) {
     driver.findElement(By.partialLinkText(linkText)).click();
     settle();
@@ -127,13 +156,14 @@ final class Browser implements AutoCloseable {
         "Emulation.setDeviceMetricsOverride",
         Map.of(
             "width",
-            on ? 360 : 1300,
+            on ? 390 : 1280,
             "height",
             on ? 740 : 1000,
             "deviceScaleFactor",
             0,
             "mobile",
             false));
+    driver.executeCdpCommand("Emulation.setTouchEmulationEnabled", Map.of("enabled", on));
     driver.executeCdpCommand(
         "Emulation.setEmulatedMedia",
         Map.of(

@@ -1,5 +1,6 @@
 package dev.benchline.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -204,5 +206,35 @@ class HistoryIT {
     cli.run(0, "prune --days 0");
     assertThat(cli.run(0, "sync ./remote.git --pull --store .benchline").stdout())
         .startsWith("Pulled 0 records");
+  }
+
+  @Test
+  void aCompileTimeIsRecordedOnlyForARealCompile() throws IOException {
+    Fixtures.installed("gcc");
+    commit("1");
+    commit("1");
+    commit("1");
+    commit("2");
+    cli.run(0, "run spin.c --rev HEAD~3..HEAD" + Cli.BRIEFLY);
+
+    assertThat(select("SELECT count(*) FROM measurements WHERE metric = 'compile-time'"))
+        .containsExactly("2");
+    assertThat(cli.run(0, "compare HEAD~2 HEAD~1").stdout()).doesNotContain("compile-time");
+  }
+
+  @Test
+  void aDriftIsAcceptedAsAStepIsAndAFilterThatMatchesNothingSaysSo() throws IOException {
+    Fixtures.write(
+        folder.resolve("sizes.csv"),
+        IntStream.range(0, 6)
+            .mapToObj(r -> "lexer,r%d,size,%d,B\n".formatted(r, 100 + 4 * r))
+            .collect(joining("", "benchmark,commit,metric,value,unit\n", "")));
+    cli.run(0, "record sizes.csv");
+
+    assertThat(cli.run(0, "changes").stdout())
+        .contains("r0..r5 a drift over 5 revisions", "20% larger");
+    assertThat(cli.run(2, "changes lexerr").stderr()).contains("no benchmark matches \"lexerr\"");
+    cli.run(0, "changes --accept r3 --note features");
+    assertThat(cli.run(0, "changes").stdout()).contains("No open step or drift", "Accepted: 1");
   }
 }

@@ -14,6 +14,7 @@ import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
 import dev.benchline.core.store.Ruling;
 import dev.benchline.core.store.Store;
+import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Quantities;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -59,7 +60,7 @@ class SitePagesIT {
   @Test
   void theOverviewLeadsToAStepItsSamplesAndItsCommit() {
     browser.open(site, "index.html");
-    assertThat(browser.texts(".place li")).singleElement().asString().contains("fft", "+50% worse");
+    assertThat(browser.texts(".place li")).singleElement().asString().contains("fft", "50% slower");
     assertThat(browser.text(".failures"))
         .contains("sort", "error: out of <b>bounds</b>", "since r503");
     assertThat(browser.texts("#series .spark")).hasSize(4);
@@ -75,7 +76,7 @@ class SitePagesIT {
     assertThat(browser.text("#runs")).contains("A processor, 2 cores, Linux", "cc 2.0");
     assertThat(browser.texts("#steps li")).hasSize(2);
     assertThat(browser.text("#ratios"))
-        .contains("2.00 KiB → 4.00 KiB +100%", "+50% -1.0% to +1.2%", "against r488");
+        .contains("2.00 KiB → 4.00 KiB 2.00× larger", "50% slower -1.0% to +1.2%", "against r488");
     browser.follow("r491");
     assertThat(browser.texts("#ratios .series")).hasSize(3);
   }
@@ -111,29 +112,46 @@ class SitePagesIT {
   }
 
   @Test
-  void theCsvHasEveryPoint() throws IOException {
+  void theCsvHasEveryPointOfEveryLine() throws IOException {
     browser.open(site, FFT);
+    browser.click("#overlays input");
     browser.click("#csv");
-    Path file = project.resolve("fft-data.csv");
+    Path file = project.resolve("fft-data-c-gpu.csv");
     Browser.await("the download", () -> file.toFile().length() > 0);
 
-    assertThat(Files.readAllLines(file))
-        .hasSize(1 + SiteHistory.REVISIONS)
+    List<String> lines = Files.readAllLines(file);
+    assertThat(lines)
+        .hasSize(1 + SiteHistory.REVISIONS + 253)
         .last()
         .asString()
+        .contains("\"gpu\"");
+    assertThat(lines.get(SiteHistory.REVISIONS))
         .startsWith("\"r504\"")
         .endsWith("\"ns\",1500000,1499500,");
+  }
+
+  @Test
+  void aTappedPointShowsItsFigureBesideTheChart() {
+    browser.imitateDarkPhone(true);
+    try {
+      browser.open(site, FFT);
+      browser.tap("#chart .u-over");
+      Browser.await("the tap", () -> browser.text(".readout").matches("r2\\d\\d .* 1.00 ms .*"));
+    } finally {
+      browser.imitateDarkPhone(false);
+    }
+    assertThat(browser.address()).contains("&at=r2");
   }
 
   @Test
   void anyTwoRevisionsAreCompared() {
     browser.open(site, "compare.html");
     assertThat(browser.address()).isEqualTo("compare.html#base=r503&new=r504");
-    browser.choose("base", "r30");
+    browser.enter("base", "r30");
     assertThat(browser.text("#ratios"))
-        .contains("1 failed", "20.0 µs → ✕ failed", "1.00 ms → 1.50 ms +50% -1.0% to +1.2%");
+        .contains("1 failed", "20.0 µs → ✕ failed", "1.00 ms → 1.50 ms 50% slower -1.0% to +1.2%");
     browser.click("#swap");
-    assertThat(browser.text("#ratios")).contains("1.50 ms → 1.00 ms -33%");
+    assertThat(browser.text("#ratios")).contains("1.50 ms → 1.00 ms 33% faster");
   }
 
   @Test
@@ -152,7 +170,8 @@ class SitePagesIT {
     "series.html#id=gone, no results of this series",
     "commit.html#rev=r999, r999",
     "commit.html#run=x, no run",
-    "compare.html#base=nope, nope"
+    "compare.html#base=nope, nope",
+    "index.html#from=nope, nope"
   })
   void anAddressOfNothingSaysSo(String page, String words) {
     browser.open(site, page);
@@ -169,6 +188,8 @@ class SitePagesIT {
       for (String unit : List.of("ns", "bytes", "B/s")) {
         assertThat(browser.evaluate("quantity(arguments[0], arguments[1])", value, unit))
             .isEqualTo(Quantities.of(value, new Unit(unit, true)));
+        assertThat(browser.evaluate("changeInWords(arguments[0], arguments[1])", value, unit))
+            .isEqualTo(ChangeWords.of(value, new Unit(unit, true)));
       }
     }
   }

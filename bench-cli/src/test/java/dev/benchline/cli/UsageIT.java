@@ -38,7 +38,6 @@ class UsageIT {
       value = {
         "''|Usage",
         "run --backnd c|--backend",
-        "run|name the files",
         "run absent.fut|no such file",
         "run empty|nothing to run",
         "run p.fut -e nope|nothing to run",

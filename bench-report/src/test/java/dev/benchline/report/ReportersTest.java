@@ -16,6 +16,7 @@ import dev.benchline.report.export.JsonReporter;
 import dev.benchline.report.html.HtmlReporter;
 import dev.benchline.report.markdown.MarkdownReporter;
 import dev.benchline.report.text.BarProgress;
+import dev.benchline.report.text.LogProgress;
 import dev.benchline.report.text.TextReporter;
 import dev.benchline.report.view.ComparisonView;
 import dev.benchline.report.view.RunView;
@@ -24,9 +25,12 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -89,21 +93,21 @@ class ReportersTest {
               """
               after against before
 
-              Timings: 1 failed, 1 suspected slower, 1 similar. Geometric mean: +10%. Other metrics: 1 regressed.
+              Timings: 1 failed, 1 suspected slower, 1 similar. Geometric mean: 10% slower. Other metrics: 1 regressed.
 
                 Base        before, box
                 New         after, box
                 Thresholds  5% by default for size, time
 
               Timings
-                Benchmark  Dataset     Base      New  Change  Verdict           Note
-                sort       data      3.00 s   failed          failed            the new side failed
-                gemm       data     1.50 ms  1.80 ms    +20%  suspected slower
-                scan       data     2.00 µs  2.02 µs   +1.0%  similar
+                Benchmark  Dataset     Base      New       Change  Verdict           Note
+                sort       data      3.00 s   failed               failed            the new side failed
+                gemm       data     1.50 ms  1.80 ms   20% slower  suspected slower
+                scan       data     2.00 µs  2.02 µs  1.0% slower  similar
 
               Other metrics
-                Benchmark  Dataset  Metric      Base       New  Change  Verdict
-                gemm       data     size    2.00 KiB  4.00 KiB   +100%  regressed
+                Benchmark  Dataset  Metric      Base       New        Change  Verdict
+                gemm       data     size    2.00 KiB  4.00 KiB  2.00× larger  regressed
 
               Failures
                 new: sort data (crash)
@@ -205,5 +209,25 @@ class ReportersTest {
 
     assertThat(out.toString(UTF_8))
         .endsWith("\r\033[KMeasuring ████░░░░░░░░░░░░ 1/4  0:00 left  1.50 µs  a l");
+  }
+
+  @Test
+  void aLogBreaksALongSilenceWithTheEstimateAndTheTimeLeft() {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    AtomicLong seconds = new AtomicLong();
+    InstantSource time = () -> Instant.ofEpochSecond(seconds.get());
+    Progress log =
+        new LogProgress(new PrintStream(out, true, UTF_8), false, time.withZone(ZoneOffset.UTC));
+    log.begin("Comparing", 1);
+    for (int pairs = 1; pairs <= 4; pairs++) {
+      seconds.addAndGet(8);
+      log.remaining(Duration.ofSeconds(90));
+      log.estimated("fft", 1.05, pairs);
+    }
+
+    assertThat(out.toString(UTF_8).lines())
+        .containsExactly(
+            "Comparing (1)",
+            "Comparing fft: so far 5.0% slower after 3 pairs, 0/1 done, about 1:30 left");
   }
 }

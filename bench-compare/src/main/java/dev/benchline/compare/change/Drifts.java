@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingInt;
 
 import com.google.common.collect.Iterables;
 import com.google.common.math.Quantiles;
+import com.google.common.primitives.Doubles;
 import dev.benchline.compare.history.Stop;
 import dev.benchline.compare.history.Trend;
 import java.util.ArrayList;
@@ -117,8 +118,10 @@ final class Drifts {
     if (late - early < SHORTEST) {
       return Optional.empty();
     }
-    int from = Math.max(swing.from(), early - (late - early) / 8);
-    int to = Math.min(swing.to(), late + (late - early) / 8);
+    double height = Math.abs(smooth[swing.to()] - smooth[swing.from()]);
+    int rest = (late - early) / 8;
+    int from = early - swing.from() <= 2 * rest + 2 ? swing.from() : early - rest;
+    int to = swing.to() - late <= 2 * rest + 2 ? swing.to() : late + rest;
     int third = (to - from + 1) / 3;
     // Tukey's resistant line, through the medians of the outer thirds.
     double slope =
@@ -126,8 +129,9 @@ final class Drifts {
             / (to + 1 - third - from);
     double[] level =
         IntStream.rangeClosed(from, to).mapToDouble(i -> logs[i] - slope * (i - from)).toArray();
-    return Optional.of(
-        new Ramp(from, to, slope * (to - from), Levels.spread(level, 0, level.length)));
+    // The line overshoots where the range takes in some of the level on either side.
+    double rise = Doubles.constrainToRange(slope * (to - from), -height, height);
+    return Optional.of(new Ramp(from, to, rise, Levels.spread(level, 0, level.length)));
   }
 
   private double scatterAboutSteps(Ramp ramp) {

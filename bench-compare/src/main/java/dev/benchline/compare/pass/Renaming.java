@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +34,7 @@ final class Renaming {
     for (TextDiff.Row row : rows) {
       renaming.define(row);
       checked.add(
-          row.same() && !renaming.agrees(row)
+          row.same() && !Objects.equals(row.base(), row.head()) && !renaming.agrees(row)
               ? new TextDiff.Row(row.base(), row.head(), false)
               : row);
     }

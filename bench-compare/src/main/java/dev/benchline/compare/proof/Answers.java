@@ -72,9 +72,9 @@ record Answers(List<Part> all) {
         + " gives back "
         + Words.percent(confirmed.share())
         + " of that ("
-        + Math.round(100 * confirmed.low())
+        + Words.percent(confirmed.low())
         + " to "
-        + Math.round(100 * confirmed.high())
+        + Words.percent(confirmed.high())
         + ")."
         + remark
         + (first.kind() == Part.Kind.PASS

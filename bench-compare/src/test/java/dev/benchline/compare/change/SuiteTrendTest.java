@@ -38,15 +38,20 @@ class SuiteTrendTest {
   }
 
   @Test
-  void aBenchmarkThatComesGoesOrIsEditedDoesNotMoveIt() {
+  void aBenchmarkThatComesOrGoesDoesNotMoveIt() {
+    assertThat(levels(timing(5, 5, 5), timing(GAP, 900, 900), timing(1, 1)))
+        .containsExactly(1, 1, 1);
+  }
+
+  @Test
+  void aBenchmarkThatAnEditSlowsMovesIt() {
     Trend.Builder edited = Histories.trend("edited", Unit.NANOSECONDS);
     edited.add(0, 0, 1, 1, GAP);
     edited.describe(null, "small", null);
     edited.add(1, 0, 50, 50, GAP);
     edited.describe(null, "large", null);
 
-    assertThat(levels(timing(5, 5, 5), timing(GAP, 900, 900), timing(1, 1), edited.build()))
-        .containsExactly(1, 1, 1);
+    assertThat(levels(timing(5, 5, 5), edited.build())[2]).isCloseTo(Math.sqrt(50), within(1e-9));
   }
 
   @Test

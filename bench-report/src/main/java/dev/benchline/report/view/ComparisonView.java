@@ -142,8 +142,9 @@ public final class ComparisonView {
     Run run = side.run();
     List<String> parts =
         new ArrayList<>(
-            List.of(side.label(), RunFacts.revision(run.revision()), run.machine().name()));
-    if (side.label().startsWith(run.revision().shortId() + " (")) {
+            List.of(name(side), RunFacts.revision(run.revision()), run.machine().name()));
+    if (side.label().startsWith(run.revision().shortId() + " (")
+        || name(side).endsWith(RunFacts.revision(run.revision()))) {
       parts.remove(1);
     }
     run.toolchains().forEach(used -> parts.add(RunFacts.toolchain(used)));

@@ -5,6 +5,12 @@
 .exhibit summary { margin: 0.5rem 0; font: 600 0.85rem ui-monospace, monospace; cursor: pointer; overflow-wrap: anywhere; }
 .exhibit div { display: flex; gap: 1.5rem; align-items: start; overflow-x: auto; }
 .exhibit figure { margin: 0; }
+@media (prefers-color-scheme: dark) {
+  .exhibit figure svg, .legend span { filter: invert(0.92) hue-rotate(180deg); }
+}
+@media (max-width: 46rem) {
+  .exhibit div { flex-direction: column; }
+}
 </style>
 <h2>${model.title}</h2>
 <ul class="legend"><#list model.legend as key><li><span style="background:${key.colour}"></span>${key.text}</li></#list></ul>

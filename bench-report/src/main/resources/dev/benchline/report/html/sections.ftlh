@@ -76,7 +76,7 @@
 
 <#macro picture plot>
 <#local height = plot.strips?size * 20>
-<svg width="220" height="${height + 12}" viewBox="0 0 220 ${height + 12}" role="img"><title>${plot.description}</title>
+<svg width="220" height="${height + 15}" viewBox="0 0 220 ${height + 15}" role="img"><title>${plot.description}</title>
 <#if plot.mark??><path class="mark" d="M${x(plot.mark)} 0v${height}"/></#if>
 <#list plot.strips as strip>
 <g class="${strip.tone}" transform="translate(0 ${strip?index * 20})">
@@ -85,6 +85,6 @@
 <path class="centre" d="M${x(strip.centre)} 1v18"/>
 </g>
 </#list>
-<text x="2" y="${height + 10}">${plot.lowLabel}</text><text x="218" y="${height + 10}" text-anchor="end">${plot.highLabel}</text>
+<text x="2" y="${height + 12}">${plot.lowLabel}</text><text x="218" y="${height + 12}" text-anchor="end">${plot.highLabel}</text>
 </svg>
 </#macro>

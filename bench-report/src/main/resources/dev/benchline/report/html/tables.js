@@ -92,15 +92,17 @@ class Records {
     this.#more.hidden = words.length > 0 || shown === this.rows.length;
     this.#count.textContent =
       words.length && !shown ? "Nothing matches." : shown < this.rows.length ? `${shown} of ${this.rows.length}` : "";
+    this.table.hidden = shown === 0;
     this.table.classList.add("ready");
     this.#fit();
   }
 
-  /** A table that is too wide has each row as a block of its own. */
+  /** A table that is too wide is set tighter, and failing that has each row as a block of its own. */
   #fit() {
     const frame = this.table.parentElement;
-    this.table.classList.remove("stacked");
-    this.table.classList.toggle("stacked", frame.scrollWidth > frame.clientWidth);
+    this.table.classList.remove("tight", "stacked");
+    if (frame.scrollWidth > frame.clientWidth) this.table.classList.add("tight");
+    if (frame.scrollWidth > frame.clientWidth) this.table.classList.replace("tight", "stacked");
   }
 }
 

@@ -102,7 +102,7 @@ class Chart {
       series: [{}, edge, edge, ...strokes.map(({ style }) => style)],
       bands: [{ series: [2, 1], fill: Chart.#colour("--band") }],
       hooks: {
-        draw: [() => this.#drawMarks()],
+        draw: [() => this.#drawMarks(), () => this.#explainAxes()],
         setCursor: [() => this.#showTip()],
         setSelect: [() => this.#zoomToSelection()],
       },
@@ -116,16 +116,6 @@ class Chart {
       this.holder,
     );
     fill(this.#readout, drawing.chosen !== undefined && this.#describe(drawing.chosen));
-    const dates = new Set(this.revisions.slice(range[0], range[1] + 1).map(({ date }) => date.split(" ")[0]));
-    fill(
-      this.#note,
-      dates.size > 1
-        ? "Commits have their own dates, and other revisions those of their runs."
-        : dates.has("committed")
-          ? "The dates are the commits'."
-          : "The dates are those of the runs.",
-      scale !== "zero" && !drawing.isRelative && " The axis does not start at zero.",
-    );
     this.#tip.hidden = true;
     this.#plot.over.append(this.#tip);
     this.#plot.over.onclick = (event) => {
@@ -208,6 +198,18 @@ class Chart {
         size: (plot, labels) => 14 + 6.2 * Math.max(5, ...(labels ?? []).map((label) => label.length)),
       },
     ];
+  }
+
+  #explainAxes() {
+    const { range, isRelative } = this.#drawing;
+    const dates = new Set(this.revisions.slice(range[0], range[1] + 1).map(({ date }) => date.split(" ")[0]));
+    fill(
+      this.#note,
+      dates.size > 1
+        ? "Commits have their own dates, and other revisions those of their runs."
+        : `The dates are those of the ${dates.has("committed") ? "commits" : "runs"}.`,
+      !isRelative && this.#plot.scales.y.min > 0 && " The axis does not start at zero.",
+    );
   }
 
   #drawMarks() {

@@ -169,13 +169,13 @@ class CommentWriterTest {
 
         | Benchmark | Dataset | Base | New | Change | Verdict |
         | --- | --- | --: | --: | --: | --- |
-        | `b` | `data` | 1.00 ms | 3.00 ms | +200% | 🟡 suspected slower |
+        | `b` | `data` | 1.00 ms | 3.00 ms | 3.00× slower | 🟡 suspected slower |
 
         **Improved timings**
 
         | Benchmark | Dataset | Base | New | Change | Verdict |
         | --- | --- | --: | --: | --: | --- |
-        | `c` | `data` | 1.00 ms | 500 µs | -50% | 🟢 suspected faster |
+        | `c` | `data` | 1.00 ms | 500 µs | 2.00× faster | 🟢 suspected faster |
 
         **Regressed dispatch count**
 

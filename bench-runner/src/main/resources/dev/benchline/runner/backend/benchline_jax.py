@@ -1,5 +1,6 @@
 """Runs Python functions through JAX and XLA."""
 
+import os
 import re
 import tempfile
 import time
@@ -100,7 +101,11 @@ class Call:
     def time(self, arguments: list[Any]) -> tuple[list[Any], int, set[int]]:
         """Gives the results, the nanoseconds, and the leaves that were donated."""
         leaves, tree = jax.tree.flatten(arguments)
-        leaves = [x.copy() if i in self.donated else x for i, x in enumerate(leaves)]
+        # Unlike x.copy(), this compiles nothing, which a capture would take for the benchmark's.
+        leaves = [
+            jax.device_put(x, may_alias=False) if i in self.donated else x
+            for i, x in enumerate(leaves)
+        ]
         given = jax.block_until_ready(self.select(jax.tree.unflatten(tree, leaves)))
         began = time.perf_counter_ns()
         result = jax.block_until_ready(self.function(*given))
@@ -203,6 +208,9 @@ class Jax(Functions):
         }
 
     def first_call(self, entry: str, arguments: list[Any], key: str) -> Call:
+        if dumps := os.environ.get("BENCHLINE_XLA_DUMPS"):
+            for made_the_arguments in Path(dumps).glob("module_*"):
+                made_the_arguments.unlink()
         if self.jit:
             function, select = jitted(self.function(entry), arguments)
             report = self.remembered(key, lambda: self.describe(function, select(arguments)))

@@ -158,7 +158,7 @@ public final class CCompiler extends NativeCompiler {
           inspection.runKeepingErrors(changes, log);
           // Only with the whole module does a loop pass show its function, and that multiplies the
           // log's size.
-          if (log.toFile().length() < MAX_BYTES_FOR_MODULE_SCOPE) {
+          if (log.toFile().length() < MAX_BYTES_FOR_MODULE_SCOPE && log.toFile().delete()) {
             inspection.runKeepingErrors(
                 changes.then(List.of("-mllvm", "-print-module-scope")), log);
           }

@@ -124,6 +124,7 @@ public final class JaxCompiler implements CompilerDriver {
       dump.add("--xla_dump_hlo_pass_re=.+");
     }
     variables.put("XLA_FLAGS", XlaFlags.append(variant.variable("XLA_FLAGS").orElse(""), dump));
+    variables.put("BENCHLINE_XLA_DUMPS", inspection.scratch().toString());
     inspection.call(variables, inspection.scratch().resolve("errors"));
     if (part == CompilerCapture.Part.CODE) {
       disassemble(inspection);
