@@ -112,7 +112,7 @@ def measure(folder: Path, count: int) -> None:
 
     header(f"{SERIES} series, {count} commits", "Measured", "Target")
     row(["a new site", f"{whole:.1f} s", "60 s"])
-    row(["after one more run", ", ".join(f"{time:.1f} s" for time in updates), "10 s"])
+    row(["after one more run", ", ".join(f"{time:.1f} s" for time in updates), "3 s"])
     row(["overview drawn", f"{statistics.median(times):.2f} s, at worst {max(times):.2f}", "1 s"])
     row(["overview loads", f"{max(sizes) / 1e6:.2f} MB", "2 MB"])
     row(["whole site", f"{sum(files) / 1e6:.0f} MB in {len(files)} files", ""])

@@ -85,7 +85,7 @@ class ReportPagesIT {
 
     browser.type("#filter", "sroa");
     assertThat((Long) browser.evaluate("document.getElementById('pass').length")).isGreaterThan(1);
-    browser.click("#pass option:last-child");
+    browser.click("#pass option:not(:checked)");
     String chosen = browser.text("#heading");
     assertThat(chosen).startsWith("SROAPass");
     String address = browser.address();

@@ -24,7 +24,20 @@ public interface Section {
   /** Each item's text is an http or https address. */
   record Links(List<Item> items) implements Section {}
 
-  record Table(String title, List<Column> columns, List<List<Cell>> rows) implements Section {
+  /**
+   * {@code whole} is what a page shows in its place, if these are only its top rows; else it is
+   * null.
+   */
+  record Table(
+      String title, List<Column> columns, List<List<Cell>> rows, @Internal @Nullable Figure whole)
+      implements Section {
+    @Internal
+    public Table {}
+
+    public Table(String title, List<Column> columns, List<List<Cell>> rows) {
+      this(title, columns, rows, null);
+    }
+
     /** This table for a reporter that cannot draw. */
     public Table withoutPictures() {
       int[] kept =

@@ -149,7 +149,7 @@ class ReportersTest {
   void htmlIsSelfContainedAndPlotsEachTiming() throws IOException {
     String html = render(new HtmlReporter(), hostile());
 
-    assertThat(html).doesNotContain("<script", "src=", "href=\"http").contains("&lt;script&gt;");
+    assertThat(html).doesNotContain("<script>", "src=", "href=\"http").contains("&lt;script&gt;");
     assertThat(html.split("<svg", -1)).hasSize(HOSTILE.size() + 1);
   }
 

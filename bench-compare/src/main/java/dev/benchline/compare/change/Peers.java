@@ -34,6 +34,10 @@ final class Peers {
             .toArray(int[][]::new);
   }
 
+  IntStream of(int series) {
+    return Arrays.stream(peers[series]);
+  }
+
   /** In a very large suite, only the series with the nearest names are tried. */
   private static int[] nearest(int series, int count, Jumps jumps) {
     int first = Math.max(0, Math.min(series - CANDIDATES / 2, count - CANDIDATES));

@@ -70,45 +70,48 @@ final class TimedSteps {
     Peers peers = new Peers(noise);
     // A peer's own step would pass for the machine, so a second round goes without those of the
     // first.
-    List<Found> first = scanAll(peers, noise);
+    List<Found> first =
+        IntStream.range(0, courses.size())
+            .parallel()
+            .mapToObj(series -> scan(series, peers, noise))
+            .toList();
     Arrays.setAll(
         noise,
         series ->
             spreadOut(
                 courses.get(series), withoutSteps(courses.get(series).rest(), first.get(series))));
-    List<Found> second = scanAll(peers, noise);
+
     return IntStream.range(0, courses.size())
         .parallel()
         .boxed()
         .flatMap(
             series -> {
               Trend trend = courses.get(series).trend();
-              List<Step> steps = steps(courses.get(series), second.get(series)).toList();
+              boolean peersChanged =
+                  peers.of(series).anyMatch(peer -> !first.get(peer).cuts().isEmpty());
+              List<Step> steps =
+                  steps(
+                          courses.get(series),
+                          peersChanged ? scan(series, peers, noise) : first.get(series))
+                      .toList();
               return new Drifts(trend, steps, stops)
                   .withSteps(accepted.get(trend.key().id())).stream();
             })
         .toList();
   }
 
-  private List<Found> scanAll(Peers peers, double[][] noise) {
-    return IntStream.range(0, courses.size())
-        .parallel()
-        .mapToObj(
-            series -> {
-              Course course = courses.get(series);
-              Optional<double[]> corrected =
-                  peers.corrected(series, course.columns(), course.rest(), noise);
-              double[] values = corrected.orElse(course.rest());
-              List<Integer> cuts =
-                  corrected.isPresent()
-                      ? new RankScan(values).cuts()
-                      : new RankScan(values).cutsDespiteDrift();
-              return new Found(
-                  corrected.isPresent() ? Step.Method.PEERS : Step.Method.RAW,
-                  new Levels(values, cuts),
-                  cuts);
-            })
-        .toList();
+  private Found scan(int series, Peers peers, double[][] noise) {
+    Course course = courses.get(series);
+    Optional<double[]> corrected = peers.corrected(series, course.columns(), course.rest(), noise);
+    double[] values = corrected.orElse(course.rest());
+    List<Integer> cuts =
+        corrected.isPresent()
+            ? new RankScan(values).cuts()
+            : new RankScan(values).cutsDespiteDrift();
+    return new Found(
+        corrected.isPresent() ? Step.Method.PEERS : Step.Method.RAW,
+        new Levels(values, cuts),
+        cuts);
   }
 
   private static double[] withoutSteps(double[] values, Found found) {

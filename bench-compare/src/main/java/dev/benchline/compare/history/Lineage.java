@@ -3,7 +3,6 @@ package dev.benchline.compare.history;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Words;
@@ -55,7 +54,7 @@ public final class Lineage {
     List<String> known = ids.stream().filter(repository.subjects(ids)::containsKey).toList();
     return new Lineage(
         stops,
-        known.isEmpty() ? List.of() : repository.log(known.get(0), Iterables.getLast(known)),
+        known.isEmpty() ? List.of() : repository.log(known.get(0), known.get(known.size() - 1)),
         repository.sharedNames());
   }
 

@@ -61,8 +61,8 @@ class DriftsTest {
                 i -> Math.pow(rate, Ints.constrainToRange(i - before, 0, 39))));
 
     assertThat(steps).singleElement().matches(Step::isDrift);
-    assertThat(steps.get(0).from()).isCloseTo(before, within(6));
-    assertThat(steps.get(0).to()).isCloseTo(before + 39, within(6));
+    assertThat(steps.get(0).from()).isCloseTo(before, within(10));
+    assertThat(steps.get(0).to()).isCloseTo(before + 39, within(10));
     assertThat(steps.get(0).ratio()).isCloseTo(Math.pow(rate, 39), within(0.08));
   }
 

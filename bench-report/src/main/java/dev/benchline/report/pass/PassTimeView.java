@@ -73,7 +73,7 @@ public final class PassTimeView {
         log.warnings());
   }
 
-  private static Optional<Section.Figure> table(
+  private static Optional<Section> table(
       List<PassTime> rows, double sum, int maxRows, String title) {
     boolean nests = rows.stream().anyMatch(row -> row.totalNanos() != row.selfNanos());
     return TopRows.of(

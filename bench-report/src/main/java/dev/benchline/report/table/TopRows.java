@@ -32,7 +32,7 @@ public final class TopRows<T> {
   }
 
   /** Nothing, if there are no rows. */
-  public static <T> Optional<Section.Figure> of(
+  public static <T> Optional<Section> of(
       String title, List<T> all, List<T> top, Function<List<T>, Tables<T>> columns) {
     return of(title, all, top, columns, columns, row -> "");
   }
@@ -41,28 +41,27 @@ public final class TopRows<T> {
    * The same, where a page has room for other columns, and for the whole of a name that the last
    * column of names shortens.
    */
-  public static <T> Optional<Section.Figure> of(
+  public static <T> Optional<Section> of(
       String title,
       List<T> all,
       List<T> top,
       Function<List<T>, Tables<T>> ofText,
       Function<List<T>, Tables<T>> ofPage,
       Function<T, String> wholeName) {
-    Optional<Section> plain =
-        ofText
-            .apply(top)
-            .titled(
-                title
-                    + (top.size() < all.size()
-                        ? " (top " + top.size() + " of " + all.size() + ")"
-                        : ""));
-    return all.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            new Section.Figure(
-                "html/top-rows.ftlh",
-                new TopRows<>(title, all, top, ofPage, wholeName),
-                plain.stream().toList()));
+    Section.Figure page =
+        new Section.Figure(
+            "html/top-rows.ftlh", new TopRows<>(title, all, top, ofPage, wholeName), List.of());
+    return ofText
+        .apply(top)
+        .titled(
+            title
+                + (top.size() < all.size()
+                    ? " (top " + top.size() + " of " + all.size() + ")"
+                    : ""))
+        .map(Section.Table.class::cast)
+        .<Section>map(
+            table -> new Section.Table(table.title(), table.columns(), table.rows(), page))
+        .or(() -> all.isEmpty() ? Optional.empty() : Optional.of(page));
   }
 
   /** Made only when a page asks for it. */

@@ -83,27 +83,27 @@ public final class ChangesView {
                         .filter(wanted)
                         .filter(step -> changes.note(step).isPresent())
                         .count())));
-    List<Section> page = new ArrayList<>();
-    List<Section> plain = new ArrayList<>();
+    List<Section> onlyOnPage = new ArrayList<>();
     int shown = 0;
-    for (Changes.Group group : groups) {
+    for (int i = 0; i < groups.size(); i++) {
+      Changes.Group group = groups.get(i);
       List<Step> rows = group.steps().stream().limit(all ? Long.MAX_VALUE : STEPS_SHOWN).toList();
-      Section.Figure table =
-          TopRows.of(title(group), group.steps(), rows, this::table).orElseThrow();
-      page.add(table);
-      if (all || page.size() <= GROUPS_SHOWN) {
-        plain.addAll(table.plain());
-        shown += rows.size();
-      }
+      boolean isShown = all || i < GROUPS_SHOWN;
+      TopRows.of(title(group), group.steps(), rows, this::table)
+          .ifPresent((isShown ? sections : onlyOnPage)::add);
+      shown += isShown ? rows.size() : 0;
     }
     if (shown < steps.size()) {
-      plain.add(
-          new Section.Paragraph(
-              "Not listed: "
-                  + Words.count(steps.size() - shown, "step")
-                  + ". --all lists every one."));
+      sections.add(
+          new Section.Figure(
+              "html/all.ftlh",
+              onlyOnPage,
+              List.of(
+                  new Section.Paragraph(
+                      "Not listed: "
+                          + Words.count(steps.size() - shown, "step")
+                          + ". --all lists every one."))));
     }
-    sections.add(new Section.Figure("html/all.ftlh", page, plain));
     if (steps.stream().anyMatch(step -> step.isWorse() && changes.note(step).isEmpty())) {
       sections.add(
           new Section.Paragraph(

@@ -156,7 +156,7 @@ public final class ComparisonView {
     List<Comparison> shown =
         others.stream().filter(row -> all || Verdicts.tone(row) != Tone.MUTED).toList();
     List<Section> sections = new ArrayList<>();
-    metrics(shown).titled("Other metrics").ifPresent(sections::add);
+    TopRows.of("Other metrics", others, shown, ComparisonView::metrics).ifPresent(sections::add);
     if (shown.size() < others.size()) {
       sections.add(
           new Section.Paragraph(
@@ -164,10 +164,7 @@ public final class ComparisonView {
                   + Words.count(others.size() - shown.size(), "figure")
                   + " of size, memory and the like."));
     }
-    return TopRows.of("Other metrics", others, shown, ComparisonView::metrics)
-        .<Section>map(page -> new Section.Figure(page.template(), page.model(), sections))
-        .stream()
-        .toList();
+    return sections;
   }
 
   private static Tables<Comparison> metrics(List<Comparison> rows) {

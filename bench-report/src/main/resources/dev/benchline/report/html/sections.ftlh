@@ -44,8 +44,12 @@
 <p><#list section.items as item><a href="${item.text}">${item.label}</a><#sep> · </#list></p>
 </#macro>
 
+<#macro Table section>
+<#if section.whole??><@Figure section.whole/><#else><@records section/></#if>
+</#macro>
+
 <#-- With a TopRows, the other rows are hidden until they are asked for. -->
-<#macro Table section top="">
+<#macro records section top="">
 <#local lastName = section.columns?map(column -> column.kind == "NAME")?seq_last_index_of(true)>
 <h2>${section.title}</h2>
 <div class="scroll" tabindex="0">

@@ -1,1 +1,1 @@
-<@Table model.table() model/>
+<@records model.table() model/>
