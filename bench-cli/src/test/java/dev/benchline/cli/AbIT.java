@@ -58,7 +58,7 @@ class AbIT {
         cli.run(3, "ab suite --allow-different-results --fail-on regression --save ab.json");
 
     assertThat(slower.stdout())
-        .contains("regressed", "% slower, ", "edited", "the result differs from the base's");
+        .contains("regressed", "× slower (", "edited", "the result differs from the base's");
 
     assertThat(Fixtures.run(folder, "git", "status", "--porcelain", "--branch"))
         .isEqualTo("## main\n M suite/loop.fut");
@@ -221,7 +221,7 @@ class AbIT {
         .map(row -> row.get("variant").asText())
         .containsExactly("plain", "debug");
     assertThat(result.json().at("/speedups/0/speedup").asDouble()).isOne();
-    assertThat(cli.run(0, "show run.json").stdout()).contains("Speed-up over plain", "(1.00×)");
+    assertThat(cli.run(0, "show run.json").stdout()).contains("debug against plain", " slower)");
   }
 
   @ParameterizedTest

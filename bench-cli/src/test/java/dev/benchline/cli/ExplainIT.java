@@ -271,7 +271,7 @@ class ExplainIT {
   }
 
   @Test
-  void aSlowerCompileIsTracedToThePassThatGainedMost() throws IOException {
+  void aSlowerCompileIsTracedToThePassThatSlowedMost() throws IOException {
     Fixtures.write(folder.resolve("axpy.c"), AXPY);
     Source source = new Source(folder, null);
     Pairing pairing =
@@ -291,7 +291,7 @@ class ExplainIT {
                 .explanations()
                 .get(compileTime)
                 .evidence())
-        .anyMatch(evidence -> evidence.text().contains("gained most"));
+        .anyMatch(evidence -> evidence.text().contains("slowed most"));
 
     runner.cancel();
     AbResult interrupted = explainer.explain(result, staging);

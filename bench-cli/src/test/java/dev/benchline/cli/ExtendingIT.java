@@ -138,7 +138,7 @@ class ExtendingIT {
                         + " --backend c --backend clang"
                         + Cli.BRIEFLY)
                 .stdout())
-        .contains("Speed-up over gcc", "clang");
+        .contains("clang against gcc");
   }
 
   @Test

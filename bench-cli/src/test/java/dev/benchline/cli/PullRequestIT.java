@@ -197,19 +197,19 @@ class PullRequestIT {
             "Removed",
             "PoseNet_fp32 30.0 ms",
             "Regressed timings",
-            "PersonDetect_int8 .*\\+100%.*MobileBertSquad_fp32 .*\\+20%.*MiniLML12H384Uncased .*\\+15%",
+            "PersonDetect_int8 .*2.00× slower.*MobileBertSquad_fp32 .*20% slower.*MiniLML12H384Uncased .*15% slower",
             "Improved timings",
-            "MobileBertSquad_fp32 .*-20%",
+            "MobileBertSquad_fp32 .*20% faster",
             "Regressed compile time",
-            "MiniLML12H384Uncased .*\\+103%",
+            "MiniLML12H384Uncased .*2.03× slower",
             "Improved compile time",
-            "PersonDetect_int8 .*-75%",
+            "PersonDetect_int8 .*4.00× faster",
             "Regressed dispatch size",
-            "MobileNetV2_fp32 .*\\+6.0%",
+            "MobileNetV2_fp32 .*6.0% larger",
             "Improved dispatch size",
-            "MiniLML12H384Uncased .*-10%",
+            "MiniLML12H384Uncased .*10% smaller",
             "Regressed artifact size",
-            "PersonDetect_int8 .*\\+6.0%",
+            "PersonDetect_int8 .*6.0% larger",
             "Regressed dispatch count",
             "MobileNetV2_fp32 53 \\| 54 ",
             "Improved dispatch count",
@@ -223,8 +223,7 @@ class PullRequestIT {
         .singleElement()
         .asString()
         .startsWith("DeepLabV3_fp32");
-    assertThat(rows(comment, "Speed-up over no-dt").get(0))
-        .contains("(1.00×)", "(0.73×)", "(2.20×)");
+    assertThat(rows(comment, " against no-dt").get(0)).contains("(36% slower)", "(2.20× faster)");
     assertThat(rows(Files.readString(folder.resolve("full.md")), "Similar timings"))
         .map(row -> row.substring(0, 9))
         .containsExactly("MobileNet", "MobileBer");

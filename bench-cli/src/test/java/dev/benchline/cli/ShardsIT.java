@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchline.core.Fixtures;
+import dev.benchline.core.result.Series;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,6 +54,7 @@ class ShardsIT {
         .json()
         .get("measurements")
         .valueStream()
+        .filter(row -> !row.get("metric").asText().equals(Series.COMPILE_TIME))
         .map(row -> row.get("benchmark") + " " + row.get("dataset") + " " + row.get("metric"))
         .toList();
   }

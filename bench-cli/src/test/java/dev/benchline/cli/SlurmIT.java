@@ -2,6 +2,7 @@ package dev.benchline.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.benchline.core.Fixtures;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -157,6 +159,16 @@ class SlurmIT {
    * A second cluster needs a database daemon, so these scripts make the one cluster answer as a
    * remote one does.
    */
+  /** A cancelled task still saves what it has, into the folder that is about to be deleted. */
+  @AfterEach
+  void awaitTheTasks() throws IOException {
+    Stopwatch waiting = Stopwatch.createStarted();
+    while (waiting.elapsed().toSeconds() < 60
+        && !slurm.run("squeue --noheader --states=running,completing").isBlank()) {
+      Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(100));
+    }
+  }
+
   @Test
   void tasksOnAnotherClusterAreFollowedAndCancelledThere() throws IOException {
     for (String program : List.of("sbatch", "squeue", "scancel")) {

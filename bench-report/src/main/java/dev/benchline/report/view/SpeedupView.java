@@ -29,7 +29,9 @@ final class SpeedupView {
           build,
           row ->
               (RunFacts.median(row.timings().get(build))
-                  + change(speedups.speedup(row, build), " (", ")")));
+                  + (build.equals(speedups.builds().get(0))
+                      ? ""
+                      : change(speedups.speedup(row, build), " (", ")"))));
     }
     String means =
         speedups.builds().stream()

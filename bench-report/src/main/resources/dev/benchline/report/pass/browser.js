@@ -94,8 +94,8 @@ function showPass(step) {
 }
 
 functions.forEach(({ name }) => element("function").add(new Option(name, name)));
-element("function").oninput = ({ target }) => choose({ function: target.value, pass: "", q: "" });
-element("pass").oninput = ({ target }) =>
+element("function").onchange = ({ target }) => choose({ function: target.value, pass: "", q: "" });
+element("pass").onchange = ({ target }) =>
   choose({ function: listed[target.selectedIndex].name, pass: listed[target.selectedIndex].index });
 // Back undoes a search at once, not letter by letter.
 element("filter").oninput = ({ target }) =>
