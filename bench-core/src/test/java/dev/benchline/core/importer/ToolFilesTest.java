@@ -2,6 +2,7 @@ package dev.benchline.core.importer;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.common.collect.Iterables;
 import dev.benchline.core.BenchlineException;
@@ -157,5 +158,32 @@ class ToolFilesTest {
   void aUnitHasItsDirection(String unit, boolean lowerIsBetter) {
     assertThat(Scale.of(unit).hasDirection()).isTrue();
     assertThat(Scale.of(unit).unit().lowerIsBetter()).isEqualTo(lowerIsBetter);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Torch (GB/s),size\n8.5,4096\n",
+        "size,Torch (GB/s),\n4096.0,8.5,\n",
+        "size;Torch (GB/s)\n4.096;8,5\n",
+        "size,Torch (GB/s)\n\"4,096\",8.5\n"
+      })
+  void tritonsTableIsReadAsASpreadsheetSavesIt(String text) throws IOException {
+    assertThat(read(Fixtures.write(folder.resolve("add.csv"), text)))
+        .extracting(one -> one.series().label(), one -> one.median().orElseThrow())
+        .containsExactly(tuple("Torch size=4096", 8.5e9));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "1,92;msec;task-clock;1923871;100,00;;",
+        "\"1.92\",\"msec\",\"task-clock\",\"1923871\",\"100\"",
+        "1.92, msec, task-clock, 1923871, 100.00, "
+      })
+  void perfStatsCellsAreReadInAnyLocaleAndQuoting(String line) throws IOException {
+    assertThat(read(Fixtures.write(folder.resolve("stat.csv"), line + "\n")))
+        .extracting(one -> one.median().orElseThrow())
+        .containsExactly(1.92e6);
   }
 }

@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 public final class PerfScript implements ProfileFormat {
   private static final Pattern HEADER =
       Pattern.compile(
-          "(?:^|\\s)(?:-?\\d++/)?(-?\\d++)\\s++(?:\\[\\d++\\]\\s++)?(\\d{1,9})\\.(\\d{1,9}):\\s++(?:(\\d{1,18})\\s++)?(\\S++)(.*)");
+          "(?:^|\\s)(?:-?\\d++/)?(-?\\d{1,9})\\s++(?:\\[\\d++\\]\\s++)?(\\d{1,9})\\.(\\d{1,9}):\\s++(?:(\\d{1,18})\\s++)?(\\S++)(.*)");
   private static final Pattern LOCATION =
       Pattern.compile(
           "\\s*+(\\p{XDigit}{1,16}) (.*?)(?:\\+0x\\p{XDigit}++)?(?: \\(([/\\[].*|inlined)\\))?\\s*+");

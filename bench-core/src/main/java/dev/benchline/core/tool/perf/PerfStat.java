@@ -36,7 +36,11 @@ public final class PerfStat implements Format<List<Run>> {
       Pattern.compile(" *+" + NUMBER + " ++(?:(msec|ns|Joules|MiB) ++)?([A-Za-z]\\S*+)");
   private static final Pattern SEPARATED =
       Pattern.compile(
-          "(?m)^(\\d++(?:\\.\\d++)?)([,;\\t|])(msec|ns|Joules|MiB|)\\2([A-Za-z][^,;\\t|\\n]*+)\\2(?:[\\d.]++%\\2)?\\d++\\2\\d++\\.\\d\\d");
+          "(?m)^(\\d++(?:[.,]\\d++)?)([,;\\t|])(msec|ns|Joules|MiB|)\\2([A-Za-z][^,;\\t|\\n]*+)\\2(?:[\\d.,]+%\\2)?\\d++(?:\\.0)?\\2\\d++(?:[.,]\\d++)?(?:\\2|$)");
+
+  /** What a spreadsheet adds around the cells. */
+  private static final Pattern PADDING = Pattern.compile("\"|(?<=[,;]) ++|(?<! ) ++(?=[,;])");
+
   private static final Pattern JSON =
       Pattern.compile(
           "\\{\"counter-value\" ?: ?\"(\\d++(?:\\.\\d++)?)\", ?\"unit\" ?: ?\"(\\w*+)\", ?\"event\" ?: ?\"([^\"]++)\"");
@@ -48,7 +52,7 @@ public final class PerfStat implements Format<List<Run>> {
   public boolean recognises(InputFile file) {
     String text = file.beginning(1 << 16);
     return text.contains("Performance counter stats for")
-        || SEPARATED.matcher(text).find()
+        || SEPARATED.matcher(PADDING.matcher(text).replaceAll("")).find()
         || JSON.matcher(text).find();
   }
 
@@ -91,8 +95,8 @@ public final class PerfStat implements Format<List<Run>> {
         command = ImportedRun.series(found.group(1), "", "");
       } else if ((found = SECONDS.matcher(line)).lookingAt()) {
         add(found.group(2), "s", Double.parseDouble(found.group(1).replace(',', '.')));
-      } else if ((found = SEPARATED.matcher(line)).lookingAt()) {
-        add(found.group(4), found.group(3), Double.parseDouble(found.group(1)));
+      } else if ((found = SEPARATED.matcher(PADDING.matcher(line).replaceAll(""))).lookingAt()) {
+        add(found.group(4), found.group(3), Double.parseDouble(found.group(1).replace(',', '.')));
       } else if ((found = JSON.matcher(line)).lookingAt()) {
         add(found.group(3), found.group(2), Double.parseDouble(found.group(1)));
       } else if (command.variant().isEmpty()

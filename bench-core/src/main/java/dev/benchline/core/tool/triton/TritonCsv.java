@@ -1,5 +1,6 @@
 package dev.benchline.core.tool.triton;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.file.CsvFile;
@@ -9,6 +10,7 @@ import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,6 +18,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Reads the table that {@code triton.testing.perf_report} saves: columns of parameters, then one
@@ -31,10 +34,9 @@ public final class TritonCsv implements Format<List<Run>> {
   }
 
   private static boolean isHeader(List<String> columns) {
-    List<String> lines = columns.stream().dropWhile(column -> column.matches("\\w+")).toList();
-    return !lines.isEmpty()
-        && lines.size() < columns.size()
-        && lines.stream().allMatch(LINE.asMatchPredicate());
+    return columns.stream().anyMatch(LINE.asMatchPredicate())
+        && columns.stream().anyMatch(column -> column.matches("\\w+"))
+        && columns.stream().allMatch(LINE.asMatchPredicate().or(column -> column.matches("\\w*")));
   }
 
   @Override
@@ -43,17 +45,15 @@ public final class TritonCsv implements Format<List<Run>> {
         CsvFile.find(file, TritonCsv::isHeader)
             .or(() -> CsvFile.find(file, columns -> columns.size() > 1))
             .orElseThrow(() -> new BenchlineException(file.path() + ": not a table"));
-    int parameters = parameters(table);
+    List<String> titles = table.titles().stream().filter(title -> !title.isEmpty()).toList();
+    List<String> parameters = parameters(table, titles);
     ImportedRun figures = new ImportedRun(file, NAME);
     table.shareDecimalMark(table.columns());
     table.forEach(
         row -> {
           String dataset =
-              ImportedRun.dataset(
-                  Maps.toMap(
-                      table.titles().subList(0, parameters),
-                      title -> row.text(lower(title)).replaceFirst("[.,]0+$", "")));
-          for (String title : table.titles().subList(parameters, table.titles().size())) {
+              ImportedRun.dataset(Maps.toMap(parameters, title -> parameter(row, lower(title))));
+          for (String title : Iterables.filter(titles, one -> !parameters.contains(one))) {
             Matcher line = LINE.matcher(title);
             Scale scale = line.matches() ? Scale.of(line.group(2)) : Scale.UNKNOWN;
             Series series =
@@ -76,19 +76,29 @@ public final class TritonCsv implements Format<List<Run>> {
   /**
    * Older versions name no unit. The parameters are then the first columns that have no fractions.
    */
-  private static int parameters(CsvFile table) {
-    List<String> columns = table.columns();
-    Predicate<String> isParameter =
-        isHeader(columns)
-            ? LINE.asMatchPredicate().negate()
-            : column ->
-                table
-                    .search(
-                        row ->
-                            Optional.of(row.text(column))
-                                .filter(text -> text.matches("\\d*[.,]\\d*[1-9]\\d*")))
-                    .isEmpty();
-    return 1 + (int) columns.subList(1, columns.size() - 1).stream().takeWhile(isParameter).count();
+  private static List<String> parameters(CsvFile table, List<String> titles) {
+    if (isHeader(table.columns())) {
+      return titles.stream().filter(LINE.asMatchPredicate().negate()).toList();
+    }
+    Predicate<String> isWhole =
+        title ->
+            table
+                .search(
+                    row ->
+                        Optional.of(row.text(lower(title)))
+                            .filter(text -> text.matches("\\d*[.,]\\d*[1-9]\\d*")))
+                .isEmpty();
+    return Stream.concat(
+            titles.stream().limit(1),
+            titles.stream().limit(Math.max(0, titles.size() - 1)).skip(1).takeWhile(isWhole))
+        .toList();
+  }
+
+  /** A number names the same dataset however it is spelled. */
+  private static String parameter(CsvFile.Row row, String column) {
+    return row.text(column).matches("\\d++([.,\\h]\\d{3}(?!\\d))*+([.,]\\d++)?")
+        ? BigDecimal.valueOf(row.number(column)).stripTrailingZeros().toPlainString()
+        : row.text(column);
   }
 
   private static String lower(String title) {
