@@ -76,7 +76,9 @@ final class Places {
       return call.limit() == CALL_BYTES
               && call.get(0) == DIRECT_CALL
               && System.getProperty("os.arch").equals("amd64")
-          ? Optional.of(place(returnTo, call.getInt(1), ""))
+          ? Optional.of(
+              new Place(
+                  returnTo.module(), place(returnTo, call.getInt(1), "").address(), "", false))
           : Optional.empty();
     } catch (IOException noFile) {
       return Optional.empty();

@@ -113,7 +113,8 @@ final class Symbolizer {
     }
     String symbol = place.symbol().isEmpty() ? entries.get(0).name : place.symbol();
     bySymbol.put(MachineCode.nameOf(symbol), new Place(place.module(), place.address(), symbol));
-    boolean hasLines = entries.stream().allMatch(entry -> entry.line > 0 || entries.size() > 1);
+    boolean hasLines =
+        place.isExact() && entries.stream().allMatch(entry -> entry.line > 0 || entries.size() > 1);
     return IntStream.range(0, entries.size())
         .mapToObj(
             depth ->
