@@ -6,6 +6,7 @@ import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
@@ -21,10 +22,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -46,6 +49,7 @@ public final class CsvFile {
   private final List<String> titles;
   private final List<String> columns;
   private final Map<String, Optional<DecimalMark>> marks = new HashMap<>();
+  private final Supplier<Optional<Row>> totals = Suppliers.memoize(() -> TotalsRow.of(this));
 
   private CsvFile(InputFile file, char separator, int headerLine, List<String> titles) {
     this.file = file;
@@ -134,6 +138,16 @@ public final class CsvFile {
         row -> {
           action.accept(row);
           return Optional.empty();
+        });
+  }
+
+  /** The same, less a row of sums below them. */
+  public void forEachButTotals(Consumer<Row> action) {
+    forEach(
+        row -> {
+          if (!row.isTotals()) {
+            action.accept(row);
+          }
         });
   }
 
@@ -228,6 +242,18 @@ public final class CsvFile {
         width--;
       }
       return width;
+    }
+
+    /** Whether this is a row of sums, which a spreadsheet's user added below the others. */
+    public boolean isTotals() {
+      return TotalsRow.isLabel(cells.get(0))
+          && totals.get().filter(row -> row.line == line).isPresent();
+    }
+
+    OptionalDouble figure(String column) {
+      return text(column).isEmpty()
+          ? OptionalDouble.empty()
+          : markOf(column).orElse(DecimalMark.POINT).read(text(column));
     }
 
     /** A finite number, or else an error with this row's line. */

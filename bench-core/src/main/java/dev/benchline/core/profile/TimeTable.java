@@ -208,7 +208,7 @@ public final class TimeTable {
 
   /** Nsight Systems prints notes between its tables. */
   private static boolean isData(CsvFile.Row row) {
-    return row.width() > 1;
+    return row.width() > 1 && !row.isTotals();
   }
 
   private boolean endsInLineBreak() {

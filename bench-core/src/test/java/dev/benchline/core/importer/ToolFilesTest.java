@@ -2,6 +2,7 @@ package dev.benchline.core.importer;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.common.collect.Iterables;
@@ -185,5 +186,38 @@ class ToolFilesTest {
     assertThat(read(Fixtures.write(folder.resolve("stat.csv"), line + "\n")))
         .extracting(one -> one.median().orElseThrow())
         .containsExactly(1.92e6);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "7x5,,page-faults,19,100.00,,",
+        ",,page-faults,19,100.00,,",
+        "75,,cs,n/a,100.00,,"
+      })
+  void aGarbledRowOfPerfStatIsRefusedWithItsLine(String row) throws IOException {
+    Path file =
+        Fixtures.write(
+            folder.resolve("stat.csv"),
+            "1.92,msec,task-clock,19,100.00,,\n,,,,,0.5,stalled cycles per insn\n" + row + "\n");
+    assertThatThrownBy(() -> read(file)).hasMessageContainingAll("stat.csv:3", "not a number");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      command,mean,max/a,1.5,2/b,2,3/Total,3.5,5                 | 2
+      command;mean;max/a;1,5;2/b;2,004;3/SUM:;3,5;/;;            | 2
+      command,mean,max/a,1.5,2/b,2,3/total,3.5,4                 | 3
+      command,mean,max/a,1.5,2/total,1.5,2/b,3,4                 | 3
+      command,mean,max/total,1.5,2                               | 1
+      name,iterations,real_time,time_unit/a,1,2,ns/Total,1,2,    | 1
+      """)
+  void sumsBelowAToolsTableAreNoBenchmark(String rows, int benchmarks) throws IOException {
+    assertThat(read(Fixtures.write(folder.resolve("table.csv"), rows.replace('/', '\n') + "\n")))
+        .filteredOn(one -> one.series().isMain())
+        .hasSize(benchmarks);
   }
 }

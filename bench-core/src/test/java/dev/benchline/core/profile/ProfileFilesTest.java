@@ -244,6 +244,7 @@ class ProfileFilesTest {
         "Time (%),Total Time (ms),Instances,Avg (ms),Name\n100,0.0025,2,0.00125,k\n",
         "Start (ns),Duration (ns),CorrId,GrdX,Device,Ctx,Strm,Name\n1,1250,1,1,A100,1,7,k\n9,1250,2,1,A100,1,7,k\n",
         "Name,Calls,TotalDurationNs,AverageNs,Percentage\nk [clone .kd],2,2500,1250,100\n",
+        "Name,Calls,TotalDurationNs,AverageNs,Percentage\nk,2,2500,1250,100\nTotal,2,2500,,\n",
         "Kernel_Name,Start_Timestamp,End_Timestamp\nk,9007199254740993,9007199254742243\nk,1,1251\n"
       })
   void tablesOfEveryProducerAndSpellingAgree(String table) throws IOException {

@@ -41,7 +41,8 @@ public final class GoogleBenchmarkCsv implements Format<List<Run>> {
     Set<String> names = new HashSet<>();
     table.forEach(row -> names.add(row.text("name")));
     List<JsonFields> rows = new ArrayList<>();
-    table.forEach(row -> rows.add(new JsonFields(json(row, table, names), row.position())));
+    table.forEachButTotals(
+        row -> rows.add(new JsonFields(json(row, table, names), row.position())));
     return GoogleBenchmarkResults.read(rows, new ImportedRun(file, NAME));
   }
 

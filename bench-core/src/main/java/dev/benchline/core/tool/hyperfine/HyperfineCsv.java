@@ -51,7 +51,7 @@ public final class HyperfineCsv implements Format<List<Run>> {
     CsvFile table = table(file).orElseGet(() -> CsvFile.require(file, HEADER));
     List<String> metrics = metrics(table.columns());
     ImportedRun figures = new ImportedRun(file, NAME);
-    table.forEach(
+    table.forEachButTotals(
         row -> {
           Map<String, String> parameters = new HashMap<>();
           for (String column : table.columns()) {

@@ -5,6 +5,7 @@ import com.google.common.base.Strings;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.primitives.Doubles;
+import dev.benchline.core.BenchlineException;
 import dev.benchline.core.file.TextLines;
 import dev.benchline.core.importer.ImportedRun;
 import dev.benchline.core.importer.Scale;
@@ -16,6 +17,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -37,6 +39,11 @@ public final class PerfStat implements Format<List<Run>> {
   private static final Pattern SEPARATED =
       Pattern.compile(
           "(?m)^(\\d++(?:[.,]\\d++)?)([,;\\t|])(msec|ns|Joules|MiB|)\\2([A-Za-z][^,;\\t|\\n]*+)\\2(?:[\\d.,]+%\\2)?\\d++(?:\\.0)?\\2\\d++(?:[.,]\\d++)?(?:\\2|$)");
+
+  /** A counter's row, whatever its cells hold. Perf writes "<not counted>" for a lacking value. */
+  private static final Pattern ANY_ROW =
+      Pattern.compile(
+          "(?!<not )([^,;\\t|]*+)([,;\\t|])(?:\\d++\\2)?(?:msec|ns|Joules|MiB|)\\2[A-Za-z][^,;\\t|]*+\\2[^,;\\t|]++\\2");
 
   /** What a spreadsheet adds around the cells. */
   private static final Pattern PADDING = Pattern.compile("\"|(?<=[,;]) ++|(?<! ) ++(?=[,;])");
@@ -60,6 +67,11 @@ public final class PerfStat implements Format<List<Run>> {
   public List<Run> read(InputFile file) {
     Reading reading = new Reading(file);
     TextLines.forEach(file, reading::take);
+    if (reading.hasSeparatedRows && !reading.garbledLines.isEmpty()) {
+      throw new BenchlineException(
+          "%s:%d: a counter's figure is not a number; mend the row or remove it"
+              .formatted(file.path(), reading.garbledLines.get(0)));
+    }
     reading
         .values
         .asMap()
@@ -74,9 +86,15 @@ public final class PerfStat implements Format<List<Run>> {
   private static final class Reading {
     final ImportedRun figures;
     final ListMultimap<Event, Double> values = LinkedListMultimap.create();
+    final List<Integer> garbledLines = new ArrayList<>();
+
+    /** Without them, a line that only looks like one is the command's own output. */
+    boolean hasSeparatedRows;
 
     /** Only the text names the command. */
     private Series command;
+
+    private int lineNumber;
 
     Reading(InputFile file) {
       figures = new ImportedRun(file, NAME);
@@ -84,25 +102,32 @@ public final class PerfStat implements Format<List<Run>> {
     }
 
     void take(String line) {
-      Matcher found;
+      lineNumber++;
+      String cells = PADDING.matcher(line).replaceAll("");
+      Matcher header = HEADER.matcher(line);
+      Matcher seconds = SECONDS.matcher(line);
+      Matcher row = SEPARATED.matcher(cells);
+      Matcher json = JSON.matcher(line);
+      Matcher counter = COUNTER.matcher(line);
       if (line.startsWith("# started on")) {
         try {
           figures.run().started(DATE.parse(line.strip(), Instant::from));
         } catch (DateTimeParseException e) {
           figures.warn("the date cannot be read: " + line);
         }
-      } else if ((found = HEADER.matcher(line)).matches()) {
-        command = ImportedRun.series(found.group(1), "", "");
-      } else if ((found = SECONDS.matcher(line)).lookingAt()) {
-        add(found.group(2), "s", Double.parseDouble(found.group(1).replace(',', '.')));
-      } else if ((found = SEPARATED.matcher(PADDING.matcher(line).replaceAll(""))).lookingAt()) {
-        add(found.group(4), found.group(3), Double.parseDouble(found.group(1).replace(',', '.')));
-      } else if ((found = JSON.matcher(line)).lookingAt()) {
-        add(found.group(3), found.group(2), Double.parseDouble(found.group(1)));
-      } else if (command.variant().isEmpty()
-          && (found = COUNTER.matcher(line)).lookingAt()
-          && line.startsWith(" ")) {
-        add(found.group(3), Strings.nullToEmpty(found.group(2)), ofAnyLocale(found.group(1)));
+      } else if (header.matches()) {
+        command = ImportedRun.series(header.group(1), "", "");
+      } else if (seconds.lookingAt()) {
+        add(seconds.group(2), "s", Double.parseDouble(seconds.group(1).replace(',', '.')));
+      } else if (row.lookingAt()) {
+        hasSeparatedRows = true;
+        add(row.group(4), row.group(3), Double.parseDouble(row.group(1).replace(',', '.')));
+      } else if (json.lookingAt()) {
+        add(json.group(3), json.group(2), Double.parseDouble(json.group(1)));
+      } else if (command.variant().isEmpty() && line.startsWith(" ") && counter.lookingAt()) {
+        add(counter.group(3), Strings.nullToEmpty(counter.group(2)), ofAnyLocale(counter.group(1)));
+      } else if (ANY_ROW.matcher(cells).lookingAt()) {
+        garbledLines.add(lineNumber);
       }
     }
 
