@@ -6,6 +6,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.benchline.compare.ab.AbFile;
 import dev.benchline.compare.ab.AbResult;
 import dev.benchline.compare.history.SeriesKey;
+import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.core.Fixtures;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Measurement;
@@ -14,7 +15,6 @@ import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
 import dev.benchline.core.store.Ruling;
 import dev.benchline.core.store.Store;
-import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Quantities;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -184,7 +184,7 @@ class SitePagesIT {
     for (double value :
         new double[] {0.1234, 0.96, 1, 1.0004, 1.0996, 12.5, 999.7, 1234, 5.678e7, 3.21e13}) {
       assertThat(browser.evaluate("change(arguments[0])", value))
-          .isEqualTo(Quantities.change(value));
+          .isEqualTo(ChangeWords.signed(value));
       for (String unit : List.of("ns", "bytes", "B/s")) {
         assertThat(browser.evaluate("quantity(arguments[0], arguments[1])", value, unit))
             .isEqualTo(Quantities.of(value, new Unit(unit, true)));

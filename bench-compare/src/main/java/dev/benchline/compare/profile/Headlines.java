@@ -5,12 +5,14 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
+import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.core.profile.View;
+import dev.benchline.core.result.Magnitudes;
+import dev.benchline.core.result.Unit;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 
 /** The sentences that say where the time went, in round figures. */
 final class Headlines {
@@ -39,7 +41,7 @@ final class Headlines {
                         + " is "
                         + name(row.getKey(), summary.rows().keySet())
                         + " ("
-                        + percent((double) row.getValue().total() / (double) total)
+                        + Magnitudes.percent((double) row.getValue().total() / (double) total)
                         + ")")
             .collect(joining(" and "));
     long communication = summary.totalNanos(true);
@@ -138,7 +140,7 @@ final class Headlines {
     if (row.isAdded() || row.isRemoved()) {
       return row.isAdded() ? " (new)" : " (gone)";
     }
-    return row.ratio().isPresent() ? " (" + factor(row.ratio().getAsDouble()) + ")" : "";
+    return row.ratio().isPresent() ? " (" + change(row.ratio().getAsDouble()) + ")" : "";
   }
 
   /** With its template arguments only if they tell it from another, and are few. */
@@ -161,14 +163,8 @@ final class Headlines {
     return "from " + time(base) + " to " + time(head);
   }
 
-  static String factor(double ratio) {
-    return (Math.abs(ratio - 1) < 0.25 ? String.format(Locale.ROOT, "%.2f", ratio) : round(ratio))
-        + "×";
-  }
-
-  static String percent(double fraction) {
-    return String.format(
-        Locale.ROOT, Math.abs(fraction) < 0.0995 ? "%.1f%%" : "%.0f%%", fraction * 100);
+  static String change(double ratio) {
+    return ChangeWords.of(ratio, Unit.NANOSECONDS);
   }
 
   static String time(double nanos) {

@@ -12,6 +12,7 @@ import dev.benchline.core.profile.Capture;
 import dev.benchline.core.profile.Outline;
 import dev.benchline.core.profile.Profile;
 import dev.benchline.core.profile.View;
+import dev.benchline.core.result.Magnitudes;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -105,7 +106,7 @@ final class RankLoads {
             ? "There is no straggler in "
                 + subject(view)
                 + ": the ranks are within "
-                + Headlines.percent(gap)
+                + Magnitudes.percent(gap)
                 + " of one another."
             : "Rank "
                 + slow.getKey()
@@ -156,7 +157,7 @@ final class RankLoads {
             + " to "
             + Headlines.time(meanStep(rank, view))
             + " a step ("
-            + Headlines.factor(ratio)
+            + Headlines.change(ratio)
             + ").";
     RankFinding.Kind kind =
         notable.isEmpty()
@@ -175,9 +176,9 @@ final class RankLoads {
                   + (highest / lowest < 1 + MIN_GAP
                       ? "about equally"
                       : "to between "
-                          + Headlines.factor(lowest)
+                          + Headlines.change(lowest)
                           + " and "
-                          + Headlines.factor(highest))
+                          + Headlines.change(highest))
                   + ". Rank "
                   + rank
                   + " changed most, "

@@ -223,7 +223,7 @@ class ProfileStudyTest {
                     View.DEVICE, Slice.whole("the base", base), Slice.whole("the new side", head))
                 .lead())
         .isEqualTo(
-            "Kernel time rose from 1 ms to 4.5 ms: of +3.5 ms, 3.5 ms is main.segmap (4.5×).");
+            "Kernel time rose from 1 ms to 4.5 ms: of +3.5 ms, 3.5 ms is main.segmap (4.50× slower).");
   }
 
   @ParameterizedTest
@@ -281,7 +281,7 @@ class ProfileStudyTest {
         .containsExactly(tuple(3, 1, 5388L), tuple(0, 2, 1869L));
     assertThat(result.warnings().get(0)).contains("no kernel files", "ranks 1, 3");
     assertThat(result.comparisons().get(0).lead())
-        .contains("of +169 ms, 37 ms is MatMulV3 (new) and 21 ms is Cast (4.5×)");
+        .contains("of +169 ms, 37 ms is MatMulV3 (new) and 21 ms is Cast (4.46× slower)");
     assertThat(kernels().of(sample("ascend/level1")).findings().get(0).kind())
         .isEqualTo(RankFinding.Kind.BALANCED);
   }
@@ -316,7 +316,7 @@ class ProfileStudyTest {
 
     assertThat(one.findings().get(0).text())
         .isEqualTo(
-            "Rank 2 changed most: its compute time went from 100 ns to 130 ns a step (1.3×).");
+            "Rank 2 changed most: its compute time went from 100 ns to 130 ns a step (30% slower).");
     assertThat(one.comparisons().get(0).rows().get(0).deltaNanos()).isEqualTo(30);
     assertThat(
             kernels()
@@ -340,7 +340,7 @@ class ProfileStudyTest {
                 .comparisons()
                 .get(0)
                 .lead())
-        .contains("is MatMulV2 (1.9×)");
+        .contains("is MatMulV2 (91% slower)");
   }
 
   @Test

@@ -4,6 +4,7 @@ import dev.benchline.core.Internal;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
+import java.util.Locale;
 
 /** Times and sizes in the units that people read, to three significant digits. */
 @Internal
@@ -19,6 +20,11 @@ public final class Magnitudes {
 
   public static String bytes(double bytes) {
     return scaled(bytes, 1024, List.of("B", "KiB", "MiB", "GiB", "TiB"));
+  }
+
+  public static String percent(double fraction) {
+    return String.format(
+        Locale.ROOT, Math.abs(fraction) < 0.0995 ? "%.1f%%" : "%.0f%%", fraction * 100);
   }
 
   /** Each unit is {@code step} times the one before it. */

@@ -5,12 +5,13 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import dev.benchline.compare.pass.PassChanges;
+import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.core.Json;
 import dev.benchline.core.Words;
 import dev.benchline.core.pass.PassLog;
 import dev.benchline.core.pass.PassTime;
+import dev.benchline.core.result.Magnitudes;
 import dev.benchline.core.result.Unit;
-import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
@@ -88,7 +89,7 @@ public final class PassTimeView {
         .name("Name", PassTime::name)
         .number("Runs", row -> runs(row.runs()))
         .number("Self", row -> time(row.selfNanos()))
-        .number("Share", row -> sum == 0 ? "" : Quantities.percent(row.selfNanos() / sum) + "%")
+        .number("Share", row -> sum == 0 ? "" : Magnitudes.percent(row.selfNanos() / sum))
         .number("Total", row -> nests ? time(row.totalNanos()) : "")
         .number("CPU", row -> row.cpuNanos().isPresent() ? time(row.cpuNanos().getAsDouble()) : "")
         .text(

@@ -11,11 +11,12 @@ import dev.benchline.compare.profile.ProfileSummary;
 import dev.benchline.compare.profile.Row;
 import dev.benchline.compare.profile.RowKey;
 import dev.benchline.compare.profile.RowOrder;
+import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.core.Words;
 import dev.benchline.core.profile.Times;
 import dev.benchline.core.profile.View;
+import dev.benchline.core.result.Magnitudes;
 import dev.benchline.core.result.Unit;
-import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Plot;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Section;
@@ -70,8 +71,7 @@ final class ProfileTables {
             .number("Calls", row -> Long.toString(row.getValue().calls()))
             .number(
                 view == View.HOST ? "Self" : "Total", row -> time((double) row.getValue().total()))
-            .number(
-                "Share", row -> Quantities.percent((double) row.getValue().total() / total) + "%");
+            .number("Share", row -> Magnitudes.percent((double) row.getValue().total() / total));
     if (view == View.HOST) {
       table.number("Inclusive", row -> time((double) row.getValue().inclusive()));
     }

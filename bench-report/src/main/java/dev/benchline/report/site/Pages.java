@@ -1,7 +1,7 @@
 package dev.benchline.report.site;
 
 import com.google.common.collect.ImmutableMap;
-import dev.benchline.report.ChangeWords;
+import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.report.Templates;
 import java.util.Map;
 

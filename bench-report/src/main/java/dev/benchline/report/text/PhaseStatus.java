@@ -1,8 +1,8 @@
 package dev.benchline.report.text;
 
+import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.core.Words;
 import dev.benchline.core.result.Unit;
-import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Quantities;
 import java.time.Clock;
 import java.time.Duration;

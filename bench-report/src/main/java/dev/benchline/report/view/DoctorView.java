@@ -8,6 +8,7 @@ import dev.benchline.core.Diagnosis;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.Words;
+import dev.benchline.core.result.Magnitudes;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.RunJson;
 import dev.benchline.report.Quantities;
@@ -54,7 +55,7 @@ public final class DoctorView {
         new Tables<>(noise)
             .text("Kernel", Tone.PLAIN, NoiseSurvey::kernel)
             .number("Call", survey -> Quantities.time(survey.callNanos()))
-            .number("Noise of a pair", survey -> "±" + Quantities.percent(survey.spread()) + "%");
+            .number("Noise of a pair", survey -> "±" + Magnitudes.percent(survey.spread()));
     for (int i = 0; !noise.isEmpty() && i < noise.get(0).sensitivities().size(); i++) {
       int column = i;
       table.text(

@@ -2,9 +2,9 @@ package dev.benchline.report.view;
 
 import com.google.common.primitives.Doubles;
 import dev.benchline.compare.verdict.Change;
+import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.report.Plot;
-import dev.benchline.report.Quantities;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import java.util.Arrays;
@@ -40,13 +40,13 @@ final class IntervalPlots {
 
   String title() {
     return (isCut ? "Interval, cut at " : "Interval, ")
-        + Quantities.change(Math.exp(-reach))
+        + ChangeWords.signed(Math.exp(-reach))
         + (isCut ? " and " : " to ")
-        + Quantities.change(Math.exp(reach));
+        + ChangeWords.signed(Math.exp(reach));
   }
 
   private String label(double end, double bound) {
-    return Quantities.change(Math.exp(end)) + (Math.log(bound) / end > 1 ? ", cut" : "");
+    return ChangeWords.signed(Math.exp(end)) + (Math.log(bound) / end > 1 ? ", cut" : "");
   }
 
   Section.Cell cell(Comparison row, String description) {

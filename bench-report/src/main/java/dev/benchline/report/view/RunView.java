@@ -11,6 +11,7 @@ import dev.benchline.compare.history.SeriesKey;
 import dev.benchline.compare.verdict.Speedups;
 import dev.benchline.core.Words;
 import dev.benchline.core.result.Coverage;
+import dev.benchline.core.result.Magnitudes;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
@@ -225,8 +226,7 @@ public final class RunView {
     return samples.count() < 2 || samples.median() <= 0
         ? ""
         : "±"
-            + Quantities.percent(
-                (samples.percentile(75) - samples.percentile(25)) / 2 / samples.median())
-            + "%";
+            + Magnitudes.percent(
+                (samples.percentile(75) - samples.percentile(25)) / 2 / samples.median());
   }
 }

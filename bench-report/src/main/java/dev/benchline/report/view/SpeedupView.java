@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.compare.verdict.Speedups;
 import dev.benchline.core.Json;
 import dev.benchline.core.Words;
 import dev.benchline.core.result.RunJson;
 import dev.benchline.core.result.Unit;
-import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Section;
 import dev.benchline.report.table.Tables;
 import java.util.ArrayList;

@@ -3,10 +3,10 @@ package dev.benchline.report.view;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
+import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.core.result.Unit;
-import dev.benchline.report.ChangeWords;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import java.util.Comparator;

@@ -93,7 +93,7 @@ class ProfileViewTest {
             """
         Kernel comparison of after with before
 
-        Kernel time rose from 6 µs to 12 µs: of +6 µs, 3 µs is c (2×) and 2 µs is b (2×).
+        Kernel time rose from 6 µs to 12 µs: of +6 µs, 3 µs is c (2.00× slower) and 2 µs is b (2.00× slower).
 
           Base  before
           New   after

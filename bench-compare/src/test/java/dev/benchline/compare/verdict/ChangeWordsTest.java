@@ -1,9 +1,8 @@
-package dev.benchline.report;
+package dev.benchline.compare.verdict;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchline.compare.paired.PairedRule;
-import dev.benchline.compare.verdict.Change;
 import dev.benchline.core.result.Unit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

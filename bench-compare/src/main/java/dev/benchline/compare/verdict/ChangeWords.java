@@ -1,7 +1,7 @@
-package dev.benchline.report;
+package dev.benchline.compare.verdict;
 
-import dev.benchline.compare.verdict.Change;
 import dev.benchline.core.Internal;
+import dev.benchline.core.result.Magnitudes;
 import dev.benchline.core.result.Unit;
 import java.util.Locale;
 
@@ -14,6 +14,9 @@ public final class ChangeWords {
   /** What a report with intervals says of them, once. */
   public static final String LEVEL = "99.8% confidence, or 98% for a result that is unchanged";
 
+  /** From this ratio up, a change is written as a factor. */
+  private static final int SMALLEST_FACTOR = 2;
+
   private ChangeWords() {}
 
   /** Empty if there is no ratio. An interval that holds no change is given without a direction. */
@@ -21,10 +24,7 @@ public final class ChangeWords {
     if (!hasRange(change)) {
       return of(change.ratio(), unit);
     } else if (change.low() <= 1 && change.high() >= 1) {
-      return "within "
-          + Quantities.change(change.low())
-          + " to "
-          + Quantities.change(change.high());
+      return "within " + signed(change.low()) + " to " + signed(change.high());
     }
     double ratio = change.ratio();
     return of(ratio, unit)
@@ -54,12 +54,22 @@ public final class ChangeWords {
   /** A bound is written in the form of its estimate. */
   private static String size(double ratio, double estimate) {
     double times = Math.max(estimate, 1 / estimate);
-    return times < Quantities.SMALLEST_FACTOR
-        ? Quantities.percent(Math.abs(ratio - 1)) + "%"
+    return times < SMALLEST_FACTOR
+        ? Magnitudes.percent(Math.abs(ratio - 1))
         : String.format(
             Locale.ROOT,
             times < 9.995 ? "%.2f×" : times < 99.95 ? "%.1f×" : "%.0f×",
             estimate > 1 ? ratio : 1 / ratio);
+  }
+
+  /** A place on an axis of ratios: a signed percentage, or a factor from two times up. */
+  public static String signed(double ratio) {
+    if (ratio >= SMALLEST_FACTOR) {
+      return (ratio >= 10 ? Magnitudes.digits(ratio) : String.format(Locale.ROOT, "%.2f", ratio))
+          + "×";
+    }
+    String size = Magnitudes.percent(Math.abs(ratio - 1));
+    return (size.equals("0.0%") ? "" : ratio > 1 ? "+" : "-") + size;
   }
 
   public static boolean hasRange(Change change) {
