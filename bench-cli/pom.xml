@@ -138,6 +138,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <!-- Failsafe no longer heeds -DskipTests by itself. -->
+          <skipTests>${skipTests}</skipTests>
           <forkCount>2</forkCount>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <environmentVariables>
