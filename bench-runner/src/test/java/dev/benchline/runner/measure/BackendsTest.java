@@ -304,10 +304,13 @@ class BackendsTest {
     Fixtures.installed("futhark");
     needs("jax");
     String block = "==\nrandom input { [9]i32 }\ninput { [1, 2] } output { 3 }\n";
+    // futhark bench calls until the reported times add up to half a second, so a call must take
+    // time.
     Fixtures.write(
         folder.resolve("k.c"),
         block.replaceAll("(?m)^", "// ")
-            + "#pragma benchline entry main = f(xs: []i32) -> i32\nint f(int *xs) { return xs[0] + xs[1]; }");
+            + "#pragma benchline entry main = f(xs: []i32) -> i32\n"
+            + "int f(int *xs) { for (volatile int i = 0; i < 1000000; i++); return xs[0] + xs[1]; }");
     Fixtures.write(folder.resolve("k.py"), "# ==\n# input { [1] }\ndef main(xs): return xs.sum()");
     Fixtures.write(folder.resolve("k.fut"), block.replaceAll("(?m)^", "-- "));
     List<String> servers = new ArrayList<>();
