@@ -131,6 +131,23 @@ class KernelTimingIT {
   }
 
   @Test
+  void oneExecutableIsNotTakenAsUnchangedUnderAnotherTuning() throws IOException {
+    Fixtures.installed("futhark");
+    project.write(
+        "k.fut", "-- ==\n-- random input { [4096]f32 }\ndef main (xs: []f32) = map f32.sqrt xs\n");
+    for (int size : List.of(16, 64)) {
+      project.write("k.fut.tuning", "default_thread_block_size=" + size + "\n");
+      project.cli.run(0, "run k.fut --backend opencl --save " + size + ".json" + Cli.BRIEFLY);
+    }
+
+    String identical = "the executables are identical";
+    assertThat(project.cli.run(0, "compare 16.json 16.json --format json").stdout())
+        .contains(identical);
+    assertThat(project.cli.run(0, "compare 16.json 64.json --format json").stdout())
+        .doesNotContain(identical);
+  }
+
+  @Test
   void declaredWorkGivesRatesAndAColdCacheASeriesOfItsOwn() throws IOException {
     JsonNode timing =
         project

@@ -199,6 +199,7 @@ public final class Comparer {
     return head.series().isMain()
         && head.detail(Measurement.FINGERPRINT).isPresent()
         && head.detail(Measurement.FINGERPRINT).equals(base.detail(Measurement.FINGERPRINT))
+        && head.detail(Measurement.SETTINGS).equals(base.detail(Measurement.SETTINGS))
         && !differ(base, head, Measurement.INPUT);
   }
 

@@ -35,6 +35,9 @@ public record Measurement(
   /** A hash of everything that ran, which shows that nothing changed. */
   public static final String FINGERPRINT = "fingerprint";
 
+  /** A hash of the options, tuning and variables that the server was given. */
+  @Internal public static final String SETTINGS = "settings";
+
   /** The end of what the server printed. */
   public static final String OUTPUT = "output";
 

@@ -87,6 +87,7 @@ public record Workload(
     Map<String, String> details = new HashMap<>();
     details.put(Measurement.WORKLOAD, hash());
     details.put(Measurement.INPUT, input.hash());
+    details.put(Measurement.SETTINGS, settingsHash);
     fingerprint.ifPresent(hash -> details.put(Measurement.FINGERPRINT, hash));
     return details;
   }

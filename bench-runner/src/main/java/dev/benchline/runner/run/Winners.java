@@ -72,7 +72,7 @@ public record Winners(PreparedSuite prepared, Referee referee) {
         if (isOneProgram(variants)) {
           result.warn(
               winner.series().label()
-                  + ": every variant built the same code. Check the names of --sweep, and put #ifndef round a macro's default");
+                  + ": every variant built the same code. Unless you sweep a tuning parameter, check the names of --sweep, and put #ifndef round a macro's default");
         }
         job.progress().finished(winner.series().label(), winner.series().variant(), Double.NaN);
       }
