@@ -16,6 +16,13 @@
 
 #define BL_MAX_RANK 8
 
+/* With no tail call, a profile can tell the call from the server's own work. */
+#ifdef __GNUC__
+#define BL_NO_TAIL_CALL __asm__ __volatile__("")
+#else
+#define BL_NO_TAIL_CALL
+#endif
+
 #ifdef __cplusplus
 typedef bool bl_bool;
 #else
@@ -549,7 +556,7 @@ static int bl_cold_cache;
 
 /* Benchline has emptied the caches before the call, but zeroing a result has brought that back. */
 static void bl_evict(const bl_value *value) {
-#if defined(__x86_64__) && !defined(__TINYC__)
+#if defined(__x86_64__) && defined(__GNUC__)
   for (size_t at = 0, bytes = value->on_device ? 0 : bl_bytes(value); at < bytes; at += 64) {
     __asm__ __volatile__("clflush (%0)" : : "r"((char *)value->data + at) : "memory");
   }

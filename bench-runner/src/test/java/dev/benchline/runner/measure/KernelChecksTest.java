@@ -146,7 +146,8 @@ class KernelChecksTest {
   @ParameterizedTest
   @CsvSource({
     "clang, -mllvm -inline-threshold=500 -Xclang -fno-pch-timestamp -D N=1",
-    "tcc, -D N=1"
+    "tcc, -D N=1",
+    "tcc, -D N=1 -D__asm__=notUnderstood"
   })
   void aCompilerGetsItsFlagsWholeAndNoneOfAnothers(String compiler, String flags)
       throws IOException {

@@ -107,8 +107,7 @@ public final class EntryCode {
     boolean returns =
         !entry.parameters().isEmpty() && entry.parameters().get(0).role() == EntryPoint.Role.RETURN;
     emit("%s%s;", returns ? "*" + pointer(entry, entry.parameters().get(0)) + " = " : "", call);
-    // With no tail call, a profile can tell the call from the server's own work.
-    emit("%s}", target == Target.HOST ? "__asm__ __volatile__(\"\"); " : "");
+    emit("%s}", target == Target.HOST ? "BL_NO_TAIL_CALL; " : "");
   }
 
   private void kernelFunctions(EntryPoint entry) {

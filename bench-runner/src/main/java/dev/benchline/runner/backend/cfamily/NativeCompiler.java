@@ -119,6 +119,11 @@ public abstract class NativeCompiler implements CompilerDriver {
     return accepts("-iquote.") ? forHostCompiler(List.of("-iquote.")) : List.of("-I.");
   }
 
+  /** Some small compilers take -I only as one word with its folder. */
+  private List<String> asIncludeFolder(Path headers) throws BenchmarkFailure {
+    return accepts("-isystem.") ? List.of("-isystem", headers.toString()) : List.of("-I" + headers);
+  }
+
   @Override
   public void compile(Compilation compilation) throws BenchmarkFailure, IOException {
     Program program = compilation.program();
@@ -132,7 +137,7 @@ public abstract class NativeCompiler implements CompilerDriver {
     Command compiler =
         compiler(program.file())
             .in(program.root())
-            .then(List.of(accepts("-isystem.") ? "-isystem" : "-I", headers.toString()))
+            .then(asIncludeFolder(headers))
             .then(forHostCompiler(portable));
     Path server = serverObject(compiler, compilation, headers);
     compilation.run(
@@ -171,7 +176,8 @@ public abstract class NativeCompiler implements CompilerDriver {
             : "./" + program.name();
     return compiler(program.file())
         .in(program.root())
-        .then(List.of("-isystem", BundledSources.headers(tools).toString(), "-w", source))
+        .then(asIncludeFolder(BundledSources.headers(tools)))
+        .then(List.of("-w", source))
         .then(flags())
         .then(rootAsIncludeFolder());
   }
