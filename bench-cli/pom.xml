@@ -163,13 +163,7 @@
 
   <profiles>
     <profile>
-      <!-- On unless -Dquick is given, as the launcher does. -->
-      <id>archive</id>
-      <activation>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
+      <id>full</id>
       <build>
         <plugins>
           <plugin>

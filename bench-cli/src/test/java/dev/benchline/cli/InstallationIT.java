@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -15,13 +16,14 @@ class InstallationIT {
   @TempDir Path folder;
 
   @Test
+  @Tag("long")
   void theArchiveWorksBehindALinkInAPathWithSpaces() throws IOException {
     Fixtures.installed("gcc");
     List<Path> archives;
     try (Stream<Path> files = Files.list(Fixtures.CHECKOUT.resolve("bench-cli/target"))) {
       archives = files.filter(file -> file.toString().endsWith(".tar.gz")).toList();
     }
-    Fixtures.require(archives.size() == 1, "the archive, which -Dquick leaves out");
+    Fixtures.require(archives.size() == 1, "the archive, which -Pfull makes");
     Path home = Files.createDirectory(folder.resolve("my tööls"));
     Fixtures.run(
         home, "tar", "--extract", "--strip-components=1", "--file", archives.get(0).toString());
