@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import org.apache.commons.io.FilenameUtils;
 
 /**
  * A pattern for names. {@code *} stands for any text, slashes included, and {@code ?} for one
@@ -18,25 +19,11 @@ public record Glob(@JsonValue String pattern) {
   }
 
   public boolean matches(String name) {
-    int at = 0;
-    int lastStar = -1;
-    int swallowed = 0;
-    for (int i = 0; i < name.length(); ) {
-      boolean more = at < pattern.length();
-      if (more && pattern.charAt(at) == '*') {
-        lastStar = at++;
-        swallowed = i;
-      } else if (more && (pattern.charAt(at) == '?' || pattern.charAt(at) == name.charAt(i))) {
-        at++;
-        i++;
-      } else if (lastStar >= 0) {
-        at = lastStar + 1;
-        i = ++swallowed;
-      } else {
-        return false;
-      }
-    }
-    return pattern.substring(at).chars().allMatch(c -> c == '*');
+    // The library misreads "*?", which means the same as "?*".
+    String wildcards = pattern.replaceAll("\\*(\\?+)", "$1*");
+    return wildcards.equals(pattern)
+        ? FilenameUtils.wildcardMatch(name, pattern)
+        : new Glob(wildcards).matches(name);
   }
 
   @Override

@@ -61,7 +61,7 @@ public final class TraceSpan {
     Map<String, Deque<JsonNode>> begun = new HashMap<>();
     try (JsonParser parser =
         new FilteringParserDelegate(
-            Json.MAPPER.createParser(file.open()),
+            Json.MAPPER.createParser(file.text()),
             new JsonPointerBasedFilter("/traceEvents"),
             TokenFilter.Inclusion.ONLY_INCLUDE_ALL,
             false)) {

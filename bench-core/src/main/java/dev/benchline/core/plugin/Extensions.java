@@ -95,11 +95,6 @@ public final class Extensions {
         (Map<String, Provider<T>>) injector.getInstance(key), Provider::get);
   }
 
-  /** Adds those of one extension point to another injector. */
-  public <T> void bind(Binder binder, TypeLiteral<T> point) {
-    bind(binder, point, named(point));
-  }
-
   public static <T> void bind(
       Binder binder, TypeLiteral<T> point, Map<String, ? extends T> extensions) {
     MapBinder<String, T> all = MapBinder.newMapBinder(binder, TypeLiteral.get(String.class), point);

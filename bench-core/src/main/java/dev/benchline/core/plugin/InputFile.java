@@ -1,7 +1,5 @@
 package dev.benchline.core.plugin;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -14,11 +12,12 @@ import dev.benchline.core.Gunzip;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
+import dev.benchline.core.Text;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,9 +27,7 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ProxyInputStream;
-import org.mozilla.universalchardet.ReaderFactory;
 
 /** A file that a user gave, which is unpacked on reading if it is compressed with gzip. */
 public record InputFile(Path path) {
@@ -69,20 +66,12 @@ public record InputFile(Path path) {
     }
   }
 
-  /**
-   * The file as text, less any byte order mark. What is compressed is taken to be UTF-8. The caller
-   * closes the reader.
-   */
+  /** The file as text: UTF-8, UTF-16 or Windows-1252. The caller closes the reader. */
   public BufferedReader text() throws IOException {
-    try (InputStream in = open()) {
-      if (in instanceof Gunzip) {
-        return text(bytes -> {});
-      }
-    }
-    return ReaderFactory.createBufferedReader(path.toFile(), UTF_8);
+    return text(bytes -> {});
   }
 
-  /** The file as UTF-8, with word of each piece of the file that is read, by its size in bytes. */
+  /** Also tells {@code afterRead} how many bytes each read took from the disk. */
   @Internal
   public BufferedReader text(IntConsumer afterRead) throws IOException {
     InputStream stored =
@@ -92,15 +81,18 @@ public record InputFile(Path path) {
             afterRead.accept(Math.max(0, bytes));
           }
         };
-    return new BufferedReader(
-        new InputStreamReader(
-            BOMInputStream.builder().setInputStream(unpacked(stored)).get(), UTF_8));
+    try {
+      return Text.reader(unpacked(stored));
+    } catch (IOException e) {
+      stored.close();
+      throw e;
+    }
   }
 
   /** The text of the first bytes, to recognise it by; empty if it cannot be read. */
   public String beginning(int length) {
     try (InputStream in = open()) {
-      return IOUtils.toString(ReaderFactory.createBufferedReader(in.readNBytes(length), UTF_8));
+      return IOUtils.toString(Text.reader(new ByteArrayInputStream(in.readNBytes(length))));
     } catch (IOException e) {
       return "";
     }
@@ -127,7 +119,7 @@ public record InputFile(Path path) {
    * depth} deep. The top level is depth 1.
    */
   public boolean hasJsonKey(int depth, String key) {
-    try (JsonParser parser = Json.MAPPER.createParser(open())) {
+    try (JsonParser parser = Json.MAPPER.createParser(text())) {
       for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
         int nesting = parser.getParsingContext().getNestingDepth();
         if (token == JsonToken.FIELD_NAME && nesting == depth && key.equals(parser.currentName())) {

@@ -47,7 +47,7 @@ public final class RunJson {
    */
   public static Run readHeader(InputFile file) {
     ObjectNode header = Json.MAPPER.createObjectNode();
-    try (JsonParser parser = Json.MAPPER.createParser(file.open())) {
+    try (JsonParser parser = Json.MAPPER.createParser(file.text())) {
       parser.nextToken();
       for (String key; (key = parser.nextFieldName()) != null; ) {
         parser.nextToken();

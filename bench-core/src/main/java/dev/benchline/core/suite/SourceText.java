@@ -1,10 +1,10 @@
 package dev.benchline.core.suite;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.base.CharMatcher;
+import com.google.common.io.CharStreams;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Text;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -14,13 +14,12 @@ public final class SourceText {
 
   private SourceText() {}
 
-  /** The file's text, less any byte order mark. Bytes that are not UTF-8 become U+FFFD. */
   public static String read(Path file) {
-    try {
+    try (InputStream in = Files.newInputStream(file)) {
       if (Files.size(file) > MAX_BYTES) {
         throw new BenchlineException(file + ": larger than the limit of 256 MiB for a source file");
       }
-      return CharMatcher.is('\uFEFF').trimLeadingFrom(new String(Files.readAllBytes(file), UTF_8));
+      return CharStreams.toString(Text.reader(in));
     } catch (IOException e) {
       throw BenchlineException.about(file, e);
     }

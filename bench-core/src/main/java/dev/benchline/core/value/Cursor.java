@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.function.IntPredicate;
+import org.apache.commons.io.function.Uncheck;
+import org.apache.commons.io.input.BOMInputStream;
 
 /**
  * A position in UTF-8 text that may have binary values in it, with the look-ahead that the parsers
@@ -29,11 +31,9 @@ public final class Cursor {
 
   public Cursor(String source, InputStream in, long firstLine) {
     this.source = source;
-    this.in = in;
+    // Binary values may follow, so the bytes cannot be decoded as text.
+    this.in = Uncheck.get(BOMInputStream.builder().setInputStream(in)::get);
     this.line = firstLine;
-    if (peek(0) == 0xef && peek(1) == 0xbb && peek(2) == 0xbf) {
-      position = 3;
-    }
   }
 
   public static Cursor of(String source, String text, long firstLine) {

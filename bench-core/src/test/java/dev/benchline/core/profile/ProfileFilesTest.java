@@ -74,7 +74,7 @@ class ProfileFilesTest {
       no-rank-no-steps.json  | DEVICE | gemm 2 100000 |
       bare-array.json        | HOST   | aten::mul 2 15000 |
       backslashes.json       | HOST   | aten::add 1 20000 | backslashes
-      bad-bytes.json         | HOST   | aten::add 1 20000 | UTF-8
+      bad-bytes.json         | HOST   | aten::add 1 20000 |
       unterminated.json      | DEVICE | gemm 2 42000 |
       cut-mid-event.json     | DEVICE | gemm 1 30000; relu 1 5000 | cut short
       overlap.json           | DEVICE | a 1 10000; b 1 8000 |

@@ -1,7 +1,5 @@
 package dev.benchline.runner.build;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.plugin.InputFile;
@@ -27,16 +25,15 @@ import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
+import org.apache.commons.io.input.BOMInputStream;
 
 /** Turns what a test block says of inputs and outputs into files. Thread-safe. */
 public final class DataFiles {
   private static final String VALUES = "values";
-  private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
   /** An input past this is a mistake of its test block, and not the fault of a small disk. */
   private static final long LARGEST_PLAUSIBLE_BYTES = 1L << 40;
@@ -185,13 +182,11 @@ public final class DataFiles {
   private Hashed restorable(Path file) throws BenchmarkFailure {
     String hash = job.hash(file);
     Path plain = file;
-    int mark = startsWithMark(file) ? BYTE_ORDER_MARK.length : 0;
-    if (new InputFile(file).isGzip() || mark > 0) {
+    if (new InputFile(file).isGzip() || startsWithMark(file)) {
       Tools.Maker unpack =
           folder -> {
-            try (InputStream in = open(file);
+            try (InputStream in = BOMInputStream.builder().setInputStream(open(file)).get();
                 OutputStream out = Files.newOutputStream(folder.resolve(VALUES))) {
-              in.skipNBytes(mark);
               in.transferTo(out);
             } catch (ZipException | EOFException e) {
               throw BenchlineException.about(file, e);
@@ -203,8 +198,8 @@ public final class DataFiles {
   }
 
   private static boolean startsWithMark(Path file) {
-    try (InputStream in = open(file)) {
-      return Arrays.equals(in.readNBytes(BYTE_ORDER_MARK.length), BYTE_ORDER_MARK);
+    try (BOMInputStream in = BOMInputStream.builder().setInputStream(open(file)).get()) {
+      return in.hasBOM();
     } catch (IOException e) {
       throw BenchlineException.about(file, e);
     }

@@ -27,6 +27,7 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The files in which two folders differ, cut into parts that can be undone one by one. */
 @Internal
@@ -153,15 +154,19 @@ public final class Edits {
   /** For {@code git apply} on the new side. */
   public String patch(Set<Part> undone) throws BenchmarkFailure {
     Path folder = job.workspace().newPath("patch");
+    boolean isUtf8 = true;
     for (FileEdit file : files) {
       if (!Collections.disjoint(file.parts(), undone)) {
         file.without(Set.of()).forEach((path, state) -> state.writeTo(folder.resolve("a"), path));
         file.without(undone).forEach((path, state) -> state.writeTo(folder.resolve("b"), path));
+        isUtf8 &=
+            Stream.of(file.without(Set.of()), file.without(undone))
+                .flatMap(states -> states.values().stream())
+                .noneMatch(FileState::isTextButNotUtf8);
       }
     }
-    String patch = diff(new GitCalls(job, folder), folder, PATCH_OPTIONS);
-    if (patch.indexOf('\uFFFD') < 0) {
-      return patch;
+    if (isUtf8) {
+      return diff(new GitCalls(job, folder), folder, PATCH_OPTIONS);
     }
     // JSON holds only Unicode, so a file in another encoding goes as git's binary patch.
     Path attributes = folder.resolve("attributes");

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Utf8;
 import com.google.common.io.MoreFiles;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.store.Workspace;
@@ -66,6 +67,10 @@ record FileState(Kind kind, String content) {
 
   boolean isText() {
     return (kind == Kind.PLAIN || kind == Kind.EXECUTABLE) && content.indexOf('\0') < 0;
+  }
+
+  boolean isTextButNotUtf8() {
+    return isText() && !Utf8.isWellFormed(content.getBytes(ISO_8859_1));
   }
 
   /** Each with its line end. */

@@ -87,9 +87,8 @@ public final class ChromeTrace implements ProfileFormat {
             profile.cutShort(held, cutShort);
           }
         }
-        if (text.faults() > 0) {
-          profile.warn(
-              "some names hold bare backslashes or bytes that are not UTF-8, and may be misspelt");
+        if (text.escaped() > 0) {
+          profile.warn("some names hold bare backslashes, and may be misspelt");
         }
       } catch (EOFException e) {
         profile.cutShort(held, cutShort);

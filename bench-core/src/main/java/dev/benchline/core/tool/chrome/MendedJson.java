@@ -7,7 +7,7 @@ import java.io.Reader;
 import java.util.HexFormat;
 import java.util.stream.IntStream;
 
-/** Escapes the backslashes that PyTorch leaves bare in Windows paths, and counts damaged text. */
+/** Escapes the backslashes that PyTorch leaves bare in Windows paths. */
 public final class MendedJson extends Reader {
   private static final int LONGEST_ESCAPE = 6;
 
@@ -17,15 +17,15 @@ public final class MendedJson extends Reader {
   private int limit;
   private boolean sourceEnded;
   private boolean ended;
-  private long faults;
+  private long escaped;
 
   public MendedJson(Reader source) {
     this.source = source;
   }
 
-  /** How many bare backslashes, and bytes that are not UTF-8, have been met. */
-  long faults() {
-    return faults;
+  /** How many bare backslashes have been escaped. */
+  long escaped() {
+    return escaped;
   }
 
   /** True once more has been asked for than there is. */
@@ -46,9 +46,7 @@ public final class MendedJson extends Reader {
         output[at++] = input[position++];
       } else if (character == '\\') {
         output[at++] = '\\';
-        faults++;
-      } else if (character == '\uFFFD') {
-        faults++;
+        escaped++;
       }
     }
     ended = at == offset;

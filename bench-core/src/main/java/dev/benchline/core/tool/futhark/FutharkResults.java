@@ -47,7 +47,7 @@ public final class FutharkResults implements Format<List<Run>> {
   public List<Run> read(InputFile file) {
     Reading reading = new Reading(file);
     // Streamed, for the line numbers, and because a tree would drop all but one of equal keys.
-    try (JsonParser parser = Json.MAPPER.createParser(file.open())) {
+    try (JsonParser parser = Json.MAPPER.createParser(file.text())) {
       reading.programs(parser);
     } catch (IOException e) {
       throw Json.error(file.path(), e);

@@ -6,9 +6,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
-import com.google.protobuf.UnknownFieldSet;
 import com.google.protobuf.WireFormat;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Words;
@@ -16,21 +14,20 @@ import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.profile.Profile;
 import dev.benchline.core.profile.ProfileFormat;
 import dev.benchline.core.stack.StackTotals;
+import io.opentelemetry.proto.profiles.v1experimental.Function;
+import io.opentelemetry.proto.profiles.v1experimental.Location;
+import io.opentelemetry.proto.profiles.v1experimental.ProfileOrBuilder;
+import io.opentelemetry.proto.profiles.v1experimental.Sample;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** pprof's {@code profile.proto}. Of its types of sample, the one that is a time is read. */
 public final class PprofProfile implements ProfileFormat {
-  private static final int SAMPLE_TYPE = 1;
-  private static final int SAMPLE = 2;
-  private static final int LOCATION = 4;
-  private static final int FUNCTION = 5;
   private static final int STRING_TABLE = 6;
-  private static final int LINE_OF_LOCATION = 4;
+  private static final String UNKNOWN = "[unknown]";
   private static final ImmutableMap<String, Long> NANOS =
       ImmutableMap.of(
           "nanoseconds",
@@ -65,21 +62,18 @@ public final class PprofProfile implements ProfileFormat {
   @Override
   public Profile read(InputFile file) {
     try (InputStream in = file.open()) {
-      return read(UnknownFieldSet.parseFrom(in), file);
+      return read(io.opentelemetry.proto.profiles.v1experimental.Profile.parseFrom(in), file);
     } catch (IOException | IndexOutOfBoundsException e) {
       throw new BenchlineException(
           file.path() + ": not a whole pprof profile; it is damaged or cut short", e);
     }
   }
 
-  private static Profile read(UnknownFieldSet profile, InputFile file) throws IOException {
-    List<String> strings =
-        Lists.transform(
-            profile.getField(STRING_TABLE).getLengthDelimitedList(), ByteString::toStringUtf8);
-    List<String> units = new ArrayList<>();
-    for (UnknownFieldSet type : messages(profile, SAMPLE_TYPE)) {
-      units.add(strings.get((int) number(type, 2)));
-    }
+  private static Profile read(ProfileOrBuilder profile, InputFile file) {
+    List<String> units =
+        profile.getSampleTypeList().stream()
+            .map(type -> profile.getStringTable((int) type.getUnit()))
+            .toList();
     int time = Iterables.indexOf(units, NANOS::containsKey);
     if (time < 0) {
       throw new BenchlineException(
@@ -88,59 +82,34 @@ public final class PprofProfile implements ProfileFormat {
               + Words.list(ImmutableSet.copyOf(units))
               + "; give a CPU profile");
     }
-    Map<Long, List<String>> locations = locations(profile, strings);
+    int count = units.indexOf("count");
+    Map<Long, List<String>> functionsAt = functionsByLocation(profile);
     StackTotals totals = new StackTotals();
-    for (UnknownFieldSet sample : messages(profile, SAMPLE)) {
-      List<Long> values = numbers(sample, 2);
+    for (Sample sample : profile.getSampleList()) {
       totals.add(
-          numbers(sample, 1).stream()
-              .flatMap(id -> locations.getOrDefault(id, List.of()).stream())
+          sample.getLocationIndexList().stream()
+              .flatMap(id -> functionsAt.getOrDefault(id, List.of()).stream())
               .toList(),
-          units.contains("count") ? values.get(units.indexOf("count")) : 1,
-          values.get(time) * requireNonNull(NANOS.get(units.get(time))));
+          count < 0 ? 1 : sample.getValue(count),
+          sample.getValue(time) * requireNonNull(NANOS.get(units.get(time))));
     }
     return totals.profile(file).build();
   }
 
-  /** The functions at each location, the inlined ones first. */
-  private static Map<Long, List<String>> locations(UnknownFieldSet profile, List<String> strings)
-      throws IOException {
+  /** The inlined functions come first. */
+  private static Map<Long, List<String>> functionsByLocation(ProfileOrBuilder profile) {
     Map<Long, String> functions = new HashMap<>();
-    for (UnknownFieldSet function : messages(profile, FUNCTION)) {
-      functions.put(number(function, 1), strings.get((int) number(function, 2)));
+    for (Function function : profile.getFunctionList()) {
+      functions.put(function.getId(), profile.getStringTable((int) function.getName()));
     }
     Map<Long, List<String>> locations = new HashMap<>();
-    for (UnknownFieldSet location : messages(profile, LOCATION)) {
+    for (Location location : profile.getLocationList()) {
       List<String> names =
-          messages(location, LINE_OF_LOCATION).stream()
-              .map(line -> functions.getOrDefault(number(line, 1), "[unknown]"))
-              .toList();
-      locations.put(number(location, 1), names.isEmpty() ? List.of("[unknown]") : names);
+          Lists.transform(
+              location.getLineList(),
+              line -> functions.getOrDefault(line.getFunctionIndex(), UNKNOWN));
+      locations.put(location.getId(), names.isEmpty() ? List.of(UNKNOWN) : names);
     }
     return locations;
-  }
-
-  private static List<UnknownFieldSet> messages(UnknownFieldSet parent, int field)
-      throws IOException {
-    List<UnknownFieldSet> messages = new ArrayList<>();
-    for (ByteString bytes : parent.getField(field).getLengthDelimitedList()) {
-      messages.add(UnknownFieldSet.parseFrom(bytes));
-    }
-    return messages;
-  }
-
-  private static long number(UnknownFieldSet message, int field) {
-    return message.getField(field).getVarintList().stream().findFirst().orElse(0L);
-  }
-
-  /** A repeated field may be packed or not. */
-  private static List<Long> numbers(UnknownFieldSet message, int field) throws IOException {
-    List<Long> numbers = new ArrayList<>(message.getField(field).getVarintList());
-    for (ByteString packed : message.getField(field).getLengthDelimitedList()) {
-      for (CodedInputStream in = packed.newCodedInput(); !in.isAtEnd(); ) {
-        numbers.add(in.readRawVarint64());
-      }
-    }
-    return numbers;
   }
 }

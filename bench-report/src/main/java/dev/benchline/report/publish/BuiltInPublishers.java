@@ -2,9 +2,11 @@ package dev.benchline.report.publish;
 
 import com.google.inject.AbstractModule;
 import com.google.inject.multibindings.MapBinder;
+import dev.benchline.core.Internal;
 
-/** Binds the built-in publishers, as {@code Map<String, Publisher>}. */
-public final class PublishModule extends AbstractModule {
+/** Binds the built-in publishers. */
+@Internal
+public final class BuiltInPublishers extends AbstractModule {
   @Override
   protected void configure() {
     MapBinder<String, Publisher> publishers =
