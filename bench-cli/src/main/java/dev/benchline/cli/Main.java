@@ -109,7 +109,8 @@ public final class Main {
     return line.registerConverter(Duration.class, FlagValues::time);
   }
 
-  static int execute(Environment environment, Outputs outputs, String... args) {
+  static int execute(Environment environment, Outputs streams, String... args) {
+    Outputs outputs = streams.masked(environment, args);
     CommandLine line = commandLine(args).setOut(new PrintWriter(outputs.results(), true, UTF_8));
     try {
       return dispatch(line.parseArgs(args), outputs, environment);

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Environment;
 import dev.benchline.core.Progress;
+import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.report.text.BarProgress;
 import dev.benchline.report.text.LogProgress;
@@ -16,9 +17,21 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.Clock;
+import java.util.stream.Stream;
 
 /** Where a command's results and messages go. */
-record Outputs(OutputStream results, PrintStream messages) {
+record Outputs(OutputStream results, PrintStream messages, Redaction redaction) {
+  Outputs(OutputStream results, PrintStream messages) {
+    this(results, messages, new Redaction());
+  }
+
+  /** These outputs, with no secret of a command's variables or arguments in any message. */
+  Outputs masked(Environment environment, String... arguments) {
+    Redaction known = new Redaction(environment);
+    Stream.of(arguments).forEach(known::learnAssignments);
+    return new Outputs(results, messages, known);
+  }
+
   static Outputs standard() {
     return new Outputs(
         new FileOutputStream(FileDescriptor.out),
@@ -34,9 +47,10 @@ record Outputs(OutputStream results, PrintStream messages) {
 
   Progress progress(boolean detailed) {
     Integer columns = Integer.getInteger("benchline.columns");
-    return columns == null || detailed
-        ? new LogProgress(messages, detailed, Clock.systemUTC())
-        : new BarProgress(messages, columns, Clock.systemUTC());
+    return redaction.masking(
+        columns == null || detailed
+            ? new LogProgress(messages, detailed, Clock.systemUTC())
+            : new BarProgress(messages, columns, Clock.systemUTC()));
   }
 
   /** Prints a line of the result. */
@@ -59,10 +73,10 @@ record Outputs(OutputStream results, PrintStream messages) {
   }
 
   void warn(String warning) {
-    messages.println("warning: " + Terminal.lines(warning));
+    messages.println("warning: " + Terminal.lines(redaction.withoutSecrets(warning)));
   }
 
   void fail(String problem) {
-    messages.println("benchline: " + Terminal.lines(problem));
+    messages.println("benchline: " + Terminal.lines(redaction.withoutSecrets(problem)));
   }
 }

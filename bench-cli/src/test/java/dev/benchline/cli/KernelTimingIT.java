@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchline.core.Fixtures;
-import dev.benchline.core.result.Measurement;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -176,9 +175,7 @@ class KernelTimingIT {
 
     assertThat(run.get("measurements").findValuesAsText("metric")).contains("time", "host-time");
     assertThat(run.get("winners")).hasSize(1);
-    assertThat(run.findValuesAsText("workload"))
-        .isNotEmpty()
-        .allMatch(workload -> workload.startsWith(Measurement.BY_DEVICE));
+    assertThat(run.findValuesAsText("clock")).isNotEmpty().containsOnly("device");
   }
 
   @Test

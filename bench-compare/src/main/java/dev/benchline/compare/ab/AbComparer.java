@@ -85,8 +85,8 @@ public final class AbComparer {
       alarm.cancel(false);
       progress.end();
     }
-    String stop = faults.isEmpty() && outOfTime.getAsBoolean() ? "the budget ran out" : INTERRUPTED;
-    return AbFile.redacted(result(sides, verdicts, stop, faults), sides.redaction());
+    boolean interrupted = !faults.isEmpty() || !outOfTime.getAsBoolean();
+    return AbFile.redacted(result(sides, verdicts, interrupted, faults), sides.redaction());
   }
 
   /** Whichever has had the least time goes next, so that a budget is shared fairly. */
@@ -180,15 +180,14 @@ public final class AbComparer {
   }
 
   private AbResult result(
-      Sides sides, List<PendingVerdict> verdicts, String stop, List<String> faults) {
+      Sides sides, List<PendingVerdict> verdicts, boolean interrupted, List<String> faults) {
+    String stop = interrupted ? INTERRUPTED : "the budget ran out";
     long undecided = verdicts.stream().filter(pending -> !pending.isOver()).count();
     Side base = new Side(options.baseLabel, sides.base());
     Side head =
         new Side(
             options.headLabel,
-            sides.head().toBuilder()
-                .interrupted(undecided > 0 && stop.equals(INTERRUPTED))
-                .build());
+            sides.head().toBuilder().interrupted(undecided > 0 && interrupted).build());
     List<Comparison> rows = rows(base, head, verdicts, stop);
 
     List<String> warnings = new ArrayList<>(sides.head().warnings());
@@ -236,14 +235,7 @@ public final class AbComparer {
                                 && wrong.program().equals(series.benchmark())));
     return !isTainted
         ? row
-        : new Comparison(
-                row.base(),
-                row.head(),
-                Verdict.INCONCLUSIVE,
-                row.confirmed(),
-                row.change(),
-                row.rule(),
-                row.caveats())
+        : row.withVerdict(Verdict.INCONCLUSIVE)
             .withCaveats(
                 series.isTime() ? List.of() : List.of("the result differs, so no gain counts"));
   }

@@ -31,14 +31,16 @@ public record CounterRows(Thresholds thresholds, Progress progress) {
     Comparisons before = result.comparisons();
     Map<Series, PairedBenchmark> benchmarks =
         sides.benchmarks().stream()
-            .collect(toMap(PairedBenchmark::series, one -> one, (first, later) -> first));
+            .collect(
+                toMap(
+                    one -> sides.redaction().of(one.series()),
+                    one -> one,
+                    (first, later) -> first));
     List<Comparison> timings =
         before.rows().stream()
             .filter(
                 row ->
-                    row.series().isTime()
-                        && !row.rule().isEmpty()
-                        && benchmarks.containsKey(row.series()))
+                    row.series().isTime() && row.isJudged() && benchmarks.containsKey(row.series()))
             .toList();
     List<Comparison> rows = new ArrayList<>(before.rows());
     List<String> warnings = new ArrayList<>(before.warnings());

@@ -13,6 +13,7 @@ import dev.benchline.compare.paired.PairedTest;
 import dev.benchline.compare.verdict.Change;
 import dev.benchline.compare.verdict.Comparer;
 import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.compare.verdict.Fact;
 import dev.benchline.compare.verdict.Threshold;
 import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.compare.verdict.Verdict;
@@ -225,6 +226,11 @@ final class PendingVerdict {
 
   /** {@code stop} says why a test that is not over was cut short. */
   Comparison timing(String stop) {
+    Comparison row = judged(stop);
+    return check != null && check.difference().isPresent() ? row.with(Fact.RESULT_DIFFERS) : row;
+  }
+
+  private Comparison judged(String stop) {
     if (check == null) {
       Measurement skipped =
           new Measurement(series(), "", Unit.NANOSECONDS, new Outcome.Skipped(stop), Map.of());
@@ -255,14 +261,10 @@ final class PendingVerdict {
     }
     if (test == null) {
       caveats.add(over ? "identical, so not measured" : stop + " before the first pair");
-      return new Comparison(
-          base,
-          head,
-          over ? Verdict.UNCHANGED : Verdict.INCONCLUSIVE,
-          over,
-          over ? new Change(1, 1, 1) : Change.UNKNOWN,
-          over ? choice().rule() : "",
-          caveats);
+      return over
+          ? new Comparison(
+              base, head, Verdict.UNCHANGED, true, new Change(1, 1, 1), choice(), caveats)
+          : new Comparison(base, head, Verdict.INCONCLUSIVE, false, Change.UNKNOWN, "", caveats);
     }
     return measured(test.decision(), caveats, stop);
   }
@@ -295,7 +297,7 @@ final class PendingVerdict {
         blind ? Verdict.INCONCLUSIVE : decision.verdict(),
         true,
         decision.interval().asChange(),
-        choice().rule(),
+        choice(),
         caveats);
   }
 

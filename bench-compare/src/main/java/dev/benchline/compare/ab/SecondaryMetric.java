@@ -49,7 +49,7 @@ final class SecondaryMetric {
             / Math.max(timing.median().orElseThrow(), 1);
     // Whoever allows a change in the time allows it in the figures that follow the time.
     boolean followsTime =
-        own.rule().endsWith(Thresholds.BY_DEFAULT)
+        own.isDefault()
             && (head.unit().isRate() || head.unit().equals(Unit.NANOSECONDS))
             && timeShare > ownShare;
     this.choice = followsTime ? ofTime : own;
@@ -93,7 +93,7 @@ final class SecondaryMetric {
             hasRatio
                 ? change
                 : Change.between(before.median().orElseThrow(), after.median().orElseThrow()),
-            choice.rule(),
+            choice,
             List.of()));
   }
 

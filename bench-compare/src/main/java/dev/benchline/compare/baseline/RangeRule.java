@@ -4,6 +4,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.benchline.compare.verdict.Comparer;
 import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.compare.verdict.Fact;
 import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.result.Measurement;
@@ -31,13 +32,10 @@ final class RangeRule {
 
   Comparison apply(Comparison row, UsualRange range) {
     Measurement head = row.head();
-    if (head == null
-        || row.rule().isEmpty()
-        || row.verdict() == Verdict.UNCHANGED
-        || row.caveats().contains(Comparer.EDITED)) {
+    if (head == null || !row.isJudged() || row.isEdited()) {
       return row;
     }
-    boolean byDefault = row.rule().endsWith(Thresholds.BY_DEFAULT);
+    boolean byDefault = row.has(Fact.DEFAULT_THRESHOLD);
     int side = range.side(head.best().orElseThrow());
     Optional<Measurement> second =
         repeats.get(head.series()).stream()
@@ -51,7 +49,12 @@ final class RangeRule {
         side != 0
             && agreed
             && side == Math.signum(row.change().ratio() - 1)
-            && (byDefault || row.verdict() != Verdict.INCONCLUSIVE);
+            && (byDefault
+                || row.verdict() == Verdict.REGRESSED
+                || row.verdict() == Verdict.IMPROVED);
+    if (row.has(Fact.SAME_CODE)) {
+      return suspect ? Comparer.unexplained(row) : row;
+    }
 
     List<String> caveats = new ArrayList<>(suspect ? row.caveats() : List.of());
     if (suspect) {
@@ -76,6 +79,7 @@ final class RangeRule {
         false,
         row.change(),
         byDefault ? "the usual range" + Thresholds.BY_DEFAULT : row.rule(),
-        caveats);
+        caveats,
+        row.facts());
   }
 }

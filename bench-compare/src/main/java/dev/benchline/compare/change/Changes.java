@@ -124,6 +124,7 @@ public final class Changes {
             found.add(words);
           }
         });
+    found.addAll(step.changedVariables());
     return found;
   }
 

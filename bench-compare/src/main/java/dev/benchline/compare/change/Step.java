@@ -1,6 +1,9 @@
 package dev.benchline.compare.change;
 
 import dev.benchline.compare.history.SeriesKey;
+import dev.benchline.compare.history.Trend;
+import dev.benchline.core.Internal;
+import java.util.List;
 import java.util.Locale;
 
 /**
@@ -11,6 +14,7 @@ import java.util.Locale;
  * @param before the median of the old level as it was measured, machine and all
  * @param ratio new level over old, without the machine where the method can tell it apart
  * @param edited true if the benchmark's source or input changed there
+ * @param changedVariables in words, the variables that steer runtimes and changed there
  */
 public record Step(
     SeriesKey key,
@@ -20,7 +24,38 @@ public record Step(
     double after,
     double ratio,
     Method method,
-    boolean edited) {
+    boolean edited,
+    @Internal List<String> changedVariables) {
+  @Internal
+  public Step {
+    changedVariables = List.copyOf(changedVariables);
+  }
+
+  public Step(
+      SeriesKey key,
+      int from,
+      int to,
+      double before,
+      double after,
+      double ratio,
+      Method method,
+      boolean edited) {
+    this(key, from, to, before, after, ratio, method, edited, List.of());
+  }
+
+  Step withVariablesOf(Trend trend) {
+    return new Step(
+        key,
+        from,
+        to,
+        before,
+        after,
+        ratio,
+        method,
+        edited,
+        trend.changedVariables(trend.pointFrom(from), trend.pointFrom(to)));
+  }
+
   /** What a step was found in. {@code toString} gives the name that JSON uses. */
   public enum Method {
     /** A metric with no noise. */

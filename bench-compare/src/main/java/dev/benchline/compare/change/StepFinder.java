@@ -1,22 +1,25 @@
 package dev.benchline.compare.change;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.SortedSetMultimap;
 import com.google.common.collect.TreeMultimap;
+import dev.benchline.compare.history.SeriesKey;
 import dev.benchline.compare.history.Stop;
 import dev.benchline.compare.history.Trend;
 import dev.benchline.compare.verdict.Threshold;
 import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.core.Internal;
-import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.store.Ruling;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -43,12 +46,7 @@ public final class StepFinder {
   public List<Step> find(List<Trend> all, List<Stop> stops, List<Ruling> rulings) {
     SortedSetMultimap<String, Integer> accepted = acceptedStops(rulings, stops);
     List<Trend> trends =
-        all.stream()
-            .filter(
-                trend ->
-                    trend.size() > 0
-                        && !trend.workload(trend.size() - 1).equals(Measurement.UNDIRECTED))
-            .toList();
+        all.stream().filter(trend -> trend.size() > 0 && trend.hasDirection()).toList();
     List<Step> steps = new ArrayList<>();
     trends.stream()
         .filter(trend -> trend.key().unit().isExact())
@@ -63,7 +61,11 @@ public final class StepFinder {
             machine ->
                 new TimedSteps(machine, stops, accepted)
                     .find().stream().filter(this::isLargeEnough).forEach(steps::add));
-    return steps;
+    Map<SeriesKey, Trend> byKey =
+        trends.stream().collect(toMap(Trend::key, trend -> trend, (first, later) -> first));
+    return steps.stream()
+        .map(step -> step.withVariablesOf(requireNonNull(byKey.get(step.key()))))
+        .toList();
   }
 
   private static SortedSetMultimap<String, Integer> acceptedStops(
@@ -102,7 +104,7 @@ public final class StepFinder {
 
   private boolean isLargeEnough(Step step) {
     Thresholds.Choice choice = thresholds.choose(step.key().series(), step.key().unit(), true);
-    return choice.rule().endsWith(Thresholds.BY_DEFAULT)
+    return choice.isDefault()
         || choice.threshold().isPassed(step.before(), step.before() * step.ratio());
   }
 

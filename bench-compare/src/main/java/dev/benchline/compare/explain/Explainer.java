@@ -112,7 +112,7 @@ public final class Explainer {
         }
         progress.working(row.series().label(), Double.NaN);
         Optional<Investigation> investigation =
-            benchmarkOf(row.series(), sides, investigations.keySet())
+            benchmarkOf(sides.unmasked(row.series()), sides, investigations.keySet())
                 .flatMap(
                     benchmark ->
                         benchmark
@@ -123,7 +123,10 @@ public final class Explainer {
                                         benchmark,
                                         unused ->
                                             new Investigation(
-                                                both, benchmark.series(), all, extensions))));
+                                                both,
+                                                sides.redaction().of(benchmark.series()),
+                                                all,
+                                                extensions))));
         found.accept(
             row.series(),
             investigation

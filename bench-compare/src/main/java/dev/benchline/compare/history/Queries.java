@@ -38,7 +38,8 @@ public final class Queries {
           "unit",
           "message",
           "workload",
-          "anchor");
+          "anchor",
+          "variables");
 
   private final History history;
   private final MachineChoice machine;

@@ -12,6 +12,7 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
+import dev.benchline.core.result.RuntimeVariables;
 import dev.benchline.core.result.Samples;
 import dev.benchline.core.store.Store;
 import java.sql.SQLException;
@@ -218,7 +219,9 @@ final class RunIndex {
     table.append(boxed(measurement.median())).append(boxed(measurement.best()));
     table.append(measurement.detail(Measurement.ANCHOR).orElse(null));
     table.append(measurement.detail(Measurement.ANCHOR_RATIO).map(Doubles::tryParse).orElse(null));
-    table.append(measurement.samples().map(Samples::toArray).orElse(new double[0])).endRow();
+    table.append(measurement.samples().map(Samples::toArray).orElse(new double[0]));
+    table.append(measurement.clock().toString()).append(measurement.hasDirection());
+    table.append(measurement.variables().map(RuntimeVariables::toString).orElse(null)).endRow();
   }
 
   private static @Nullable Double boxed(OptionalDouble value) {

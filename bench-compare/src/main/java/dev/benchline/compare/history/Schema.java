@@ -39,6 +39,18 @@ final class Schema {
           CREATE OR REPLACE VIEW measurements AS
             SELECT r.id AS run, r.started, r.revision, r.branch, r.dirty, s.* EXCLUDE (number, exact), p.* EXCLUDE (run, series), s.exact
             FROM stored_points p JOIN stored_runs r ON r.number = p.run JOIN stored_series s ON s.number = p.series;
+          """,
+          """
+          ALTER TABLE stored_points ADD COLUMN clock TEXT;
+          ALTER TABLE stored_points ADD COLUMN directed BOOLEAN;
+          ALTER TABLE stored_points ADD COLUMN variables TEXT;
+          UPDATE stored_points SET clock = 'device', workload = substr(workload, 8) WHERE starts_with(workload, 'device:');
+          UPDATE stored_points SET directed = false, workload = NULL WHERE workload = 'undirected';
+          CREATE OR REPLACE VIEW measurements AS
+            SELECT r.id AS run, r.started, r.revision, r.branch, r.dirty, s.* EXCLUDE (number, exact),
+              p.* EXCLUDE (run, series, clock, directed, variables), s.exact,
+              coalesce(p.clock, 'host') AS clock, coalesce(p.directed, true) AS directed, p.variables
+            FROM stored_points p JOIN stored_runs r ON r.number = p.run JOIN stored_series s ON s.number = p.series;
           """);
 
   private Schema() {}

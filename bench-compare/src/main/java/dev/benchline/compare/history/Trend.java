@@ -2,10 +2,12 @@ package dev.benchline.compare.history;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.ImmutableDoubleArray;
 import com.google.common.primitives.ImmutableIntArray;
 import dev.benchline.core.Internal;
 import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.RuntimeVariables;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +36,13 @@ public final class Trend {
   private final NavigableMap<Integer, String> workloads;
   private final NavigableMap<Integer, String> anchors;
   private final double[] anchorRatios;
+  private final NavigableMap<Integer, Conditions> conditions;
+
+  /** How a point was measured. {@code variables} is empty if they were not recorded. */
+  record Conditions(
+      Measurement.Clock clock, boolean hasDirection, Optional<RuntimeVariables> variables) {
+    static final Conditions USUAL = new Conditions(Measurement.Clock.HOST, true, Optional.empty());
+  }
 
   private Trend(Builder points) {
     key = points.key;
@@ -43,6 +53,7 @@ public final class Trend {
     failures = points.failures;
     workloads = points.workloads;
     anchors = points.anchors;
+    conditions = points.conditions;
     anchorRatios = anchors.isEmpty() ? new double[0] : points.anchorRatios.build().toArray();
   }
 
@@ -123,11 +134,35 @@ public final class Trend {
    */
   @Internal
   public List<Trend> byClock() {
-    if (workloads.values().stream().map(Trend::isByDevice).distinct().count() < 2) {
+    if (conditions.values().stream().map(Conditions::clock).distinct().count() < 2) {
       return List.of(this);
     }
-    return List.of(
-        where(point -> !isByDevice(workload(point))), where(point -> isByDevice(workload(point))));
+    return Stream.of(Measurement.Clock.values())
+        .map(clock -> where(point -> conditions(point).clock() == clock))
+        .toList();
+  }
+
+  /** See {@link Measurement#hasDirection}. The latest figure decides. */
+  @Internal
+  public boolean hasDirection() {
+    return conditions(size() - 1).hasDirection();
+  }
+
+  /** The variables that steer runtimes and differ between two points, in words. */
+  @Internal
+  public List<String> changedVariables(int from, int to) {
+    return conditions(from)
+        .variables()
+        .flatMap(before -> conditions(to).variables().map(before::changesTo))
+        .orElse(List.of());
+  }
+
+  /** A point with no figure has those of the figure before it, or else of the first. */
+  private Conditions conditions(int point) {
+    Map.Entry<Integer, Conditions> change = conditions.floorEntry(point);
+    return change == null
+        ? Iterables.getFirst(conditions.values(), Conditions.USUAL)
+        : change.getValue();
   }
 
   /** Only some of the points. */
@@ -137,6 +172,7 @@ public final class Trend {
     for (int point : IntStream.range(0, size()).filter(wanted).toArray()) {
       part.add(stop(point), run(point), median(point), best(point), anchorRatio(point));
       part.describe(failures.get(point), workload(point), anchor(point));
+      part.measuredUnder(conditions(point));
     }
     return part.build();
   }
@@ -148,10 +184,6 @@ public final class Trend {
     int last = pointFrom(toStop);
     int stride = 1 + (last - first) / most;
     return where(point -> point >= first && point <= last && (last - point) % stride == 0);
-  }
-
-  private static boolean isByDevice(String workload) {
-    return workload.startsWith(Measurement.BY_DEVICE);
   }
 
   /** The points that have a figure. */
@@ -176,6 +208,7 @@ public final class Trend {
     private final Map<Integer, String> failures = new HashMap<>();
     private final NavigableMap<Integer, String> workloads = new TreeMap<>();
     private final NavigableMap<Integer, String> anchors = new TreeMap<>();
+    private final NavigableMap<Integer, Conditions> conditions = new TreeMap<>();
     private int last = -1;
 
     public Builder(SeriesKey key) {
@@ -202,6 +235,13 @@ public final class Trend {
       }
       if (anchor != null && !anchor.equals(latest(anchors, last))) {
         anchors.put(last, anchor);
+      }
+    }
+
+    /** Holds from the last point on. */
+    void measuredUnder(Conditions latest) {
+      if (conditions.isEmpty() || !latest.equals(conditions.lastEntry().getValue())) {
+        conditions.put(last, latest);
       }
     }
 

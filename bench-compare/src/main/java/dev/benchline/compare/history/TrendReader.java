@@ -7,12 +7,15 @@ import static java.util.stream.Collectors.toMap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import dev.benchline.compare.verdict.Renames;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.RuntimeVariables;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +25,8 @@ final class TrendReader {
   private static final String POINTS =
       """
       SELECT trend, stop, nth, coalesce(median, 'NaN'), coalesce(best, 'NaN'),
-        coalesce(anchor_ratio, 'NaN'), (hash(message, workload, anchor) >> 1)::BIGINT
+        coalesce(anchor_ratio, 'NaN'),
+        (hash(message, workload, anchor, clock, directed, variables) >> 1)::BIGINT
       FROM stored_points p
       JOIN (SELECT number, stop, nth FROM stored_runs JOIN wanted USING (id)) r ON r.number = p.run
       JOIN trends USING (series)
@@ -31,12 +35,27 @@ final class TrendReader {
   /** Few points differ in these, and sorting is much quicker without them. */
   private static final String TEXTS =
       """
-      SELECT (hash(message, workload, anchor) >> 1)::BIGINT, message, workload, anchor
-      FROM (SELECT DISTINCT message, workload, anchor FROM stored_points
+      SELECT (hash(message, workload, anchor, clock, directed, variables) >> 1)::BIGINT,
+        message, workload, anchor, clock = 'device', NOT directed, variables
+      FROM (SELECT DISTINCT message, workload, anchor, clock, directed, variables FROM stored_points
         WHERE run IN (SELECT number FROM stored_runs JOIN wanted USING (id)))""";
 
   private record Texts(
-      @Nullable String message, @Nullable String workload, @Nullable String anchor) {}
+      @Nullable String message,
+      @Nullable String workload,
+      @Nullable String anchor,
+      Trend.Conditions conditions) {
+    static Texts of(ResultSet row) throws SQLException {
+      return new Texts(
+          row.getString(2),
+          row.getString(3),
+          row.getString(4),
+          new Trend.Conditions(
+              row.getBoolean(5) ? Measurement.Clock.DEVICE : Measurement.Clock.HOST,
+              !row.getBoolean(6),
+              Optional.ofNullable(row.getString(7)).map(RuntimeVariables::parse)));
+    }
+  }
 
   private final List<Stop> stops;
   private final Renames renames;
@@ -86,13 +105,7 @@ final class TrendReader {
           }
         });
     Map<Long, Texts> texts =
-        ImmutableMap.copyOf(
-            database.query(
-                TEXTS,
-                row ->
-                    Map.entry(
-                        row.getLong(1),
-                        new Texts(row.getString(2), row.getString(3), row.getString(4)))));
+        ImmutableMap.copyOf(database.query(TEXTS, row -> Map.entry(row.getLong(1), Texts.of(row))));
     return database.scan(POINTS, rows -> read(rows, keys, texts));
   }
 
@@ -110,9 +123,12 @@ final class TrendReader {
           double median = rows.getDouble(4);
           points.add(stop, rows.getInt(3), median, rows.getDouble(5), rows.getDouble(6));
           if (rows.getLong(7) != hash || Double.isNaN(median)) {
-            hash = rows.getLong(7);
-            Texts own = requireNonNull(texts.get(hash));
+            hash = Double.isNaN(median) ? -1 : rows.getLong(7);
+            Texts own = requireNonNull(texts.get(rows.getLong(7)));
             points.describe(own.message(), own.workload(), own.anchor());
+            if (!Double.isNaN(median)) {
+              points.measuredUnder(own.conditions());
+            }
           }
         }
       }

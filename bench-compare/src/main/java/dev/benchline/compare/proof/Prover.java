@@ -7,6 +7,7 @@ import dev.benchline.compare.ab.AbResult;
 import dev.benchline.compare.explain.Explanation;
 import dev.benchline.compare.explain.Inquiry;
 import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.compare.verdict.Fact;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Progress;
 import dev.benchline.core.pair.Part;
@@ -43,7 +44,7 @@ public record Prover(@Nullable Duration budget, Progress progress) {
     for (Comparison row :
         regressions.stream().filter(one -> isOwnCase(one, regressions)).toList()) {
       sides
-          .experiment(row.series())
+          .experiment(sides.unmasked(row.series()))
           .ifPresent(
               experiment -> {
                 Pursuit pursuit =
@@ -99,7 +100,6 @@ public record Prover(@Nullable Duration budget, Progress progress) {
   private static boolean resultsDiffer(Comparison row, AbResult result) {
     return result.comparisons().rows().stream()
         .filter(one -> one.series().label().equals(row.series().label()))
-        .flatMap(one -> one.caveats().stream())
-        .anyMatch(caveat -> caveat.startsWith("the result differs"));
+        .anyMatch(one -> one.has(Fact.RESULT_DIFFERS));
   }
 }

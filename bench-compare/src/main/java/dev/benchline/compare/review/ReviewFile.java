@@ -161,7 +161,8 @@ public final class ReviewFile {
                         row.confirmed(),
                         row.change(),
                         row.rule(),
-                        row.caveats()))
+                        row.caveats(),
+                        row.facts()))
             .toList();
     return new Comparisons(
         brief(all.base()), brief(all.head()), rows, all.incomplete(), all.warnings());

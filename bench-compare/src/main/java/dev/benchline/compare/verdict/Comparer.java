@@ -65,7 +65,7 @@ public final class Comparer {
             .map(row -> row.series().program())
             .collect(toSet());
     Set<List<String>> notCompared =
-        datasetsWhere(rows, row -> row.series().isMain() && row.rule().isEmpty());
+        datasetsWhere(rows, row -> row.series().isMain() && !row.isJudged());
     // A benchmark that failed, came or went is listed once, and not again for its memory and size.
     Predicate<Comparison> echo =
         row ->
@@ -122,7 +122,7 @@ public final class Comparer {
           Verdict.INCONCLUSIVE,
           List.of(base.unit().name() + " cannot be compared with " + head.unit().name()));
     } else if (base.series().backend().equals(head.series().backend())
-        && isByDevice(base) != isByDevice(head)) {
+        && base.clock() != head.clock()) {
       return uncompared(
           base,
           head,
@@ -143,18 +143,27 @@ public final class Comparer {
       caveats.add("no verdict, since more may be better or worse");
       return new Comparison(
           base, head, Verdict.INCONCLUSIVE, false, Change.between(before, after), "", caveats);
-    } else if (base.hasDirection() && differ(base, head, Measurement.WORKLOAD)) {
+    } else if (differ(base, head, Measurement.WORKLOAD)) {
       caveats.add(EDITED);
-    } else if (areIdentical(base, head)) {
-      caveats.add("the executables are identical");
-      return new Comparison(
-          base,
-          head,
-          Verdict.UNCHANGED,
-          true,
-          Change.between(before, after),
-          choice.rule(),
-          caveats);
+    }
+    List<String> changedVariables = changedVariables(base, head);
+    caveats.addAll(changedVariables);
+    if (changedVariables.isEmpty() && areIdentical(base, head)) {
+      Comparison same =
+          new Comparison(
+                  base,
+                  head,
+                  Verdict.UNCHANGED,
+                  true,
+                  Change.between(before, after),
+                  choice,
+                  caveats)
+              .with(Fact.SAME_CODE);
+      if (!choice.threshold().isPassed(before, after)) {
+        return same.withCaveats(List.of("the executables are identical"));
+      } else if (!areOnDifferentMachines(base, head)) {
+        return unexplained(same);
+      }
     }
     if (head.series().isCounter()
         && choice.threshold().isPassed(before, after)
@@ -166,7 +175,34 @@ public final class Comparer {
       caveats.addAll(doubts(base, head));
     }
     return new Comparison(
-        base, head, verdict, unit.isExact(), Change.between(before, after), choice.rule(), caveats);
+        base, head, verdict, unit.isExact(), Change.between(before, after), choice, caveats);
+  }
+
+  /** For identical code whose figure has moved: a fingerprint never overrules a measurement. */
+  @Internal
+  public static Comparison unexplained(Comparison row) {
+    return new Comparison(
+            row.base(),
+            row.head(),
+            Verdict.INCONCLUSIVE,
+            false,
+            row.change(),
+            row.rule(),
+            notes(row.base(), row.head()),
+            row.facts())
+        .withCaveats(List.of("the code is the same, so something else moved it"));
+  }
+
+  private static List<String> changedVariables(Measurement base, Measurement head) {
+    return base.variables()
+        .flatMap(before -> head.variables().map(before::changesTo))
+        .orElse(List.of());
+  }
+
+  private static boolean areOnDifferentMachines(Measurement base, Measurement head) {
+    return !base.machine().isEmpty()
+        && !head.machine().isEmpty()
+        && !base.machine().equals(head.machine());
   }
 
   /** Whether two counts differ by more than either varies. */
@@ -200,15 +236,13 @@ public final class Comparer {
         && head.detail(Measurement.FINGERPRINT).isPresent()
         && head.detail(Measurement.FINGERPRINT).equals(base.detail(Measurement.FINGERPRINT))
         && head.detail(Measurement.SETTINGS).equals(base.detail(Measurement.SETTINGS))
-        && !differ(base, head, Measurement.INPUT);
+        && !differ(base, head, Measurement.INPUT)
+        && !differ(base, head, Measurement.WORKLOAD);
   }
 
   private static List<String> doubts(Measurement base, Measurement head) {
     List<String> doubts = new ArrayList<>();
-    if (!head.unit().isExact()
-        && !base.machine().isEmpty()
-        && !head.machine().isEmpty()
-        && !base.machine().equals(head.machine())) {
+    if (!head.unit().isExact() && areOnDifferentMachines(base, head)) {
       doubts.add("measured on different machines");
     }
     if (base.isUnsettled() || head.isUnsettled()) {
@@ -311,10 +345,6 @@ public final class Comparer {
 
   private static List<String> dataset(Comparison row) {
     return List.of(row.series().benchmark(), row.series().dataset());
-  }
-
-  private static boolean isByDevice(Measurement timing) {
-    return timing.detail(Measurement.WORKLOAD).orElse("").startsWith(Measurement.BY_DEVICE);
   }
 
   private static String kind(Series series) {

@@ -7,12 +7,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import dev.benchline.core.Internal;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +31,8 @@ public record Comparison(
     boolean confirmed,
     Change change,
     String rule,
-    List<String> caveats) {
+    List<String> caveats,
+    @Internal Set<Fact> facts) {
 
   /** Results that differ, other failures, then by how much worse, then what only one side has. */
   public static final Comparator<Comparison> WORST_FIRST =
@@ -38,9 +41,66 @@ public record Comparison(
           .thenComparing(comparingDouble(Comparison::worsening).reversed())
           .thenComparing(Comparison::series);
 
+  @Internal
   public Comparison {
     checkArgument(base != null || head != null, "a comparison needs a side");
     caveats = List.copyOf(caveats);
+    facts = Sets.immutableEnumSet(facts);
+  }
+
+  public Comparison(
+      @Nullable Measurement base,
+      @Nullable Measurement head,
+      Verdict verdict,
+      boolean confirmed,
+      Change change,
+      String rule,
+      List<String> caveats) {
+    this(base, head, verdict, confirmed, change, rule, caveats, Set.of());
+  }
+
+  /** One that was held to a threshold. */
+  @Internal
+  public Comparison(
+      Measurement base,
+      Measurement head,
+      Verdict verdict,
+      boolean confirmed,
+      Change change,
+      Thresholds.Choice threshold,
+      List<String> caveats) {
+    this(
+        base,
+        head,
+        verdict,
+        confirmed,
+        change,
+        threshold.rule(),
+        caveats,
+        threshold.isDefault() ? Set.of(Fact.DEFAULT_THRESHOLD) : Set.of());
+  }
+
+  @Internal
+  public boolean has(Fact fact) {
+    return facts.contains(fact);
+  }
+
+  /** Whether the sides' figures were held to a threshold. */
+  @Internal
+  public boolean isJudged() {
+    return !rule.isEmpty();
+  }
+
+  /** True where separate runs show no change, which does not prove that there is none. */
+  @Internal
+  public boolean isSimilar() {
+    return verdict == Verdict.INCONCLUSIVE && isJudged() && !confirmed && !has(Fact.SAME_CODE);
+  }
+
+  /** Whether the benchmark's source or input is known to differ between the sides. */
+  @Internal
+  public boolean isEdited() {
+    return base != null && head != null && Comparer.differ(base, head, Measurement.WORKLOAD);
   }
 
   /** As the new side names it, if it has it. */
@@ -67,7 +127,7 @@ public record Comparison(
    */
   @Internal
   public boolean isUnconfirmable() {
-    return !confirmed && !rule.isEmpty() && series().isMain();
+    return !confirmed && isJudged() && series().isMain();
   }
 
   /** True for the row that says that the sides gave different results. */
@@ -97,7 +157,19 @@ public record Comparison(
         confirmed,
         change,
         rule,
-        ImmutableList.copyOf(Iterables.concat(caveats, more)));
+        ImmutableList.copyOf(Iterables.concat(caveats, more)),
+        facts);
+  }
+
+  @Internal
+  public Comparison with(Fact fact) {
+    return new Comparison(
+        base, head, verdict, confirmed, change, rule, caveats, Sets.union(facts, Set.of(fact)));
+  }
+
+  @Internal
+  public Comparison withVerdict(Verdict other) {
+    return new Comparison(base, head, other, confirmed, change, rule, caveats, facts);
   }
 
   private Measurement either() {

@@ -43,6 +43,7 @@ public final class ComparisonJson {
     json.set("high", Json.number(row.change().high()));
     json.put("rule", row.rule());
     row.caveats().forEach(json.putArray("caveats")::add);
+    row.facts().stream().map(Fact::toString).forEach(json.putArray("facts")::add);
     Stream.of(row.head(), row.base())
         .filter(Objects::nonNull)
         .flatMap(side -> side.failure().stream())

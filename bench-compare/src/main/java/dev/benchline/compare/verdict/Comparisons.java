@@ -37,7 +37,7 @@ public record Comparisons(
                 row.series().isMain()
                     && row.change().ratio() > 0
                     && !wrong.contains(row.series())
-                    && !Gaps.isOfUnlikeInputs(row))
+                    && !row.has(Fact.UNLIKE_INPUTS))
         .mapToDouble(row -> Math.log(row.worsening()))
         .average()
         .stream()

@@ -3,26 +3,23 @@ package dev.benchline.compare.verdict;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Sets;
 import dev.benchline.core.Internal;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
-import dev.benchline.core.suite.Spec;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Finds what could not be judged. Its findings are caveats, so that they travel with a saved row.
- */
+/** Finds what could not be judged. */
 @Internal
 public final class Gaps {
-  private static final String UNLIKE_INPUTS = "the input differs from the base's";
-  private static final String MEANT = ", as is meant";
-  private static final String MEANT_REMOVAL = "removed" + MEANT;
 
   private Gaps() {}
 
@@ -31,26 +28,46 @@ public final class Gaps {
    * meant.
    */
   public static List<Comparison> marked(List<Comparison> rows, Intentions meant) {
-    Map<String, String> unlike = new HashMap<>();
+    Map<String, String> changedInputs = new HashMap<>();
     rows.stream()
         .filter(Gaps::hasUnlikeInputs)
-        .forEach(row -> unlike.put(row.series().label(), inputCaveat(row, meant)));
-    return rows.stream().map(row -> marked(row, unlike.get(row.series().label()), meant)).toList();
+        .forEach(row -> changedInputs.put(row.series().label(), inputOf(row)));
+    return rows.stream()
+        .map(row -> marked(row, changedInputs.get(row.series().label()), meant))
+        .toList();
   }
 
-  private static Comparison marked(Comparison row, @Nullable String inputCaveat, Intentions meant) {
+  private static Comparison marked(
+      Comparison row, @Nullable String changedInput, Intentions meant) {
     if (row.verdict() == Verdict.REMOVED && meant.coversRemovalOf(row.series())) {
-      return row.withCaveats(List.of(MEANT_REMOVAL));
-    } else if (inputCaveat == null || row.rule().isEmpty()) {
+      return row.with(Fact.INTENDED).withCaveats(List.of("removed, as is meant"));
+    } else if (changedInput == null || !row.isJudged()) {
       return row;
     }
-    List<String> caveats =
-        Stream.concat(
-                Stream.of(inputCaveat),
-                row.caveats().stream().filter(caveat -> !caveat.equals(Comparer.EDITED)))
-            .toList();
-    return new Comparison(
-        row.base(), row.head(), Verdict.INCONCLUSIVE, false, row.change(), "", caveats);
+    boolean isMeant = meant.changedInputs().contains(changedInput);
+    List<String> caveats = new ArrayList<>(row.caveats());
+    // The new caveat says the same more exactly.
+    caveats.remove(Comparer.EDITED);
+    caveats.add(
+        0,
+        "the input differs from the base's"
+            + (isMeant
+                ? ", as is meant"
+                : " (if that is meant, list \""
+                    + changedInput
+                    + "\" under changed-inputs in benchline.toml)"));
+    Comparison unjudged =
+        new Comparison(
+                row.base(),
+                row.head(),
+                Verdict.INCONCLUSIVE,
+                false,
+                row.change(),
+                "",
+                caveats,
+                Sets.difference(row.facts(), Set.of(Fact.DEFAULT_THRESHOLD)))
+            .with(Fact.UNLIKE_INPUTS);
+    return isMeant ? unjudged.with(Fact.INTENDED) : unjudged;
   }
 
   /**
@@ -65,20 +82,11 @@ public final class Gaps {
             && row.verdict() == Verdict.REGRESSED);
   }
 
-  private static String inputCaveat(Comparison row, Intentions meant) {
-    String input =
-        Ascii.truncate(
-            requireNonNull(row.head()).detail(Measurement.INPUT).orElseThrow(),
-            Intentions.INPUT_DIGITS,
-            "");
-    return UNLIKE_INPUTS
-        + (meant.changedInputs().contains(input)
-            ? MEANT
-            : " (if that is meant, list \"" + input + "\" under changed-inputs in benchline.toml)");
-  }
-
-  static boolean isOfUnlikeInputs(Comparison row) {
-    return row.caveats().stream().anyMatch(caveat -> caveat.startsWith(UNLIKE_INPUTS));
+  private static String inputOf(Comparison row) {
+    return Ascii.truncate(
+        requireNonNull(row.head()).detail(Measurement.INPUT).orElseThrow(),
+        Intentions.INPUT_DIGITS,
+        "");
   }
 
   /**
@@ -92,29 +100,20 @@ public final class Gaps {
             row ->
                 row.verdict() == Verdict.REMOVED
                     && (row.series().isMain() || !hasMain)
-                    && !row.caveats().contains(MEANT_REMOVAL));
+                    && !row.has(Fact.INTENDED));
   }
 
   /** Whether any of the {@link #marked} rows should have had a verdict, and has none. */
   public static boolean isAnyIn(List<Comparison> rows, Run head) {
     return rows.stream().anyMatch(Gaps::isUnjudged)
         || removals(rows)
-            .anyMatch(
-                row ->
-                    head.warnings().stream()
-                        .anyMatch(
-                            warning -> Spec.isStrayDatasetIn(row.series().program(), warning)));
+            .anyMatch(row -> head.programsWithStrayDatasets().contains(row.series().program()));
   }
 
   /** Whether there was no base for any row, other than because the benchmarks are new. */
   public static boolean lacksBase(List<Comparison> rows) {
     return rows.stream()
-        .noneMatch(
-            row ->
-                row.head() != null
-                    && (row.base() != null
-                        || row.head().notes().stream()
-                            .anyMatch(note -> note.startsWith(Measurement.NEW_TO_BASE))));
+        .noneMatch(row -> row.head() != null && (row.base() != null || row.head().isNewToBase()));
   }
 
   private static boolean isUnjudged(Comparison row) {
@@ -128,6 +127,6 @@ public final class Gaps {
         || (wasMeasured && head.outcome() instanceof Outcome.Skipped)
         || (wasMeasured && head.median().isPresent() && !base.unit().isLike(head.unit()))
         || (row.series().isMain() && !head.hasDirection())
-        || (isOfUnlikeInputs(row) && !row.caveats().contains(UNLIKE_INPUTS + MEANT));
+        || (row.has(Fact.UNLIKE_INPUTS) && !row.has(Fact.INTENDED));
   }
 }

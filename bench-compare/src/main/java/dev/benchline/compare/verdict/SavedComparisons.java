@@ -1,5 +1,7 @@
 package dev.benchline.compare.verdict;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchline.core.Internal;
 import dev.benchline.core.JsonFields;
@@ -69,6 +71,11 @@ public final class SavedComparisons {
             figure.applyAsDouble("low"),
             figure.applyAsDouble("high")),
         json.text("rule"),
-        json.texts("caveats"));
+        json.texts("caveats"),
+        json.has("facts")
+            ? Stream.of(Fact.values())
+                .filter(fact -> json.texts("facts").contains(fact.toString()))
+                .collect(toSet())
+            : ComparisonMigration.facts(json.text("rule"), json.texts("caveats")));
   }
 }

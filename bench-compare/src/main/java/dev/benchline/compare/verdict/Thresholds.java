@@ -34,7 +34,19 @@ public record Thresholds(List<Rule> rules, @Internal Intentions intentions) {
   }
 
   /** A threshold, and in words the rule that gave it. */
-  public record Choice(Threshold threshold, String rule) {}
+  public record Choice(Threshold threshold, String rule, @Internal boolean isDefault) {
+    @Internal
+    public Choice {}
+
+    /** One that the user set. */
+    public Choice(Threshold threshold, String rule) {
+      this(threshold, rule, false);
+    }
+
+    private static Choice byDefault(Threshold threshold) {
+      return new Choice(threshold, threshold + BY_DEFAULT, true);
+    }
+  }
 
   @Internal
   public Thresholds {
@@ -59,7 +71,7 @@ public record Thresholds(List<Rule> rules, @Internal Intentions intentions) {
       // Instructions repeat within a hundredth of a percent. Misses follow where the data lies.
       Threshold usual =
           Threshold.percent(series.metric().startsWith(Series.INSTRUCTIONS) ? 0.1 : 5);
-      return new Choice(usual, usual + BY_DEFAULT);
+      return Choice.byDefault(usual);
     }
     boolean isCount = Set.of(Unit.COUNT.name(), "allocs/op").contains(unit.name());
     Threshold fallback =
@@ -71,7 +83,7 @@ public record Thresholds(List<Rule> rules, @Internal Intentions intentions) {
                         && (series.isMain() || series.metric().equals(Series.COMPILE_TIME))
                     ? 1
                     : 5);
-    return new Choice(fallback, fallback + BY_DEFAULT);
+    return Choice.byDefault(fallback);
   }
 
   /** Warns of the rules that match none of the comparisons. */

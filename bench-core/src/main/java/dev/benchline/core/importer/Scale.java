@@ -111,7 +111,7 @@ public record Scale(Unit unit, double factor, boolean hasDirection) {
   public Map<String, String> detailsOf(Series series) {
     return hasDirection || series.isTime()
         ? Map.of()
-        : Map.of(Measurement.WORKLOAD, Measurement.UNDIRECTED);
+        : Map.of(Measurement.DIRECTION, Measurement.Direction.UNKNOWN.toString());
   }
 
   public Scale rising() {

@@ -26,6 +26,17 @@ public interface Sides {
     return new Redaction();
   }
 
+  /** The series that a recorded one stands for. They differ where a name holds a secret. */
+  @Internal
+  default Series unmasked(Series recorded) {
+    Redaction redaction = redaction();
+    return benchmarks().stream()
+        .map(benchmark -> benchmark.series().withMetric(recorded.metric()))
+        .filter(series -> redaction.of(series).equals(recorded))
+        .findFirst()
+        .orElse(recorded);
+  }
+
   /** Kills whatever is being measured, from any thread. */
   void abort();
 

@@ -1,22 +1,20 @@
 package dev.benchline.core.privacy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Strings;
-import com.google.common.collect.ImmutableSet;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.Environment;
 import dev.benchline.core.Internal;
 import dev.benchline.core.JsonFields;
+import dev.benchline.core.Progress;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.RunJson;
+import dev.benchline.core.result.Series;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -29,45 +27,10 @@ public final class Redaction {
   /** What stands for a secret. */
   public static final String MASK = "***";
 
-  /**
-   * The fields of Benchline's files that hold no user's output, and that a password such as
-   * "failed" must not garble.
-   */
-  private static final ImmutableSet<String> STRUCTURAL =
-      ImmutableSet.of(
-          "id",
-          "tool",
-          "started",
-          "made",
-          "subjects",
-          "revision",
-          "benchmark",
-          "backend",
-          "metric",
-          "unit",
-          "status",
-          "cause",
-          "verdict",
-          "kind",
-          "type",
-          "role",
-          "colour",
-          "hash",
-          "attachments",
-          "workload",
-          "fingerprint",
-          "input",
-          "profile",
-          "anchor",
-          "anchorRatio",
-          "atLeast",
-          "split",
-          "shard",
-          "joinedShards");
-
   private record Folder(Pattern mention, String name) {}
 
   private final Secrets secrets = new Secrets();
+  private final MaskedNames names = new MaskedNames(secrets);
 
   /** A folder comes before those that hold it. */
   private final Map<String, Folder> folders =
@@ -96,6 +59,11 @@ public final class Redaction {
     variables.forEach(secrets::learn);
   }
 
+  /** Takes note of the secrets that a command line assigns, as in {@code API_TOKEN=x ./app}. */
+  public void learnAssignments(String commandLine) {
+    secrets.learnAssignments(commandLine);
+  }
+
   /** Has {@code folder} written as a path from the project's root. */
   public void rename(Path folder, Path fromRoot) {
     if (folder.getNameCount() > 0) {
@@ -112,14 +80,37 @@ public final class Redaction {
     return secrets.mask(text);
   }
 
+  /** For whatever a job tells its user on the way. */
+  public Progress masking(Progress shown) {
+    return new MaskedProgress(shown, this);
+  }
+
+  /** A series as it is recorded. Different series stay different. */
+  public Series of(Series series) {
+    return new Series(
+        name(series.benchmark()),
+        name(fromRoot(series.dataset())),
+        name(series.backend()),
+        name(fromRoot(series.variant())),
+        name(series.metric()));
+  }
+
+  String name(String name) {
+    return names.of(name);
+  }
+
   public String of(String text) {
+    return secrets.mask(fromRoot(text));
+  }
+
+  String fromRoot(String text) {
     String result = text;
     for (Map.Entry<String, Folder> folder : folders.entrySet()) {
       if (result.contains(folder.getKey())) {
         result = renamed(result, folder.getValue());
       }
     }
-    return secrets.mask(result);
+    return result;
   }
 
   private static String renamed(String text, Folder folder) {
@@ -145,41 +136,6 @@ public final class Redaction {
   /** Changes the JSON of a record in place, and says whether it did. */
   @CanIgnoreReturnValue
   public boolean apply(JsonNode json) {
-    // A record of an earlier release shows its own secrets, wherever it is redacted.
-    for (JsonNode variables : json.findValues("environment")) {
-      variables
-          .properties()
-          .forEach(variable -> secrets.learn(variable.getKey(), variable.getValue().asText()));
-    }
-    return applyInside(json, false);
-  }
-
-  private boolean applyInside(JsonNode json, boolean holdsVariables) {
-    boolean changed = false;
-    if (json instanceof ObjectNode object) {
-      for (Map.Entry<String, JsonNode> field : object.properties()) {
-        String key = field.getKey();
-        if (holdsVariables && SecretNames.isSecret(key)) {
-          changed |= !field.setValue(TextNode.valueOf(MASK)).asText().equals(MASK);
-        } else if (holdsVariables || !STRUCTURAL.contains(key)) {
-          changed |= applyTo(field.getValue(), key.equals("environment"), field::setValue);
-        }
-      }
-    } else if (json instanceof ArrayNode list) {
-      for (int i = 0; i < list.size(); i++) {
-        int index = i;
-        changed |= applyTo(list.get(i), false, text -> list.set(index, text));
-      }
-    }
-    return changed;
-  }
-
-  private boolean applyTo(JsonNode value, boolean holdsVariables, Consumer<JsonNode> replace) {
-    if (!value.isTextual()) {
-      return applyInside(value, holdsVariables);
-    }
-    String text = of(value.textValue());
-    replace.accept(TextNode.valueOf(text));
-    return !text.equals(value.textValue());
+    return new JsonRedaction(this, secrets).apply(json);
   }
 }

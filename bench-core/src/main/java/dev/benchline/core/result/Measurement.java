@@ -2,6 +2,7 @@ package dev.benchline.core.result;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
@@ -29,8 +30,8 @@ public record Measurement(
   /** A hash of the input alone. Sides that differ in it cannot be compared. */
   public static final String INPUT = "input";
 
-  /** The start of the note on a new benchmark that could not be measured on the base's code. */
-  @Internal public static final String NEW_TO_BASE = "the base cannot run it";
+  /** Why the base's code could not run a benchmark that only the new side has. */
+  static final String BASE_FAILURE = "baseFailure";
 
   /** A hash of everything that ran, which shows that nothing changed. */
   public static final String FINGERPRINT = "fingerprint";
@@ -81,13 +82,39 @@ public record Measurement(
   /** On the fastest of a sweep: the variants that it could not be told from, one on each line. */
   @Internal public static final String WINNER = "winner";
 
-  /** How the {@link #WORKLOAD} of a timing starts that was taken by a device's own clock. */
-  @Internal public static final String BY_DEVICE = "device:";
+  /** The {@link Clock}, where it is not the host's. */
+  @Internal public static final String CLOCK = "clock";
 
-  /**
-   * The {@link #WORKLOAD} of an imported figure of which it is not known whether more is better.
-   */
-  @Internal public static final String UNDIRECTED = "undirected";
+  /** The {@link Direction}, where the unit's is only a guess. */
+  @Internal public static final String DIRECTION = "direction";
+
+  /** The {@link RuntimeVariables} that it was measured under. */
+  static final String VARIABLES = "variables";
+
+  /** What took a timing. Timings of different clocks cannot be compared. */
+  @Internal
+  public enum Clock {
+    HOST,
+    DEVICE;
+
+    @Override
+    public String toString() {
+      return Ascii.toLowerCase(name());
+    }
+  }
+
+  /** Which way a figure is better. */
+  @Internal
+  public enum Direction {
+    LOWER,
+    HIGHER,
+    UNKNOWN;
+
+    @Override
+    public String toString() {
+      return Ascii.toLowerCase(name());
+    }
+  }
 
   public Measurement {
     details = ImmutableSortedMap.copyOf(details);
@@ -147,7 +174,43 @@ public record Measurement(
    * verdict.
    */
   public boolean hasDirection() {
-    return !UNDIRECTED.equals(details.get(WORKLOAD));
+    return direction() != Direction.UNKNOWN;
+  }
+
+  @Internal
+  public Direction direction() {
+    if (Direction.UNKNOWN.toString().equals(details.get(DIRECTION))) {
+      return Direction.UNKNOWN;
+    }
+    return unit.lowerIsBetter() ? Direction.LOWER : Direction.HIGHER;
+  }
+
+  @Internal
+  public Clock clock() {
+    return Clock.DEVICE.toString().equals(details.get(CLOCK)) ? Clock.DEVICE : Clock.HOST;
+  }
+
+  /** Empty if they were not recorded. */
+  @Internal
+  public Optional<RuntimeVariables> variables() {
+    return detail(VARIABLES).map(RuntimeVariables::parse);
+  }
+
+  @Internal
+  public Measurement withVariables(RuntimeVariables variables) {
+    return withDetail(VARIABLES, variables.toString());
+  }
+
+  /** True for a new benchmark that was tried on the base's code, and failed there. */
+  @Internal
+  public boolean isNewToBase() {
+    return details.containsKey(BASE_FAILURE);
+  }
+
+  @Internal
+  public Measurement asNewToBase(Outcome.Cause baseFailure) {
+    return withDetail(BASE_FAILURE, baseFailure.toString())
+        .withNotes(List.of("the base cannot run it (" + baseFailure + ")"));
   }
 
   public boolean isUnsettled() {

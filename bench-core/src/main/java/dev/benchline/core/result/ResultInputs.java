@@ -135,7 +135,7 @@ public final class ResultInputs {
         read.machine(),
         new Unit(read.unit().name(), !rises, read.unit().isExact()),
         read.outcome(),
-        Maps.filterValues(read.details(), detail -> !detail.equals(Measurement.UNDIRECTED)));
+        Maps.filterKeys(read.details(), key -> !key.equals(Measurement.DIRECTION)));
   }
 
   private static boolean names(List<Glob> globs, Measurement read) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Lists;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Internal;
@@ -31,6 +32,7 @@ import java.util.regex.Pattern;
  * @param tool {@code benchline}, or the format that the run was imported from
  * @param interrupted true if it was stopped before it had measured everything
  * @param settings how long and how often it measured, for people to read
+ * @param programsWithStrayDatasets those with a dataset outside every test block, which was not run
  */
 public record Run(
     String id,
@@ -43,7 +45,8 @@ public record Run(
     Map<String, String> settings,
     List<Measurement> measurements,
     Set<Attachment> attachments,
-    List<String> warnings) {
+    List<String> warnings,
+    @Internal Set<String> programsWithStrayDatasets) {
   public static final String OWN_TOOL = "benchline";
 
   /** The setting that names the variant or backend that the others are measured against. */
@@ -77,6 +80,7 @@ public record Run(
       DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
   private static final Pattern ID = Pattern.compile("[0-9A-Za-z][0-9A-Za-z-]{0,99}");
 
+  @Internal
   public Run {
     requireId(id);
     toolchains = List.copyOf(toolchains);
@@ -84,6 +88,34 @@ public record Run(
     measurements = List.copyOf(measurements);
     attachments = ImmutableSet.copyOf(attachments);
     warnings = List.copyOf(warnings);
+    programsWithStrayDatasets = ImmutableSortedSet.copyOf(programsWithStrayDatasets);
+  }
+
+  public Run(
+      String id,
+      String tool,
+      Instant started,
+      boolean interrupted,
+      Revision revision,
+      Machine machine,
+      List<Toolchain> toolchains,
+      Map<String, String> settings,
+      List<Measurement> measurements,
+      Set<Attachment> attachments,
+      List<String> warnings) {
+    this(
+        id,
+        tool,
+        started,
+        interrupted,
+        revision,
+        machine,
+        toolchains,
+        settings,
+        measurements,
+        attachments,
+        warnings,
+        Set.of());
   }
 
   /** Ids become the names of files. */
@@ -117,7 +149,8 @@ public record Run(
         .settings(settings)
         .measurements(measurements)
         .attachments(attachments)
-        .warnings(warnings);
+        .warnings(warnings)
+        .programsWithStrayDatasets(programsWithStrayDatasets);
   }
 
   public boolean hasFailures() {
@@ -173,6 +206,8 @@ public record Run(
     return oldestFirst.get(oldestFirst.size() - 1).toBuilder()
         .measurements(latest.values())
         .toolchains(toolchains.values())
+        .programsWithStrayDatasets(
+            oldestFirst.stream().flatMap(run -> run.programsWithStrayDatasets.stream()).toList())
         .attachments(attachments)
         .build();
   }
@@ -190,6 +225,7 @@ public record Run(
     private List<Measurement> measurements = new ArrayList<>();
     private Set<Attachment> attachments = new LinkedHashSet<>();
     private List<String> warnings = new ArrayList<>();
+    private Set<String> programsWithStrayDatasets = Set.of();
 
     private Builder(String id, String tool, Instant started) {
       this.id = id;
@@ -242,6 +278,12 @@ public record Run(
       return this;
     }
 
+    @Internal
+    public Builder programsWithStrayDatasets(Collection<String> value) {
+      programsWithStrayDatasets = Set.copyOf(value);
+      return this;
+    }
+
     public Builder add(Measurement measurement) {
       measurements.add(measurement);
       return this;
@@ -269,7 +311,8 @@ public record Run(
           settings,
           measurements,
           attachments,
-          warnings);
+          warnings,
+          programsWithStrayDatasets);
     }
   }
 }

@@ -22,6 +22,7 @@ import java.util.Map;
 public final class RunJson {
   public static final String FORMAT_KEY = "benchlineRun";
   private static final int VERSION = 1;
+  private static final String STRAY = "programsWithStrayDatasets";
 
   private RunJson() {}
 
@@ -39,6 +40,7 @@ public final class RunJson {
     ObjectNode attachments = json.putObject("attachments");
     run.attachments().forEach(attachment -> attachments.put(attachment.hash(), base64(attachment)));
     run.warnings().forEach(json.putArray("warnings")::add);
+    run.programsWithStrayDatasets().forEach(json.putArray(STRAY)::add);
     return json;
   }
 
@@ -80,6 +82,10 @@ public final class RunJson {
           .attachments(
               json.textMap("attachments").entrySet().stream().map(RunJson::attachment).toList())
           .warnings(json.texts("warnings"))
+          .programsWithStrayDatasets(
+              json.has(STRAY)
+                  ? json.texts(STRAY)
+                  : RunMigration.programsWithStrayDatasets(json.texts("warnings")))
           .build();
     } catch (IllegalArgumentException e) {
       throw json.error(String.valueOf(e.getMessage()));
@@ -133,7 +139,7 @@ public final class RunJson {
         json.text("machine"),
         unit(json),
         outcome(json),
-        json.textMap("details"));
+        RunMigration.details(json.textMap("details")));
   }
 
   public static Unit unit(JsonFields json) {

@@ -18,7 +18,6 @@ import java.util.regex.Pattern;
 public record Spec(Set<String> tags, List<Dataset> datasets, List<String> warnings) {
   private static final Pattern LIKE_A_CASE =
       Pattern.compile("(?i)\\s*+(\"[^\"]*+\"\\s*+)?([\\w-]++\\s++){0,9}input\\s*+[{@]");
-  private static final String STRAY = "this dataset is in no test block";
 
   /** Reads the blocks in the comments of {@code program}, whose lines start with {@code marker}. */
   public static Spec read(Path program, String marker) {
@@ -56,8 +55,8 @@ public record Spec(Set<String> tags, List<Dataset> datasets, List<String> warnin
       if (!opensBlock(lines.get(at), marker)) {
         if (warnings.isEmpty() && isLikeACase(lines.get(at), marker)) {
           warnings.add(
-              "%s:%s: %s, and is left out; a block starts with the line \"%s ==\" and ends before the first that does not start with \"%s\""
-                  .formatted(source, at + 1, STRAY, marker, marker));
+              "%s:%s: this dataset is in no test block, and is left out; a block starts with the line \"%s ==\" and ends before the first that does not start with \"%s\""
+                  .formatted(source, at + 1, marker, marker));
         }
         at++;
         continue;
@@ -72,9 +71,8 @@ public record Spec(Set<String> tags, List<Dataset> datasets, List<String> warnin
     return parser.spec(warnings);
   }
 
-  /** Whether one of a run's warnings says that a program has a dataset outside its blocks. */
-  public static boolean isStrayDatasetIn(String program, String warning) {
-    return warning.contains(program + ":") && warning.contains(STRAY);
+  public boolean hasStrayDataset() {
+    return !warnings.isEmpty();
   }
 
   private static boolean isLikeACase(String line, String marker) {

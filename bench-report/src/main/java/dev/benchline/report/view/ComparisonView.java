@@ -12,8 +12,8 @@ import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.ComparisonJson;
 import dev.benchline.compare.verdict.Comparisons;
+import dev.benchline.compare.verdict.Fact;
 import dev.benchline.compare.verdict.Side;
-import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.Words;
 import dev.benchline.core.result.Revision;
@@ -195,7 +195,7 @@ public final class ComparisonView {
   }
 
   private static boolean hasDefaultRule(Comparison row) {
-    return row.rule().endsWith(Thresholds.BY_DEFAULT);
+    return row.has(Fact.DEFAULT_THRESHOLD);
   }
 
   static Optional<Section> resultDifferences(Comparisons comparisons) {

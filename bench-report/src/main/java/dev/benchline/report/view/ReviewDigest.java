@@ -96,7 +96,7 @@ public record ReviewDigest(
     } else if (row.verdict() == Verdict.ADDED && !review.bases().isEmpty()) {
       return "new";
     }
-    return row.verdict() == Verdict.INCONCLUSIVE && !row.rule().isEmpty()
+    return row.verdict() == Verdict.INCONCLUSIVE && row.isJudged()
         ? "inconclusive"
         : "not compared";
   }

@@ -98,7 +98,7 @@ final class ReviewGroups {
       case REGRESSED -> Kind.REGRESSED;
       case IMPROVED -> Kind.IMPROVED;
       case ADDED -> Kind.UNCOMPARED;
-      case INCONCLUSIVE -> row.rule().isEmpty() || row.confirmed() ? Kind.UNCOMPARED : Kind.SIMILAR;
+      case INCONCLUSIVE -> row.isSimilar() ? Kind.SIMILAR : Kind.UNCOMPARED;
       case UNCHANGED -> Kind.SIMILAR;
     };
   }

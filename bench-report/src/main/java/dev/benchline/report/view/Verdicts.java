@@ -30,7 +30,7 @@ final class Verdicts {
           row.confirmed() ? "regressed" : "suspected " + (isTiming(row) ? "slower" : "worse");
       case IMPROVED ->
           row.confirmed() ? "improved" : "suspected " + (isTiming(row) ? "faster" : "better");
-      case INCONCLUSIVE -> row.rule().isEmpty() || row.confirmed() ? "inconclusive" : "similar";
+      case INCONCLUSIVE -> row.isSimilar() ? "similar" : "inconclusive";
       default -> row.verdict().toString();
     };
   }

@@ -49,11 +49,12 @@ public final class JobContext implements Tools, AutoCloseable {
     this.environment = environment;
     this.redaction = new Redaction(environment);
     this.workspace = Workspace.create(store);
-    this.children = new Children(progress, redaction, environment);
-    this.machineLock = new MachineLock(children, progress, environment);
+    this.progress = redaction.masking(progress);
+    this.children = new Children(this.progress, redaction, environment);
+    this.machineLock = new MachineLock(children, this.progress, environment);
     this.cache = new Cache(store, workspace);
     this.hashes = new FileHashes(cache);
-    this.progress = progress;
+
     this.store = store;
   }
 

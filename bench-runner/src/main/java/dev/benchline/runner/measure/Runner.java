@@ -276,7 +276,11 @@ public final class Runner {
     Journal journal = new Journal(job.workspace(), warning -> progress.note("warning: " + warning));
     AdHocFlags adHoc = new AdHocFlags(options.variants.get(0), checkout);
     UnaryOperator<Run> asRecorded =
-        measured -> job.redaction().of(adHoc.rename(prepared.withUntrackedInputs(measured)));
+        measured ->
+            job.redaction()
+                .of(
+                    adHoc.rename(
+                        prepared.withRuntimeVariables(prepared.withUntrackedInputs(measured))));
     Run plain =
         new RunJob(
                 prepared,

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.PairedSample;
 import dev.benchline.core.pair.SideInspector;
-import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.suite.Dataset;
 import dev.benchline.core.value.StoredValue;
@@ -137,16 +137,18 @@ final class PairedDataset implements PairedBenchmark {
         && base.prepared().isNew(base.source())
         && base.source().setup().failure() == null
         && head != null) {
-      String why =
+      Outcome.Cause why =
           baseRun
               .measurements()
               .get(0)
               .failure()
-              .map(failure -> failure.cause().toString())
-              .orElse("");
+              .map(Outcome.Failed::cause)
+              .orElse(Outcome.Cause.ERROR);
       return new Check(
           List.of(),
-          headRun.withNote(Measurement.NEW_TO_BASE + " (" + why + ")").measurements(),
+          headRun.measurements().stream()
+              .map(one -> one.series().isMain() ? one.asNewToBase(why) : one)
+              .toList(),
           false,
           List.of());
     }

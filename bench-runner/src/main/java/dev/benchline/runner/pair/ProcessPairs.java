@@ -132,10 +132,12 @@ final class ProcessPairs {
       List<Measurement> before = of(round(0).base, dataset);
       Optional<Outcome.Failed> failure = before.stream().findFirst().flatMap(Measurement::failure);
       if (failure.isPresent() && base.build().isNew()) {
-        List<String> note = List.of(Measurement.NEW_TO_BASE + " (" + failure.get().cause() + ")");
+
         return new Check(
             List.of(),
-            of(round(0).head, dataset).stream().map(one -> one.withNotes(note)).toList(),
+            of(round(0).head, dataset).stream()
+                .map(one -> one.asNewToBase(failure.get().cause()))
+                .toList(),
             false,
             List.of());
       }

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The cases that a suite selects, in the order to measure them. */
 public final class Plan {
+  private final Set<String> programsWithStrayDatasets = new HashSet<>();
   private final List<Case> cases = new ArrayList<>();
   private final Map<Series, Outcome.Failed> unreadable = new LinkedHashMap<>();
   private final Map<String, String> typedNames = new LinkedHashMap<>();
@@ -93,6 +94,10 @@ public final class Plan {
     return backends;
   }
 
+  public Set<String> programsWithStrayDatasets() {
+    return programsWithStrayDatasets;
+  }
+
   public List<CommandDefinition> commands() {
     return commands;
   }
@@ -121,6 +126,9 @@ public final class Plan {
       return;
     }
     warnings.addAll(spec.warnings());
+    if (spec.hasStrayDataset()) {
+      programsWithStrayDatasets.add(program.name());
+    }
     for (Dataset dataset : spec.datasets()) {
       if (suite.entry() == null || suite.entry().equals(dataset.entry())) {
         typedNames.put(program.benchmark(dataset.entry()), program.typedBenchmark(dataset.entry()));

@@ -2,11 +2,13 @@ package dev.benchline.runner.prepare;
 
 import com.google.common.collect.Collections2;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.benchline.core.Progress;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
+import dev.benchline.core.result.RuntimeVariables;
 import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
@@ -35,6 +37,7 @@ import dev.benchline.runner.server.ServerReport;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -194,6 +197,32 @@ public final class PreparedSuite {
                 harnesses.stream().flatMap(HarnessBuild::untrackedInputs)));
   }
 
+  /** The run, with the variables that steer runtimes on each main figure. */
+  public Run withRuntimeVariables(Run run) {
+    Map<String, RuntimeVariables> byVariant = new HashMap<>();
+    variants()
+        .forEach(
+            variant ->
+                byVariant.put(
+                    variant.name(),
+                    RuntimeVariables.among(
+                        ImmutableMap.<String, String>builder()
+                            .putAll(job.environment().variables())
+                            .putAll(variant.environment())
+                            .buildKeepingLast())));
+    RuntimeVariables inherited = RuntimeVariables.among(job.environment().variables());
+    return run.toBuilder()
+        .measurements(
+            Lists.transform(
+                run.measurements(),
+                one ->
+                    one.series().isMain()
+                        ? one.withVariables(
+                            byVariant.getOrDefault(one.series().variant(), inherited))
+                        : one))
+        .build();
+  }
+
   public Attempt<Workload> workload(Case one) {
     return Attempt.of(() -> preparer.workload(one));
   }
@@ -247,6 +276,7 @@ public final class PreparedSuite {
                     harnesses.stream().flatMap(harness -> harness.warnings().stream()))
                 .distinct()
                 .toList())
+        .programsWithStrayDatasets(plan.programsWithStrayDatasets())
         .machine(toolchains.machine())
         .toolchains(
             Streams.concat(

@@ -72,11 +72,10 @@ public record Workload(
 
   /** Changes when the benchmark is edited. */
   public String hash() {
-    return (compiler.timesOnDevice() ? Measurement.BY_DEVICE : "")
-        + Hashes.of(
-            build.sourceHash(),
-            source.dataset().entry(),
-            isBuiltInPython() ? source.dataset().input() : input.hash());
+    return Hashes.of(
+        build.sourceHash(),
+        source.dataset().entry(),
+        isBuiltInPython() ? source.dataset().input() : input.hash());
   }
 
   private boolean isBuiltInPython() {
@@ -86,6 +85,9 @@ public record Workload(
   public Map<String, String> details() {
     Map<String, String> details = new HashMap<>();
     details.put(Measurement.WORKLOAD, hash());
+    if (compiler.timesOnDevice()) {
+      details.put(Measurement.CLOCK, Measurement.Clock.DEVICE.toString());
+    }
     details.put(Measurement.INPUT, input.hash());
     details.put(Measurement.SETTINGS, settingsHash);
     fingerprint.ifPresent(hash -> details.put(Measurement.FINGERPRINT, hash));

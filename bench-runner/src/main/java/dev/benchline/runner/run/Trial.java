@@ -42,6 +42,7 @@ final class Trial implements AutoCloseable {
   private List<Build.Figure> figures = List.of();
   private final List<String> notes = new ArrayList<>();
   private @Nullable Attachment profile;
+  private boolean stoppedEarly;
   private Tolerance tolerance = Tolerance.DEFAULT;
 
   /** Loads the dataset, and makes the call that is not counted. */
@@ -105,6 +106,7 @@ final class Trial implements AutoCloseable {
   void stop(String note) {
     sampler.stop();
     notes.add(note);
+    stoppedEarly = true;
   }
 
   void fail(String why) {
@@ -160,7 +162,7 @@ final class Trial implements AutoCloseable {
       run.attach(profile);
       details.put(Measurement.PROFILE, profile.hash());
     }
-    if (sampler.samples().count() > 1 && !notes.contains(Race.DROPPED)) {
+    if (sampler.samples().count() > 1 && !stoppedEarly) {
       details.put(Measurement.SETTLED, Boolean.toString(sampler.hasSettled()));
     }
     run.add(
