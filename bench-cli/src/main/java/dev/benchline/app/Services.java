@@ -76,7 +76,8 @@ final class Services {
                     store(),
                     get(Backends.class).withFirst(config().backends()),
                     settings.progress,
-                    environment));
+                    environment,
+                    extensions));
   }
 
   Project project() {
@@ -134,7 +135,8 @@ final class Services {
 
   /** Spares a command that compiles nothing the time to find the backends. */
   Runner runnerWithoutBackends(Store store) {
-    return cancellable(new Runner(store, new Backends(Map.of()), settings.progress, environment));
+    return cancellable(
+        new Runner(store, new Backends(Map.of()), settings.progress, environment, extensions));
   }
 
   private Runner cancellable(Runner made) {

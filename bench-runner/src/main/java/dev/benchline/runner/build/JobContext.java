@@ -6,6 +6,7 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Environment;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Progress;
+import dev.benchline.core.plugin.Extensions;
 import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.store.Store;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What one job works with: its workspace, its child processes and the store's caches. */
@@ -41,11 +43,19 @@ public final class JobContext implements Tools, AutoCloseable {
   private final Store store;
   private final Redaction redaction;
   private final Environment environment;
+  private final Supplier<Extensions> extensions;
   private final MachineLock machineLock;
   private final Once<Object, Object> shared = new Once<>();
   private final Deque<Runnable> cleanUps = new ConcurrentLinkedDeque<>();
 
   public JobContext(Store store, Progress progress, Environment environment) {
+    this(store, progress, environment, Extensions::builtIn);
+  }
+
+  /** {@code extensions} is asked only by a job that needs one, since finding them takes a while. */
+  public JobContext(
+      Store store, Progress progress, Environment environment, Supplier<Extensions> extensions) {
+    this.extensions = extensions;
     this.environment = environment;
     this.redaction = new Redaction(environment);
     this.workspace = Workspace.create(store);
@@ -82,6 +92,10 @@ public final class JobContext implements Tools, AutoCloseable {
       MachineFaults.check(failed, store.folder());
     }
     return outcome;
+  }
+
+  public Extensions extensions() {
+    return extensions.get();
   }
 
   public MachineLock machineLock() {

@@ -22,9 +22,9 @@ import dev.benchline.runner.plan.Checkout;
 import dev.benchline.runner.plan.CommandDefinition;
 import dev.benchline.runner.plan.ProjectShell;
 import dev.benchline.runner.plan.SuiteSettings;
+import dev.benchline.runner.probe.ProfilingProbe;
+import dev.benchline.runner.probe.ProfilingTarget;
 import dev.benchline.runner.probe.Sources;
-import dev.benchline.runner.probe.Subject;
-import dev.benchline.runner.probe.SubjectProbe;
 import dev.benchline.runner.server.CacheEvictor;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -185,7 +185,7 @@ public final class Executable {
         .filter(unused -> !timesItself())
         .map(
             shell ->
-                new SubjectProbe(
+                new ProfilingProbe(
                     new ProcessSubject(
                         (outside, inside, time) ->
                             prepare()
@@ -198,7 +198,7 @@ public final class Executable {
                                         "-n",
                                         Integer.toString(ProcessSubject.runsIn(time, latestNanos))),
                                     outside,
-                                    suite.timeout().multipliedBy(Subject.SLOWER)),
+                                    suite.timeout().multipliedBy(ProfilingTarget.SLOWER)),
                         new Sources(shell.files().top(), shell.files().root())),
                     job));
   }

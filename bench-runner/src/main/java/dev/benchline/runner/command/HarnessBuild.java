@@ -26,8 +26,8 @@ import dev.benchline.runner.plan.Checkout;
 import dev.benchline.runner.plan.ProjectShell;
 import dev.benchline.runner.plan.SideFiles;
 import dev.benchline.runner.plan.SuiteSettings;
+import dev.benchline.runner.probe.ProfilingProbe;
 import dev.benchline.runner.probe.Sources;
-import dev.benchline.runner.probe.SubjectProbe;
 import dev.benchline.runner.revision.FileKinds;
 import dev.benchline.runner.revision.SideTree;
 import dev.benchline.runner.server.CacheEvictor;
@@ -225,7 +225,7 @@ public final class HarnessBuild {
   /** {@code iterationNanos} is roughly what an iteration takes. */
   public Probe probe(Listed benchmark, double iterationNanos) {
     SideFiles files = requireNonNull(side).files();
-    return new SubjectProbe(
+    return new ProfilingProbe(
         new HarnessSubject(this, benchmark, iterationNanos, new Sources(files.top(), files.root())),
         job);
   }

@@ -5,9 +5,9 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.harness.BenchmarkSet;
 import dev.benchline.runner.probe.Counting;
+import dev.benchline.runner.probe.MeasuredPeriod;
+import dev.benchline.runner.probe.ProfilingTarget;
 import dev.benchline.runner.probe.Sources;
-import dev.benchline.runner.probe.Stretch;
-import dev.benchline.runner.probe.Subject;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -18,13 +18,13 @@ import java.util.function.UnaryOperator;
  */
 record HarnessSubject(
     HarnessBuild side, HarnessBuild.Listed listed, double iterationNanos, Sources sources)
-    implements Subject {
+    implements ProfilingTarget {
   @Override
-  public Stretch loop(UnaryOperator<Command> tool, Duration time) throws BenchmarkFailure {
+  public MeasuredPeriod loop(UnaryOperator<Command> tool, Duration time) throws BenchmarkFailure {
     try (HarnessRound round = side.round(Launcher.Placement.ANYWHERE)) {
       BenchmarkSet.Loop loop =
           listed.set().loop(listed.series(), time, iterationNanos, round.under(tool));
-      return Stretch.beforeEnd(loop.nanos(), loop.thenNanos(), Double.NaN);
+      return MeasuredPeriod.beforeEnd(loop.nanos(), loop.thenNanos(), Double.NaN);
     }
   }
 

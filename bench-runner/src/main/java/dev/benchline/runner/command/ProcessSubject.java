@@ -6,9 +6,9 @@ import dev.benchline.core.stack.Frame;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.probe.Counting;
+import dev.benchline.runner.probe.MeasuredPeriod;
+import dev.benchline.runner.probe.ProfilingTarget;
 import dev.benchline.runner.probe.Sources;
-import dev.benchline.runner.probe.Stretch;
-import dev.benchline.runner.probe.Subject;
 import java.time.Duration;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** A command whose whole process is the measured call, for a probe. */
-public record ProcessSubject(Runs runs, Sources sources) implements Subject {
+public record ProcessSubject(Runs runs, Sources sources) implements ProfilingTarget {
   /** Runs the command. */
   public interface Runs {
     /**
@@ -30,12 +30,12 @@ public record ProcessSubject(Runs runs, Sources sources) implements Subject {
   }
 
   @Override
-  public Stretch loop(UnaryOperator<Command> tool, Duration time) throws BenchmarkFailure {
+  public MeasuredPeriod loop(UnaryOperator<Command> tool, Duration time) throws BenchmarkFailure {
     DoubleSummaryStatistics calls =
         runs.make(tool, UnaryOperator.identity(), time).stream()
             .mapToDouble(Launcher.Timing::nanos)
             .summaryStatistics();
-    return Stretch.whole(calls.getSum(), calls.getMin());
+    return MeasuredPeriod.whole(calls.getSum(), calls.getMin());
   }
 
   @Override

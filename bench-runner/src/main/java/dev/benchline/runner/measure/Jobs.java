@@ -1,8 +1,5 @@
 package dev.benchline.runner.measure;
 
-import dev.benchline.core.Environment;
-import dev.benchline.core.Progress;
-import dev.benchline.core.store.Store;
 import dev.benchline.runner.build.JobContext;
 import java.util.HashSet;
 import java.util.Set;
@@ -13,8 +10,8 @@ final class Jobs {
   private final Set<JobContext> running = new HashSet<>();
   private boolean cancelled;
 
-  <T> T run(Store store, Progress progress, Environment environment, Function<JobContext, T> work) {
-    try (JobContext job = new JobContext(store, progress, environment)) {
+  <T> T run(JobContext opened, Function<JobContext, T> work) {
+    try (JobContext job = opened) {
       add(job);
       try {
         return work.apply(job);

@@ -7,6 +7,7 @@ import dev.benchline.core.Environment;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Progress;
 import dev.benchline.core.pair.Sides;
+import dev.benchline.core.plugin.Extensions;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.RunKeeper;
@@ -37,6 +38,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +49,7 @@ public final class Runner {
   private final Backends backends;
   private final Progress progress;
   private final Environment environment;
+  private final Supplier<Extensions> extensions;
   private final Jobs jobs = new Jobs();
 
   /** A run was measured, but could not be put into history. */
@@ -74,11 +77,18 @@ public final class Runner {
         store,
         backends,
         progress,
-        new Environment(Environment.PROCESS.folder(), Environment.PROCESS.variables(), clock));
+        new Environment(Environment.PROCESS.folder(), Environment.PROCESS.variables(), clock),
+        () -> Extensions.all(List.of()));
   }
 
   @Internal
-  public Runner(Store store, Backends backends, Progress progress, Environment environment) {
+  public Runner(
+      Store store,
+      Backends backends,
+      Progress progress,
+      Environment environment,
+      Supplier<Extensions> extensions) {
+    this.extensions = extensions;
     this.store = store;
     this.backends = backends;
     this.progress = progress;
@@ -206,7 +216,7 @@ public final class Runner {
 
   @Internal
   public <T> T job(Function<JobContext, T> work) {
-    return jobs.run(store, progress, environment, work);
+    return jobs.run(new JobContext(store, progress, environment, extensions), work);
   }
 
   /**

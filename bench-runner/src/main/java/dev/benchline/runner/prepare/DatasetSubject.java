@@ -15,10 +15,10 @@ import dev.benchline.runner.build.Elf;
 import dev.benchline.runner.plan.SideFiles;
 import dev.benchline.runner.probe.Counting;
 import dev.benchline.runner.probe.Disassembler;
+import dev.benchline.runner.probe.MeasuredPeriod;
+import dev.benchline.runner.probe.ProfilingProbe;
+import dev.benchline.runner.probe.ProfilingTarget;
 import dev.benchline.runner.probe.Sources;
-import dev.benchline.runner.probe.Stretch;
-import dev.benchline.runner.probe.Subject;
-import dev.benchline.runner.probe.SubjectProbe;
 import dev.benchline.runner.server.Launch;
 import dev.benchline.runner.server.Session;
 import java.nio.file.Path;
@@ -32,7 +32,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** One dataset of a program, for a probe. */
-public final class DatasetSubject implements Subject {
+public final class DatasetSubject implements ProfilingTarget {
   private static final Pattern ENTRY = Pattern.compile(".*(bl_call|futhark_entry)_.*");
 
   /** A sample holds only the top of a stack, which may end before {@code main}. */
@@ -57,7 +57,7 @@ public final class DatasetSubject implements Subject {
   public Optional<Probe> probe() {
     return prepared.isOnDevice(workload.source())
         ? Optional.empty()
-        : Optional.of(new SubjectProbe(this, prepared.job()));
+        : Optional.of(new ProfilingProbe(this, prepared.job()));
   }
 
   /** Empty unless the backend makes an executable that has symbols and does the work itself. */
@@ -83,7 +83,7 @@ public final class DatasetSubject implements Subject {
   }
 
   @Override
-  public Stretch loop(UnaryOperator<Command> tool, Duration time) throws BenchmarkFailure {
+  public MeasuredPeriod loop(UnaryOperator<Command> tool, Duration time) throws BenchmarkFailure {
     try (Host host = host(tool)) {
       Session session = host.load(workload.source().dataset().entry(), workload.input());
       session.callAndReset();
@@ -96,7 +96,7 @@ public final class DatasetSubject implements Subject {
         windows.add(Range.closed(start, System.nanoTime()));
         session.reset();
       } while (watch.elapsed().compareTo(time) < 0);
-      return new Stretch(end -> windows, calls.getSum(), calls.getMin());
+      return new MeasuredPeriod(end -> windows, calls.getSum(), calls.getMin());
     }
   }
 

@@ -2,50 +2,47 @@ package dev.benchline.runner.probe;
 
 import static java.util.Comparator.comparingInt;
 import static java.util.Comparator.comparingLong;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
-import dev.benchline.core.BenchlineException;
 import dev.benchline.core.file.InputPaths;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Outcome;
-import dev.benchline.core.stack.Simulation;
-import dev.benchline.core.stack.Stacks;
-import dev.benchline.core.store.Workspace;
 import dev.benchline.core.tool.valgrind.CallgrindFile;
 import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.backend.Variant;
-import dev.benchline.runner.build.JobContext;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.benchline.runner.profiler.CodeAddress;
+import dev.benchline.runner.profiler.Profiler;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** Runs a benchmark on Callgrind's processor, whose caches are the same on every machine. */
-final class Callgrind {
-  static final String REMEDY = "Install it (Debian: apt install valgrind)";
+final class Callgrind implements Profiler {
+  private static final String REMEDY = "Install it (Debian: apt install valgrind)";
 
   private static final int CALLERS = 12;
-  private static final double TRIFLE = 1e-5;
+
   private static final int MOST_SECONDS = 300;
   private static final int MOST_MEBIBYTES = 256;
+  private static final Pattern UNKNOWN_INSTRUCTION =
+      Pattern.compile(
+          "(?i)SIGILL|illegal (opcode|instruction)|(unrecognised|unhandled) instruction");
   private static final ImmutableList<String> OPTIONS =
       ImmutableList.of(
           "--tool=callgrind",
@@ -62,35 +59,26 @@ final class Callgrind {
           "--separate-recs=1",
           "--separate-callers=" + CALLERS,
           "--vgdb=no");
-  private static final ImmutableMap<Simulation.Event, ImmutableSet<String>> EVENTS =
+  private static final ImmutableMap<Event, ImmutableSet<String>> EVENTS =
       ImmutableMap.of(
-          Simulation.Event.INSTRUCTIONS, ImmutableSet.of("Ir"),
-          Simulation.Event.CACHE_MISSES, ImmutableSet.of("D1mr", "D1mw"),
-          Simulation.Event.MEMORY_ACCESSES, ImmutableSet.of("DLmr", "DLmw"),
-          Simulation.Event.BRANCH_MISSES, ImmutableSet.of("Bcm", "Bim"));
+          Event.INSTRUCTIONS, ImmutableSet.of("Ir"),
+          Event.CACHE_MISSES, ImmutableSet.of("D1mr", "D1mw"),
+          Event.MEMORY_ACCESSES, ImmutableSet.of("DLmr", "DLmw"),
+          Event.BRANCH_MISSES, ImmutableSet.of("Bcm", "Bim"));
 
-  private final Symbolizer symbolizer;
-  private final JobContext job;
-
-  Callgrind(Symbolizer symbolizer, JobContext job) {
-    this.symbolizer = symbolizer;
-    this.job = job;
+  @Override
+  public Kind kind() {
+    return Kind.SIMULATOR;
   }
 
-  /** {@code calls} is how many to make, where two processes are told apart by them. */
-  Simulation simulate(Counting counting, long calls) throws BenchmarkFailure {
-    if (counting.marks().isPresent() || counting.way() != Counting.Way.DIFFERENCE) {
-      return run(counting, 2);
-    }
-    Simulation fewer = run(counting, calls);
-    Simulation more = run(counting, 2 * calls);
-    return new Simulation(
-        Maps.toMap(
-            EnumSet.allOf(Simulation.Event.class),
-            event -> more.of(event).plus(fewer.of(event).times(-1)).times(1.0 / calls)));
+  @Override
+  public String check(Tools tools) throws BenchmarkFailure {
+    tools.require("valgrind", Variant.PLAIN, REMEDY);
+    return "simulates caches and branches, and stands in for perf";
   }
 
-  private Simulation run(Counting counting, long calls) throws BenchmarkFailure {
+  @Override
+  public UnaryOperator<Command> wrap(Recording recording) throws BenchmarkFailure {
     List<String> words =
         new ArrayList<>(
             List.of(
@@ -98,70 +86,36 @@ final class Callgrind {
                 "--foreground",
                 "--verbose",
                 Integer.toString(MOST_SECONDS),
-                job.require("valgrind", Variant.PLAIN, REMEDY).toString()));
+                recording.tools().require("valgrind", Variant.PLAIN, REMEDY).toString()));
     words.addAll(OPTIONS);
-    counting
-        .marks()
-        .ifPresent(
-            marks ->
-                words.addAll(
-                    List.of(
-                        "--zero-before=" + marks.start(),
-                        marks.end() == null
-                            ? "--dump-after=" + marks.start()
-                            : "--dump-before=" + marks.end())));
-    Path folder = job.workspace().newPath("callgrind");
-    words.add("--callgrind-out-file=" + folder.toString().replace("%", "%%") + "/%p");
-    try {
-      Files.createDirectory(folder);
-      // Callgrind cannot follow the signals with which Go stops its threads.
-      long made =
-          counting
-              .calls()
-              .make(
-                  command -> command.under(words).with(Map.of("GODEBUG", "asyncpreemptoff=1")),
-                  calls);
-      Map<Simulation.Event, Stacks> events = new EnumMap<>(Simulation.Event.class);
-      for (Path file : dumps(folder, counting.marks().isPresent())) {
-        for (Map.Entry<Simulation.Event, Map<List<Place>, Double>> event :
-            new Dump(file).events().entrySet()) {
-          events.merge(
-              event.getKey(),
-              symbolizer
-                  .resolve(withoutTrifles(event.getValue()))
-                  .times(counting.marks().isPresent() ? 1.0 / made : 1),
-              Stacks::plus);
-        }
-      }
-      return new Simulation(events);
-    } catch (BenchmarkFailure e) {
-      throw e.outcome()
-              .message()
-              .matches(
-                  "(?si).*(SIGILL|illegal (opcode|instruction)|unrecognised instruction|unhandled instruction).*")
-          ? new BenchmarkFailure(
-              Outcome.Cause.TOOLCHAIN,
-              "Valgrind lacks an instruction of this build, as it does those of AVX-512")
-          : e;
-    } catch (IOException e) {
-      throw BenchlineException.about(folder, e);
-    } finally {
-      Workspace.delete(folder);
+    if (recording.startSymbol() != null) {
+      words.add("--zero-before=" + recording.startSymbol());
+      words.add(
+          recording.endSymbol() == null
+              ? "--dump-after=" + recording.startSymbol()
+              : "--dump-before=" + recording.endSymbol());
     }
+    words.add("--callgrind-out-file=" + recording.folder().toString().replace("%", "%%") + "/%p");
+    // Callgrind cannot follow the signals with which Go stops its threads.
+    return command -> command.under(words).with(Map.of("GODEBUG", "asyncpreemptoff=1"));
   }
 
-  /**
-   * Most of a process's instructions run once or twice, and looking them all up takes seconds. They
-   * count as one.
-   */
-  private static Map<List<Place>, Double> withoutTrifles(Map<List<Place>, Double> counts) {
-    double least = TRIFLE * counts.values().stream().mapToDouble(Double::doubleValue).sum();
-    Map<List<Place>, Double> kept = new LinkedHashMap<>();
-    counts.forEach(
-        (stack, count) ->
-            kept.merge(
-                count < least ? List.of(new Place("[other]", 0, "")) : stack, count, Double::sum));
-    return kept;
+  @Override
+  public List<Sample> collect(Recording recording) throws BenchmarkFailure {
+    List<Sample> samples = new ArrayList<>();
+    for (Path file : dumps(recording.folder(), recording.startSymbol() != null)) {
+      samples.addAll(new Dump(file).samples());
+    }
+    return samples;
+  }
+
+  @Override
+  public BenchmarkFailure explain(BenchmarkFailure failure) {
+    return UNKNOWN_INSTRUCTION.matcher(failure.outcome().message()).find()
+        ? new BenchmarkFailure(
+            Outcome.Cause.TOOLCHAIN,
+            "Valgrind does not support an instruction of this build, such as one of AVX-512")
+        : failure;
   }
 
   /** Each process leaves a file, and each mark one with a number after a dot. */
@@ -185,10 +139,10 @@ final class Callgrind {
 
   /**
    * One file. It names each function with its callers, and the costliest call of each such context
-   * gives their places.
+   * gives their addresses.
    */
   private static final class Dump implements CallgrindFile.Visitor {
-    /** The callers after a name, or an address in place of one. */
+    /** The callers after a name, or an address in address of one. */
     private static final Pattern CONTEXT = Pattern.compile("^0x\\p{XDigit}+('.*)?$|'.*");
 
     private record Caller(CallgrindFile.Site site, long instructions) {}
@@ -196,7 +150,7 @@ final class Callgrind {
     private final Map<CallgrindFile.Site, long[]> costs = new LinkedHashMap<>();
     private final Map<String, Caller> callers = new HashMap<>();
     private final Map<String, Long> calls = new HashMap<>();
-    private final Map<CallgrindFile.Site, Place> placesOfSites = new HashMap<>();
+    private final Map<CallgrindFile.Site, CodeAddress> addressesOfSites = new HashMap<>();
     private final List<String> names;
 
     Dump(Path file) throws BenchmarkFailure {
@@ -224,17 +178,16 @@ final class Callgrind {
       }
     }
 
-    Map<Simulation.Event, Map<List<Place>, Double>> events() {
-      Map<Simulation.Event, Map<List<Place>, Double>> events =
-          Maps.toMap(EnumSet.allOf(Simulation.Event.class), unused -> new LinkedHashMap<>());
+    List<Sample> samples() {
+      List<Sample> samples = new ArrayList<>();
       Map<String, Long> uncounted = new HashMap<>(calls);
       costs.forEach(
           (site, counts) -> {
-            List<Place> stack = stack(site);
-            BiConsumer<Simulation.Event, Long> add =
+            List<CodeAddress> stack = stack(site);
+            BiConsumer<Event, Long> add =
                 (event, count) -> {
                   if (count != 0) {
-                    requireNonNull(events.get(event)).merge(stack, (double) count, Double::sum);
+                    samples.add(new Sample(event, stack, (double) count, 0));
                   }
                 };
             EVENTS.forEach(
@@ -242,25 +195,24 @@ final class Callgrind {
                     add.accept(
                         event,
                         parts.stream().mapToLong(part -> counts[names.indexOf(part)]).sum()));
-            add.accept(
-                Simulation.Event.CALLS, requireNonNullElse(uncounted.remove(site.function()), 0L));
+            add.accept(Event.CALLS, requireNonNullElse(uncounted.remove(site.function()), 0L));
           });
-      return events;
+      return samples;
     }
 
-    private static Place place(CallgrindFile.Site site) {
-      return new Place(
+    private static CodeAddress address(CallgrindFile.Site site) {
+      return new CodeAddress(
           site.object(), site.address(), CONTEXT.matcher(site.function()).replaceFirst(""));
     }
 
-    private List<Place> stack(CallgrindFile.Site innermost) {
-      Deque<Place> places = new ArrayDeque<>();
+    private List<CodeAddress> stack(CallgrindFile.Site innermost) {
+      Deque<CodeAddress> addresses = new ArrayDeque<>();
       for (Caller at = new Caller(innermost, 0);
-          at != null && places.size() <= CALLERS;
+          at != null && addresses.size() <= CALLERS;
           at = callers.get(at.site.function())) {
-        places.push(placesOfSites.computeIfAbsent(at.site, Dump::place));
+        addresses.push(addressesOfSites.computeIfAbsent(at.site, Dump::address));
       }
-      return List.copyOf(places);
+      return List.copyOf(addresses);
     }
   }
 }

@@ -18,9 +18,8 @@ import dev.benchline.core.store.Workspace;
 import dev.benchline.core.suite.SourceText;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
-import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.build.Attempt;
-import dev.benchline.runner.build.JobContext;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.HashMap;
@@ -30,7 +29,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Counts the instructions, cache misses and branch misses of one call. */
-record Counters(Callgrind callgrind, JobContext job) {
+record Counters(CallSimulator simulator, Tools tools) {
   private static final ImmutableMap<String, Simulation.Event> METRICS =
       ImmutableMap.of(
           Series.INSTRUCTIONS,
@@ -45,7 +44,7 @@ record Counters(Callgrind callgrind, JobContext job) {
   /** Each is counted twice, and more often if the instructions do not repeat. */
   List<Measurement> count(Counting counting, long calls, Measurement timing)
       throws BenchmarkFailure {
-    boolean inHardware = counting.way() != Counting.Way.WITH_SET_UP && hasHardware(job);
+    boolean inHardware = counting.way() != Counting.Way.WITH_SET_UP && hasHardware(tools);
     if (counting.way() == Counting.Way.WITH_SET_UP && counting.marks().isEmpty()) {
       throw new BenchmarkFailure(
           Outcome.Cause.TOOLCHAIN, "its harness cannot run a given number of iterations");
@@ -72,45 +71,42 @@ record Counters(Callgrind callgrind, JobContext job) {
   }
 
   private Map<String, Double> simulated(Counting counting, long calls) throws BenchmarkFailure {
-    Simulation simulation = callgrind.simulate(counting, calls);
+    Simulation simulation = simulator.simulate(counting, calls);
     return Maps.transformValues(
         METRICS, event -> (double) Math.round(100 * simulation.of(event).total()) / 100);
   }
 
   private Map<String, Double> ofHardware(Counting counting, long calls) throws BenchmarkFailure {
-    Map<String, Double> fewer = stat(counting.calls(), calls, job);
+    Map<String, Double> fewer = stat(counting.calls(), calls, tools);
     if (counting.way() == Counting.Way.WHOLE_PROCESS) {
       return fewer;
     }
-    Map<String, Double> perCall = new LinkedHashMap<>(stat(counting.calls(), 2 * calls, job));
+    Map<String, Double> perCall = new LinkedHashMap<>(stat(counting.calls(), 2 * calls, tools));
     perCall.replaceAll((metric, more) -> (more - requireNonNull(fewer.get(metric))) / calls);
     return perCall;
   }
 
-  static boolean hasHardware(JobContext job) {
-    return Attempt.of(
-                () ->
-                    stat(
-                        (tool, wanted) ->
-                            job.ask(tool.apply(Command.of(List.of("true"), Map.of()))).length(),
-                        1,
-                        job))
-            .failure()
-        == null;
+  static boolean hasHardware(Tools tools) {
+    Counting.Calls nothing =
+        (tool, wanted) -> {
+          tools.ask(tool.apply(Command.of(List.of("true"), Map.of())));
+          return 1;
+        };
+    return Attempt.of(() -> stat(nothing, 1, tools)).failure() == null;
   }
 
   /**
    * A processor with two kinds of core has a line for each, and no number in that of a kind that
    * was not used.
    */
-  private static Map<String, Double> stat(Counting.Calls calls, long count, JobContext job)
+  private static Map<String, Double> stat(Counting.Calls calls, long count, Tools tools)
       throws BenchmarkFailure {
-    Path file = job.workspace().newPath("counters");
+    Path file = tools.forThisJob("perf stat").resolve("counters");
     List<String> perf =
         List.of(
             "env",
             "LC_NUMERIC=C",
-            job.require("perf", Variant.PLAIN, Perf.REMEDY).toString(),
+            Perf.program(tools),
             "stat",
             "--no-scale",
             "--field-separator=;",

@@ -7,9 +7,9 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** How the counts of one call are had from those of a process. */
+/** How to get the counts of one call from a tool that counts a whole process. */
 public record Counting(Way way, Optional<Marks> marks, Calls calls) {
-  /** How a process relates to a call, where there are no marks. */
+  /** What the process does, for use when there are no marks. */
   public enum Way {
     /** The process is the call. */
     WHOLE_PROCESS,

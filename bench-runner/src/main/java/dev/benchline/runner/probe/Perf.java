@@ -2,53 +2,57 @@ package dev.benchline.runner.probe;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.RangeSet;
-import dev.benchline.core.Hashes;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Outcome;
-import dev.benchline.core.stack.Sampling;
-import dev.benchline.core.stack.Stacks;
-import dev.benchline.core.store.Workspace;
 import dev.benchline.core.tool.perf.PerfScript;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.backend.Variant;
-import dev.benchline.runner.build.Elf;
-import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.build.Attempt;
+import dev.benchline.runner.profiler.Profiler;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** Samples with perf's software clock, which needs no hardware counter. */
-final class Perf {
-  static final String REMEDY =
+final class Perf implements Profiler {
+  private static final String REMEDY =
       "Install perf (Debian: apt install linux-perf), and keep kernel.perf_event_paranoid at 2 or less";
 
   private static final long PERIOD_NANOS = 200_000;
-  private static final Duration LIMIT = Duration.ofMinutes(5);
 
-  private final Subject subject;
-  private final Symbolizer symbolizer;
-  private final JobContext job;
-
-  /** perf cannot unwind Go's stacks from their debug information. */
-  private boolean isGo;
-
-  Perf(Subject subject, Symbolizer symbolizer, JobContext job) {
-    this.subject = subject;
-    this.symbolizer = symbolizer;
-    this.job = job;
+  @Override
+  public Kind kind() {
+    return Kind.SAMPLER;
   }
 
-  /** Fails if perf is missing, or may not sample here. */
-  static List<String> require(JobContext job) throws BenchmarkFailure {
+  @Override
+  public String check(Tools tools) throws BenchmarkFailure {
+    Command trial =
+        wrap(new Recording(tools.forThisJob("perf check"), tools, true, null, null))
+            .apply(Command.of(List.of("true"), Map.of()));
+    if (Attempt.of(() -> tools.ask(trial)).failure() != null) {
+      throw new BenchmarkFailure(Outcome.Cause.TOOLCHAIN, "perf may not sample here. " + REMEDY);
+    }
+    return "samples where the time goes; "
+        + (Counters.hasHardware(tools)
+            ? "has hardware counters"
+            : "no hardware counters, so counts are simulated");
+  }
+
+  static String program(Tools tools) throws BenchmarkFailure {
+    return tools.require("perf", Variant.PLAIN, REMEDY).toString();
+  }
+
+  @Override
+  public UnaryOperator<Command> wrap(Recording recording) throws BenchmarkFailure {
     List<String> record =
         List.of(
-            job.require("perf", Variant.PLAIN, REMEDY).toString(),
+            program(recording.tools()),
             "record",
             "--quiet",
             "--no-buildid",
@@ -57,106 +61,58 @@ final class Perf {
             "--clockid=CLOCK_MONOTONIC",
             "--event=cpu-clock",
             "--count=" + PERIOD_NANOS,
-            "--switch-events");
-    job.cache()
-        .forThisJob(
-            Hashes.of("perf works"),
-            folder -> {
-              if (!job.children()
-                  .run(
-                      new Command(record, folder, Map.of())
-                          .then(List.of("--output=perf.data", "true")),
-                      LIMIT)
-                  .succeeded()) {
-                throw new BenchmarkFailure(
-                    Outcome.Cause.TOOLCHAIN, "perf may not sample here. " + REMEDY);
-              }
-            });
-    return record;
+            "--switch-events",
+            "--call-graph=" + (recording.needsFramePointers() ? "fp" : "dwarf"),
+            "--output=" + data(recording),
+            "--");
+    return command -> command.under(record);
   }
 
-  Sampling sample(Duration time) throws BenchmarkFailure {
-    List<String> record = require(job);
-    Path data = job.workspace().newPath("perf.data");
-    Path text = job.workspace().newPath("perf.txt");
-    List<PerfScript.Event> events = new ArrayList<>();
-    Stretch stretch;
-    try {
-      stretch =
-          subject.loop(
-              command ->
-                  command
-                      .under(
-                          List.of(
-                              "--call-graph=" + (isGo ? "fp" : "dwarf"), "--output=" + data, "--"))
-                      .under(record),
-              time);
-      job.children()
-          .run(
-              Command.of(
-                  List.of(
-                      record.get(0),
-                      "script",
-                      "--input=" + data,
-                      "--no-inline",
-                      "--no-demangle",
-                      "--ns",
-                      "--show-switch-events",
-                      "--fields=comm,tid,time,period,event,ip,sym,dso"),
-                  Map.of("DEBUGINFOD_URLS", "")),
-              LIMIT,
-              text)
-          .require(Outcome.Cause.TOOLCHAIN, "perf script");
-      PerfScript.forEach(new InputFile(text), events::add);
-    } finally {
-      Workspace.delete(data);
-      Workspace.delete(text);
-    }
-    if (!isGo
-        && events.stream()
-            .flatMap(event -> event.stack().stream())
-            .map(PerfScript.Location::module)
-            .distinct()
-            .anyMatch(Perf::isGo)) {
-      isGo = true;
-      return sample(time);
-    }
-    return within(stretch, events);
+  private static Path data(Recording recording) {
+    return recording.folder().resolve("perf.data");
   }
 
-  private static boolean isGo(String module) {
-    return !Sources.isSystem(module)
-        && Elf.isElf(Path.of(module))
-        && Elf.holdsText(Path.of(module), "\u00ff Go buildinf:");
+  @Override
+  public List<Sample> collect(Recording recording) throws BenchmarkFailure {
+    PerfStacks stacks = new PerfStacks(recording.needsFramePointers());
+    Map<Integer, Long> preemptedSince = new HashMap<>();
+    List<Sample> samples = new ArrayList<>();
+    PerfScript.forEach(
+        new InputFile(script(recording)),
+        event -> {
+          if (!event.name().startsWith("PERF_RECORD")) {
+            samples.add(
+                new Sample(Event.RUNNING, stacks.of(event.stack()), PERIOD_NANOS, event.nanos()));
+          } else if (event.rest().contains("preempt")) {
+            preemptedSince.put(event.thread(), event.nanos());
+          } else {
+            long since = requireNonNullElse(preemptedSince.remove(event.thread()), event.nanos());
+            samples.add(
+                new Sample(
+                    Event.PREEMPTED, List.of(), (double) (event.nanos() - since), event.nanos()));
+          }
+        });
+    return samples;
   }
 
-  private Sampling within(Stretch stretch, List<PerfScript.Event> events) throws BenchmarkFailure {
-    RangeSet<Long> windows =
-        stretch.windows().apply(events.stream().mapToLong(PerfScript.Event::nanos).max().orElse(0));
-    Places places = new Places(isGo);
-    Map<List<Place>, Double> samples = new LinkedHashMap<>();
-    Map<Integer, Long> preempted = new HashMap<>();
-    double queuedNanos = 0;
-    for (PerfScript.Event event : events) {
-      if (!windows.contains(event.nanos())) {
-        preempted.remove(event.thread());
-      } else if (!event.name().startsWith("PERF_RECORD")) {
-        samples.merge(places.of(event.stack()), 1.0, Double::sum);
-      } else if (event.rest().contains("preempt")) {
-        preempted.put(event.thread(), event.nanos());
-      } else {
-        queuedNanos +=
-            event.nanos() - requireNonNullElse(preempted.remove(event.thread()), event.nanos());
-      }
-    }
-    Stacks stacks = CutStacks.mended(symbolizer.resolve(samples)).only(subject::isMeasured);
-    // The windows may hold more than the calls, and a thread may have been queued in any part of
-    // them.
-    double sampled = Math.max(1, samples.values().stream().mapToDouble(Double::doubleValue).sum());
-    return new Sampling(
-        stacks,
-        stretch.nanos(),
-        stacks.total() * (PERIOD_NANOS + queuedNanos / sampled),
-        stretch.callNanos());
+  /** The text goes to a file, since it may be longer than a command's answer is allowed to be. */
+  private static Path script(Recording recording) throws BenchmarkFailure {
+    Path text = recording.folder().resolve("perf.txt");
+    recording
+        .tools()
+        .ask(
+            Command.of(
+                    List.of(
+                        program(recording.tools()),
+                        "script",
+                        "--input=" + data(recording),
+                        "--no-inline",
+                        "--no-demangle",
+                        "--ns",
+                        "--show-switch-events",
+                        "--fields=comm,tid,time,period,event,ip,sym,dso"),
+                    Map.of("DEBUGINFOD_URLS", ""))
+                .under(List.of("sh", "-c", "exec \"$@\" >\"$0\"", text.toString())));
+    return text;
   }
 }

@@ -15,6 +15,7 @@ import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Elf;
 import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.profiler.CodeAddress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +33,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Finds the functions and lines of places, with binutils. */
+/** Finds the functions and lines of addresses, with binutils. */
 final class Symbolizer {
   static final String REMEDY = "Install binutils (Debian: apt install binutils)";
 
@@ -44,81 +45,84 @@ final class Symbolizer {
       Pattern.compile(
           "^_+(?:GI_+)?(?:libc_|ieee754_)?(\\w+?)(?:_(?:sse|ssse|avx|evex|fma|erms|finite)\\w*)?$");
 
-  private final Subject subject;
+  private final ProfilingTarget target;
   private final JobContext job;
-  private final Map<Place, List<Frame>> frames = new HashMap<>();
-  private final Map<String, Place> bySymbol = new HashMap<>();
+  private final Map<CodeAddress, List<Frame>> frames = new HashMap<>();
+  private final Map<String, CodeAddress> bySymbol = new HashMap<>();
 
-  /** One function at a place, as {@code addr2line} has it. */
+  /** One function at an address, as {@code addr2line} has it. */
   private record Entry(String name, String file, int line) {}
 
-  Symbolizer(Subject subject, JobContext job) {
-    this.subject = subject;
+  Symbolizer(ProfilingTarget target, JobContext job) {
+    this.target = target;
     this.job = job;
   }
 
-  /** The stacks of places have their outermost first. */
-  Stacks resolve(Map<List<Place>, Double> weights) throws BenchmarkFailure {
+  /** The stacks of addresses have their outermost first. */
+  Stacks resolve(Map<List<CodeAddress>, Double> weights) throws BenchmarkFailure {
     learn(
         weights.keySet().stream()
             .flatMap(List::stream)
             .distinct()
-            .filter(place -> !frames.containsKey(place))
+            .filter(address -> !frames.containsKey(address))
             .toList());
     Map<List<Frame>, Double> stacks = new LinkedHashMap<>();
     weights.forEach(
-        (places, weight) ->
+        (addresses, weight) ->
             stacks.merge(
-                places.stream()
-                    .flatMap(place -> requireNonNull(frames.get(place)).stream())
+                addresses.stream()
+                    .flatMap(address -> requireNonNull(frames.get(address)).stream())
                     .toList(),
                 weight,
                 Double::sum));
     return new Stacks(stacks);
   }
 
-  /** A place in a symbol of the side's own that has been seen. */
-  Optional<Place> placeOf(String symbol) {
+  /** An address in a symbol of the side's own that has been seen. */
+  Optional<CodeAddress> addressOf(String symbol) {
     return Optional.ofNullable(bySymbol.get(symbol));
   }
 
-  private void learn(List<Place> places) throws BenchmarkFailure {
-    Map<Place, List<Entry>> entries = new HashMap<>();
-    for (Map.Entry<String, Collection<Place>> module :
-        Multimaps.index(places, Place::module).asMap().entrySet()) {
+  private void learn(List<CodeAddress> addresses) throws BenchmarkFailure {
+    Map<CodeAddress, List<Entry>> entries = new HashMap<>();
+    for (Map.Entry<String, Collection<CodeAddress>> module :
+        Multimaps.index(addresses, CodeAddress::module).asMap().entrySet()) {
       if (!Sources.isSystem(module.getKey()) && Elf.isElf(Path.of(module.getKey()))) {
         entries.putAll(
             lookUp(
-                subject.withDebugInformation(Path.of(module.getKey())),
+                target.withDebugInformation(Path.of(module.getKey())),
                 List.copyOf(module.getValue())));
       }
     }
     UnaryOperator<String> demangled =
         demangler(
             Stream.concat(
-                places.stream().map(Place::symbol),
+                addresses.stream().map(CodeAddress::symbol),
                 entries.values().stream().flatMap(List::stream).map(Entry::name)));
-    for (Place place : places) {
+    for (CodeAddress address : addresses) {
       frames.put(
-          place,
-          entries.containsKey(place)
-              ? ofProgram(place, requireNonNull(entries.get(place)), demangled)
-              : List.of(ofLibrary(place, demangled)));
+          address,
+          entries.containsKey(address)
+              ? ofProgram(address, requireNonNull(entries.get(address)), demangled)
+              : List.of(ofLibrary(address, demangled)));
     }
   }
 
-  private List<Frame> ofProgram(Place place, List<Entry> entries, UnaryOperator<String> demangled) {
-    if (place.symbol().isEmpty() && entries.get(0).name.equals("??")) {
-      return List.of(ofLibrary(place, demangled));
+  private List<Frame> ofProgram(
+      CodeAddress address, List<Entry> entries, UnaryOperator<String> demangled) {
+    if (address.symbol().isEmpty() && entries.get(0).name.equals("??")) {
+      return List.of(ofLibrary(address, demangled));
     }
-    String symbol = place.symbol().isEmpty() ? entries.get(0).name : place.symbol();
-    bySymbol.put(MachineCode.nameOf(symbol), new Place(place.module(), place.address(), symbol));
+    String symbol = address.symbol().isEmpty() ? entries.get(0).name : address.symbol();
+    bySymbol.put(
+        MachineCode.nameOf(symbol), new CodeAddress(address.module(), address.value(), symbol));
     boolean hasLines =
-        place.isExact() && entries.stream().allMatch(entry -> entry.line > 0 || entries.size() > 1);
+        address.isExact()
+            && entries.stream().allMatch(entry -> entry.line > 0 || entries.size() > 1);
     return IntStream.range(0, entries.size())
         .mapToObj(
             depth ->
-                subject
+                target
                     .sources()
                     .frame(
                         demangled.apply(depth == 0 ? symbol : entries.get(depth).name),
@@ -129,28 +133,29 @@ final class Symbolizer {
         .toList();
   }
 
-  private static Frame ofLibrary(Place place, UnaryOperator<String> demangled) {
-    if (place.module().startsWith("[kernel")) {
+  private static Frame ofLibrary(CodeAddress address, UnaryOperator<String> demangled) {
+    if (address.module().startsWith("[kernel")) {
       return Frame.KERNEL;
     }
-    String name = OF_GLIBC.matcher(demangled.apply(place.symbol())).replaceFirst("$1");
+    String name = OF_GLIBC.matcher(demangled.apply(address.symbol())).replaceFirst("$1");
     // In glibc each of these two has a second name.
     return Frame.library(
         name.isEmpty()
-            ? "[" + place.module().replaceAll(".*/|[\\[\\]]", "") + "]"
+            ? "[" + address.module().replaceAll(".*/|[\\[\\]]", "") + "]"
             : name.equals("memmove") ? "memcpy" : name.equals("cfree") ? "free" : name);
   }
 
-  /** For each place, the function that holds it and then those that were inlined there. */
-  private Map<Place, List<Entry>> lookUp(Path file, List<Place> places) throws BenchmarkFailure {
+  /** For each address, the function that holds it and then those that were inlined there. */
+  private Map<CodeAddress, List<Entry>> lookUp(Path file, List<CodeAddress> addresses)
+      throws BenchmarkFailure {
     Iterator<String> lines =
         ask(
                 lineFinder(),
                 List.of("-afie", file.toString()),
-                Lists.transform(places, place -> "0x" + Long.toHexString(place.address())))
+                Lists.transform(addresses, address -> "0x" + Long.toHexString(address.value())))
             .iterator();
-    Iterator<Place> next = places.iterator();
-    Map<Place, List<Entry>> found = new HashMap<>();
+    Iterator<CodeAddress> next = addresses.iterator();
+    Map<CodeAddress, List<Entry>> found = new HashMap<>();
     List<Entry> current = new ArrayList<>();
     while (lines.hasNext()) {
       String name = lines.next();

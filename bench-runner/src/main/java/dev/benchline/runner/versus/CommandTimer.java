@@ -20,8 +20,8 @@ import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.command.Launcher;
 import dev.benchline.runner.command.Padding;
 import dev.benchline.runner.command.ProcessSubject;
+import dev.benchline.runner.probe.ProfilingProbe;
 import dev.benchline.runner.probe.Sources;
-import dev.benchline.runner.probe.SubjectProbe;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -81,7 +81,7 @@ final class CommandTimer implements AutoCloseable {
               outside,
               inside);
         };
-    return new SubjectProbe(
+    return new ProfilingProbe(
         new ProcessSubject(runs, new Sources(null, job.environment().folder())), job);
   }
 

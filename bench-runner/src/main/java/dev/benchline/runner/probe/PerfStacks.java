@@ -5,6 +5,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import com.google.common.io.MoreFiles;
 import dev.benchline.core.tool.perf.PerfScript;
 import dev.benchline.runner.build.Elf;
+import dev.benchline.runner.profiler.CodeAddress;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -15,47 +16,47 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongUnaryOperator;
 
-/** Turns the call chains of {@code perf script} into places. */
-final class Places {
+/** Turns the call chains of {@code perf script} into addresses. */
+final class PerfStacks {
   private static final int CALL_BYTES = 5;
   private static final byte DIRECT_CALL = (byte) 0xe8;
 
-  private final Map<String, LongUnaryOperator> addresses = new HashMap<>();
-  private final Map<PerfScript.Location, Optional<Place>> callees = new HashMap<>();
+  private final Map<String, LongUnaryOperator> loadAddresses = new HashMap<>();
+  private final Map<PerfScript.Location, Optional<CodeAddress>> callees = new HashMap<>();
   private final boolean byFramePointers;
 
   /** Frame pointers give return addresses, where unwinding gives the calls themselves. */
-  Places(boolean byFramePointers) {
+  PerfStacks(boolean byFramePointers) {
     this.byFramePointers = byFramePointers;
   }
 
-  /** The outermost comes first, and the operating system is one place. */
-  List<Place> of(List<PerfScript.Location> chain) {
+  /** The outermost comes first, and the operating system is one address. */
+  List<CodeAddress> of(List<PerfScript.Location> chain) {
     List<PerfScript.Location> user =
         chain.stream()
             .filter(location -> location.address() >= 0 && !location.module().equals("[unknown]"))
             .toList();
-    List<Place> places = new ArrayList<>();
+    List<CodeAddress> addresses = new ArrayList<>();
     for (int i = user.size() - 1; i >= 0; i--) {
-      places.add(
-          place(
+      addresses.add(
+          address(
               user.get(i),
               i > 0 && byFramePointers ? -1 : 0,
               user.get(i).symbol().replace("[unknown]", "")));
       if (i == 1 && byFramePointers) {
-        callees.computeIfAbsent(user.get(1), this::calledBefore).ifPresent(places::add);
+        callees.computeIfAbsent(user.get(1), this::calledBefore).ifPresent(addresses::add);
       }
     }
     if (!chain.isEmpty() && chain.get(0).address() < 0) {
-      places.add(new Place("[kernel]", 0, ""));
+      addresses.add(new CodeAddress("[kernel]", 0, ""));
     }
-    return places.isEmpty() ? List.of(new Place("unknown", 0, "")) : places;
+    return addresses.isEmpty() ? List.of(new CodeAddress("unknown", 0, "")) : addresses;
   }
 
-  private Place place(PerfScript.Location location, long distance, String symbol) {
-    return new Place(
+  private CodeAddress address(PerfScript.Location location, long distance, String symbol) {
+    return new CodeAddress(
         location.module(),
-        addresses
+        loadAddresses
             .computeIfAbsent(location.module(), module -> Elf.addresses(Path.of(module)))
             .applyAsLong(location.address() + distance),
         symbol);
@@ -65,7 +66,7 @@ final class Places {
    * A leaf that makes no frame hides its caller. On x86-64 the call before the next return address
    * tells who that is.
    */
-  private Optional<Place> calledBefore(PerfScript.Location returnTo) {
+  private Optional<CodeAddress> calledBefore(PerfScript.Location returnTo) {
     try {
       ByteBuffer call =
           ByteBuffer.wrap(
@@ -77,8 +78,8 @@ final class Places {
               && call.get(0) == DIRECT_CALL
               && System.getProperty("os.arch").equals("amd64")
           ? Optional.of(
-              new Place(
-                  returnTo.module(), place(returnTo, call.getInt(1), "").address(), "", false))
+              new CodeAddress(
+                  returnTo.module(), address(returnTo, call.getInt(1), "").value(), "", false))
           : Optional.empty();
     } catch (IOException noFile) {
       return Optional.empty();

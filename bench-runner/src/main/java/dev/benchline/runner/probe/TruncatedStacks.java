@@ -12,23 +12,23 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /**
- * perf sometimes fails to unwind from a library into a program, as it does for some processes of
- * one that LLD linked.
+ * Repairs stacks that end too early. perf sometimes fails to unwind from a library into a program,
+ * as it does for some processes of one that LLD linked.
  */
-final class CutStacks {
+final class TruncatedStacks {
   private static final double LEAST_SAMPLES = 10;
 
-  private CutStacks() {}
+  private TruncatedStacks() {}
 
   /**
    * Shares each stack that lacks its callers among the callers that its outermost function has in
    * whole stacks.
    */
-  static Stacks mended(Stacks samples) {
+  static Stacks completed(Stacks samples) {
     Predicate<List<Frame>> isWhole = stack -> stack.stream().anyMatch(Frame::isOwn);
     Stacks whole = samples.only(isWhole);
     Map<Frame, Map<List<Frame>, Double>> callersOf = new HashMap<>();
-    Map<List<Frame>, Double> mended = new LinkedHashMap<>(whole.weights());
+    Map<List<Frame>, Double> completed = new LinkedHashMap<>(whole.weights());
     samples
         .only(isWhole.negate())
         .weights()
@@ -47,11 +47,11 @@ final class CutStacks {
                       : Maps.transformValues(callers, own -> own / seen))
                   .forEach(
                       (above, share) ->
-                          mended.merge(
+                          completed.merge(
                               ImmutableList.copyOf(Iterables.concat(above, cut)),
                               count * share,
                               Double::sum));
             });
-    return new Stacks(mended);
+    return new Stacks(completed);
   }
 }

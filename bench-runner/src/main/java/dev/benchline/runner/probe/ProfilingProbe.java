@@ -15,6 +15,7 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.BundledSources;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.build.Once;
+import dev.benchline.runner.profiler.CodeAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,8 +25,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Measures inside a subject with the tools that the machine has. */
-public final class SubjectProbe implements Probe {
+/** Measures inside one side of a benchmark with the tools that the machine has. */
+public final class ProfilingProbe implements Probe {
   private static final Duration WATCHING = Duration.ofMillis(150);
 
   /** Enough calls that what a process does besides them is lost among them. */
@@ -34,46 +35,46 @@ public final class SubjectProbe implements Probe {
   /** An explanation needs only one function's counts, and only roughly. */
   private static final double SIMULATED_NANOS = 1e6;
 
-  private final Subject subject;
+  private final ProfilingTarget target;
 
   private final JobContext job;
   private final Symbolizer symbolizer;
-  private final Perf perf;
-  private final Callgrind callgrind;
+  private final StackSampler sampler;
+  private final CallSimulator simulator;
 
-  public SubjectProbe(Subject subject, JobContext job) {
-    this.subject = subject;
+  public ProfilingProbe(ProfilingTarget target, JobContext job) {
+    this.target = target;
 
     this.job = job;
-    this.symbolizer = new Symbolizer(subject, job);
-    this.perf = new Perf(subject, symbolizer, job);
-    this.callgrind = new Callgrind(symbolizer, job);
+    this.symbolizer = new Symbolizer(target, job);
+    this.sampler = new StackSampler(target, symbolizer, new Profilers(job));
+    this.simulator = new CallSimulator(symbolizer, new Profilers(job));
   }
 
   @Override
   public Sampling sample(Duration time) {
     return orExplain(
         () -> {
-          Optional<Sampling> own = subject.ownSampling(time);
-          return own.isPresent() ? own.get() : perf.sample(time);
+          Optional<Sampling> own = target.ownSampling(time);
+          return own.isPresent() ? own.get() : sampler.sample(time);
         });
   }
 
   @Override
   public Simulation simulate(double callNanos) {
-    return orExplain(() -> callgrind.simulate(counting(), calls(SIMULATED_NANOS, callNanos)));
+    return orExplain(() -> simulator.simulate(counting(), calls(SIMULATED_NANOS, callNanos)));
   }
 
   @Override
   public List<Measurement> count(Measurement timing) {
     return orExplain(
         () ->
-            new Counters(callgrind, job)
+            new Counters(simulator, job)
                 .count(counting(), calls(COUNTED_NANOS, timing.median().orElseThrow()), timing));
   }
 
   private Counting counting() throws BenchmarkFailure {
-    return subject
+    return target
         .counting()
         .orElseThrow(
             () ->
@@ -96,20 +97,19 @@ public final class SubjectProbe implements Probe {
       return orExplain(
           () -> {
             String tracer =
-                BundledSources.compiled(SubjectProbe.class, "subnormals.c", List.of("-O1"), job)
+                BundledSources.compiled(ProfilingProbe.class, "subnormals.c", List.of("-O1"), job)
                     .toString();
             var unused =
-                subject.loop(
-                    command -> command.under(List.of(tracer, report.toString())), WATCHING);
-            Places places = new Places(false);
-            Map<List<Place>, Double> looks = new HashMap<>();
-            Map<List<Place>, Double> seen = new HashMap<>();
+                target.loop(command -> command.under(List.of(tracer, report.toString())), WATCHING);
+            PerfStacks stacks = new PerfStacks(false);
+            Map<List<CodeAddress>, Double> looks = new HashMap<>();
+            Map<List<CodeAddress>, Double> seen = new HashMap<>();
             PerfScript.forEach(
                 new InputFile(report),
                 event -> {
-                  looks.merge(places.of(event.stack()), 1.0, Double::sum);
+                  looks.merge(stacks.of(event.stack()), 1.0, Double::sum);
                   seen.merge(
-                      places.of(event.stack()),
+                      stacks.of(event.stack()),
                       event.name().equals("subnormal") ? 1.0 : 0,
                       Double::sum);
                 });
@@ -124,12 +124,13 @@ public final class SubjectProbe implements Probe {
   public MachineCode code(Set<String> symbols) {
     return orExplain(
         () -> {
-          Disassembler disassembler = new Disassembler(subject.sources(), job);
+          Disassembler disassembler = new Disassembler(target.sources(), job);
           List<String> lines = new ArrayList<>();
-          for (Place place :
-              symbols.stream().flatMap(symbol -> symbolizer.placeOf(symbol).stream()).toList()) {
+          for (CodeAddress address :
+              symbols.stream().flatMap(symbol -> symbolizer.addressOf(symbol).stream()).toList()) {
             lines.addAll(
-                disassembler.objdump(Path.of(place.module()), "--disassemble=" + place.symbol()));
+                disassembler.objdump(
+                    Path.of(address.module()), "--disassemble=" + address.symbol()));
           }
           return disassembler.read(lines);
         });
@@ -137,7 +138,7 @@ public final class SubjectProbe implements Probe {
 
   @Override
   public List<String> source(String file) {
-    return subject.sources().lines(file);
+    return target.sources().lines(file);
   }
 
   private static <T> T orExplain(Once.Source<T> step) {

@@ -12,18 +12,18 @@ import java.util.function.LongFunction;
  * @param nanos how long that work took in all
  * @param callNanos what one call took; NaN if not known
  */
-public record Stretch(LongFunction<RangeSet<Long>> windows, double nanos, double callNanos) {
+public record MeasuredPeriod(LongFunction<RangeSet<Long>> windows, double nanos, double callNanos) {
   /** The edges of a loop are known only roughly, so this much of it is left out at each. */
   private static final double MARGIN = 0.1;
 
   /** All that the process did counts. */
-  public static Stretch whole(double nanos, double callNanos) {
-    return new Stretch(end -> ImmutableRangeSet.of(Range.all()), nanos, callNanos);
+  public static MeasuredPeriod whole(double nanos, double callNanos) {
+    return new MeasuredPeriod(end -> ImmutableRangeSet.of(Range.all()), nanos, callNanos);
   }
 
   /** A loop of {@code nanos}, after which the process went on for {@code thenNanos}. */
-  public static Stretch beforeEnd(double nanos, double thenNanos, double callNanos) {
-    return new Stretch(
+  public static MeasuredPeriod beforeEnd(double nanos, double thenNanos, double callNanos) {
+    return new MeasuredPeriod(
         end ->
             ImmutableRangeSet.of(
                 Range.closed(

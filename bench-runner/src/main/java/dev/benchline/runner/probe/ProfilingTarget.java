@@ -11,15 +11,15 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** One side of a benchmark, which can be run under a tool. */
-public interface Subject {
-  /** Under a tool, it is allowed this many times as long. */
+public interface ProfilingTarget {
+  /** Its time-out is multiplied by this under a tool. */
   int SLOWER = 100;
 
   /**
    * Runs the benchmark over and over for about this long, in one process tree that {@code tool}
    * starts.
    */
-  Stretch loop(UnaryOperator<Command> tool, Duration time) throws BenchmarkFailure;
+  MeasuredPeriod loop(UnaryOperator<Command> tool, Duration time) throws BenchmarkFailure;
 
   /** Empty if it cannot be told how many calls to make. */
   Optional<Counting> counting();
@@ -36,9 +36,7 @@ public interface Subject {
     return Optional.empty();
   }
 
-  /**
-   * A file with the same code as one that is run, and with debug information if that can be had.
-   */
+  /** A file with the same code as one that is run, and with debug information if there is one. */
   default Path withDebugInformation(Path module) {
     return module;
   }
