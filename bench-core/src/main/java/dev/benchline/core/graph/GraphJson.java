@@ -1,23 +1,29 @@
 package dev.benchline.core.graph;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
+import static com.fasterxml.jackson.annotation.Nulls.SET;
+import static com.fasterxml.jackson.annotation.Nulls.SKIP;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
+import dev.benchline.core.MayBeAbsent;
 import dev.benchline.core.file.InputPaths;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Benchline's own form of a graph, which any compiler can write. */
 @Internal
@@ -25,35 +31,69 @@ public final class GraphJson implements Format<Graph> {
   /** The name of the file in a folder of {@code PassPrinter}. */
   public static final String FILE = "graph.json";
 
+  private record Document(
+      List<GroupEntry> groups,
+      List<ValueEntry> values,
+      List<String> fetched,
+      @JsonSetter(nulls = SET) @Nullable Boolean copiesShareIds) {}
+
+  /** The size and the contents are written for readers, and never read. */
+  private record GroupEntry(
+      @JsonSetter(nulls = SET) @Nullable String name,
+      @JsonSetter(nulls = SET) @Nullable Object size,
+      @JsonSetter(nulls = SET) @Nullable Object contents,
+      List<OpEntry> ops) {
+    static GroupEntry of(Group group) {
+      return new GroupEntry(
+          group.name(), group.size(), group.contents(), Lists.transform(group.ops(), OpEntry::of));
+    }
+  }
+
+  private record OpEntry(
+      String id,
+      String type,
+      List<String> inputs,
+      @JsonSetter(nulls = SET) @Nullable List<String> outputs,
+      @JsonSetter(contentNulls = SKIP) Map<String, Object> attributes) {
+    static OpEntry of(Op op) {
+      return new OpEntry(op.id(), op.type(), op.inputs(), op.outputs(), op.attributes());
+    }
+
+    Op toOp() {
+      return new Op(id, type, inputs, requireNonNullElse(outputs, List.of(id)), attributes, false);
+    }
+  }
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  private record ValueEntry(
+      String id,
+      @MayBeAbsent String type,
+      @JsonSetter(nulls = SET) @Nullable List<? extends Number> shape,
+      @JsonSetter(nulls = SET) @Nullable String origin) {
+    static ValueEntry of(Tensor tensor) {
+      return new ValueEntry(
+          tensor.id(),
+          tensor.type(),
+          tensor.shape(),
+          tensor.origin().equals(tensor.id()) ? null : tensor.origin());
+    }
+
+    Tensor toTensor() {
+      return new Tensor(
+          id,
+          type,
+          shape == null ? null : Lists.transform(shape, Number::longValue),
+          requireNonNullElse(origin, id));
+    }
+  }
+
   public static ObjectNode write(Graph graph) {
-    ObjectNode json = Json.MAPPER.createObjectNode();
-    ArrayNode groups = json.putArray("groups");
-    for (Group group : graph.groups()) {
-      ArrayNode ops =
-          groups
-              .addObject()
-              .put("name", group.name())
-              .put("size", group.size())
-              .put("contents", group.contents())
-              .putArray("ops");
-      for (Op op : group.ops()) {
-        ObjectNode node = ops.addObject().put("id", op.id()).put("type", op.type());
-        op.inputs().forEach(node.putArray("inputs")::add);
-        op.outputs().forEach(node.putArray("outputs")::add);
-        node.set("attributes", Json.MAPPER.valueToTree(op.attributes()));
-      }
-    }
-    ArrayNode values = json.putArray("values");
-    for (Tensor tensor : new TreeMap<>(graph.tensors()).values()) {
-      ObjectNode node = values.addObject().put("id", tensor.id()).put("type", tensor.type());
-      Optional.ofNullable(tensor.shape())
-          .ifPresent(shape -> shape.forEach(node.putArray("shape")::add));
-      if (!tensor.origin().equals(tensor.id())) {
-        node.put("origin", tensor.origin());
-      }
-    }
-    graph.fetched().forEach(json.putArray("fetched")::add);
-    return json.put("copiesShareIds", graph.copies() == Graph.Copies.SAME_ID);
+    return Json.of(
+        new Document(
+            Lists.transform(graph.groups(), GroupEntry::of),
+            new TreeMap<>(graph.tensors()).values().stream().map(ValueEntry::of).toList(),
+            List.copyOf(graph.fetched()),
+            graph.copies() == Graph.Copies.SAME_ID));
   }
 
   @Override
@@ -73,54 +113,27 @@ public final class GraphJson implements Format<Graph> {
   @Override
   public Graph read(InputFile input) {
     JsonFields json = file(input).json();
-    Map<String, Group> groups = new LinkedHashMap<>();
-    for (JsonFields group : json.objects("groups")) {
-      String name = group.text("name", "group_" + groups.size());
-      List<Op> ops = group.objects("ops").stream().map(GraphJson::op).toList();
-      if (ops.isEmpty()) {
-        throw group.error("\"ops\" is missing or empty; a group needs at least one");
-      } else if (groups.put(name, new Group(name, ops)) != null) {
-        throw group.error("another group is named " + name);
-      }
-    }
+    Document document = json.as(Document.class);
+    List<Group> groups = new ArrayList<>();
     Map<String, Tensor> tensors = new HashMap<>();
-    for (JsonFields value : json.objects("values")) {
-      List<Long> shape =
-          value.has("shape")
-              ? Arrays.stream(value.numbers("shape")).mapToObj(Math::round).toList()
-              : null;
-      tensors.put(
-          value.text("id"),
-          new Tensor(
-              value.text("id"),
-              value.text("type", ""),
-              shape,
-              value.text("origin", value.text("id"))));
+    document.values.forEach(value -> tensors.put(value.id, value.toTensor()));
+    try {
+      for (GroupEntry group : document.groups) {
+        groups.add(
+            new Group(
+                requireNonNullElse(group.name, "group_" + groups.size()),
+                Lists.transform(group.ops, OpEntry::toOp)));
+      }
+      return new Graph(
+          groups,
+          tensors,
+          Set.copyOf(document.fetched),
+          requireNonNullElse(document.copiesShareIds, true)
+              ? Graph.Copies.SAME_ID
+              : Graph.Copies.SAME_VALUE,
+          List.of());
+    } catch (IllegalArgumentException e) {
+      throw json.error(String.valueOf(e.getMessage()));
     }
-    return new Graph(
-        List.copyOf(groups.values()),
-        tensors,
-        Set.copyOf(json.texts("fetched")),
-        json.flag("copiesShareIds", true) ? Graph.Copies.SAME_ID : Graph.Copies.SAME_VALUE,
-        List.of());
-  }
-
-  private static Op op(JsonFields op) {
-    Map<String, Object> attributes = new HashMap<>();
-    if (op.has("attributes")) {
-      op.object("attributes").node().properties().stream()
-          .filter(entry -> !entry.getValue().isNull())
-          .forEach(
-              entry ->
-                  attributes.put(
-                      entry.getKey(), Json.MAPPER.convertValue(entry.getValue(), Object.class)));
-    }
-    return new Op(
-        op.text("id"),
-        op.text("type"),
-        op.texts("inputs"),
-        op.has("outputs") ? op.texts("outputs") : List.of(op.text("id")),
-        attributes,
-        false);
   }
 }

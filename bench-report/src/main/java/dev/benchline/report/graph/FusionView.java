@@ -1,14 +1,14 @@
 package dev.benchline.report.graph;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import dev.benchline.compare.graph.FusionChanges;
-import dev.benchline.core.Json;
 import dev.benchline.core.Words;
 import dev.benchline.core.graph.Group;
 import dev.benchline.core.graph.Op;
 import dev.benchline.report.Report;
+import dev.benchline.report.ReportJson;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.table.Tables;
@@ -21,6 +21,26 @@ import java.util.stream.Stream;
 /** The fusions that were lost and gained between two builds. */
 public final class FusionView {
   private static final int MAX_PICTURES = 30;
+
+  private record GroupJson(String name, int size, String contents) {
+    GroupJson(Group group) {
+      this(group.name(), group.size(), group.contents());
+    }
+  }
+
+  private record FusionJson(@JsonUnwrapped GroupJson group, List<String> parts) {
+    FusionJson(FusionChanges.Fusion fusion) {
+      this(new GroupJson(fusion.group()), Lists.transform(fusion.parts(), Group::name));
+    }
+  }
+
+  private record ChangesJson(
+      List<FusionJson> lostFusions,
+      List<FusionJson> gainedFusions,
+      List<GroupJson> groups,
+      List<GroupJson> baseGroups,
+      List<String> onlyInBase,
+      List<String> onlyInNew) {}
 
   private FusionView() {}
 
@@ -97,7 +117,7 @@ public final class FusionView {
     return new Report(
         "Fusions of " + baseName + " and " + headName,
         sections,
-        new Report.Data(json(changes), "lostFusions", List.of("name", "size", "contents")),
+        ReportJson.data(json(changes), "lostFusions", GroupJson.class),
         changes.warnings());
   }
 
@@ -131,28 +151,13 @@ public final class FusionView {
         .titled(title + GraphView.shown(fusions));
   }
 
-  private static ObjectNode json(FusionChanges changes) {
-    ObjectNode json = Json.MAPPER.createObjectNode();
-    json.putArray("lostFusions").addAll(Lists.transform(changes.lost(), FusionView::json));
-    json.putArray("gainedFusions").addAll(Lists.transform(changes.gained(), FusionView::json));
-    json.putArray("groups").addAll(Lists.transform(changes.head().groups(), FusionView::json));
-    json.putArray("baseGroups").addAll(Lists.transform(changes.base().groups(), FusionView::json));
-    Lists.transform(changes.onlyInBase(), Op::id).forEach(json.putArray("onlyInBase")::add);
-    Lists.transform(changes.onlyInHead(), Op::id).forEach(json.putArray("onlyInNew")::add);
-    return json;
-  }
-
-  private static ObjectNode json(FusionChanges.Fusion fusion) {
-    ObjectNode json = json(fusion.group());
-    Lists.transform(fusion.parts(), Group::name).forEach(json.putArray("parts")::add);
-    return json;
-  }
-
-  private static ObjectNode json(Group group) {
-    return Json.MAPPER
-        .createObjectNode()
-        .put("name", group.name())
-        .put("size", group.size())
-        .put("contents", group.contents());
+  private static ChangesJson json(FusionChanges changes) {
+    return new ChangesJson(
+        Lists.transform(changes.lost(), FusionJson::new),
+        Lists.transform(changes.gained(), FusionJson::new),
+        Lists.transform(changes.head().groups(), GroupJson::new),
+        Lists.transform(changes.base().groups(), GroupJson::new),
+        Lists.transform(changes.onlyInBase(), Op::id),
+        Lists.transform(changes.onlyInHead(), Op::id));
   }
 }

@@ -1,6 +1,5 @@
 package dev.benchline.report.graph;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
@@ -14,6 +13,7 @@ import dev.benchline.core.graph.Group;
 import dev.benchline.core.graph.GroupSummary;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
+import dev.benchline.report.ReportJson;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.table.Tables;
@@ -30,6 +30,14 @@ public final class GraphView {
   static final int MAX_ROWS = 50;
   static final int MAX_CONTENTS = 120;
   private static final int MAX_GROUP_PICTURES = 100;
+
+  private record RecomputedJson(String id, String type, List<String> groups) {
+    RecomputedJson(Graph.Recomputed copies) {
+      this(copies.op().id(), copies.op().type(), Lists.transform(copies.groups(), Group::name));
+    }
+  }
+
+  private record SummaryJson(GroupSummary summary, List<RecomputedJson> recomputed) {}
 
   private GraphView() {}
 
@@ -122,14 +130,8 @@ public final class GraphView {
             group ->
                 Optional.ofNullable(pictures.nanos().get(group.path("name").asText()))
                     .ifPresent(nanos -> ((ObjectNode) group).set("nanos", Json.number(nanos))));
-    json.set("summary", Json.MAPPER.valueToTree(summary));
-    ArrayNode copies = json.putArray("recomputed");
-    for (Graph.Recomputed op : recomputed) {
-      ArrayNode groups =
-          copies.addObject().put("id", op.op().id()).put("type", op.op().type()).putArray("groups");
-      op.groups().forEach(group -> groups.add(group.name()));
-    }
-    return json;
+    return json.setAll(
+        ReportJson.of(new SummaryJson(summary, Lists.transform(recomputed, RecomputedJson::new))));
   }
 
   static String names(List<Group> groups) {

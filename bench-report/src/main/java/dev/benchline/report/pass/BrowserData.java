@@ -1,14 +1,15 @@
 package dev.benchline.report.pass;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchline.compare.pass.PassEffects;
 import dev.benchline.compare.pass.TextDiff;
 import dev.benchline.core.Internal;
-import dev.benchline.core.Json;
+import dev.benchline.report.ReportJson;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,42 +18,54 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public record BrowserData(PassEffects effects) {
+  private record StepJson(
+      String pass,
+      boolean changed,
+      String change,
+      long size,
+      List<Integer> rows,
+      List<Integer> exactRows) {}
+
+  private record FunctionJson(String name, List<StepJson> steps) {}
+
+  private record BrowserJson(List<FunctionJson> functions, Set<String> lines) {}
+
   /** JSON that may stand inside a script element. */
   public String json() {
     Map<String, Integer> numbers = new LinkedHashMap<>();
-    ObjectNode json = Json.MAPPER.createObjectNode();
-    ArrayNode functions = json.putArray("functions");
+    List<FunctionJson> functions = new ArrayList<>();
     effects
         .functions()
         .forEach(
-            (name, steps) -> {
-              ArrayNode list = functions.addObject().put("name", name).putArray("steps");
-              for (PassEffects.Step step : steps) {
-                ObjectNode node =
-                    list.addObject()
-                        .put("pass", step.pass())
-                        .put("changed", step.changed())
-                        .put("change", PassEffectsView.change(step))
-                        .put(
-                            "size",
-                            step.diff() == null ? 0 : step.diff().added() + step.diff().removed());
-                node.set("rows", rows(step.diff(), numbers));
-                node.set("exactRows", rows(step.exactDiff(), numbers));
-              }
-            });
-    numbers.keySet().forEach(json.putArray("lines")::add);
-    return json.toString().replace("<", "\\u003c");
+            (name, steps) ->
+                functions.add(
+                    new FunctionJson(
+                        name, steps.stream().map(step -> json(step, numbers)).toList())));
+    return ReportJson.of(new BrowserJson(functions, numbers.keySet()))
+        .toString()
+        .replace("<", "\\u003c");
+  }
+
+  private static StepJson json(PassEffects.Step step, Map<String, Integer> numbers) {
+    TextDiff diff = step.diff();
+    return new StepJson(
+        step.pass(),
+        step.changed(),
+        PassEffectsView.change(step),
+        diff == null ? 0 : diff.added() + diff.removed(),
+        rows(diff, numbers),
+        rows(step.exactDiff(), numbers));
   }
 
   /** Three numbers a row: each side's line or -1, and 1 if they are the same. */
-  private static ArrayNode rows(@Nullable TextDiff diff, Map<String, Integer> numbers) {
-    ArrayNode rows = Json.MAPPER.createArrayNode();
-    for (TextDiff.Row row : diff == null ? List.<TextDiff.Row>of() : diff.rows()) {
-      rows.add(number(row.base(), numbers))
-          .add(number(row.head(), numbers))
-          .add(row.same() ? 1 : 0);
-    }
-    return rows;
+  private static List<Integer> rows(@Nullable TextDiff diff, Map<String, Integer> numbers) {
+    return Stream.ofNullable(diff)
+        .flatMap(all -> all.rows().stream())
+        .flatMap(
+            row ->
+                Stream.of(
+                    number(row.base(), numbers), number(row.head(), numbers), row.same() ? 1 : 0))
+        .toList();
   }
 
   private static int number(@Nullable String line, Map<String, Integer> numbers) {

@@ -1,22 +1,27 @@
 package dev.benchline.report.pass;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
 import dev.benchline.core.Internal;
-import dev.benchline.core.Json;
 import dev.benchline.core.ShellWords;
 import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.report.Report;
+import dev.benchline.report.ReportJson;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.table.Tables;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** What a capture holds, and how to look at it. */
 @Internal
 public final class CaptureView {
+  private record PartJson(String name, String folder, int files) {}
+
+  private record CaptureJson(
+      String folder, String benchmark, Map<String, String> facts, List<PartJson> parts) {}
+
   private CaptureView() {}
 
   public static Report of(CompilerCapture capture) {
@@ -36,23 +41,22 @@ public final class CaptureView {
         .name("To see it", part -> command(capture, part))
         .titled("In " + capture.folder())
         .ifPresent(sections::add);
-    ObjectNode json =
-        Json.MAPPER
-            .createObjectNode()
-            .put("folder", capture.folder().toString())
-            .put("benchmark", capture.benchmark());
-    capture.facts().forEach(json.putObject("facts")::put);
-    ArrayNode rows = json.putArray("parts");
-    parts.forEach(
-        part ->
-            rows.addObject()
-                .put("name", part.toString())
-                .put("folder", capture.folderOf(part).toString())
-                .put("files", capture.files(part).size()));
+    CaptureJson json =
+        new CaptureJson(
+            capture.folder().toString(),
+            capture.benchmark(),
+            capture.facts(),
+            Lists.transform(
+                parts,
+                part ->
+                    new PartJson(
+                        part.toString(),
+                        capture.folderOf(part).toString(),
+                        capture.files(part).size())));
     return new Report(
         "Capture of " + capture.benchmark(),
         sections,
-        new Report.Data(json, "parts", List.of("name", "folder", "files")),
+        ReportJson.data(json, "parts", PartJson.class),
         capture.warnings());
   }
 

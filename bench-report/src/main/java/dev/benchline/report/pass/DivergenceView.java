@@ -1,14 +1,15 @@
 package dev.benchline.report.pass;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
+import com.google.common.collect.Lists;
 import dev.benchline.compare.pass.Divergence;
 import dev.benchline.compare.pass.Divergences;
 import dev.benchline.compare.pass.TextDiff;
-import dev.benchline.core.Json;
 import dev.benchline.core.Words;
 import dev.benchline.report.Report;
+import dev.benchline.report.ReportJson;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.table.Tables;
@@ -19,11 +20,33 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Where two builds part. */
 public final class DivergenceView {
   private static final int MAX_DIFFS = 20;
   private static final int MAX_ROWS = 100;
+
+  private record DivergenceJson(
+      String function,
+      @Nullable String pass,
+      boolean lasting,
+      String cause,
+      @Nullable String diff) {
+    DivergenceJson(Divergence one, @Nullable TextDiff diff) {
+      this(
+          one.function(),
+          one.pass(),
+          one.lasting(),
+          one.cause().name().toLowerCase(Locale.ROOT).replace('_', '-'),
+          diff == null ? null : diff.unified(1000));
+    }
+  }
+
+  private record DifferenceJson(String subject, String base, @JsonProperty("new") String head) {}
+
+  private record DivergencesJson(
+      long functions, List<DivergenceJson> divergences, List<DifferenceJson> differences) {}
 
   private DivergenceView() {}
 
@@ -104,27 +127,12 @@ public final class DivergenceView {
   }
 
   private static ObjectNode json(Divergences divergences, Map<Divergence, TextDiff> diffs) {
-    ObjectNode json = Json.MAPPER.createObjectNode().put("functions", divergences.functions());
-    ArrayNode rows = json.putArray("divergences");
-    for (Divergence one : divergences.all()) {
-      TextDiff diff = diffs.get(one);
-      rows.addObject()
-          .put("function", one.function())
-          .put("pass", one.pass())
-          .put("lasting", one.lasting())
-          .put("cause", one.cause().name().toLowerCase(Locale.ROOT).replace('_', '-'))
-          .put("diff", diff == null ? null : diff.unified(1000));
-    }
-    ArrayNode differences = json.putArray("differences");
-    divergences
-        .differences()
-        .forEach(
-            fact ->
-                differences
-                    .addObject()
-                    .put("subject", fact.subject())
-                    .put("base", fact.base())
-                    .put("new", fact.head()));
-    return json;
+    return ReportJson.of(
+        new DivergencesJson(
+            divergences.functions(),
+            Lists.transform(divergences.all(), one -> new DivergenceJson(one, diffs.get(one))),
+            Lists.transform(
+                divergences.differences(),
+                fact -> new DifferenceJson(fact.subject(), fact.base(), fact.head()))));
   }
 }

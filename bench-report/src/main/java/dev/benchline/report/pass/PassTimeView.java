@@ -1,12 +1,8 @@
 package dev.benchline.report.pass;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import dev.benchline.compare.pass.PassChanges;
 import dev.benchline.compare.verdict.ChangeWords;
-import dev.benchline.core.Json;
 import dev.benchline.core.Words;
 import dev.benchline.core.pass.PassLog;
 import dev.benchline.core.pass.PassTime;
@@ -14,6 +10,7 @@ import dev.benchline.core.result.Magnitudes;
 import dev.benchline.core.result.Unit;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
+import dev.benchline.report.ReportJson;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.table.Tables;
@@ -29,6 +26,26 @@ import java.util.OptionalLong;
 public final class PassTimeView {
   /** The rows that people see unless they ask for more. The data has them all. */
   public static final int USUAL_ROWS = 20;
+
+  private record LogJson(
+      String tool,
+      String clock,
+      int logs,
+      double wholeNanos,
+      List<PassTime> passes,
+      List<PassTime> others) {}
+
+  private record ChangeJson(
+      String name,
+      OptionalLong baseRuns,
+      OptionalLong newRuns,
+      double baseNanos,
+      double newNanos,
+      double gainedNanos,
+      String verdict) {}
+
+  private record ChangesJson(
+      String tool, String clock, boolean confirmed, List<ChangeJson> passes) {}
 
   private PassTimeView() {}
 
@@ -57,20 +74,12 @@ public final class PassTimeView {
     table(others, 0, Math.max(1, maxRows / 4), "Analyses, reading and writing")
         .ifPresent(sections::add);
 
-    ObjectNode json =
-        Json.MAPPER
-            .createObjectNode()
-            .put("tool", log.tool())
-            .put("clock", "wall")
-            .put("logs", repeats.size());
-    json.set("wholeNanos", Json.number(log.wholeNanos()));
-    json.putArray("passes").addAll(Lists.transform(passes, PassTimeView::json));
-    json.putArray("others").addAll(Lists.transform(others, PassTimeView::json));
+    LogJson json =
+        new LogJson(log.tool(), "wall", repeats.size(), log.wholeNanos(), passes, others);
     return new Report(
         "Pass times of " + name,
         sections,
-        new Report.Data(
-            json, "passes", List.of("name", "kind", "runs", "selfNanos", "totalNanos", "cpuNanos")),
+        ReportJson.data(json, "passes", PassTime.class),
         log.warnings());
   }
 
@@ -96,19 +105,6 @@ public final class PassTimeView {
             "Kind",
             Tone.MUTED,
             row -> row.kind() == PassTime.Kind.PASS ? "" : row.kind().toString());
-  }
-
-  private static ObjectNode json(PassTime pass) {
-    ObjectNode json =
-        Json.MAPPER.createObjectNode().put("name", pass.name()).put("kind", pass.kind().toString());
-    json.set("runs", json(pass.runs()));
-    json.set("selfNanos", Json.number(pass.selfNanos()));
-    json.set("totalNanos", Json.number(pass.totalNanos()));
-    return json.set("cpuNanos", Json.number(pass.cpuNanos().orElse(Double.NaN)));
-  }
-
-  private static JsonNode json(OptionalLong runs) {
-    return Json.number(runs.isPresent() ? (double) runs.getAsLong() : Double.NaN);
   }
 
   public static Report of(String baseName, String headName, PassChanges changes, int maxRows) {
@@ -158,11 +154,14 @@ public final class PassTimeView {
     return new Report(
         "Pass times of " + baseName + " and " + headName,
         sections,
-        new Report.Data(
-            json(changes),
+        ReportJson.data(
+            new ChangesJson(
+                changes.base().tool(),
+                changes.isCpuTime() ? "cpu" : "wall",
+                changes.isConfirmed(),
+                Lists.transform(changes.changes(), change -> json(change, changes))),
             "passes",
-            List.of(
-                "name", "baseRuns", "newRuns", "baseNanos", "newNanos", "gainedNanos", "verdict")),
+            ChangeJson.class),
         changes.warnings());
   }
 
@@ -199,29 +198,17 @@ public final class PassTimeView {
         word, !confirmed ? Tone.DOUBTFUL : mark == PassChanges.Mark.SLOWER ? Tone.BAD : Tone.GOOD);
   }
 
-  private static ObjectNode json(PassChanges changes) {
-    ObjectNode json =
-        Json.MAPPER
-            .createObjectNode()
-            .put("tool", changes.base().tool())
-            .put("clock", changes.isCpuTime() ? "cpu" : "wall")
-            .put("confirmed", changes.isConfirmed());
-    ArrayNode rows = json.putArray("passes");
-    for (PassChanges.Change change : changes.changes()) {
-      ObjectNode row = rows.addObject().put("name", change.name());
-      row.set("baseRuns", json(change.baseRuns()));
-      row.set("newRuns", json(change.headRuns()));
-      row.set("baseNanos", Json.number(changes.isAdded(change) ? Double.NaN : change.baseNanos()));
-      row.set("newNanos", Json.number(changes.isRemoved(change) ? Double.NaN : change.headNanos()));
-      row.set(
-          "gainedNanos",
-          Json.number(
-              changes.isAdded(change) || changes.isRemoved(change)
-                  ? Double.NaN
-                  : change.gainedNanos()));
-      row.put("verdict", change.mark().name().toLowerCase(Locale.ROOT));
-    }
-    return json;
+  private static ChangeJson json(PassChanges.Change change, PassChanges all) {
+    boolean added = all.isAdded(change);
+    boolean removed = all.isRemoved(change);
+    return new ChangeJson(
+        change.name(),
+        change.baseRuns(),
+        change.headRuns(),
+        added ? Double.NaN : change.baseNanos(),
+        removed ? Double.NaN : change.headNanos(),
+        added || removed ? Double.NaN : change.gainedNanos(),
+        change.mark().name().toLowerCase(Locale.ROOT));
   }
 
   private static String runs(OptionalLong runs) {

@@ -1,10 +1,10 @@
 package dev.benchline.report.profile;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.CaseFormat;
-import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import dev.benchline.compare.profile.HeatMap;
 import dev.benchline.compare.profile.ProfileComparison;
 import dev.benchline.compare.profile.ProfileResult;
@@ -13,149 +13,185 @@ import dev.benchline.compare.profile.RankFinding;
 import dev.benchline.compare.profile.Row;
 import dev.benchline.compare.profile.RowKey;
 import dev.benchline.compare.profile.Slice;
-import dev.benchline.core.Json;
 import dev.benchline.core.profile.Profile;
 import dev.benchline.core.profile.Times;
 import dev.benchline.core.profile.View;
 import dev.benchline.report.Report;
+import dev.benchline.report.ReportJson;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Every row of a result, for programs and spreadsheets. */
-final class ProfileJson {
-  private static final ImmutableList<String> FIGURES =
-      ImmutableList.of(
-          "calls", "nanos", "inclusiveNanos", "meanNanos", "medianNanos", "minNanos", "maxNanos");
+record ProfileJson(
+    String title, List<Record> views, List<Record> rows, List<Finding> findings, List<Rank> ranks) {
+  private record Key(String key, String scope, View view, String group) {
+    Key(RowKey key, View view) {
+      this(
+          key.label(),
+          key.scope(),
+          view,
+          key.communication() ? "communication" : view == View.DEVICE ? "kernels" : "api");
+    }
+  }
 
-  private ProfileJson() {}
+  private record Figures(
+      long calls,
+      long nanos,
+      long inclusiveNanos,
+      OptionalDouble meanNanos,
+      OptionalDouble medianNanos,
+      OptionalDouble minNanos,
+      OptionalDouble maxNanos) {
+    Figures(Times times) {
+      this(
+          times.calls(),
+          times.total(),
+          times.inclusive(),
+          times.mean(),
+          times.median(),
+          times.min(),
+          times.max());
+    }
+  }
+
+  private record Source(
+      String name, boolean cutShort, OptionalInt rank, OptionalInt step, Set<Integer> steps) {
+    Source(Slice slice, View view) {
+      this(
+          slice.name(),
+          slice.profile().isCutShort(view),
+          slice.rank(),
+          slice.step(),
+          slice.profile().steps());
+    }
+  }
+
+  private record Difference(
+      String status, @Nullable Long deltaNanos, OptionalDouble ratio, OptionalDouble meanRatio) {
+    static final Difference INCOMPLETE =
+        new Difference("incomplete", null, OptionalDouble.empty(), OptionalDouble.empty());
+
+    Difference(Row row) {
+      this(
+          row.isAdded() ? "added" : row.isRemoved() ? "removed" : "matched",
+          row.deltaNanos(),
+          row.ratio(),
+          row.meanRatio());
+    }
+  }
+
+  private record SummaryView(View view, String lead, @JsonUnwrapped Source source) {}
+
+  private record SummaryRow(@JsonUnwrapped Key key, @JsonUnwrapped Figures figures) {}
+
+  private record ComparedView(
+      View view,
+      String lead,
+      boolean likeForLike,
+      boolean renumbered,
+      @JsonAnyGetter Map<String, JsonNode> sides) {}
+
+  private record ComparedRow(
+      @JsonUnwrapped Key key,
+      @JsonUnwrapped Difference difference,
+      @JsonAnyGetter Map<String, JsonNode> sides) {}
+
+  record Finding(
+      View view, String kind, int rank, int baseRank, double gap, String text, OptionalInt step) {
+    Finding(RankFinding found) {
+      this(
+          found.view(),
+          CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.LOWER_HYPHEN, found.kind().name()),
+          found.rank(),
+          found.baseRank(),
+          found.gap(),
+          found.text(),
+          found.step());
+    }
+  }
+
+  record Rank(String measure, int rank, @Nullable Integer step, long nanos, double ratio) {}
 
   static Report.Data of(ProfileResult result, String title) {
-    ObjectNode json = Json.MAPPER.createObjectNode().put("title", title);
-    ArrayNode views = json.putArray("views");
-    ArrayNode rows = json.putArray("rows");
+    List<Record> views = new ArrayList<>();
+    List<Record> rows = new ArrayList<>();
     for (ProfileSummary summary : result.summaries()) {
-      ObjectNode view =
-          views.addObject().put("view", summary.view().toString()).put("lead", summary.lead());
-      write("", summary.slice(), summary.view(), view);
-      summary.rows().forEach((key, times) -> write("", times, row(key, summary.view(), rows)));
-    }
-    for (ProfileComparison comparison : result.comparisons()) {
-      ObjectNode view =
-          views
-              .addObject()
-              .put("view", comparison.view().toString())
-              .put("lead", comparison.lead())
-              .put("likeForLike", comparison.isLikeForLike())
-              .put("renumbered", comparison.renumbered());
-      write("base", comparison.base(), comparison.view(), view);
-      write("new", comparison.head(), comparison.view(), view);
-      comparison
+      View view = summary.view();
+      views.add(new SummaryView(view, summary.lead(), new Source(summary.slice(), view)));
+      summary
           .rows()
           .forEach(
-              row ->
-                  write(
-                      row,
-                      comparison.obstacle().isEmpty(),
-                      row(row.key(), comparison.view(), rows)));
+              (key, times) -> rows.add(new SummaryRow(new Key(key, view), new Figures(times))));
     }
-    writeRanks(result, json);
+    for (ProfileComparison comparison : result.comparisons()) {
+      View view = comparison.view();
+      views.add(
+          new ComparedView(
+              view,
+              comparison.lead(),
+              comparison.isLikeForLike(),
+              comparison.renumbered(),
+              sides(new Source(comparison.base(), view), new Source(comparison.head(), view))));
+      for (Row row : comparison.rows()) {
+        rows.add(
+            new ComparedRow(
+                new Key(row.key(), view),
+                comparison.obstacle().isEmpty() ? new Difference(row) : Difference.INCOMPLETE,
+                sides(new Figures(row.base()), new Figures(row.head()))));
+      }
+    }
+    ProfileJson json =
+        new ProfileJson(
+            title,
+            views,
+            rows,
+            Lists.transform(result.findings(), Finding::new),
+            result.heatMaps().stream().flatMap(ProfileJson::ranks).toList());
+    return new Report.Data(ReportJson.of(json), "rows", columns(result), "group");
+  }
 
-    List<String> columns = new ArrayList<>(List.of("key", "scope", "view", "group"));
+  private static List<String> columns(ProfileResult result) {
+    List<String> columns = new ArrayList<>(ReportJson.fields(Key.class));
+    List<String> figures = ReportJson.fields(Figures.class);
     if (result.summaries().isEmpty()) {
-      columns.addAll(List.of("status", "deltaNanos", "ratio", "meanRatio"));
-      FIGURES.forEach(
+      columns.addAll(ReportJson.fields(Difference.class));
+      figures.forEach(
           figure -> columns.addAll(List.of(field("base", figure), field("new", figure))));
     } else {
-      columns.addAll(FIGURES);
+      columns.addAll(figures);
     }
-    return new Report.Data(json, "rows", columns, "group");
+    return columns;
   }
 
-  private static ObjectNode row(RowKey key, View view, ArrayNode rows) {
-    return rows.addObject()
-        .put("key", key.label())
-        .put("scope", key.scope())
-        .put("view", view.toString())
-        .put(
-            "group",
-            key.communication() ? "communication" : view == View.DEVICE ? "kernels" : "api");
+  private static Stream<Rank> ranks(HeatMap map) {
+    String measure = map.view() == View.DEVICE ? "compute" : "idle";
+    return map.cells().cellSet().stream()
+        .map(
+            cell ->
+                new Rank(
+                    measure,
+                    cell.getRowKey(),
+                    cell.getColumnKey() == Profile.NO_STEP ? null : cell.getColumnKey(),
+                    cell.getValue().nanos(),
+                    cell.getValue().ratio()));
   }
 
-  private static void write(Row row, boolean complete, ObjectNode json) {
-    json.put(
-            "status",
-            !complete
-                ? "incomplete"
-                : row.isAdded() ? "added" : row.isRemoved() ? "removed" : "matched")
-        .put("deltaNanos", complete ? Long.valueOf(row.deltaNanos()) : null);
-    json.set("ratio", number(complete ? row.ratio() : OptionalDouble.empty()));
-    json.set("meanRatio", number(complete ? row.meanRatio() : OptionalDouble.empty()));
-    write("base", row.base(), json);
-    write("new", row.head(), json);
-  }
-
-  private static void write(String side, Times times, ObjectNode json) {
-    json.put(field(side, "calls"), times.calls())
-        .put(field(side, "nanos"), times.total())
-        .put(field(side, "inclusiveNanos"), times.inclusive());
-    json.set(field(side, "meanNanos"), number(times.mean()));
-    json.set(field(side, "medianNanos"), number(times.median()));
-    json.set(field(side, "minNanos"), number(times.min()));
-    json.set(field(side, "maxNanos"), number(times.max()));
-  }
-
-  private static void write(String side, Slice slice, View view, ObjectNode json) {
-    json.put(field(side, "name"), slice.name())
-        .put(field(side, "cutShort"), slice.profile().isCutShort(view));
-    json.set(field(side, "rank"), number(slice.rank()));
-    json.set(field(side, "step"), number(slice.step()));
-    slice.profile().steps().forEach(json.putArray(field(side, "steps"))::add);
-  }
-
-  private static void writeRanks(ProfileResult result, ObjectNode json) {
-    ArrayNode findings = json.putArray("findings");
-    for (RankFinding finding : result.findings()) {
-      findings
-          .addObject()
-          .put("view", finding.view().toString())
-          .put(
-              "kind",
-              CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.LOWER_HYPHEN, finding.kind().name()))
-          .put("rank", finding.rank())
-          .put("baseRank", finding.baseRank())
-          .put("gap", finding.gap())
-          .put("text", finding.text())
-          .set("step", number(finding.step()));
-    }
-    ArrayNode ranks = json.putArray("ranks");
-    for (HeatMap map : result.heatMaps()) {
-      map.cells()
-          .rowMap()
-          .forEach(
-              (rank, steps) ->
-                  steps.forEach(
-                      (step, cell) ->
-                          ranks
-                              .addObject()
-                              .put("measure", map.view() == View.DEVICE ? "compute" : "idle")
-                              .put("rank", rank)
-                              .put("step", step == Profile.NO_STEP ? null : step)
-                              .put("nanos", cell.nanos())
-                              .put("ratio", cell.ratio())));
-    }
+  /** The fields of both, as {@code baseCalls} and {@code newCalls}. */
+  private static Map<String, JsonNode> sides(Record base, Record head) {
+    Map<String, JsonNode> fields = new LinkedHashMap<>();
+    ReportJson.of(base).forEachEntry((name, value) -> fields.put(field("base", name), value));
+    ReportJson.of(head).forEachEntry((name, value) -> fields.put(field("new", name), value));
+    return fields;
   }
 
   private static String field(String side, String name) {
-    return side.isEmpty() ? name : side + CaseFormat.LOWER_CAMEL.to(CaseFormat.UPPER_CAMEL, name);
-  }
-
-  private static JsonNode number(OptionalDouble value) {
-    return Json.number(value.orElse(Double.NaN));
-  }
-
-  private static JsonNode number(OptionalInt value) {
-    return number(value.stream().asDoubleStream().findAny());
+    return side + CaseFormat.LOWER_CAMEL.to(CaseFormat.UPPER_CAMEL, name);
   }
 }

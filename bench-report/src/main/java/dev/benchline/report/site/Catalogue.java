@@ -3,25 +3,52 @@ package dev.benchline.report.site;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.toMap;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import dev.benchline.compare.change.Step;
 import dev.benchline.compare.history.Retired;
 import dev.benchline.compare.history.SeriesKey;
 import dev.benchline.compare.history.Stop;
 import dev.benchline.compare.history.Trend;
-import dev.benchline.core.Json;
-import dev.benchline.core.result.RunJson;
+import dev.benchline.core.result.Series;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The lists that every page starts from: the series and the revisions. */
 final class Catalogue {
+  private record RevisionJson(String id, String name, String date, String subject, int position) {}
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  private record SeriesJson(
+      String id,
+      @JsonUnwrapped Series series,
+      String machine,
+      String unit,
+      boolean lowerIsBetter,
+      int first,
+      int last,
+      double latest,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean retired,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean failing,
+      @Nullable List<Integer> spark,
+      @Nullable StepJson step) {}
+
+  private record StepJson(
+      int from,
+      int to,
+      boolean drift,
+      String words,
+      boolean worse,
+      boolean accepted,
+      double ratio) {}
+
   private final SiteContent content;
   private final List<Trend> series;
   private final StepSizes sizes;
@@ -51,15 +78,14 @@ final class Catalogue {
     json.writeObjectField("names", names());
   }
 
-  private ObjectNode revision(int position) {
+  private RevisionJson revision(int position) {
     Stop stop = content.stops().get(position);
-    return Json.MAPPER
-        .createObjectNode()
-        .put("id", stop.revision())
-        .put("name", stop.shortName())
-        .put("date", content.date(position))
-        .put("subject", content.subject(stop))
-        .put("position", content.lineage().position(position));
+    return new RevisionJson(
+        stop.revision(),
+        stop.shortName(),
+        content.date(position),
+        content.subject(stop),
+        content.lineage().position(position));
   }
 
   /** The tags and branches, each with its commit. */
@@ -69,34 +95,34 @@ final class Catalogue {
         .toList();
   }
 
-  private ObjectNode describe(Trend trend) {
+  private SeriesJson describe(Trend trend) {
     SeriesKey key = trend.key();
     int last = trend.size() - 1;
-    ObjectNode json = Json.MAPPER.createObjectNode().put("id", key.id());
-    RunJson.write(key.series(), json);
-    json.put("machine", key.machine())
-        .put("unit", key.unit().name())
-        .put("lowerIsBetter", key.unit().lowerIsBetter());
-    json.put("first", trend.stop(0))
-        .put("last", trend.stop(last))
-        .set("latest", Json.number(trend.median(last)));
-    if (retired.contains(key)) {
-      json.put("retired", true);
-    } else {
-      trend.failure(last).ifPresent(message -> json.put("failing", true));
-      Spark.ofLatest(trend).forEach(json.putArray("spark")::add);
-    }
+    boolean isRetired = retired.contains(key);
     Step step = latestSteps.get(key);
-    if (step != null) {
-      json.putObject("step")
-          .put("from", step.from())
-          .put("to", step.to())
-          .put("drift", step.isDrift())
-          .put("words", sizes.of(step).words())
-          .put("worse", step.isWorse())
-          .put("accepted", content.changes().note(step).isPresent())
-          .set("ratio", Json.number(step.ratio()));
-    }
-    return json;
+    return new SeriesJson(
+        key.id(),
+        key.series(),
+        key.machine(),
+        key.unit().name(),
+        key.unit().lowerIsBetter(),
+        trend.stop(0),
+        trend.stop(last),
+        trend.median(last),
+        isRetired,
+        !isRetired && trend.failure(last).isPresent(),
+        isRetired ? null : Spark.ofLatest(trend),
+        step == null ? null : describe(step));
+  }
+
+  private StepJson describe(Step step) {
+    return new StepJson(
+        step.from(),
+        step.to(),
+        step.isDrift(),
+        sizes.of(step).words(),
+        step.isWorse(),
+        content.changes().note(step).isPresent(),
+        step.ratio());
   }
 }

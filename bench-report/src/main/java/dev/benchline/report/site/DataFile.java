@@ -5,8 +5,8 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
-import dev.benchline.core.Json;
 import dev.benchline.core.store.AtomicFiles;
+import dev.benchline.report.ReportJson;
 import java.io.IOException;
 import java.util.function.IntToDoubleFunction;
 
@@ -14,11 +14,14 @@ import java.util.function.IntToDoubleFunction;
 record DataFile(String name) {
   /** Only ASCII is written, so that no host's idea of the charset matters. */
   private static final ObjectWriter WRITER =
-      Json.MAPPER
+      ReportJson.MAPPER
           .writer()
           .with(JsonWriteFeature.ESCAPE_NON_ASCII)
           .with(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
-          .without(SerializationFeature.FLUSH_AFTER_WRITE_VALUE);
+          .without(StreamWriteFeature.AUTO_CLOSE_TARGET)
+          .withoutFeatures(
+              SerializationFeature.FLUSH_AFTER_WRITE_VALUE,
+              SerializationFeature.WRITE_ENUMS_USING_TO_STRING);
 
   /** Writes the fields of one object. */
   interface Fields {
@@ -41,23 +44,12 @@ record DataFile(String name) {
     };
   }
 
-  /** As {@link Json#number}, without making a node of each. */
-  static void number(JsonGenerator json, double value) throws IOException {
-    if (!Double.isFinite(value)) {
-      json.writeNull();
-    } else if (value == (double) (long) value) {
-      json.writeNumber((long) value);
-    } else {
-      json.writeNumber(value);
-    }
-  }
-
   /** A field with a list of {@code count} numbers. */
   static void numbers(JsonGenerator json, String field, int count, IntToDoubleFunction value)
       throws IOException {
     json.writeArrayFieldStart(field);
     for (int i = 0; i < count; i++) {
-      number(json, value.applyAsDouble(i));
+      ReportJson.writeNumber(json, value.applyAsDouble(i));
     }
     json.writeEndArray();
   }

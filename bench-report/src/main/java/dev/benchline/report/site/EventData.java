@@ -1,9 +1,6 @@
 package dev.benchline.report.site;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.base.Joiner;
 import com.google.common.collect.Lists;
@@ -11,7 +8,6 @@ import com.google.common.collect.Maps;
 import dev.benchline.compare.change.Step;
 import dev.benchline.compare.history.RunSummary;
 import dev.benchline.compare.verdict.ChangeWords;
-import dev.benchline.core.Json;
 import dev.benchline.core.Words;
 import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Machine;
@@ -24,12 +20,43 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the pages of a series and of a commit add to the figures: runs and their environments,
  * steps, and paired comparisons.
  */
 final class EventData {
+  private record RunJson(
+      String id,
+      String started,
+      boolean interrupted,
+      String suite,
+      boolean sampled,
+      int environment) {}
+
+  private record EnvironmentJson(
+      String tool,
+      String machine,
+      String hardware,
+      List<CompilerJson> compilers,
+      String settings) {}
+
+  private record CompilerJson(String backend, String variant, String text) {}
+
+  private record StepJson(
+      String series,
+      int from,
+      int to,
+      String words,
+      String size,
+      String basis,
+      boolean drift,
+      @Nullable String paired,
+      boolean worse,
+      boolean accepted,
+      String note) {}
+
   private final SiteContent content;
   private final Redaction redaction;
   private final Set<String> sampledRuns;
@@ -37,7 +64,7 @@ final class EventData {
   private final List<AbPages.Entry> comparisons;
 
   /** Most runs share theirs, so each is written once, and has a number. */
-  private final Map<JsonNode, Integer> environments = new LinkedHashMap<>();
+  private final Map<EnvironmentJson, Integer> environments = new LinkedHashMap<>();
 
   EventData(
       SiteContent content,
@@ -62,62 +89,48 @@ final class EventData {
     json.writeObjectField("comparisons", comparisons);
   }
 
-  private ObjectNode run(RunSummary summary) {
+  private RunJson run(RunSummary summary) {
     Run run = redaction.of(content.store().loadHeader(summary.id()));
-    return Json.MAPPER
-        .createObjectNode()
-        .put("id", run.id())
-        .put("started", RunFacts.time(run.started()))
-        .put("interrupted", run.interrupted())
-        .put("suite", run.revision().suite())
-        .put("sampled", sampledRuns.contains(run.id()))
-        .put(
-            "environment",
-            environments.computeIfAbsent(environment(run), unused -> environments.size()));
+    return new RunJson(
+        run.id(),
+        RunFacts.time(run.started()),
+        run.interrupted(),
+        run.revision().suite(),
+        sampledRuns.contains(run.id()),
+        environments.computeIfAbsent(environment(run), unused -> environments.size()));
   }
 
-  private static JsonNode environment(Run run) {
+  private static EnvironmentJson environment(Run run) {
     Machine machine = run.machine();
-    ObjectNode json =
-        Json.MAPPER.createObjectNode().put("tool", run.tool()).put("machine", machine.name());
-    json.put(
-        "hardware",
-        RunFacts.joined(
-            List.of(
-                machine.processor(),
-                machine.cores() > 0 ? Words.count(machine.cores(), "core") : "",
-                machine.os())));
-    ArrayNode compilers = json.putArray("compilers");
-    for (Toolchain used : run.toolchains()) {
-      String build = used.hash().isEmpty() ? "" : "build " + Ascii.truncate(used.hash(), 8, "");
-      compilers
-          .addObject()
-          .put("backend", used.backend())
-          .put("variant", used.variant())
-          .put("text", RunFacts.joined(List.of(RunFacts.toolchain(used), build)));
-    }
-    return json.put(
-        "settings",
-        Joiner.on(", ")
-            .withKeyValueSeparator(" ")
-            .join(Maps.filterKeys(run.settings(), key -> !key.equals(Run.HOST))));
+    String cores = machine.cores() > 0 ? Words.count(machine.cores(), "core") : "";
+    Map<String, String> settings = Maps.filterKeys(run.settings(), key -> !key.equals(Run.HOST));
+    return new EnvironmentJson(
+        run.tool(),
+        machine.name(),
+        RunFacts.joined(List.of(machine.processor(), cores, machine.os())),
+        run.toolchains().stream().map(EventData::compiler).toList(),
+        Joiner.on(", ").withKeyValueSeparator(" ").join(settings));
   }
 
-  private ObjectNode step(Step step) {
-    ObjectNode json =
-        Json.MAPPER
-            .createObjectNode()
-            .put("series", step.key().id())
-            .put("from", step.from())
-            .put("to", step.to());
+  private static CompilerJson compiler(Toolchain used) {
+    String build = used.hash().isEmpty() ? "" : "build " + Ascii.truncate(used.hash(), 8, "");
+    return new CompilerJson(
+        used.backend(), used.variant(), RunFacts.joined(List.of(RunFacts.toolchain(used), build)));
+  }
+
+  private StepJson step(Step step) {
     StepSizes.Size size = sizes.of(step);
-    json.put("words", size.words())
-        .put("size", ChangeWords.size(size.ratio()))
-        .put("basis", size.basis())
-        .put("drift", step.isDrift());
-    json.put("paired", size.paired() == null ? null : size.paired().address());
-    return json.put("worse", step.isWorse())
-        .put("accepted", content.changes().note(step).isPresent())
-        .put("note", ChangesView.note(content.changes(), step));
+    return new StepJson(
+        step.key().id(),
+        step.from(),
+        step.to(),
+        size.words(),
+        ChangeWords.size(size.ratio()),
+        size.basis(),
+        step.isDrift(),
+        size.paired() == null ? null : size.paired().address(),
+        step.isWorse(),
+        content.changes().note(step).isPresent(),
+        ChangesView.note(content.changes(), step));
   }
 }

@@ -3,15 +3,13 @@ package dev.benchline.report.site;
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.groupingBy;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import dev.benchline.compare.change.SuiteTrend;
 import dev.benchline.compare.history.Trend;
-import dev.benchline.core.Json;
 import dev.benchline.core.result.Series;
 import java.io.IOException;
 import java.util.HashMap;
@@ -36,6 +34,8 @@ final class SuiteData {
     }
   }
 
+  private record LineJson(@JsonUnwrapped Line line, int count, String file) {}
+
   private final SiteContent content;
   private final SiteFolder folder;
 
@@ -59,20 +59,16 @@ final class SuiteData {
   }
 
   /** Those with the most points come first. */
-  private ArrayNode write(ListMultimap<Line, Trend> members) {
-    ArrayNode list = Json.MAPPER.createArrayNode();
-    for (Line line :
-        members.keySet().stream()
-            .sorted(comparingInt(one -> -members.get(one).stream().mapToInt(Trend::size).sum()))
-            .toList()) {
-      DataFile file = files.computeIfAbsent(members.get(line), this::writeLevels);
-      list.add(
-          Json.MAPPER
-              .<ObjectNode>valueToTree(line)
-              .put("count", members.get(line).size())
-              .put("file", file.name()));
-    }
-    return list;
+  private List<LineJson> write(ListMultimap<Line, Trend> members) {
+    return members.keySet().stream()
+        .sorted(comparingInt(line -> -members.get(line).stream().mapToInt(Trend::size).sum()))
+        .map(
+            line ->
+                new LineJson(
+                    line,
+                    members.get(line).size(),
+                    files.computeIfAbsent(members.get(line), this::writeLevels).name()))
+        .toList();
   }
 
   private DataFile writeLevels(List<Trend> members) {

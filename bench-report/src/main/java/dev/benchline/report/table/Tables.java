@@ -36,18 +36,27 @@ public final class Tables<T> {
   }
 
   @CanIgnoreReturnValue
+  @SafeVarargs
+  public final Tables<T> with(Column<T>... more) {
+    for (Column<T> one : more) {
+      column(one.title(), one.kind(), one.cell());
+    }
+    return this;
+  }
+
+  @CanIgnoreReturnValue
   public Tables<T> name(String title, Function<T, String> text) {
-    return column(title, Section.Column.Kind.NAME, text.andThen(Section.Cell::of));
+    return with(Column.name(title, text));
   }
 
   @CanIgnoreReturnValue
   public Tables<T> number(String title, Function<T, String> text) {
-    return column(title, Section.Column.Kind.NUMBER, text.andThen(Section.Cell::of));
+    return with(Column.number(title, text));
   }
 
   @CanIgnoreReturnValue
   public Tables<T> text(String title, Tone tone, Function<T, String> text) {
-    return column(title, Section.Column.Kind.TEXT, item -> Section.Cell.of(text.apply(item), tone));
+    return with(Column.text(title, tone, text));
   }
 
   /** The columns that name a series. Its backend and variant are shown only where they vary. */

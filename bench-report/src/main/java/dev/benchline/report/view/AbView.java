@@ -1,12 +1,16 @@
 package dev.benchline.report.view;
 
+import static dev.benchline.report.view.ComparisonColumns.BASE;
+import static dev.benchline.report.view.ComparisonColumns.NEW;
+import static dev.benchline.report.view.ComparisonColumns.NEW_RATE;
+import static dev.benchline.report.view.ComparisonColumns.NOTE;
+import static dev.benchline.report.view.ComparisonColumns.VERDICT;
+import static dev.benchline.report.view.ComparisonColumns.metricUnless;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.benchline.compare.ab.AbFile;
 import dev.benchline.compare.ab.AbResult;
-import dev.benchline.compare.history.SeriesKey;
-import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.Verdict;
@@ -14,7 +18,6 @@ import dev.benchline.core.result.Run;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.table.Tables;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,24 +41,19 @@ public final class AbView {
     ComparisonView.resultDifferences(comparisons).ifPresent(sections::add);
     sections.addAll(explanations.sentences());
     sections.addAll(List.of(Verdicts.lead(comparisons), ComparisonView.facts(comparisons)));
-    new Tables<>(timings)
-        .linkedSeries(SeriesKey::of)
-        .name("Metric", row -> row.series().isTime() ? "" : row.series().metric())
-        .number("Base", row -> RunFacts.median(row.base()))
-        .number("New", row -> RunFacts.median(row.head()))
-        .number("New rate", row -> RunFacts.rates(row.head()))
-        .column("Verdict", Section.Column.Kind.TEXT, Verdicts::cell)
-        .text("Change", Tone.PLAIN, row -> ChangeWords.of(row.change(), row.unit()))
+    ComparisonColumns.table(timings)
+        .with(metricUnless(row -> row.series().isTime()), BASE, NEW, NEW_RATE, VERDICT)
+        .text("Change", Tone.PLAIN, ComparisonColumns::change)
         .column(
             intervals.title(),
             Section.Column.Kind.SKETCH,
-            row -> intervals.cell(row, ChangeWords.of(row.change(), row.unit())))
+            row -> intervals.cell(row, ComparisonColumns.change(row)))
         .number("Pairs", row -> pairs(trail(result, row)))
         .column(
             "Calls, base above new",
             Section.Column.Kind.PICTURE,
             row -> trail(result, row).pairs().isEmpty() ? Section.Cell.of("") : SamplePlots.of(row))
-        .text("Note", Tone.MUTED, ComparisonView::note)
+        .with(NOTE)
         .titled("Timings")
         .ifPresent(sections::add);
     sections.addAll(

@@ -2,18 +2,17 @@ package dev.benchline.report.view;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import dev.benchline.compare.bisect.Bisection;
 import dev.benchline.compare.explain.ExplanationJson;
 import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.compare.verdict.Comparison;
-import dev.benchline.core.Json;
 import dev.benchline.core.result.Revision;
-import dev.benchline.core.result.RunJson;
 import dev.benchline.core.result.Series;
 import dev.benchline.report.Report;
+import dev.benchline.report.ReportJson;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.table.Tables;
@@ -23,9 +22,19 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A search for the commit behind a regression. */
 public final class BisectionView {
+  private record BisectionJson(
+      @Nullable String culprit,
+      String reason,
+      String comparison,
+      List<String> candidates,
+      @JsonUnwrapped @Nullable Series series) {}
+
+  private record TrialJson(String commit, String base, String finding, double ratio) {}
+
   private BisectionView() {}
 
   /** {@code subjects} has the first lines of the commits' messages. */
@@ -65,33 +74,35 @@ public final class BisectionView {
       sections.addAll(AbView.of(bisection.last()).sections());
     }
 
-    ObjectNode json =
-        Json.MAPPER
-            .createObjectNode()
-            .put("culprit", bisection.culprit())
-            .put("reason", bisection.reason())
-            .put("comparison", bisection.last().id());
-    bisection.candidates().forEach(json.putArray("candidates")::add);
-    followed(bisection).ifPresent(row -> RunJson.write(row.series(), json));
-    followed(bisection)
-        .map(row -> bisection.last().explanations().get(row.series()))
-        .ifPresent(found -> ExplanationJson.write(found, json));
-    ArrayNode trials = json.putArray("trials");
-    bisection
-        .trials()
-        .forEach(
-            trial ->
-                trials
-                    .addObject()
-                    .put("commit", trial.commit())
-                    .put("base", trial.base())
-                    .put("finding", trial.finding().toString())
-                    .set("ratio", Json.number(ratio(trial))));
     return new Report(
-        "Bisection",
-        sections,
-        new Report.Data(json, "trials", List.of("commit", "base", "finding", "ratio")),
-        bisection.last().comparisons().warnings());
+        "Bisection", sections, data(bisection), bisection.last().comparisons().warnings());
+  }
+
+  private static Report.Data data(Bisection bisection) {
+    Optional<Series> series = followed(bisection).map(Comparison::series);
+    ObjectNode json =
+        ReportJson.of(
+            new BisectionJson(
+                bisection.culprit(),
+                bisection.reason(),
+                bisection.last().id(),
+                bisection.candidates(),
+                series.orElse(null)));
+    series
+        .map(bisection.last().explanations()::get)
+        .ifPresent(found -> ExplanationJson.write(found, json));
+    json.putArray("trials")
+        .addAll(
+            Lists.transform(
+                bisection.trials(),
+                trial ->
+                    ReportJson.of(
+                        new TrialJson(
+                            trial.commit(),
+                            trial.base(),
+                            trial.finding().toString(),
+                            ratio(trial)))));
+    return new Report.Data(json, "trials", ReportJson.fields(TrialJson.class));
   }
 
   private static Section lead(Bisection bisection, Map<String, String> subjects) {

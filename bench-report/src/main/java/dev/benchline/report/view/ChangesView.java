@@ -2,9 +2,10 @@ package dev.benchline.report.view;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.benchline.compare.change.Changes;
 import dev.benchline.compare.change.Step;
@@ -14,11 +15,11 @@ import dev.benchline.compare.history.Trend;
 import dev.benchline.compare.verdict.Change;
 import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.core.Internal;
-import dev.benchline.core.Json;
 import dev.benchline.core.Words;
-import dev.benchline.core.result.RunJson;
+import dev.benchline.core.result.Series;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
+import dev.benchline.report.ReportJson;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.table.Tables;
@@ -52,6 +53,23 @@ public final class ChangesView {
   private static final int POINTS_EACH_SIDE = 12;
   private static final int GROUPS_SHOWN = 20;
   private static final int STEPS_SHOWN = 8;
+
+  private record StepJson(
+      @JsonUnwrapped Series series,
+      String machine,
+      String unit,
+      String revision,
+      String previous,
+      double before,
+      double after,
+      double ratio,
+      boolean worse,
+      Step.Method method,
+      boolean accepted,
+      String note,
+      List<String> caveats) {}
+
+  private record ChangesJson(List<StepJson> changes) {}
 
   private final Changes changes;
   private final Map<SeriesKey, Trend> trends;
@@ -109,9 +127,7 @@ public final class ChangesView {
           new Section.Paragraph(
               "\"benchline bisect PATH --good REV --bad REV\" confirms a step and finds its commit; \"benchline changes --accept REV --note TEXT\" closes it."));
     }
-    ObjectNode json = Json.MAPPER.createObjectNode();
-    ArrayNode rows = json.putArray("changes");
-    steps.forEach(step -> write(step, rows.addObject()));
+    ObjectNode json = ReportJson.of(new ChangesJson(Lists.transform(steps, this::json)));
     return new Report("Changes", sections, new Report.Data(json, "changes", COLUMNS), warnings);
   }
 
@@ -208,18 +224,20 @@ public final class ChangesView {
     return String.join("; ", notes);
   }
 
-  private void write(Step step, ObjectNode json) {
-    RunJson.write(step.key().series(), json);
-    json.put("machine", step.key().machine()).put("unit", step.key().unit().name());
-    json.put("revision", changes.stops().get(step.to()).revision())
-        .put("previous", changes.stops().get(step.from()).revision());
-    json.set("before", Json.number(step.before()));
-    json.set("after", Json.number(step.after()));
-    json.set("ratio", Json.number(step.ratio()));
-    json.put("worse", step.isWorse())
-        .put("method", step.method().toString())
-        .put("accepted", changes.note(step).isPresent())
-        .put("note", changes.note(step).orElse(""));
-    changes.circumstances(step).forEach(json.putArray("caveats")::add);
+  private StepJson json(Step step) {
+    return new StepJson(
+        step.key().series(),
+        step.key().machine(),
+        step.key().unit().name(),
+        changes.stops().get(step.to()).revision(),
+        changes.stops().get(step.from()).revision(),
+        step.before(),
+        step.after(),
+        step.ratio(),
+        step.isWorse(),
+        step.method(),
+        changes.note(step).isPresent(),
+        changes.note(step).orElse(""),
+        changes.circumstances(step));
   }
 }

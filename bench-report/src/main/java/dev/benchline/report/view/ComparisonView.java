@@ -1,5 +1,12 @@
 package dev.benchline.report.view;
 
+import static dev.benchline.report.view.ComparisonColumns.BASE;
+import static dev.benchline.report.view.ComparisonColumns.CHANGE;
+import static dev.benchline.report.view.ComparisonColumns.NEW;
+import static dev.benchline.report.view.ComparisonColumns.NOTE;
+import static dev.benchline.report.view.ComparisonColumns.SAMPLES;
+import static dev.benchline.report.view.ComparisonColumns.VERDICT;
+import static dev.benchline.report.view.ComparisonColumns.metricUnless;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toCollection;
 
@@ -7,12 +14,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import dev.benchline.compare.baseline.BaseFinder;
 import dev.benchline.compare.baseline.FollowUp;
-import dev.benchline.compare.history.SeriesKey;
 import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.ComparisonJson;
 import dev.benchline.compare.verdict.Comparisons;
-import dev.benchline.compare.verdict.Fact;
 import dev.benchline.compare.verdict.Side;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.Words;
@@ -58,9 +63,8 @@ public final class ComparisonView {
         new ArrayList<>(List.of(Verdicts.lead(comparisons), facts(comparisons)));
     List<Comparison> timings =
         comparisons.rows().stream().filter(row -> row.series().isMain()).toList();
-    withVerdicts(new Tables<>(timings).linkedSeries(SeriesKey::of))
-        .column("Samples, base above new", Section.Column.Kind.PICTURE, SamplePlots::of)
-        .text("Note", Tone.MUTED, ComparisonView::note)
+    ComparisonColumns.table(timings)
+        .with(BASE, NEW, CHANGE, VERDICT, SAMPLES, NOTE)
         .titled("Timings")
         .ifPresent(sections::add);
     sections.addAll(
@@ -120,7 +124,7 @@ public final class ComparisonView {
   static Section facts(Comparisons comparisons) {
     List<String> defaults =
         comparisons.rows().stream()
-            .filter(ComparisonView::hasDefaultRule)
+            .filter(ComparisonColumns::hasDefaultRule)
             .collect(
                 groupingBy(
                     Comparison::rule,
@@ -168,34 +172,8 @@ public final class ComparisonView {
   }
 
   private static Tables<Comparison> metrics(List<Comparison> rows) {
-    return withVerdicts(
-            new Tables<>(rows)
-                .linkedSeries(SeriesKey::of)
-                .name("Metric", row -> row.series().metric()))
-        .text("Note", Tone.MUTED, ComparisonView::note);
-  }
-
-  private static Tables<Comparison> withVerdicts(Tables<Comparison> table) {
-    return table
-        .number("Base", row -> RunFacts.median(row.base()))
-        .number("New", row -> RunFacts.median(row.head()))
-        .column(
-            "Change",
-            Section.Column.Kind.NUMBER,
-            row -> Section.Cell.of(ChangeWords.of(row.change(), row.unit()), Verdicts.tone(row)))
-        .column("Verdict", Section.Column.Kind.TEXT, Verdicts::cell);
-  }
-
-  static String note(Comparison row) {
-    List<String> notes = new ArrayList<>(row.caveats());
-    if (!row.rule().isEmpty() && !hasDefaultRule(row)) {
-      notes.add("threshold " + row.rule());
-    }
-    return String.join("; ", notes);
-  }
-
-  private static boolean hasDefaultRule(Comparison row) {
-    return row.has(Fact.DEFAULT_THRESHOLD);
+    return ComparisonColumns.table(rows)
+        .with(metricUnless(row -> false), BASE, NEW, CHANGE, VERDICT, NOTE);
   }
 
   static Optional<Section> resultDifferences(Comparisons comparisons) {

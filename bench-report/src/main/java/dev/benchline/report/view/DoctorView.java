@@ -1,8 +1,7 @@
 package dev.benchline.report.view;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import dev.benchline.compare.ab.NoiseSurvey;
 import dev.benchline.core.Diagnosis;
 import dev.benchline.core.Internal;
@@ -13,6 +12,7 @@ import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.RunJson;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
+import dev.benchline.report.ReportJson;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.table.Tables;
@@ -20,12 +20,26 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What {@code doctor} found. */
 @Internal
 public final class DoctorView {
-  private static final ImmutableList<String> COLUMNS =
-      ImmutableList.of("about", "subject", "ok", "detail");
+  private record FindingJson(String about, String subject, boolean ok, String detail) {}
+
+  private record NoiseJson(
+      String kernel,
+      double callNanos,
+      int pairs,
+      double spread,
+      List<SensitivityJson> sensitivities) {}
+
+  private record SensitivityJson(int percent, double found, long nanos) {}
+
+  private record MachineJson(
+      String machine, List<FindingJson> findings, ArrayNode peaks, List<NoiseJson> noise) {}
+
+  private record ServersJson(List<FindingJson> findings) {}
 
   private DoctorView() {}
 
@@ -36,10 +50,6 @@ public final class DoctorView {
       List<Measurement> peaks,
       List<NoiseSurvey> noise,
       List<String> warnings) {
-    ObjectNode json = Json.MAPPER.createObjectNode().put("machine", machine);
-    ArrayNode findings = json.putArray("findings");
-    write("backend", backends, findings);
-    write("profiler", profilers, findings);
     List<Section> sections = new ArrayList<>();
     table("Backends", "Backend", backends, "ready", "not ready").ifPresent(sections::add);
     table("For --explain and --counters", "Tool", profilers, "ready", "not ready")
@@ -49,7 +59,7 @@ public final class DoctorView {
         .number("Most", RunFacts::rates)
         .titled("Peaks, for the roofline")
         .ifPresent(sections::add);
-    ArrayNode peaksJson = json.putArray("peaks");
+    ArrayNode peaksJson = Json.MAPPER.createArrayNode();
     peaks.forEach(peak -> RunJson.write(peak, peaksJson.addObject()));
     Tables<NoiseSurvey> table =
         new Tables<>(noise)
@@ -64,15 +74,21 @@ public final class DoctorView {
           survey -> inWords(survey.sensitivities().get(column)));
     }
     table.titled("Noise, and what ab can see through it").ifPresent(sections::add);
-    ArrayNode surveys = json.putArray("noise");
-    noise.forEach(survey -> write(survey, surveys.addObject()));
+    MachineJson json =
+        new MachineJson(
+            machine,
+            Stream.concat(json("backend", backends), json("profiler", profilers)).toList(),
+            peaksJson,
+            Lists.transform(noise, DoctorView::json));
     return new Report(
-        "Machine " + machine, sections, new Report.Data(json, "findings", COLUMNS), warnings);
+        "Machine " + machine,
+        sections,
+        ReportJson.data(json, "findings", FindingJson.class),
+        warnings);
   }
 
   public static Report ofServers(Map<String, List<Diagnosis>> byProgram) {
-    ObjectNode json = Json.MAPPER.createObjectNode();
-    ArrayNode findings = json.putArray("findings");
+    List<FindingJson> findings = new ArrayList<>();
     long broken =
         byProgram.values().stream().flatMap(List::stream).filter(finding -> !finding.ok()).count();
     List<Section> sections = new ArrayList<>();
@@ -82,12 +98,15 @@ public final class DoctorView {
             : new Section.Lead(Words.count(broken, "rule") + " broken.", Tone.BAD));
     byProgram.forEach(
         (program, rules) -> {
-          write(program, rules, findings);
+          json(program, rules).forEach(findings::add);
           table("The server of " + program, "Rule", rules, "holds", "broken")
               .ifPresent(sections::add);
         });
     return new Report(
-        "The server protocol", sections, new Report.Data(json, "findings", COLUMNS), List.of());
+        "The server protocol",
+        sections,
+        ReportJson.data(new ServersJson(findings), "findings", FindingJson.class),
+        List.of());
   }
 
   private static Optional<Section> table(
@@ -111,30 +130,19 @@ public final class DoctorView {
         + Quantities.time((double) seen.time().toNanos());
   }
 
-  private static void write(String about, List<Diagnosis> findings, ArrayNode json) {
-    findings.forEach(
-        finding ->
-            json.addObject()
-                .put("about", about)
-                .put("subject", finding.subject())
-                .put("ok", finding.ok())
-                .put("detail", finding.detail()));
+  private static Stream<FindingJson> json(String about, List<Diagnosis> findings) {
+    return findings.stream()
+        .map(one -> new FindingJson(about, one.subject(), one.ok(), one.detail()));
   }
 
-  private static void write(NoiseSurvey survey, ObjectNode json) {
-    json.put("kernel", survey.kernel())
-        .put("callNanos", survey.callNanos())
-        .put("pairs", survey.pairs())
-        .put("spread", survey.spread());
-    ArrayNode sensitivities = json.putArray("sensitivities");
-    survey
-        .sensitivities()
-        .forEach(
-            seen ->
-                sensitivities
-                    .addObject()
-                    .put("percent", seen.percent())
-                    .put("found", seen.found())
-                    .put("nanos", seen.time().toNanos()));
+  private static NoiseJson json(NoiseSurvey survey) {
+    return new NoiseJson(
+        survey.kernel(),
+        survey.callNanos(),
+        survey.pairs(),
+        survey.spread(),
+        Lists.transform(
+            survey.sensitivities(),
+            seen -> new SensitivityJson(seen.percent(), seen.found(), seen.time().toNanos())));
   }
 }

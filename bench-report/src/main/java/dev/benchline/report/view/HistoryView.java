@@ -1,17 +1,17 @@
 package dev.benchline.report.view;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import dev.benchline.compare.history.RunSummary;
 import dev.benchline.compare.history.SeriesKey;
 import dev.benchline.compare.history.Trend;
 import dev.benchline.core.Internal;
-import dev.benchline.core.Json;
 import dev.benchline.core.Words;
-import dev.benchline.core.result.RunJson;
+import dev.benchline.core.result.Series;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
+import dev.benchline.report.ReportJson;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.table.Tables;
@@ -22,19 +22,42 @@ import java.util.Set;
 /** A list of runs. */
 @Internal
 public final class HistoryView {
-  private static final ImmutableList<String> COLUMNS =
-      ImmutableList.of(
-          "id",
-          "started",
-          "revision",
-          "branch",
-          "dirty",
-          "machine",
-          "tool",
-          "compilers",
-          "timings",
-          "failures",
-          "interrupted");
+  private record RunRow(
+      String id,
+      String started,
+      String revision,
+      String branch,
+      boolean dirty,
+      String machine,
+      String tool,
+      String compilers,
+      int timings,
+      int failures,
+      boolean interrupted) {
+    RunRow(RunSummary run) {
+      this(
+          run.id(),
+          run.started().toString(),
+          run.revision().id(),
+          run.revision().branch(),
+          run.revision().dirty(),
+          run.machine(),
+          run.tool(),
+          run.compilers(),
+          run.timings(),
+          run.failures(),
+          run.interrupted());
+    }
+  }
+
+  private record RunsJson(List<RunRow> runs) {}
+
+  private record SeriesRow(
+      @JsonUnwrapped Series series,
+      String machine,
+      String unit,
+      boolean stillMeasured,
+      double latest) {}
 
   /** How many revisions a sparkline spans. */
   public static final int TREND_POINTS = 40;
@@ -71,12 +94,15 @@ public final class HistoryView {
         .ifPresent(sections::add);
     ArrayNode series = report.data().json().putArray("series");
     for (Trend trend : trends) {
-      ObjectNode json = series.addObject();
-      RunJson.write(trend.key().series(), json);
-      json.put("machine", trend.key().machine())
-          .put("unit", trend.key().unit().name())
-          .put("stillMeasured", !retired.contains(trend.key()))
-          .set("latest", Json.number(latest(trend)));
+      SeriesKey key = trend.key();
+      series.add(
+          ReportJson.of(
+              new SeriesRow(
+                  key.series(),
+                  key.machine(),
+                  key.unit().name(),
+                  !retired.contains(key),
+                  latest(trend))));
     }
     return new Report(title, sections, report.data(), warnings);
   }
@@ -119,22 +145,8 @@ public final class HistoryView {
             .orElse(
                 new Section.Paragraph(
                     "No runs. \"benchline run PATH\" or \"benchline record FILE\" adds one."));
-    ObjectNode json = Json.MAPPER.createObjectNode();
-    ArrayNode rows = json.putArray("runs");
-    for (RunSummary run : runs) {
-      rows.addObject()
-          .put("id", run.id())
-          .put("started", run.started().toString())
-          .put("revision", run.revision().id())
-          .put("branch", run.revision().branch())
-          .put("dirty", run.revision().dirty())
-          .put("machine", run.machine())
-          .put("tool", run.tool())
-          .put("compilers", run.compilers())
-          .put("timings", run.timings())
-          .put("failures", run.failures())
-          .put("interrupted", run.interrupted());
-    }
-    return new Report(title, List.of(section), new Report.Data(json, "runs", COLUMNS), warnings);
+    RunsJson json = new RunsJson(Lists.transform(runs, RunRow::new));
+    return new Report(
+        title, List.of(section), ReportJson.data(json, "runs", RunRow.class), warnings);
   }
 }

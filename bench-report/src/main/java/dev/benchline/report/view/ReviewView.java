@@ -1,20 +1,23 @@
 package dev.benchline.report.view;
 
+import static dev.benchline.report.view.ComparisonColumns.BASE;
+import static dev.benchline.report.view.ComparisonColumns.NEW;
+import static dev.benchline.report.view.ComparisonColumns.NEW_MEAN;
+import static dev.benchline.report.view.ComparisonColumns.NOTE;
+import static dev.benchline.report.view.ComparisonColumns.SAMPLES;
+import static dev.benchline.report.view.ComparisonColumns.VERDICT;
+import static dev.benchline.report.view.ComparisonColumns.change;
+import static dev.benchline.report.view.ComparisonColumns.metricUnless;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import dev.benchline.compare.history.SeriesKey;
 import dev.benchline.compare.review.PullRequest;
 import dev.benchline.compare.review.Review;
 import dev.benchline.compare.review.ReviewFile;
-import dev.benchline.compare.review.Spread;
-import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
-import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.result.Series;
-import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
@@ -23,11 +26,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,9 +54,7 @@ public final class ReviewView {
               && ReviewGroups.COMPILATION.containsKey(group.rows().get(0).series().metric());
       if (!inCompilationTable) {
         figures(group, builds)
-            .number("New mean", ReviewView::mean)
-            .column("Samples, base above new", Section.Column.Kind.PICTURE, SamplePlots::of)
-            .text("Note", Tone.MUTED, ComparisonView::note)
+            .with(NEW_MEAN, SAMPLES, NOTE)
             .titled(group.title())
             .ifPresent(sections::add);
       }
@@ -108,32 +107,9 @@ public final class ReviewView {
                 builds
                     ? RunFacts.joined(List.of(row.series().backend(), row.series().variant()))
                     : "")
-        .name(
-            "Metric",
-            row -> ReviewGroups.isMetricImplied(group, row.series()) ? "" : row.series().metric())
-        .number("Base", row -> RunFacts.median(row.base()))
-        .number("New", row -> RunFacts.median(row.head()))
-        .number("Change", ReviewView::change)
-        .column("Verdict", Section.Column.Kind.TEXT, Verdicts::cell);
-  }
-
-  /** From a base of zero there is no ratio, so the change is an amount. */
-  private static String change(Comparison row) {
-    if (!Double.isNaN(row.change().ratio())) {
-      return ChangeWords.of(row.change(), row.unit());
-    }
-    boolean fromZero = row.verdict() == Verdict.REGRESSED || row.verdict() == Verdict.IMPROVED;
-    String amount = fromZero ? RunFacts.median(row.head()) : "";
-    return amount.isEmpty() || amount.startsWith("-") ? amount : "+" + amount;
-  }
-
-  private static String mean(Comparison row) {
-    Map<String, Double> spread = row.head() == null ? Map.of() : Spread.of(row.head());
-    return Stream.of(Spread.MEAN, Spread.DEVIATION)
-        .map(spread::get)
-        .takeWhile(Objects::nonNull)
-        .map(value -> Quantities.of(value, row.unit()))
-        .collect(joining(" ± "));
+        .with(metricUnless(row -> ReviewGroups.isMetricImplied(group, row.series())), BASE, NEW)
+        .number("Change", ComparisonColumns::change)
+        .with(VERDICT);
   }
 
   /** One row for each program, and a column for each metric. */
