@@ -15,13 +15,14 @@ record DataFile(String name) {
   /** Only ASCII is written, so that no host's idea of the charset matters. */
   private static final ObjectWriter WRITER =
       ReportJson.MAPPER
+          .copy()
+          .disable(
+              SerializationFeature.FLUSH_AFTER_WRITE_VALUE,
+              SerializationFeature.WRITE_ENUMS_USING_TO_STRING)
           .writer()
           .with(JsonWriteFeature.ESCAPE_NON_ASCII)
           .with(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
-          .without(StreamWriteFeature.AUTO_CLOSE_TARGET)
-          .withoutFeatures(
-              SerializationFeature.FLUSH_AFTER_WRITE_VALUE,
-              SerializationFeature.WRITE_ENUMS_USING_TO_STRING);
+          .without(StreamWriteFeature.AUTO_CLOSE_TARGET);
 
   /** Writes the fields of one object. */
   interface Fields {
