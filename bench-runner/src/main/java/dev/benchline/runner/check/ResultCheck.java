@@ -16,12 +16,21 @@ import org.jspecify.annotations.Nullable;
 /** Compares one value with the expected one. */
 @Internal
 public final class ResultCheck {
+  /**
+   * The largest of a million normal values is about 7 times their median magnitude, so an array
+   * with no outliers is scaled by its largest element. That leaves room for TF32 products.
+   */
+  private static final int OUTLIER_RATIO = 8;
+
+  /** Of the largest element. Such noise fills the empty bins of a Fourier transform. */
+  private static final int ROUNDING_ERRORS = 8;
+
   private final StoredValue expected;
   private final ElementType type;
   private final Tolerance tolerance;
 
-  /** Worked out when first needed, since results are mostly equal to the bit. */
-  private double scaledLimit = Double.NaN;
+  /** Read when first needed, since most results are bitwise equal. */
+  private @Nullable ArrayScale scale;
 
   private long mismatches;
   private @Nullable Mismatch worst;
@@ -101,7 +110,7 @@ public final class ResultCheck {
         }
       }
     }
-    return Optional.ofNullable(worst).map(this::describe);
+    return worst == null ? Optional.empty() : Optional.of(describe(worst));
   }
 
   private void compare(long position, long want, long got) throws IOException {
@@ -115,7 +124,7 @@ public final class ResultCheck {
     if (tolerance.mode() == Tolerance.Mode.RELATIVE && error > 0 && Double.isFinite(error)) {
       error /= Math.abs(a);
     }
-    boolean close = type.isFloat() && ((Double.isNaN(a) && Double.isNaN(b)) || error <= limit());
+    boolean close = type.isFloat() && ((Double.isNaN(a) && Double.isNaN(b)) || error <= limit(a));
     if (!close) {
       mismatches++;
       if (worst == null || error > worst.error) {
@@ -124,37 +133,41 @@ public final class ResultCheck {
     }
   }
 
-  private double limit() throws IOException {
-    if (tolerance.mode() != Tolerance.Mode.SCALED) {
+  private double limit(double element) throws IOException {
+    if (tolerance.mode() == Tolerance.Mode.EXACT || tolerance.mode() == Tolerance.Mode.RELATIVE) {
       return tolerance.amount();
-    } else if (Double.isNaN(scaledLimit)) {
-      double largest = largestMagnitude();
-      scaledLimit = tolerance.amount() * (largest > 0 ? largest : 1);
     }
-    return scaledLimit;
+    scale = scale == null ? ArrayScale.of(expected) : scale;
+    if (scale.largest() == 0) {
+      return tolerance.amount();
+    }
+    double scaled = tolerance.amount() * scale.largest();
+    if (tolerance.mode() == Tolerance.Mode.SCALED || !Double.isFinite(element)) {
+      return scaled;
+    }
+    double own = tolerance.amount() * OUTLIER_RATIO * Math.max(Math.abs(element), scale.median());
+    return Math.min(scaled, Math.max(own, ROUNDING_ERRORS * epsilon() * scale.largest()));
   }
 
-  private double largestMagnitude() throws IOException {
-    double largest = 0;
-    try (Chunks chunks = new Chunks(expected)) {
-      while (chunks.next()) {
-        for (int i = 0, count = chunks.count(); i < count; i++) {
-          double magnitude = Math.abs(type.toDouble(chunks.element(i)));
-          largest = magnitude > largest && Double.isFinite(magnitude) ? magnitude : largest;
-        }
-      }
-    }
-    return largest;
+  private double epsilon() {
+    return switch (type.bytes()) {
+      case 2 -> 0x1p-10;
+      case 4 -> Math.ulp(1f);
+      default -> Math.ulp(1d);
+    };
   }
 
-  private String describe(Mismatch mismatch) {
+  private String describe(Mismatch mismatch) throws IOException {
     String values =
         "expected " + type.print(mismatch.expected) + ", got " + type.print(mismatch.actual);
     String allowed =
         switch (tolerance.mode()) {
           case EXACT -> "exact";
           case RELATIVE -> "relative " + rounded(tolerance.amount());
-          case SCALED -> rounded(scaledLimit) + ", scaled from " + rounded(tolerance.amount());
+          case SCALED, TYPICAL ->
+              rounded(limit(type.toDouble(mismatch.expected)))
+                  + ", scaled from "
+                  + rounded(tolerance.amount());
         };
     String where =
         expected.type().shape().isEmpty()

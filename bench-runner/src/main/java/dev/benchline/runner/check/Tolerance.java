@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 
 /** How far a float may be from the expected one. Integers and booleans are always exact. */
 public record Tolerance(Mode mode, double amount) {
-  public static final Tolerance DEFAULT = new Tolerance(Mode.SCALED, 0.002);
+  public static final Tolerance DEFAULT = new Tolerance(Mode.TYPICAL, 0.002);
   public static final Tolerance EXACT = new Tolerance(Mode.EXACT, 0);
 
   /** In every mode NaN equals NaN, and an infinity equals only itself. */
@@ -23,7 +23,13 @@ public record Tolerance(Mode mode, double amount) {
     SCALED,
     /** {@code amount} times the magnitude of each expected element. */
     RELATIVE,
-    EXACT
+    EXACT,
+    /**
+     * As {@link #SCALED}, but outliers do not widen it: the scale is at most 8 times the larger of
+     * the element's own magnitude and the array's median one. A few rounding errors of the largest
+     * element are allowed wherever {@link #SCALED} allows them.
+     */
+    TYPICAL
   }
 
   /** Gives the datasets whose names match a tolerance of their own. */
@@ -34,11 +40,13 @@ public record Tolerance(Mode mode, double amount) {
   }
 
   /**
-   * Reads {@code exact}, {@code scaled:0.002} or {@code relative:1e-6}. The amount may be left out.
+   * Reads {@code exact}, {@code typical:0.002}, {@code scaled:0.002} or {@code relative:1e-6}. The
+   * amount may be left out.
    */
   public static Tolerance parse(String text) {
     Matcher parts =
-        Pattern.compile("(?i)\\s*(?:exact|(scaled|relative)(?:[\\s:=]+(\\S+))?)\\s*").matcher(text);
+        Pattern.compile("(?i)\\s*(?:exact|(typical|scaled|relative)(?:[\\s:=]+(\\S+))?)\\s*")
+            .matcher(text);
     if (parts.matches() && parts.group(1) == null) {
       return EXACT;
     } else if (parts.matches()) {
@@ -51,6 +59,8 @@ public record Tolerance(Mode mode, double amount) {
       }
     }
     throw new BenchlineException(
-        '"' + text + "\" is not a tolerance; write exact, scaled:0.002 or relative:1e-6");
+        '"'
+            + text
+            + "\" is not a tolerance; write exact, typical:0.002, scaled:0.002 or relative:1e-6");
   }
 }

@@ -133,9 +133,10 @@ final class Preparer {
         launch,
         input,
         expected,
-        tolerance(one.series()),
+        tolerance(one, expected),
         fingerprint,
-        settingsHash(one));
+        settingsHash(one),
+        List.of());
   }
 
   private Optional<String> fingerprint(Build build, CompilerDriver compiler)
@@ -297,7 +298,11 @@ final class Preparer {
         data.values(folder.resolve(RESULTS)));
   }
 
-  private Tolerance tolerance(Series series) {
+  /** Futhark's suites state their outputs to a few digits of the largest element. */
+  private Tolerance tolerance(Case one, Expectation expected) {
+    Series series = one.series();
+    boolean isStatedInFuthark =
+        expected.basis() == Expectation.Basis.STATED && one.program().extension().equals("fut");
     return suite.tolerances().stream()
         .filter(
             rule ->
@@ -305,6 +310,9 @@ final class Preparer {
                     && rule.dataset().matches(series.dataset()))
         .map(Tolerance.Rule::tolerance)
         .findFirst()
-        .orElse(Tolerance.DEFAULT);
+        .orElse(
+            isStatedInFuthark
+                ? new Tolerance(Tolerance.Mode.SCALED, Tolerance.DEFAULT.amount())
+                : Tolerance.DEFAULT);
   }
 }

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a call gave, in a file that is deleted on closing. */
@@ -36,6 +37,10 @@ public final class Results implements AutoCloseable {
    * @return what a reader of the timing should know about the result
    */
   public List<String> check(Session session, Workload workload) throws BenchmarkFailure {
+    return Stream.concat(workload.notes().stream(), compare(session, workload).stream()).toList();
+  }
+
+  private List<String> compare(Session session, Workload workload) throws BenchmarkFailure {
     List<StoredValue> expected = workload.expected().values();
     if (expected == null) {
       return take(session).flatMap(ResultCheck::allNaN).stream().toList();

@@ -11,6 +11,7 @@ import dev.benchline.runner.plan.Case;
 import dev.benchline.runner.server.Launch;
 import dev.benchline.runner.server.ServerReport;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -20,6 +21,7 @@ import java.util.TreeMap;
  *
  * @param fingerprint of all that runs; empty if the backend cannot give one
  * @param settingsHash of the options, tuning and environment that the server runs with
+ * @param notes what its server has to say beside the timing
  */
 public record Workload(
     Case source,
@@ -30,7 +32,8 @@ public record Workload(
     Expectation expected,
     Tolerance tolerance,
     Optional<String> fingerprint,
-    String settingsHash) {
+    String settingsHash,
+    List<String> notes) {
 
   /** True if no difference in speed is possible. */
   public boolean runsTheSameAs(Workload other) {
@@ -50,8 +53,8 @@ public record Workload(
             ? new Input.Stored(stored.parts(), Hashes.of(stored.hash(), known.input()))
             : input;
     Tolerance allowed =
-        tolerance.equals(Tolerance.DEFAULT)
-            ? new Tolerance(tolerance.mode(), Math.max(tolerance.amount(), known.tolerance()))
+        tolerance.equals(Tolerance.DEFAULT) && known.tolerance() > 0
+            ? new Tolerance(Tolerance.Mode.SCALED, Math.max(tolerance.amount(), known.tolerance()))
             : tolerance;
     Optional<String> ofCode =
         known.fingerprint().isEmpty()
@@ -63,7 +66,16 @@ public record Workload(
                     identity.flags(),
                     new TreeMap<>(identity.environment())));
     return new Workload(
-        source, compiler, build, launch, built, expected, allowed, ofCode, settingsHash);
+        source,
+        compiler,
+        build,
+        launch,
+        built,
+        expected,
+        allowed,
+        ofCode,
+        settingsHash,
+        known.notes());
   }
 
   public boolean isSingleThreaded(ServerReport report) {

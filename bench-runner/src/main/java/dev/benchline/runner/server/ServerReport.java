@@ -48,10 +48,16 @@ public record ServerReport(
    * @param tolerance the least, scaled, that its floats allow
    * @param flops the operations of one call
    * @param bytes what one call reads and writes
+   * @param notes to show beside the timing
    */
   public record Compiled(
-      String fingerprint, String input, double tolerance, double flops, double bytes) {
-    public static final Compiled UNKNOWN = new Compiled("", "", 0, 0, 0);
+      String fingerprint,
+      String input,
+      double tolerance,
+      double flops,
+      double bytes,
+      List<String> notes) {
+    public static final Compiled UNKNOWN = new Compiled("", "", 0, 0, 0, List.of());
 
     /** For a timing. */
     public Map<String, String> work() {
@@ -98,7 +104,8 @@ public record ServerReport(
             facts.path("input").asText(""),
             Math.max(0, facts.path("tolerance").asDouble()),
             facts.at("/work/flops").asDouble(),
-            facts.at("/work/bytes").asDouble()));
+            facts.at("/work/bytes").asDouble(),
+            texts(facts.path("notes"))));
   }
 
   /** The events can take a gigabyte. */
