@@ -28,6 +28,10 @@ public final class BundledSources {
       ImmutableList.of(
           "benchline_server.py",
           "benchline_runtime.py",
+          "benchline_protocol.py",
+          "benchline_values.py",
+          "benchline_program.py",
+          "benchline_state.py",
           "benchline_fork.py",
           "benchline_functions.py",
           "benchline_jax.py",

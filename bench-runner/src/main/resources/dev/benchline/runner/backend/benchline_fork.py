@@ -2,7 +2,7 @@
 
 Usage: benchline_fork.py --parent FOLDER RUNTIME DEVICE
        benchline_fork.py FOLDER RUNTIME DEVICE FILE [OPTION...]
-The second form stands in for benchline_server.py: it hands its streams to a fork of the parent,
+The second form is a proxy for benchline_server.py: it hands its streams to a fork of the parent,
 and ends as that does. Both sides of a comparison share the parent, so its address layout and its
 hash seed favour neither. The parent never touches a device, which a fork could not use again.
 """
@@ -18,7 +18,7 @@ import socket
 import struct
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, NoReturn
 
 import benchline_imports
@@ -36,15 +36,21 @@ def is_own_user(connection: socket.socket) -> bool:
     return bool(struct.unpack("3i", peer)[1] == os.getuid())
 
 
-def start_afresh(words: list[str]) -> NoReturn:
+def exec_fresh_server(words: list[str]) -> NoReturn:
     server = os.path.join(os.path.dirname(__file__), "benchline_server.py")
     os.execv(sys.executable, [sys.executable, "-B", server, *words])
 
 
-def stand_in(folder: str, words: list[str]) -> NoReturn:
+def stop_forking(folder: str, words: list[str]) -> NoReturn:
+    """For both sides, so that they are started alike."""
+    open(f"{folder}/unshared", "w").close()
+    exec_fresh_server(words)
+
+
+def run_proxy(folder: str, words: list[str]) -> NoReturn:
     connection = socket.socket(socket.AF_UNIX)
     if os.path.exists(f"{folder}/unshared") or connection.connect_ex(address(folder)):
-        start_afresh(words)
+        exec_fresh_server(words)
     if not is_own_user(connection):
         sys.exit("another user's process has taken the place of Benchline's")
     request = (words, dict(os.environ), os.getcwd(), sys.path, os.sched_getaffinity(0))
@@ -56,7 +62,7 @@ def stand_in(folder: str, words: list[str]) -> NoReturn:
     os._exit(status if status >= 0 else 128 - status)
 
 
-def is_as_this_side_imports(name: str) -> bool:
+def is_same_on_this_side(name: str) -> bool:
     loaded = getattr(sys.modules[name].__dict__.get("__spec__"), "origin", None)
     found = benchline_imports.SideFinder().find_spec(name, None)
     return found is None or loaded is None or found.origin in (None, loaded)
@@ -72,14 +78,48 @@ def shuffle_memory() -> list[Any]:
     ]
 
 
-def serve(folder: str, streams: list[int], request: Any) -> NoReturn:
-    words, variables, working_folder, path, processors = request
+def adopt(streams: list[int], variables: dict[str, str], working_folder: str) -> None:
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
         os.close(stream)
     os.environ.clear()
     os.environ.update(variables)
     os.chdir(working_folder)
+
+
+@contextlib.contextmanager
+def restarting_if_variables_change(folder: str, words: list[str]) -> Iterator[None]:
+    """The parent's imports have already read the variables, so a file that sets one cannot fork."""
+    from benchline_program import variables_set
+
+    variables, working_folder, streams = dict(os.environ), os.getcwd(), [os.dup(0), os.dup(1)]
+    try:
+        yield
+    finally:
+        # XLA reads its flags only when it starts a device.
+        if variables_set.keys() - {"XLA_FLAGS"}:
+            adopt(streams, variables, working_folder)
+            stop_forking(folder, words)
+        for stream in streams:
+            os.close(stream)
+
+
+def list_imports(folder: str, earlier: set[str], runtime: Any) -> None:
+    """Names the installed modules that were imported since the fork, for the parent to import."""
+    names = [
+        name
+        for name, module in list(sys.modules.items())
+        if name not in earlier
+        and benchline_imports.is_installed(str(getattr(module, "__dict__", {}).get("__file__")))
+    ]
+    if names and not runtime.has_touched_device():
+        with open(f"{folder}/imports", "a", encoding="utf-8") as listing:
+            print(*names, file=listing)
+
+
+def serve(folder: str, streams: list[int], request: Any) -> NoReturn:
+    words, variables, working_folder, path, processors = request
+    adopt(streams, variables, working_folder)
     os.sched_setaffinity(0, processors)
     sys.path[:] = path
     importlib.reload(benchline_imports)
@@ -87,12 +127,15 @@ def serve(folder: str, streams: list[int], request: Any) -> NoReturn:
         "__main__",
         "sitecustomize",
     }
-    if not all(map(is_as_this_side_imports, packages)):
-        # The side has its own copy of what the parent imported. From now on neither side forks.
-        open(f"{folder}/unshared", "w").close()
-        start_afresh(words)
+    if not all(map(is_same_on_this_side, packages)):
+        # The side has its own copy of what the parent imported.
+        stop_forking(folder, words)
     _padding = shuffle_memory()
-    importlib.import_module("benchline_server").main(words, f"{folder}/imports")
+    importlib.import_module("benchline_server").main(
+        words,
+        functools.partial(restarting_if_variables_change, folder, words),
+        functools.partial(list_imports, folder, set(sys.modules)),
+    )
     os._exit(0)
 
 
@@ -108,26 +151,26 @@ def in_fork(work: Callable[[], object]) -> int:
         os._exit(1)
 
 
-def look_after(connection: socket.socket, folder: str, streams: list[int], request: Any) -> None:
-    """Runs one server. It is killed if its stand-in is, which in turn learns how it ended."""
+def supervise(connection: socket.socket, folder: str, streams: list[int], request: Any) -> None:
+    """Runs one server. It is killed if its proxy is, which in turn learns how it ended."""
 
     def become_server() -> None:
         connection.close()
         serve(folder, streams, request)
 
-    def kill_when_alone() -> None:
+    def kill_with_proxy() -> None:
         connection.recv(1)
         os.kill(server, signal.SIGKILL)
 
     server = in_fork(become_server)
     for stream in streams:
         os.close(stream)
-    threading.Thread(target=kill_when_alone, daemon=True).start()
+    threading.Thread(target=kill_with_proxy, daemon=True).start()
     status = os.waitstatus_to_exitcode(os.waitpid(server, 0)[1])
     connection.sendall(str(status).encode())
 
 
-def import_what_servers_did(folder: str) -> None:
+def preload_listed_imports(folder: str) -> None:
     """Servers list the installed modules that they could import without touching a device."""
     if os.path.exists(f"{folder}/imports"):
         with open(f"{folder}/imports", encoding="utf-8") as names:
@@ -139,9 +182,10 @@ def import_what_servers_did(folder: str) -> None:
         os.remove(f"{folder}/imports")
 
 
-def be_parent(folder: str, name: str, device: str) -> None:
+def run_parent(folder: str, name: str, device: str) -> None:
     runtime = importlib.import_module(f"benchline_{name}")
     importlib.import_module("benchline_server")
+    importlib.import_module("benchline_protocol")
     listener = socket.create_server(address(folder), family=socket.AF_UNIX)
     print("%%% OK", flush=True)
     os.dup2(2, 1)
@@ -152,10 +196,10 @@ def be_parent(folder: str, name: str, device: str) -> None:
                 streams = socket.recv_fds(connection, 1, 3)[1]
                 with connection.makefile("rb") as file:
                     request = marshal.load(file)
-                import_what_servers_did(folder)
+                preload_listed_imports(folder)
                 runtime.prepare_parent(device, request[0][3:])
                 reap()
-                in_fork(functools.partial(look_after, connection, folder, streams, request))
+                in_fork(functools.partial(supervise, connection, folder, streams, request))
                 for stream in streams:
                     os.close(stream)
 
@@ -168,6 +212,6 @@ def reap() -> None:
 
 if __name__ == "__main__":
     if sys.argv[1] == "--parent":
-        be_parent(*sys.argv[2:])
+        run_parent(*sys.argv[2:])
     else:
-        stand_in(sys.argv[1], sys.argv[2:])
+        run_proxy(sys.argv[1], sys.argv[2:])

@@ -1,41 +1,22 @@
-"""What JAX and PyTorch share: a file of Python functions, and arguments that Python builds.
-
-BENCHLINE_OWN is a folder that the servers of one dataset on one side share during a job, and
-BENCHLINE_SHARED one that all the job's servers share.
-"""
+"""What JAX and PyTorch share: a file of Python functions, and arguments that Python builds."""
 
 import abc
-import ast
-import atexit
 import contextlib
 import hashlib
-import importlib.util
 import inspect
 import json
 import os
 import pickle
-import random
-import shlex
-import shutil
 import sys
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+from benchline_program import MODULE, job_folder, seed
 from benchline_runtime import ANY, Failure, Runtime
 
-# A few steps of bfloat16, whose roundings differ between two right builds.
+# A few rounding errors of bfloat16, which differ between two correct builds.
 COARSE_TOLERANCE = 0.03
-
-
-def job_folder(variable: str) -> Path:
-    """A server that another client has started gets a temporary one."""
-    if variable not in os.environ:
-        os.environ[variable] = tempfile.mkdtemp(prefix="benchline-")
-        atexit.register(shutil.rmtree, os.environ[variable], ignore_errors=True)
-    return Path(os.environ[variable])
 
 
 def digest(*parts: object) -> str:
@@ -49,32 +30,6 @@ def save(file: Path, content: bytes) -> None:
     partial.replace(file)
 
 
-def literal(text: str) -> Any:
-    try:
-        return ast.literal_eval(text.title() if text in ("true", "false") else text)
-    except (ValueError, SyntaxError):
-        return text
-
-
-def with_parameters(path: str) -> ast.Module:
-    """The file, with the values of a sweep in place of those that it gives its constants."""
-    module = ast.parse(Path(path).read_bytes(), path)
-    for setting in shlex.split(os.environ.get("BENCHLINE_PARAMETERS", "")):
-        name, _, text = setting.partition("=")
-        assignments = [
-            statement
-            for statement in module.body
-            if isinstance(statement, ast.Assign | ast.AnnAssign)
-            for target in getattr(statement, "targets", None) or [vars(statement)["target"]]
-            if isinstance(target, ast.Name) and target.id == name
-        ]
-        if not assignments:
-            raise Failure(f"the file has no constant to sweep. Add a line such as {setting}")
-        for statement in assignments:
-            statement.value = ast.copy_location(ast.Constant(literal(text)), statement)
-    return module
-
-
 class Functions(Runtime):
     def __init__(self) -> None:
         super().__init__()
@@ -82,25 +37,15 @@ class Functions(Runtime):
         self.program = ""
         self.own = job_folder("BENCHLINE_OWN")
 
-    def seed(self) -> None:
-        random.seed(0)
-        np.random.seed(0)
-
     def load(self, path: str) -> None:
         self.program = os.path.relpath(path, os.environ.get("BENCHLINE_SIDE", "."))
-        sys.path.insert(0, os.path.dirname(path))
-        spec = importlib.util.spec_from_file_location("benchmark", path)
-        assert spec is not None
-        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-        self.seed()
-        exec(compile(with_parameters(path), path, "exec"), vars(module))
-        self.namespace = vars(module)
+        self.namespace = vars(sys.modules[MODULE])
 
     def entry_points(self) -> list[str]:
         return [
             name
             for name, value in self.namespace.items()
-            if callable(value) and getattr(value, "__module__", "") == "benchmark"
+            if callable(value) and getattr(value, "__module__", "") == MODULE
         ]
 
     def function(self, entry: str) -> Any:
@@ -130,7 +75,7 @@ class Functions(Runtime):
 
     @abc.abstractmethod
     def arrays(self, arguments: list[Any]) -> dict[str, Any]:
-        """Every array in the arguments, by its place."""
+        """Every array in the arguments, by its path."""
 
     @abc.abstractmethod
     def with_arrays(self, arguments: list[Any], arrays: list[Any]) -> list[Any]:
@@ -145,26 +90,26 @@ class Functions(Runtime):
         if kept.exists():
             arguments: list[Any] = self.placed(pickle.loads(kept.read_bytes()))
         else:
-            arguments = self.as_on_every_side(expression, self.evaluate(expression))
+            arguments = self.with_shared_values(expression, self.evaluate(expression))
             # What cannot be pickled, such as a closure, is built again by each server.
             with contextlib.suppress(pickle.PicklingError, AttributeError, TypeError, RuntimeError):
                 save(kept, pickle.dumps(arguments))
-        self.facts["input"] = self.outline(arguments)
+        self.facts["input"] = self.shapes_hash(arguments)
         return arguments
 
     def evaluate(self, expression: str) -> list[Any]:
-        self.seed()
+        seed()
         value = eval(compile(f"({expression}\n)", "the test block", "eval"), self.namespace)
         return self.placed(list(value) if type(value) is tuple else [value])
 
-    def outline(self, arguments: list[Any]) -> str:
+    def shapes_hash(self, arguments: list[Any]) -> str:
         """Two sides whose arguments differ in this are doing different work."""
         shapes = sorted((tuple(a.shape), str(a.dtype)) for a in self.arrays(arguments).values())
         return digest(shapes, [a for a in arguments if isinstance(a, int | float | str)])
 
-    def as_on_every_side(self, expression: str, arguments: list[Any]) -> list[Any]:
+    def with_shared_values(self, expression: str, arguments: list[Any]) -> list[Any]:
         """Each side builds its own objects, and fills them with the first side's values."""
-        name = digest(self.program, expression, self.outline(arguments))
+        name = digest(self.program, expression, self.shapes_hash(arguments))
         shared = job_folder("BENCHLINE_SHARED") / name
         own = self.arrays(arguments)
         if not shared.exists():
@@ -179,7 +124,7 @@ class Functions(Runtime):
             queues.setdefault((array.shape, array.dtype), []).append(array)
         return self.with_arrays(arguments, [queues[a.shape, a.dtype].pop(0) for a in own.values()])
 
-    def remembered(self, key: str, describe: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    def cached_report(self, key: str, describe: Callable[[], dict[str, Any]]) -> dict[str, Any]:
         """The report of the first server that compiled this. Only that one has a compile time."""
         file = self.own / f"{digest(key)}.json"
         if file.exists():

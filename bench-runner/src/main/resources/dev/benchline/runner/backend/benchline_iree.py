@@ -11,7 +11,8 @@ from typing import Any
 import iree._runtime_libs
 import iree.runtime as rt
 import numpy as np
-from benchline_runtime import DTYPES, Event, Failure, Runtime, event
+from benchline_runtime import Event, Failure, Runtime, event
+from benchline_values import DTYPES
 
 # The last of them is kept: the first meets cold caches and fresh pages.
 PROFILED_CALLS = 3

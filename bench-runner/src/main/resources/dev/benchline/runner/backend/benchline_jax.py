@@ -3,16 +3,21 @@
 import os
 import re
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import benchline_imports
 import jax
 import numpy as np
 from benchline_functions import COARSE_TOLERANCE, Functions, digest
-from benchline_runtime import NAMES, Event, Failure, Runtime, event
+from benchline_program import seed, variables_set
+from benchline_runtime import Event, Failure, Runtime, event
+from benchline_state import ATOMS, Saved, SavedArray, State
+from benchline_values import NAMES
 from jax._src.xla_bridge import backends_are_initialized
 
 # Instructions of a compiled module that launch nothing.
@@ -36,18 +41,60 @@ def count_kernels(hlo: str) -> int:
     return sum(opcode not in FREE_OPCODES for opcode in opcodes)
 
 
-def fingerprint(lowered: str, optimised: str) -> str | None:
-    """Names and source lines make no difference. The optimised text leaves out large constants."""
+def numbered(names: str, text: str) -> str:
+    numbers: dict[str, int] = {}
+    return re.sub(names, lambda name: f"#{numbers.setdefault(name[0], len(numbers))}", text)
+
+
+def runs_only_compiled_code(function: Any, lowered: Any, optimised: str) -> bool:
+    """Otherwise a call also runs code, or reads data, that the module's text does not show."""
     targets = re.findall(r'custom_call_target="([^"]*)"', optimised)
-    if not optimised or "dense_resource" in lowered or not all(map(LIBRARY_CALL.match, targets)):
+    return (
+        type(function) is type(jax.jit(abs))
+        and all(map(LIBRARY_CALL.match, targets))
+        # Such a node is flattened by Python code in every call.
+        and "CustomNode" not in f"{lowered.in_tree}{lowered.out_tree}"
+        and not getattr(lowered._lowering, "const_args", None)
+        and not benchline_imports.is_own(jax.__file__)
+        and threading.active_count() == 1
+    )
+
+
+def fingerprint(function: Any, arguments: list[Any], lowered: Any, optimised: str) -> str | None:
+    """Names and source lines make no difference.
+
+    The optimised text leaves out large constants, also those that XLA has folded. So all of XLA's
+    input counts too: the lowered module, the compiler's options and JAX's settings.
+    """
+    source = lowered.as_text()
+    scalars = [x for x in jax.tree.leaves(arguments) if not isinstance(x, jax.Array)]
+    options = getattr(lowered._lowering, "_compiler_options_kvs", None)
+    if (
+        not optimised
+        or options is None
+        or "dense_resource" in source
+        or not all(type(x) in ATOMS or isinstance(x, np.generic) for x in scalars)
+        or not runs_only_compiled_code(function, lowered, optimised)
+    ):
         return None
     header = optimised.partition("\n")[0].partition(",")[2]
     code = "\n".join(re.findall(r"^(?:\s+(?:ROOT )?|ENTRY )?%.*", optimised, re.MULTILINE))
     code = re.sub(r",? metadata=\{[^{}]*\}|[\w.-]+: ", "", code)
-    numbers: dict[str, int] = {}
-    code = re.sub(r"%[\w.-]+", lambda name: str(numbers.setdefault(name[0], len(numbers))), code)
-    constants = [text for text in re.findall(r"dense<[^>]*>", lowered) if re.search('[,"]', text)]
-    return digest(header, code, constants)
+    return digest(
+        header,
+        numbered(r"%[\w.-]+", code),
+        numbered(r'@(?:"[^"]*"|[\w.$-]+)', source),
+        str(lowered.in_tree),
+        scalars,
+        options,
+        sorted(x for x in jax.config.values.items() if x[0] != "jax_compilation_cache_dir"),
+        variables_set,
+    )
+
+
+def save(item: Any) -> Saved | None:
+    """JAX's arrays never change, but its references do."""
+    return SavedArray(item) if isinstance(item, getattr(jax, "Ref", ())) else None
 
 
 def kernels(capture: Path) -> Iterator[Event]:
@@ -95,11 +142,14 @@ class Call:
     function: Any
     select: Callable[[list[Any]], list[Any]]
     report: dict[str, Any]
-    # The places of the leaves that the function uses up.
+    # The indices of the leaves that the function consumes.
     donated: set[int] = field(default_factory=set)
+    state: State | None = None
 
     def time(self, arguments: list[Any]) -> tuple[list[Any], int, set[int]]:
         """Gives the results, the nanoseconds, and the leaves that were donated."""
+        if self.state is not None:
+            self.state.restore()
         leaves, tree = jax.tree.flatten(arguments)
         # Unlike x.copy(), this compiles nothing, which a capture would take for the benchmark's.
         leaves = [
@@ -125,11 +175,6 @@ class Jax(Functions):
         self.calls: dict[str, Call] = {}
         self.always_x64 = False
         jax.config.update("jax_default_device", platform)
-        # Later servers of this side load what the first has compiled, and so run the same kernels.
-        jax.config.update("jax_compilation_cache_dir", str(self.own))
-        jax.config.update("jax_persistent_cache_enable_xla_caches", "none")
-        jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
-        jax.config.update("jax_persistent_cache_min_entry_size_bytes", -1)
 
     def device(self) -> Any:
         try:
@@ -203,27 +248,33 @@ class Jax(Functions):
                 "flops": cost.get("flops", 0),
                 "bytes": cost.get("bytes accessed", 0),
             },
-            "fingerprint": fingerprint(text, optimised),
+            "fingerprint": fingerprint(function, arguments, lowered, optimised),
             "tolerance": COARSE_TOLERANCE if re.search(r"[<x](bf16|f8E\w+)>", text) else None,
         }
 
     def first_call(self, entry: str, arguments: list[Any], key: str) -> Call:
         if dumps := os.environ.get("BENCHLINE_XLA_DUMPS"):
-            for made_the_arguments in Path(dumps).glob("module_*"):
-                made_the_arguments.unlink()
+            for dump_of_set_up in Path(dumps).glob("module_*"):
+                dump_of_set_up.unlink()
         if self.jit:
+            # Python's and NumPy's random numbers are drawn while the function is traced.
+            seed()
             function, select = jitted(self.function(entry), arguments)
-            report = self.remembered(key, lambda: self.describe(function, select(arguments)))
+            report = self.cached_report(key, lambda: self.describe(function, select(arguments)))
             call = Call(function, select, report)
         else:
             call = Call(jax.disable_jit()(self.function(entry)), list, {"memory": {}})
         leaves = jax.tree.leaves(arguments)
         call.donated = {i for i, leaf in enumerate(leaves) if isinstance(leaf, jax.Array)}
-        results, _, call.donated = call.time(arguments)
-        if not results:
-            raise Failure(
-                f"{entry} has no result, so XLA removes all its work. Return what it computes"
-            )
+
+        def once() -> None:
+            results, _, call.donated = call.time(arguments)
+            if not results:
+                raise Failure(
+                    f"{entry} has no result, so XLA removes all its work. Return what it computes"
+                )
+
+        call.state = State([call.function, arguments], once, save)
         return call
 
     def timed_call(self, entry: str, arguments: list[Any]) -> tuple[list[list[Any]], int]:
@@ -240,8 +291,6 @@ class Jax(Functions):
         return [[jax.numpy.asarray(leaf) for leaf in results]], nanos
 
     def profile(self, entry: str, arguments: list[Any]) -> list[Event]:
-        if not hasattr(jax.profiler, "ProfileData"):
-            raise Failure("this JAX cannot read its own profiles; upgrade it")
         options = jax.profiler.ProfileOptions()
         options.python_tracer_level = 0
         with tempfile.TemporaryDirectory() as folder:
@@ -253,7 +302,7 @@ class Jax(Functions):
         return events
 
     def to_host(self, array: Any) -> Any:
-        """A type that values lack becomes one that holds it exactly."""
+        """A type that the value format lacks is widened, without loss."""
         if jax.numpy.issubdtype(array.dtype, jax.dtypes.prng_key):
             array = jax.random.key_data(array)
         host = np.asarray(array)

@@ -1,25 +1,12 @@
-"""What the Python server asks of JAX and IREE, and Futhark's binary values as NumPy arrays."""
+"""What the Python server asks of JAX, PyTorch and IREE."""
 
 import abc
-import math
-import struct
-from typing import Any, BinaryIO
-
-import numpy as np
+import re
+import traceback
+from typing import Any
 
 # The type of a parameter that takes any array.
 ANY = "any"
-
-DTYPES: dict[str, Any] = {
-    **{
-        f"{kind}{bits}": np.dtype(f"<{kind}{bits // 8}")
-        for kind in "iu"
-        for bits in (8, 16, 32, 64)
-    },
-    **{f"f{bits}": np.dtype(f"<f{bits // 8}") for bits in (16, 32, 64)},
-    "bool": np.dtype(bool),
-}
-NAMES = {dtype: name for name, dtype in DTYPES.items()}
 
 
 class Failure(Exception):
@@ -44,7 +31,7 @@ class Runtime(abc.ABC):
     def __init__(self) -> None:
         # The memory and the figures of the latest call.
         self.report: dict[str, Any] = {"memory": {}}
-        # What is known of the arguments.
+        # What is known of the arguments. It goes into the report too.
         self.facts: dict[str, Any] = {}
 
     def has_touched_device(self) -> bool:
@@ -54,6 +41,10 @@ class Runtime(abc.ABC):
     def build(self, expression: str) -> list[Any]:
         """The arguments that a "python input" stands for, on the device."""
         raise Failure("only a Python file can have a python input")
+
+    def for_checking(self, arrays: list[Any]) -> list[Any]:
+        """The arrays to store for a variable that holds these."""
+        return arrays
 
     @abc.abstractmethod
     def device_name(self) -> str: ...
@@ -86,26 +77,14 @@ class Runtime(abc.ABC):
     def to_host(self, array: Any) -> Any: ...
 
 
-def element_name(array: Any) -> str:
-    if array.dtype not in NAMES:
-        raise Failure(f"a result of type {array.dtype} cannot be stored; convert it, as to float32")
-    return NAMES[array.dtype]
-
-
-def type_name(array: Any) -> str:
-    return "[]" * int(array.ndim) + element_name(array)
-
-
-def read_value(file: BinaryIO) -> Any:
-    prefix = file.read(7)
-    name = prefix[3:].decode("latin-1").strip()
-    if prefix[:2] != b"b\x02" or name not in DTYPES:
-        raise Failure(f"expected a binary value in {file.name}")
-    shape = struct.unpack(f"<{prefix[2]}q", file.read(8 * prefix[2]))
-    return np.fromfile(file, DTYPES[name], math.prod(shape)).reshape(shape)
-
-
-def write_value(file: BinaryIO, array: Any) -> None:
-    name = element_name(array).rjust(4).encode()
-    file.write(struct.pack(f"<cBB4s{array.ndim}q", b"b", 2, array.ndim, name, *array.shape))
-    np.ascontiguousarray(array).tofile(file)
+def explain(error: Exception) -> str:
+    """The traceback, from the first frame that is the user's."""
+    if isinstance(error, Failure):
+        return str(error)
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not re.search(r"benchline_\w+\.py$|site-packages|^<frozen", frame.filename)
+    ]
+    lines = traceback.format_list(frames) + traceback.format_exception_only(error)
+    return "".join(lines).rstrip()

@@ -1,30 +1,29 @@
 """Runs Python functions and modules through torch.compile, or eagerly."""
 
-import ast
 import dataclasses
 import functools
 import itertools
 import os
 import re
-import sys
 import time
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-import benchline_imports
 import numpy as np
 import torch
 import torch._dynamo
 import torch._inductor.config
 import torch._inductor.metrics
-from benchline_functions import COARSE_TOLERANCE, Functions, digest, literal
+from benchline_functions import COARSE_TOLERANCE, Functions
+from benchline_program import literal
 from benchline_runtime import Event, Failure, Runtime, event
+from benchline_state import Saved, SavedValue, State
 from torch._dynamo.utils import counters
 from torch.utils import _pytree as trees
 
 MOST_RECOMPILES = 20
 OUTSIDE_OPERATORS = "Python between the operators"
+RANDOM_NOTE = "result unchecked: it draws random numbers, so eager mode's result stands in for it"
 STORABLE = (torch.float16, torch.float32, torch.float64)
 
 
@@ -47,7 +46,7 @@ def warm_up_compiler(device: str) -> None:
 
 
 def cpu_nanos() -> float:
-    """With that of the compilers that were started."""
+    """Includes child processes, such as the C++ compiler."""
     return 1e9 * sum(os.times()[:4])
 
 
@@ -82,34 +81,72 @@ def set_inductor_option(flag: str) -> None:
     setattr(torch._inductor.config, name, literal(value) if equals else True)
 
 
-def code_of(file: Path) -> object:
-    """Comments make no difference."""
-    return ast.dump(ast.parse(file.read_bytes())) if file.suffix == ".py" else file.read_bytes()
+class SavedTensor(Saved):
+    """The copy waits on the host, so that a large model still fits its device."""
+
+    def __init__(self, tensor: Any) -> None:
+        self.tensor = tensor
+        self.view = tensor.detach()
+        self.before = self.view.to("cpu", copy=True)
+        self.version = self.writes()
+        self.has_gradient = tensor.is_leaf and tensor.requires_grad
+        self.was_written = False
+
+    def writes(self) -> int:
+        return 0 if self.tensor.is_inference() else int(self.tensor._version)
+
+    def has_changed(self) -> bool:
+        self.was_written = self.writes() != self.version or not are_equal(
+            self.tensor.detach().cpu(), self.before
+        )
+        self.before = self.before.to(self.view.device) if self.was_written else self.before
+        return self.was_written or (self.has_gradient and self.tensor.grad is not None)
+
+    def restore(self) -> None:
+        if self.has_gradient:
+            self.tensor.grad = None
+        if self.was_written:
+            with torch.inference_mode(self.tensor.is_inference()), torch.no_grad():
+                if not self.tensor.is_set_to(self.view):
+                    self.tensor.data = self.view
+                self.tensor.copy_(self.before)
+
+
+def save(item: Any) -> Saved | None:
+    if type(item) is torch.Generator:
+        return SavedValue(
+            lambda: item.get_state().tolist(),
+            lambda state: item.set_state(torch.tensor(state, dtype=torch.uint8)),
+        )
+    if not issubclass(type(item), torch.Tensor) or torch.nn.parameter.is_lazy(item):
+        return None
+    is_dense = item.layout == torch.strided and not (item.is_nested or item.is_quantized)
+    # An expanded tensor cannot be written.
+    if not is_dense or item.is_meta or (0 in item.stride() and item.numel() > 1):
+        return None
+    return SavedTensor(item)
 
 
 class Call:
-    """One function with its arguments, which are as they were at the start of every call."""
+    """One function with its arguments. Every call starts from the same state."""
 
     def __init__(self, function: Any, arguments: list[Any], device: str) -> None:
         self.function = function
         self.arguments = arguments
         self.wait = torch.cuda.synchronize if device == "cuda" else lambda: None
+        self.random_state = (torch.cuda if device == "cuda" else torch).get_rng_state
         self.inputs = [tensor for _, tensor in tensors(arguments)]
-        self.changed = [(tensor, tensor.detach().clone()) for tensor in self.inputs]
+        self.state = State([function, arguments], lambda: function(*arguments), save)
+        written = {
+            id(s.tensor) for s in self.state.changed if type(s) is SavedTensor and s.was_written
+        }
+        self.inouts = [tensor for tensor in self.inputs if id(tensor) in written]
+        after = self.random_state()
         self.restore()
-        versions = [tensor._version for tensor in self.inputs]
-        self.function(*arguments)
-        self.changed = [
-            (tensor, before)
-            for (tensor, before), version in zip(self.changed, versions, strict=True)
-            if tensor._version != version or not are_equal(tensor, before)
-        ]
+        self.is_random = not torch.equal(after, self.random_state())
 
     def restore(self) -> None:
-        torch.manual_seed(0)
-        with torch.no_grad():
-            for tensor, before in self.changed:
-                tensor.copy_(before)
+        self.state.restore()
         for tensor in self.inputs:
             tensor.grad = None
         self.wait()
@@ -128,12 +165,12 @@ class Call:
         raise Failure("it is compiled again in every call; TORCH_LOGS=recompiles says why")
 
     def results(self, returned: Any) -> list[Any]:
-        """Then come the arguments that it changed in place, and the gradients that it left."""
+        """The returned values, the arguments that were changed in place, and their gradients."""
         numbers = [x for x in trees.tree_leaves(returned) if isinstance(x, int | float)]
         return [
             *(tensor.detach() for _, tensor in tensors(returned)),
             *map(torch.tensor, numbers),
-            *(tensor.detach().clone() for tensor, _ in self.changed),
+            *(tensor.detach().clone() for tensor in self.inouts),
             *(tensor.grad for tensor in self.inputs if tensor.is_leaf and tensor.grad is not None),
         ]
 
@@ -148,12 +185,10 @@ class Torch(Functions):
         self.options: dict[str, Any] = {}
         self.call: Call | None = None
         self.entry = ""
-        self.reads_files = False
-        self.scratch = (
-            str(self.own),
-            os.environ["BENCHLINE_SHARED"],
-            os.environ["TORCHINDUCTOR_CACHE_DIR"],
-        )
+        self.results_id = 0
+        if compiles():
+            # What the file compiled while it was loaded lacks the options below.
+            torch._dynamo.reset()
         if (
             "--describe" not in options
             and not self.eager
@@ -174,22 +209,6 @@ class Torch(Functions):
             torch.compiler.set_stance("force_eager")
         # Past its limit, Dynamo would run the function eagerly and only warn.
         torch._dynamo.config.fail_on_recompile_limit_hit = True
-        if not any(self.own.glob("*.json")):
-            sys.addaudithook(self.notice)
-
-    def notice(self, action: str, details: tuple[Any, ...]) -> None:
-        """A file of the project other than a module may differ between the sides unseen."""
-        if action in ("open", "ctypes.dlopen") and isinstance(details[0], str | os.PathLike):
-            path = os.path.abspath(details[0])
-            self.reads_files |= (
-                not path.endswith((".py", ".pyc"))
-                and not path.startswith(self.scratch)
-                and benchline_imports.is_own(path)
-            )
-
-    def seed(self) -> None:
-        super().seed()
-        torch.manual_seed(0)
 
     def device_name(self) -> str:
         return str(torch.cuda.get_device_name()) if self.device == "cuda" else ""
@@ -240,11 +259,19 @@ class Torch(Functions):
             call = self.call = Call(self.compiled(entry), arguments, self.device)
             self.entry = entry
             describe = functools.partial(self.describe, call, cpu_nanos() - began)
-            self.report = self.remembered(entry + self.outline(arguments), describe)
+            self.report = self.cached_report(entry + self.shapes_hash(arguments), describe)
         results, nanos = call.time()
         if not results:
             raise Failure(f"{entry} has no result and changes no argument. Return what it computes")
+        self.results_id = id(results)
         return [results], nanos
+
+    def for_checking(self, arrays: list[Any]) -> list[Any]:
+        """Compiled code draws other random numbers than eager mode, and than other such code."""
+        if self.call is None or not self.call.is_random or id(arrays) != self.results_id:
+            return arrays
+        with torch.compiler.set_stance("force_eager"):
+            return self.call.time()[0]
 
     def describe(self, call: Call, first_call_nanos: float) -> dict[str, Any]:
         began = cpu_nanos()
@@ -255,10 +282,9 @@ class Torch(Functions):
             "graph-breaks": (sum(counters["graph_break"].values()), "count"),
         }
         is_coarse = any(t.dtype == torch.bfloat16 for t in call.inputs + results)
-        modules = [Path(benchline_imports.SIDE, m) for m in benchline_imports.own_modules()]
         space = "space 'device'" if self.device == "cuda" else "default space"
         return {
-            "fingerprint": None if self.reads_files else digest([*map(code_of, modules)]),
+            "notes": call.state.notes() + [RANDOM_NOTE] * (call.is_random and not self.eager),
             "memory": {space: self.peak_bytes(call)},
             "figures": {
                 name: {"value": value, "unit": unit}
@@ -297,7 +323,7 @@ class Torch(Functions):
         ]
 
     def own_time(self, span: Any) -> Iterator[tuple[str, float]]:
-        """An operator counts with those that it calls, and whatever only calls them by itself."""
+        """Total time for a top-level operator, and self time for the code around operators."""
         if self.device == "cuda":
             if span.device_type.name == "CUDA" and span.name != OUTSIDE_OPERATORS:
                 yield span.name, 1000 * span.time_range.elapsed_us()
@@ -311,7 +337,7 @@ class Torch(Functions):
             yield OUTSIDE_OPERATORS, 1000 * span.self_cpu_time_total
 
     def to_host(self, array: Any) -> Any:
-        """A type that values lack becomes one that holds it exactly."""
+        """A type that the value format lacks is widened, without loss."""
         if isinstance(array, np.ndarray):
             return array
         tensor = array.detach().to_dense().cpu().resolve_conj()

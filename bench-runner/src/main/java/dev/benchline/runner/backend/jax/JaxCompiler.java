@@ -33,6 +33,9 @@ import java.util.Set;
  * any timing.
  */
 public final class JaxCompiler implements CompilerDriver {
+  /** In 0.5, {@code device_put} does not copy an argument that is to be donated. */
+  private static final String OLDEST_VERSION = "0.6.2";
+
   private static final String NO_JIT = "--no-jit";
 
   private final String platform;
@@ -60,6 +63,7 @@ public final class JaxCompiler implements CompilerDriver {
     Identity identity =
         python.identify(
             "JAX",
+            OLDEST_VERSION,
             ImmutableMap.of("jax", "*.py", "jaxlib", "*.so"),
             List.of("XLA_FLAGS", "JAX_ENABLE_X64", "JAX_DEFAULT_MATMUL_PRECISION"));
     findDevice();

@@ -2,6 +2,7 @@ package dev.benchline.runner.backend.python;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.result.Outcome;
@@ -12,9 +13,11 @@ import dev.benchline.runner.backend.CompilerDriver;
 import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.backend.Variant;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /** The interpreter in which JAX, PyTorch or IREE is installed. */
 public record Python(String named, Variant variant, Tools tools) {
@@ -71,9 +74,12 @@ public record Python(String named, Variant variant, Tools tools) {
   /**
    * The version and the hash of some packages, which are found without being imported, since that
    * takes seconds. {@code files} has a pattern for each.
+   *
+   * @param oldest the oldest version of the first package that works
    */
   public CompilerDriver.Identity identify(
-      String title, Map<String, String> files, List<String> variables) throws BenchmarkFailure {
+      String title, String oldest, Map<String, String> files, List<String> variables)
+      throws BenchmarkFailure {
     String code =
         BundledSources.text(Python.class, "identify.py")
             + "\nmain(\""
@@ -84,6 +90,12 @@ public record Python(String named, Variant variant, Tools tools) {
                 .collect(joining(", "))
             + ")";
     List<String> lines = ask(code, files.keySet().iterator().next());
+    if (Arrays.compare(versionNumbers(lines.get(0)), versionNumbers(oldest)) < 0) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.TOOLCHAIN,
+          "%s has %s, but %s %s or later is needed. Upgrade it, or name another Python with --compiler or BENCHLINE_PYTHON"
+              .formatted(command().words().get(0), lines.get(0), title, oldest));
+    }
     List<String> hashes =
         lines.stream()
             .skip(1)
@@ -92,6 +104,17 @@ public record Python(String named, Variant variant, Tools tools) {
             .toList();
     return new CompilerDriver.Identity(
         lines.get(0), Hashes.of(hashes), variant.flags(), variant.variables(variables));
+  }
+
+  /** Those of the first version in a text, such as 2, 6 and 0 of "PyTorch 2.6.0a0+cpu". */
+  private static int[] versionNumbers(String text) {
+    return Pattern.compile("\\d{1,9}(\\.\\d{1,9})*")
+        .matcher(text)
+        .results()
+        .limit(1)
+        .flatMap(version -> Splitter.on('.').splitToStream(version.group()))
+        .mapToInt(Integer::parseInt)
+        .toArray();
   }
 
   /** The name of the device that a server would use. */

@@ -29,6 +29,9 @@ import java.util.Set;
  * The variant's flags go to the server.
  */
 public final class TorchCompiler implements CompilerDriver {
+  /** The first with Dynamo's {@code fail_on_recompile_limit_hit}. */
+  private static final String OLDEST_VERSION = "2.7";
+
   private static final String EAGER = "--eager";
   private static final String CACHE = "TORCHINDUCTOR_CACHE_DIR";
 
@@ -58,7 +61,8 @@ public final class TorchCompiler implements CompilerDriver {
             .filter(
                 name -> name.matches("TORCH(INDUCTOR|DYNAMO)_(?!COMPILE_THREADS|CACHE_DIR).*|CXX"))
             .toList();
-    Identity identity = python.identify("PyTorch", Map.of("torch", "*.[ps][yo]"), steering);
+    Identity identity =
+        python.identify("PyTorch", OLDEST_VERSION, Map.of("torch", "*.[ps][yo]"), steering);
     findDevice();
     return identity;
   }
