@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -80,6 +81,7 @@ class ExtendingIT {
   }
 
   @Test
+  @Tag("long")
   void aCmakeProjectOnGoogleBenchmarkIsRunAndComparedUnchanged() throws IOException {
     Fixtures.installed("cmake");
     Fixtures.require(
@@ -142,6 +144,7 @@ class ExtendingIT {
   }
 
   @Test
+  @Tag("long")
   void compileTimesArePairedOnRequestAndAnotherCompilerIsNoEdit() throws IOException {
     Fixtures.installed("clang");
     Fixtures.write(
@@ -180,6 +183,7 @@ class ExtendingIT {
   }
 
   @Test
+  @Tag("long")
   void doctorListsBackendsWithRemediesAndMeasuresNoise() throws IOException {
     Fixtures.installed("gcc");
 

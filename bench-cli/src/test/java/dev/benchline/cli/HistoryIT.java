@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -62,6 +63,7 @@ class HistoryIT {
   }
 
   @Test
+  @Tag("long")
   void bisectStepsRoundABrokenCommitAndResumes() throws IOException {
     Fixtures.installed("gcc");
     String good = commit("1");
@@ -113,6 +115,7 @@ class HistoryIT {
   }
 
   @Test
+  @Tag("long")
   void eightWritersAndOneThatIsKilledLoseNothingThatWasAcknowledged() throws IOException {
     csv("killed", 300, 100);
     Cli.Started killed = cli.start("record killed.csv");

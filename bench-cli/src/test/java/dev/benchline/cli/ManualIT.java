@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Joiner;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import dev.benchline.core.Fixtures;
 import dev.benchline.core.Json;
 import dev.benchline.core.ShellWords;
@@ -13,12 +15,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Queue;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,9 +33,19 @@ import picocli.CommandLine;
 class ManualIT {
   private static final Pattern SHELL = Pattern.compile("(?ms)^```sh\\n(.*?)^```$");
 
+  /** What each example prints, under a word that only it has. */
+  private static final ImmutableMap<String, String> OUTPUT_OF_EXAMPLES =
+      ImmutableMap.of(
+          "--shard",
+              "(?s).*1 dataset measured.*1 dataset measured.*2 datasets measured.*matmul\\.c.*stencil\\.c.*",
+          "ExamplePlugin", "2 datasets measured\\.",
+          "TinyCompiler",
+              "(?s).*takes the most time.*remove-dead-ops.*4 ops in 2 groups, 1 of them fused.*");
+
   @TempDir Path folder;
 
   @Test
+  @Tag("long")
   void theTutorialRunsFromStartToEnd() throws IOException {
     Fixtures.installed("gcc");
     String script =
@@ -43,7 +57,14 @@ class ManualIT {
     Fixtures.write(
         folder.resolve(".gitconfig"), "[user]\nname = Test\nemail = test@example.invalid\n");
     String output = shell(script);
-    assertThat(output).contains("regressed", "is the culprit");
+    assertThat(output)
+        .containsSubsequence(
+            "Found 1 program",
+            "1 dataset measured",
+            "1 regressed",
+            "(Walk by columns) is the culprit",
+            "### 🔴")
+        .contains("The cause (- base, + new)", "j * n + i");
     assertThat(folder.resolve("demo/site/index.html")).exists();
     Schemas.check(
         "show",
@@ -60,6 +81,7 @@ class ManualIT {
 
   @ParameterizedTest
   @MethodSource("examplesThatNeedOnlyGcc")
+  @Tag("long")
   void anExampleRunsFromTheRootOfACheckout(String block) throws IOException {
     Fixtures.installed("gcc");
     FileUtils.copyDirectory(
@@ -68,7 +90,10 @@ class ManualIT {
     Files.createSymbolicLink(folder.resolve("bench-cli"), Fixtures.CHECKOUT.resolve("bench-cli"));
     Files.createSymbolicLink(folder.resolve("benchline"), Cli.LAUNCHER);
 
-    assertThat(shell(block)).isNotBlank();
+    Collection<String> expected = Maps.filterKeys(OUTPUT_OF_EXAMPLES, block::contains).values();
+    assertThat(expected).as("the expected output of this example").hasSize(1);
+
+    assertThat(shell(block)).matches(Iterables.getOnlyElement(expected));
   }
 
   private String shell(String script) throws IOException {
@@ -85,6 +110,7 @@ class ManualIT {
         "HOME=" + folder,
         "PATH=" + path,
         "BENCHLINE_LOCK=" + folder.resolve("lock"),
+        "BENCHLINE_JAVA_OPTIONS=-XX:TieredStopAtLevel=1",
         "bash",
         "-ec",
         script);

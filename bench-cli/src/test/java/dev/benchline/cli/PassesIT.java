@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,6 +74,7 @@ class PassesIT {
   }
 
   @Test
+  @Tag("long")
   void aCaptureOfJaxHasItsPassTimes() throws IOException {
     Fixtures.installed("iree-compile");
     Fixtures.write(
@@ -83,6 +85,7 @@ class PassesIT {
   }
 
   @Test
+  @Tag("long")
   void aCaptureOfFutharkForAGpuShowsTheKernelThatWasSplit() throws IOException {
     Fixtures.installed("futhark");
     Fixtures.write(
@@ -102,6 +105,7 @@ class PassesIT {
   }
 
   @Test
+  @Tag("long")
   void aCaptureOfIreeShowsItsDispatchesAndItsPasses() throws IOException {
     Fixtures.installed("iree-compile");
     Fixtures.write(

@@ -7,6 +7,7 @@ import dev.benchline.core.Fixtures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -37,6 +38,7 @@ class ProfileIT {
   }
 
   @Test
+  @Tag("long")
   void twoRecordedRunsAreComparedAndOneIsExported() throws IOException {
     Fixtures.installed("futhark");
     Cli cli = new Cli(folder);

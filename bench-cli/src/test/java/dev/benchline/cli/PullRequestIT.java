@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,7 +21,17 @@ import org.junit.jupiter.api.io.TempDir;
 class PullRequestIT {
   private static final Path EXAMPLES = Fixtures.CHECKOUT.resolve("docs/examples/pull-requests");
   private static final String LOOP =
-      "-- ==\n-- \"n\" input { 200000i64 }\nentry main (n: i64) = loop x = 1i64 for i < n * WORK do (x * 31 + i) ^ (x >> 7)\n";
+      """
+      // ==
+      // "n" input { 200000i64 }
+      #include <stdint.h>
+      #pragma benchline entry main = loop(n: i64) -> u64
+      uint64_t loop(int64_t n) {
+        uint64_t x = 1;
+        for (int64_t i = 0; i < n * WORK; i++) x = (x * 31 + i) ^ (x >> 7);
+        return x;
+      }
+      """;
 
   @TempDir Path folder;
 
@@ -35,20 +46,21 @@ class PullRequestIT {
   }
 
   @Test
+  @Tag("long")
   void aSlowdownIsReportedAndItsFixUpdatesTheSameComment() throws IOException {
-    Fixtures.installed("futhark");
+    Fixtures.installed("gcc");
     Path clone = folder.resolve("clone");
-    Fixtures.write(clone.resolve("loop.fut"), LOOP.replace("WORK", "1"));
+    Fixtures.write(clone.resolve("loop.c"), LOOP.replace("WORK", "1"));
     String main = Fixtures.commit(clone);
     Fixtures.run(folder, "git", "init", "--quiet", "--bare", "origin.git");
     Fixtures.run(clone, "git", "remote", "add", "origin", folder.resolve("origin.git").toString());
-    new Cli(clone).run(0, "run loop.fut" + Cli.BRIEFLY);
+    new Cli(clone).run(0, "run loop.c" + Cli.BRIEFLY);
     new Cli(clone).run(0, "sync --push");
     Fixtures.run(clone, "git", "switch", "--quiet", "--create", "topic");
 
     try (StandInForge forge = new StandInForge("github")) {
       Cli job = push(forge, clone, "20");
-      job.run(0, "ab loop.fut --base rev=HEAD^1 --allow-different-results --save ../ab.json");
+      job.run(0, "ab loop.c --base rev=HEAD^1 --allow-different-results --save ../ab.json");
       job.run(3, "comment ../ab.json --save ../slow.json --fail-on regression");
       assertThat(poster(forge).run(0, "post slow.json --dry-run").stdout())
           .contains("**regressed**");
@@ -58,7 +70,7 @@ class PullRequestIT {
       assertThat(first.body())
           .startsWith("### 🔴")
           .contains(
-              "`loop.fut`",
+              "`loop.c`",
               "/commit/" + forge.head,
               "/commit/" + main,
               "[Build](" + forge.url() + "/measured)");
@@ -67,7 +79,7 @@ class PullRequestIT {
           .contains("Regressed timings")
           .doesNotContain(StandInForge.TOKEN);
 
-      job.run(0, "run loop.fut --no-record --save ../run.json" + Cli.BRIEFLY);
+      job.run(0, "run loop.c --no-record --save ../run.json" + Cli.BRIEFLY);
       assertThat(job.run(3, "comment ../run.json --fail-on incomplete").stdout())
           .contains("nothing to compare with on `main`");
       job.run(0, "sync --pull");
@@ -78,7 +90,7 @@ class PullRequestIT {
       job = push(forge, clone, "1");
       assertThat(slowPoster.run(2, "post slow.json").stderr()).contains("stale");
       assertThat(job.run(2, "comment ../ab.json").stderr()).contains("commit under test");
-      job.run(0, "ab loop.fut --base rev=HEAD^1 --save ../ab.json");
+      job.run(0, "ab loop.c --base rev=HEAD^1 --save ../ab.json");
       job.run(0, "comment ../ab.json --save ../fixed.json --fail-on regression");
       poster(forge).run(0, "post fixed.json --only-changes");
 
@@ -94,7 +106,7 @@ class PullRequestIT {
   /** Commits to the branch, and gives the job that GitHub would start on its merge with main. */
   private Cli push(StandInForge forge, Path clone, String work) throws IOException {
     Fixtures.run(clone, "git", "switch", "--quiet", "topic");
-    Fixtures.write(clone.resolve("loop.fut"), LOOP.replace("WORK", work));
+    Fixtures.write(clone.resolve("loop.c"), LOOP.replace("WORK", work));
     forge.head = Fixtures.commit(clone);
     String merge =
         Fixtures.run(

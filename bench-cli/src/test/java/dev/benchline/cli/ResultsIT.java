@@ -8,6 +8,7 @@ import dev.benchline.core.Fixtures;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,6 +65,7 @@ class ResultsIT {
   }
 
   @Test
+  @Tag("long")
   void aMiscompileIsHeldToTheBasesOutputAndBisected() throws IOException {
     project
         .write("k.c", kernel("", "N").replace("{ 1 }", "{ 1 } auto output"))
@@ -84,6 +86,7 @@ class ResultsIT {
   }
 
   @Test
+  @Tag("long")
   void aTimeOutFarAboveTheGoodEndIsBisectedAsASlowdown() throws IOException {
     project.write("k.c", kernel("#include <unistd.h>", "sleep(0)")).commit();
     String culprit = project.edit("k.c", "sleep(0)", "sleep(100)").commit();

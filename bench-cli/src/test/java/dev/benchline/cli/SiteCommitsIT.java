@@ -152,12 +152,12 @@ class SiteCommitsIT {
   }
 
   @Test
-  void aFailureThatWasMendedIsOneEntryAmongTheChanges() {
+  void aFailureThatWasFixedIsOneEntryAmongTheChanges() {
     browser.open(site, "changes.html");
     assertThat(browser.texts("#mended li"))
         .singleElement()
         .asString()
-        .contains("error: no", "from " + name(60), "mended by " + name(75));
+        .contains("error: no", "from " + name(60), "fixed by " + name(75));
     browser.follow("scan");
     assertThat(browser.texts("#events li"))
         .filteredOn(text -> text.contains("Failed: scan.c:"))

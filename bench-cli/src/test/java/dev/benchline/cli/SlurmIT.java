@@ -16,6 +16,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -106,6 +107,7 @@ class SlurmIT {
   }
 
   @Test
+  @Tag("long")
   void ctrlCCancelsTheTasksAndAKilledCommandLeavesThemToBeCollected() throws IOException {
     Cli.Started first = cli.start("run --slurm 2" + Cli.BRIEFLY);
     awaitFile("started", first);
@@ -129,6 +131,7 @@ class SlurmIT {
   }
 
   @Test
+  @Tag("long")
   void aPairedComparisonIsJoinedAndGated() throws IOException {
     Fixtures.write(
         folder.resolve("benchline.toml"),
@@ -147,6 +150,7 @@ class SlurmIT {
   }
 
   @Test
+  @Tag("long")
   void whatSlurmOrATaskRefusesIsReportedAndNotRepeated() throws IOException {
     assertThat(cli.run(2, "run --slurm 2 --partition absent").stderr())
         .contains("Slurm did not take the job: sbatch: error: invalid partition");
@@ -155,10 +159,6 @@ class SlurmIT {
         .containsOnlyOnce("Submitted");
   }
 
-  /**
-   * A second cluster needs a database daemon, so these scripts make the one cluster answer as a
-   * remote one does.
-   */
   /** A cancelled task still saves what it has, into the folder that is about to be deleted. */
   @AfterEach
   void awaitTheTasks() throws IOException {
@@ -169,7 +169,12 @@ class SlurmIT {
     }
   }
 
+  /**
+   * A second cluster needs a database daemon, so scripts make the one cluster answer as a remote
+   * one does.
+   */
   @Test
+  @Tag("long")
   void tasksOnAnotherClusterAreFollowedAndCancelledThere() throws IOException {
     for (String program : List.of("sbatch", "squeue", "scancel")) {
       Fixtures.write(

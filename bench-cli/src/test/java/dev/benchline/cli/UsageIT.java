@@ -60,8 +60,17 @@ class UsageIT {
   }
 
   @Test
-  void recordStoresAFileOnceAndNothingIfAnyIsBad() throws IOException {
+  void theCLocaleGarblesNeitherPathsNorOutput() throws IOException {
     Cli cli = new Cli(folder).with("LC_ALL", "C").with("BENCHLINE_STORE", "störe");
+
+    cli.run(0, "record --revision v1 " + Fixtures.FUTHARK.resolve("results/failures-0.25.27.json"));
+
+    assertThat(cli.run(0, "show v1").stdout()).contains("2.00 µs");
+  }
+
+  @Test
+  void recordStoresAFileOnceAndNothingIfAnyIsBad() throws IOException {
+    Cli cli = new Cli(folder);
     Files.copy(
         Fixtures.FUTHARK.resolve("results/failures-0.25.27.json"), folder.resolve("good.json"));
     Fixtures.write(folder.resolve("bad.json"), "{\"p\": {\"datasets\": {");
@@ -72,7 +81,7 @@ class UsageIT {
     cli.run(0, "record good.json --revision v1");
     cli.run(0, "record good.json --revision v1");
     assertThat(cli.run(0, "history --format json").json().get("runs")).hasSize(1);
-    assertThat(cli.run(0, "show v1").stdout()).contains("2.00 µs", "9 failed");
+    assertThat(cli.run(0, "show v1").stdout()).contains("9 failed");
     cli.run(0, "compare v1 good.json --fail-on regression,suspect,incomplete");
     cli.run(3, "compare v1 good.json --fail-on failed");
   }

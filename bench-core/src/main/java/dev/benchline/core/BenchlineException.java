@@ -12,7 +12,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /**
- * Benchline cannot go on, for a reason that the user can mend. The message says where, what, and
+ * Benchline cannot go on, for a reason that the user can fix. The message says where, what, and
  * what to do, and is fit to show without a stack trace.
  */
 public class BenchlineException extends RuntimeException {
@@ -31,7 +31,7 @@ public class BenchlineException extends RuntimeException {
     return new BenchlineException(namesFile ? reason : file + ": " + reason, cause);
   }
 
-  /** Puts into words what the JDK often says with an exception's class alone. */
+  /** A readable message. The JDK's own is often just a path. */
   public static String describe(IOException cause) {
     if (cause instanceof NoSuchFileException missing) {
       return missing.getFile() + ": no such file or folder";

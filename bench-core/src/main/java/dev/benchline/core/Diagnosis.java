@@ -1,7 +1,7 @@
 package dev.benchline.core;
 
 /**
- * One thing that {@code doctor} checked. If it is not in order, {@code detail} says why and what to
+ * One thing that {@code doctor} checked. If the check failed, {@code detail} says why and what to
  * do.
  */
 @Internal

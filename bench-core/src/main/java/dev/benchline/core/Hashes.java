@@ -14,7 +14,8 @@ public final class Hashes {
   private Hashes() {}
 
   /**
-   * A SHA-256 of the parts' text. Lists and maps are taken apart, so that no two can be confused.
+   * A SHA-256 of the parts' text. Lists and maps are hashed element by element, so that different
+   * ones cannot collide.
    */
   public static String of(Object... parts) {
     Hasher hasher = Hashing.sha256().newHasher();

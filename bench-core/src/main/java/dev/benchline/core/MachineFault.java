@@ -1,8 +1,8 @@
 package dev.benchline.core;
 
 /**
- * The machine, and no benchmark, keeps a job from going on: its disk is full, or a limit is
- * reached.
+ * A job cannot continue because of the machine, such as a full disk or a resource limit. No
+ * benchmark is to blame.
  */
 @Internal
 public final class MachineFault extends BenchlineException {

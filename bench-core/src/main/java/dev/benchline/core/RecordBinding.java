@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Has Jackson bind the records in Benchline's own files. A missing list or map is empty and a
+ * Jackson's settings for the records in Benchline's own files. A missing list or map is empty and a
  * missing flag is false; anything else that is missing is an error.
  */
 final class RecordBinding {

@@ -31,10 +31,13 @@ public final class Fixtures {
 
   private Fixtures() {}
 
-  /** A sample that may not be copied into the project. The test is skipped where it is absent. */
+  /**
+   * A sample that may not be copied into the project. Where it is absent the test is skipped, but
+   * in CI it fails.
+   */
   public static Path shared(String path) {
     Path file = CHECKOUT.resolveSibling("shared/samples").resolve(path);
-    assumeTrue(Files.exists(file), "needs the sample " + path);
+    require(Files.exists(file), "the sample " + path);
     return file;
   }
 

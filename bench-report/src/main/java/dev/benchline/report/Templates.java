@@ -55,7 +55,7 @@ public final class Templates {
     writer.flush();
   }
 
-  /** Reads a user's template, and gives what fills it. Its mistakes are the user's to mend. */
+  /** Reads a user's template, and gives what fills it. Errors in it are reported as the user's. */
   public static Function<Map<String, Object>, String> fromFile(Path file) {
     try {
       Template template = new Template(file.toString(), SourceText.read(file), CONFIGURATION);

@@ -54,7 +54,7 @@ final class AssemblyText {
     } else if (label.matches("\\.L.*|L(BB|tmp|func|loh).*|\\d+")) {
       labels.add(label);
     } else {
-      // gcc lays a function's rare paths out apart.
+      // gcc moves a function's cold paths to a section of their own.
       function = label.replaceFirst("\\.cold(\\.\\d+)?$", "");
       source = "";
     }

@@ -72,7 +72,7 @@ final class Disassembly {
     }
   }
 
-  /** An address moves with any change before it, so it is replaced by what lies there. */
+  /** Addresses shift with any earlier change, so each is replaced by what it points to. */
   private String operands(Matcher instruction) {
     Matcher data = ADDRESS.matcher(Strings.nullToEmpty(instruction.group(4)));
     String operands =

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 /**
  * One machine instruction.
  *
- * @param labels those that stand before it
+ * @param labels the labels on this instruction
  * @param source {@code FILE:LINE}, or empty if not known
  */
 @Internal
@@ -47,12 +47,12 @@ public record Instruction(List<String> labels, String mnemonic, String operands,
     return JUMP.matcher(mnemonic).matches() ? Streams.findLast(symbols()) : Optional.empty();
   }
 
-  /** A predicate of PTX stands last among the operands. */
+  /** A PTX predicate is the last operand. */
   boolean fallsThrough() {
     return !DEAD_END.matcher(mnemonic).matches() || operands.contains(" @");
   }
 
-  /** The function that it calls or goes on to, if it names one. */
+  /** The function that it calls or tail-calls, if it names one. */
   public Optional<String> callee() {
     return CALL.matcher(mnemonic).matches()
         ? symbols().filter(name -> !name.startsWith("retval")).findFirst()
@@ -67,7 +67,7 @@ public record Instruction(List<String> labels, String mnemonic, String operands,
         .map(name -> name.matches("\\$[^L].*") ? name.substring(1) : name);
   }
 
-  /** Each under one name, whichever part of it is used. */
+  /** A register has one name here, whichever part of it is used. */
   Stream<String> registers() {
     return REGISTER
         .matcher(operands)

@@ -42,8 +42,8 @@ public record Loop(List<Instruction> body) {
   }
 
   /**
-   * A rare path that is laid out at the function's end also jumps back, but is not reached from
-   * where it jumps to.
+   * A cold path at the function's end also jumps backwards. It is not a loop, since its target does
+   * not lead to it.
    */
   private static Optional<Loop> onCycle(List<Instruction> range) {
     List<Instruction> reached = new ArrayList<>();

@@ -73,8 +73,8 @@ public final class MachineCode {
   }
 
   /**
-   * The name under which a disassembly has a symbol: without its version, Rust's hash or gcc's mark
-   * of a rare path.
+   * The name under which a disassembly has a symbol: without its version, Rust's hash or gcc's
+   * suffix for cold code.
    */
   public static String nameOf(String symbol) {
     return symbol

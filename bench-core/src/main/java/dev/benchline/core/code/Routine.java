@@ -146,8 +146,8 @@ public final class Routine {
   }
 
   /**
-   * Makes lines equal that differ only in labels and numbered registers, so that one new
-   * instruction does not mark all that follow.
+   * Ignores labels and register numbers, so that one new instruction does not make every later line
+   * differ.
    */
   public static String outline(String line) {
     return VIRTUAL_REGISTER.matcher(line).replaceAll("%").replaceAll("\\bL\\d+", "L");

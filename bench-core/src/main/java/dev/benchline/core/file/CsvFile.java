@@ -28,6 +28,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
@@ -121,7 +122,7 @@ public final class CsvFile {
     return titles;
   }
 
-  /** Lets a number in any of these columns show the decimal mark of them all. */
+  /** Infers one decimal mark for all these columns. */
   public void shareDecimalMark(List<String> numeric) {
     Optional<DecimalMark> mark =
         search(
@@ -132,7 +133,7 @@ public final class CsvFile {
     numeric.forEach(column -> marks.put(column, mark));
   }
 
-  /** Visits the rows that hold anything, less repeats of the header, which joined files have. */
+  /** Visits the rows that hold anything, except for the repeated headers of concatenated files. */
   public void forEach(Consumer<Row> action) {
     search(
         row -> {
@@ -141,7 +142,7 @@ public final class CsvFile {
         });
   }
 
-  /** The same, less a row of sums below them. */
+  /** The same, without a final row of totals. */
   public void forEachButTotals(Consumer<Row> action) {
     forEach(
         row -> {
@@ -208,7 +209,7 @@ public final class CsvFile {
     return cells;
   }
 
-  /** The first number of a column that can be read in only one way decides for the rest. */
+  /** A column's first unambiguous number decides its decimal mark. */
   private Optional<DecimalMark> markOf(String column) {
     return marks.computeIfAbsent(
         column, unused -> search(row -> DecimalMark.shownBy(row.text(column))));
@@ -300,6 +301,42 @@ public final class CsvFile {
 
     public BenchlineException error(String problem) {
       return new BenchlineException(position() + ": " + problem);
+    }
+  }
+
+  /** The two ways in which spreadsheets write a number. */
+  private enum DecimalMark {
+    POINT(".", ","),
+    COMMA(",", ".");
+
+    private static final String OTHER_GROUPING = " '’\u00a0\u202f";
+
+    private final char mark;
+    private final CharMatcher grouping;
+    private final Pattern number;
+
+    DecimalMark(String mark, String thousands) {
+      this.mark = mark.charAt(0);
+      this.grouping = CharMatcher.anyOf(thousands + OTHER_GROUPING);
+      this.number =
+          Pattern.compile(
+              "[+-]?(?=[%1$s]?\\d)([1-9]\\d{0,2}([%2$s]\\d{2,3}){0,9}[%2$s]\\d{3}|\\d*)([%1$s]\\d*)?([eE][+-]?\\d+)?"
+                  .formatted(mark, thousands + OTHER_GROUPING));
+    }
+
+    OptionalDouble read(String text) {
+      String plain = text.replace('−', '-');
+      return number.matcher(plain).matches()
+          ? OptionalDouble.of(Double.parseDouble(grouping.removeFrom(plain).replace(mark, '.')))
+          : OptionalDouble.empty();
+    }
+
+    /** The only mark under which {@code text} is a number, if there is just one. */
+    static Optional<DecimalMark> shownBy(String text) {
+      boolean point = POINT.read(text).isPresent();
+      return point == COMMA.read(text).isPresent()
+          ? Optional.empty()
+          : Optional.of(point ? POINT : COMMA);
     }
   }
 }

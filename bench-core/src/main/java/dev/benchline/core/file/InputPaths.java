@@ -46,7 +46,7 @@ public final class InputPaths {
     return Stream.ofNullable(folder.toFile().list()).flatMap(Stream::of).sorted();
   }
 
-  /** The files in or below a folder, less hidden ones. */
+  /** The files in or below a folder, except hidden ones. */
   public static List<Path> inFolder(Path folder) {
     return files(folder, Integer.MAX_VALUE, file -> !isHidden(folder.relativize(file)));
   }

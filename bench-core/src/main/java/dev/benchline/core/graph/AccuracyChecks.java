@@ -34,7 +34,7 @@ public final class AccuracyChecks {
         .toList();
   }
 
-  /** The graph less each group that holds a check. */
+  /** The graph without the groups that hold a check. */
   public static Graph removedFrom(Graph graph) {
     return graph.withGroups(
         graph.groups().stream()

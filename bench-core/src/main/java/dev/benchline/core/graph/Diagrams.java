@@ -26,11 +26,11 @@ public final class Diagrams {
   private final Graph graph;
   private final Map<String, Double> nanos;
   private final double longest;
-  private final ListMultimap<String, Place> producers = ArrayListMultimap.create();
-  private final ListMultimap<String, Place> consumers = ArrayListMultimap.create();
+  private final ListMultimap<String, OpPosition> producers = ArrayListMultimap.create();
+  private final ListMultimap<String, OpPosition> consumers = ArrayListMultimap.create();
   private final Map<List<String>, Integer> copyNumbers = new HashMap<>();
 
-  private record Place(Group group, Op op) {
+  private record OpPosition(Group group, Op op) {
     List<String> key() {
       return List.of(group.name(), op.id());
     }
@@ -47,14 +47,15 @@ public final class Diagrams {
     this.longest = nanos.values().stream().mapToDouble(time -> time).max().orElse(0);
     for (Group group : graph.groups()) {
       for (Op op : group.ops()) {
-        op.outputs().forEach(output -> producers.put(output, new Place(group, op)));
-        op.inputs().forEach(input -> consumers.put(input, new Place(group, op)));
+        op.outputs().forEach(output -> producers.put(output, new OpPosition(group, op)));
+        op.inputs().forEach(input -> consumers.put(input, new OpPosition(group, op)));
       }
     }
     for (Graph.Recomputed op : graph.recomputed()) {
       IntStream.range(0, op.copies().size())
           .forEach(
-              i -> copyNumbers.put(new Place(op.groups().get(i), op.copies().get(i)).key(), i));
+              i ->
+                  copyNumbers.put(new OpPosition(op.groups().get(i), op.copies().get(i)).key(), i));
     }
   }
 
@@ -135,7 +136,7 @@ public final class Diagrams {
     private record Drawn(String id, String copy) {}
 
     Drawing(List<Group> groups) {
-      Map<String, Place> firstDrawn = new HashMap<>();
+      Map<String, OpPosition> firstDrawn = new HashMap<>();
       groups.forEach(
           group ->
               group
@@ -144,14 +145,16 @@ public final class Diagrams {
                       op ->
                           op.outputs()
                               .forEach(
-                                  output -> firstDrawn.putIfAbsent(output, new Place(group, op)))));
+                                  output ->
+                                      firstDrawn.putIfAbsent(output, new OpPosition(group, op)))));
       for (Group group : groups) {
-        Map<String, Place> own = new HashMap<>();
+        Map<String, OpPosition> own = new HashMap<>();
         group
             .ops()
-            .forEach(op -> op.outputs().forEach(output -> own.put(output, new Place(group, op))));
+            .forEach(
+                op -> op.outputs().forEach(output -> own.put(output, new OpPosition(group, op))));
         for (Op op : group.ops()) {
-          Place place = new Place(group, op);
+          OpPosition place = new OpPosition(group, op);
           int node =
               add(
                   List.of(opLabel(place)),
@@ -172,17 +175,17 @@ public final class Diagrams {
     }
 
     /** An id need not tell the type, as HLO's do not. */
-    private String opLabel(Place place) {
+    private String opLabel(OpPosition place) {
       return (place.op.id().contains(place.op.type()) ? place.op.id() : place.op.type())
           + copy(place);
     }
 
-    private String copy(@Nullable Place place) {
+    private String copy(@Nullable OpPosition place) {
       Integer number = place == null ? null : copyNumbers.get(place.key());
       return number == null ? "" : "/" + number;
     }
 
-    private int value(String id, @Nullable Place producer) {
+    private int value(String id, @Nullable OpPosition producer) {
       return values.computeIfAbsent(
           new Drawn(id, copy(producer)),
           drawn -> {
@@ -204,7 +207,7 @@ public final class Diagrams {
     void addNeighbours(Set<String> drawnGroups) {
       Set<Integer> computed = edges.stream().map(Diagram.Edge::to).collect(toSet());
       Map<List<String>, Integer> neighbours = new HashMap<>();
-      ToIntFunction<Place> neighbour =
+      ToIntFunction<OpPosition> neighbour =
           place ->
               neighbours.computeIfAbsent(
                   place.key(), unused -> add(List.of(opLabel(place)), Diagram.Role.NEIGHBOUR, -1));

@@ -68,7 +68,8 @@ public record Scale(Unit unit, double factor, boolean hasDirection) {
       Scale rate =
           new Scale(
               new Unit(counted + PER_SECOND, true), top.factor * (SECONDS.factor / bottom.factor));
-      // Faster work also allocates or misses more in each second.
+      // Faster code also has more allocations or misses per second, so such rates have no
+      // direction.
       return isCost ? rate.undirected() : rate.rising();
     }
     Scale ratio =

@@ -31,7 +31,7 @@ public final class DumpBuilder {
     this.language = language;
   }
 
-  /** Notes a run, and gives the one copy of its name. */
+  /** Records a run of a pass, and returns its interned name. */
   @CanIgnoreReturnValue
   public String ran(String pass) {
     passes.add(pass.intern());
@@ -78,7 +78,7 @@ public final class DumpBuilder {
         .forEach(function -> add(function, IrStep.after(pass, IrText.ABSENT)));
   }
 
-  /** Leaves the functions so far as they are, and begins those of another source file. */
+  /** Starts the functions of another source file. */
   public void nextModule() {
     latest.clear();
     knowsAllFunctions = false;

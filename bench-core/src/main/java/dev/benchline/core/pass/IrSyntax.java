@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
-/** What makes no difference in one kind of IR: debug information, and the names of values. */
+/** What to ignore when comparing one kind of IR: debug information, and the names of values. */
 public interface IrSyntax {
   /** The line without debug information and comments; blank if that is all it has. */
   String withoutNoise(String line);
@@ -13,7 +13,7 @@ public interface IrSyntax {
   /** The line with each name of a value or a block put through {@code rename}. */
   String renamed(String line, UnaryOperator<String> rename);
 
-  /** The lines of a function that say something, without their noise. */
+  /** A function's non-blank lines, without debug information and comments. */
   default List<String> significant(List<String> lines) {
     return lines.stream().map(this::withoutNoise).filter(line -> !line.isBlank()).toList();
   }

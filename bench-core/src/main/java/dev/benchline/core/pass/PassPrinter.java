@@ -106,12 +106,13 @@ public final class PassPrinter {
   /** For a pass that sees the ops as a list: writes text alone. */
   @CanIgnoreReturnValue
   public boolean beforeProgramPass(String pass, Graph program) {
-    return write(fileName(pass, "before.txt"), () -> new Listings(program).program());
+    return write(fileName(pass, "before.txt"), () -> new GraphListings(program).program());
   }
 
   @CanIgnoreReturnValue
   public boolean afterProgramPass(String pass, Graph program) {
-    boolean written = write(fileName(pass, "after.txt"), () -> new Listings(program).program());
+    boolean written =
+        write(fileName(pass, "after.txt"), () -> new GraphListings(program).program());
     passNumber++;
     return written;
   }
@@ -125,7 +126,7 @@ public final class PassPrinter {
     return attempt(
         graphFolder -> {
           Graph graph = checksAccuracy ? AccuracyChecks.removedFrom(fused) : fused;
-          Listings listings = new Listings(graph);
+          GraphListings listings = new GraphListings(graph);
           Diagrams diagrams = new Diagrams(graph);
           write(graphFolder.resolve("summary.txt"), listings.summary());
           write(graphFolder.resolve("grouped_graph.dot"), diagrams.whole().dot());
@@ -161,10 +162,10 @@ public final class PassPrinter {
   }
 
   private boolean writeGraph(String pass, String when, Graph graph) {
-    return write(fileName(pass, when + ".txt"), () -> new Listings(graph).graph())
+    return write(fileName(pass, when + ".txt"), () -> new GraphListings(graph).graph())
         && write(
             fileName(pass, when + ".dot"),
-            () -> new Diagrams(Listings.asShown(graph)).whole().dot());
+            () -> new Diagrams(GraphListings.asShown(graph)).whole().dot());
   }
 
   private String fileName(String pass, String ending) {

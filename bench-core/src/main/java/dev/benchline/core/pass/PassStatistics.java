@@ -35,7 +35,7 @@ public interface PassStatistics {
 
   /** Records nothing, checks nothing and allocates nothing. */
   static PassStatistics none() {
-    return NoStatistics.INSTANCE;
+    return NoOpStatistics.INSTANCE;
   }
 
   void start(String pass);

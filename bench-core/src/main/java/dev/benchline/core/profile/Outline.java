@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.SortedMap;
 
 /**
- * The little that is needed of each rank to choose between ranks.
+ * A summary of one rank's profile, which is enough to choose between ranks.
  *
  * @param views those that have events
  * @param loads by step; a capture without steps has one, under {@link Profile#NO_STEP}
@@ -18,7 +18,9 @@ public record Outline(Set<View> views, SortedMap<Integer, Outline.Load> loads, b
     loads = ImmutableSortedMap.copyOfSorted(loads);
   }
 
-  /** How long the device computed in a step, less communication, and how long it had no work. */
+  /**
+   * How long the device computed in a step, excluding communication, and how long it had no work.
+   */
   public record Load(long computeNanos, long idleNanos) {
     /** The time that a view accounts for: a device is idle while it waits for the host. */
     public long nanos(View view) {

@@ -22,7 +22,7 @@ public interface ProfileFormat extends Format<Profile> {
     return OptionalInt.empty();
   }
 
-  /** The outline, if it can be had without reading the profile. */
+  /** The outline, if it is available without reading the profile. */
   default Optional<Outline> outline(InputFile file) {
     return Optional.empty();
   }

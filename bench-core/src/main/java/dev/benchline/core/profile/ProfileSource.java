@@ -84,7 +84,7 @@ record ProfileSource(Path path, ProfileFormat format) {
     return newest;
   }
 
-  /** The profile is kept while there is room, since both views may ask for it. */
+  /** The profile is cached while memory allows, since both views may ask for it. */
   Capture.Rank asRank(Set<View> wanted, Progress progress) {
     InputFile file = new InputFile(path);
     LoadingCache<InputFile, Profile> read =

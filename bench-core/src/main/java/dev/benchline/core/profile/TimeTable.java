@@ -118,7 +118,7 @@ public final class TimeTable {
     return addSomeTo(profile, operation.andThen(Optional::of));
   }
 
-  /** The same, less the rows for which {@code operation} gives nothing. */
+  /** The same, skipping the rows for which {@code operation} is empty. */
   @CanIgnoreReturnValue
   public long addSomeTo(Profile.Builder profile, Function<Row, Optional<Operation>> operation) {
     Set<View> views = EnumSet.of(View.DEVICE);

@@ -21,7 +21,7 @@ public record Times(
     return calls == 0 ? OptionalDouble.empty() : OptionalDouble.of((double) total / calls);
   }
 
-  /** These calls and those. Two medians do not give the median of both. */
+  /** Merges two sets of calls. The median is lost, since it cannot be derived from two medians. */
   public Times plus(Times other) {
     if (calls == 0 || other.calls == 0) {
       return calls == 0 ? other : this;

@@ -9,7 +9,7 @@ package dev.benchline.core.stack;
  * @param callNanos what one call took meanwhile; NaN if not known
  */
 public record Sampling(Stacks samples, double nanos, double readyNanos, double callNanos) {
-  /** The call's time is the lesser, which noise has disturbed less. */
+  /** Keeps the lower call time, which noise has disturbed less. */
   public Sampling plus(Sampling other) {
     return new Sampling(
         samples.plus(other.samples),

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A branch of a git remote, which shares no commit with the code. A push is never forced, so the
- * remote turns down the later of two that raced.
+ * remote rejects the later of two concurrent pushes.
  */
 final class BranchRemote implements Remote {
   private static final Pattern FILE_ENTRY = Pattern.compile("100\\d+ blob (\\w+) +(\\d+)\t(.*)");
@@ -39,7 +39,7 @@ final class BranchRemote implements Remote {
   /** Git also fails while another job holds a lock, which looks no different from a refusal. */
   private static final int MAX_FAILURES = 4;
 
-  private final Plumbing git;
+  private final GitPlumbing git;
   private final String remote;
   private final String branch;
   private String tip = "";
@@ -48,7 +48,7 @@ final class BranchRemote implements Remote {
 
   private record Blob(String id, long size) {}
 
-  private BranchRemote(Plumbing git, String remote, String branch) {
+  private BranchRemote(GitPlumbing git, String remote, String branch) {
     this.git = git;
     this.remote = remote;
     this.branch = branch;
@@ -64,7 +64,7 @@ final class BranchRemote implements Remote {
   static BranchRemote open(
       String remote, String branch, @Nullable Repository checkout, Store store, Workspace scratch) {
     if (checkout != null) {
-      Plumbing git = new Plumbing(List.of("-C", checkout.root().toString()), scratch);
+      GitPlumbing git = new GitPlumbing(List.of("-C", checkout.root().toString()), scratch);
       if (git.run("remote").lines().anyMatch(remote::equals)) {
         return Files.isWritable(checkout.root().resolve(".git"))
             ? new BranchRemote(git, remote, branch)
@@ -75,7 +75,8 @@ final class BranchRemote implements Remote {
       throw new BenchlineException(
           remote + ": no such git remote; give a remote's name or its URL, or --folder DIR");
     }
-    Plumbing git = new Plumbing(List.of("--git-dir=" + cachedRepository(store, scratch)), scratch);
+    GitPlumbing git =
+        new GitPlumbing(List.of("--git-dir=" + cachedRepository(store, scratch)), scratch);
     return new BranchRemote(git, remote, branch);
   }
 
@@ -83,7 +84,7 @@ final class BranchRemote implements Remote {
     Path cached = store.folder().resolve("cache/sync/repository.git");
     if (!Files.exists(cached)) {
       Path made = scratch.newPath("repository");
-      new Plumbing(List.of("--git-dir=" + made), scratch).run("init", "--quiet", "--bare");
+      new GitPlumbing(List.of("--git-dir=" + made), scratch).run("init", "--quiet", "--bare");
       try {
         MoreFiles.createParentDirectories(cached);
         Files.move(made, cached, StandardCopyOption.ATOMIC_MOVE);
@@ -144,7 +145,7 @@ final class BranchRemote implements Remote {
           "--",
           remote,
           refspec);
-    } catch (Plumbing.Failure e) {
+    } catch (GitPlumbing.Failure e) {
       // Another job in this checkout may have held the ref, after the commits had arrived.
       if (!git.succeeds("rev-list", "--objects", "--quiet", tip)) {
         throw e;
@@ -199,7 +200,7 @@ final class BranchRemote implements Remote {
           remote,
           commit + ":" + ref());
       return true;
-    } catch (Plumbing.Failure e) {
+    } catch (GitPlumbing.Failure e) {
       if (remoteTip().equals(tip) && ++failures == MAX_FAILURES) {
         throw e;
       }
@@ -234,6 +235,6 @@ final class BranchRemote implements Remote {
 
   @Override
   public String toString() {
-    return "the branch " + branch + " of " + Plumbing.withoutCredentials(remote);
+    return "the branch " + branch + " of " + GitPlumbing.withoutCredentials(remote);
   }
 }

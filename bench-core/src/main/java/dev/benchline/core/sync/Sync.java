@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class Sync {
   public static final String DEFAULT_BRANCH = "benchline-data";
 
-  /** Each lost race is another job's success, so this many jobs can push at once. */
+  /** A push is rejected only if another succeeded, so this many jobs can push at once. */
   private static final int MAX_PUSHES = 200;
 
   /** Up to this size, a record is checked even if both sides have it at one size. */
@@ -155,7 +155,7 @@ public final class Sync {
         if (records.isEmpty() || remote.upload(files)) {
           return new Transfer(records.size(), remote.toString());
         }
-        // At random, so that those who lost do not meet again.
+        // Random jitter keeps the retries from colliding again.
         Uninterruptibles.sleepUninterruptibly(
             Duration.ofMillis(ThreadLocalRandom.current().nextLong(Math.min(attempt, 20) * 150L)));
       }

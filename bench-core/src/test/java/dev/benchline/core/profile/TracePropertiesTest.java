@@ -3,7 +3,7 @@ package dev.benchline.core.profile;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchline.core.Json;
-import dev.benchline.core.tool.chrome.MendedJson;
+import dev.benchline.core.tool.chrome.BackslashEscaper;
 import java.io.IOException;
 import java.io.StringReader;
 import java.math.BigDecimal;
@@ -60,9 +60,12 @@ class TracePropertiesTest {
       @ForAll @Chars({'\\', 'u', '0', 'n', 'd', 'x'}) String text) throws IOException {
     String valid = Json.MAPPER.writeValueAsString(text + "\"\u0001");
 
-    assertThat(Json.MAPPER.readTree(new MendedJson(new StringReader(valid))).asText())
+    assertThat(Json.MAPPER.readTree(new BackslashEscaper(new StringReader(valid))).asText())
         .isEqualTo(text + "\"\u0001");
-    assertThat(Json.MAPPER.readTree(new MendedJson(new StringReader('"' + text + "!\""))).asText())
+    assertThat(
+            Json.MAPPER
+                .readTree(new BackslashEscaper(new StringReader('"' + text + "!\"")))
+                .asText())
         .endsWith("!");
   }
 }

@@ -207,7 +207,7 @@ class SyncTest {
 
   @Test
   void passwordInAUrlIsNeverShown() {
-    assertThat(Plumbing.withoutCredentials("cannot reach 'https://ci:s3cr@t@git.invalid/a.git'"))
+    assertThat(GitPlumbing.withoutCredentials("cannot reach 'https://ci:s3cr@t@git.invalid/a.git'"))
         .isEqualTo("cannot reach 'https://git.invalid/a.git'");
   }
 }

@@ -92,7 +92,7 @@ public final class CommentWriter {
                         .toList())
             .toList();
     Map<String, Object> model = facts(review, digest, links);
-    return Fit.within(
+    return SizeLimit.within(
             maxBytes,
             lengths.stream().max(Comparator.naturalOrder()).orElse(0),
             rows -> {

@@ -31,7 +31,7 @@ public final class FullReport {
                 Stream.of(report.warnings().size()))
             .max(Comparator.naturalOrder())
             .orElseThrow();
-    return Fit.within(maxBytes, longest, rows -> MarkdownReporter.text(cut(rows)));
+    return SizeLimit.within(maxBytes, longest, rows -> MarkdownReporter.text(cut(rows)));
   }
 
   private Report cut(int rows) {

@@ -9,7 +9,7 @@ import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.graph.Gallery;
 import dev.benchline.report.pass.DiffSection;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +54,7 @@ public final class EvidenceSections {
     if (!entries.isEmpty()) {
       String title = subject + ": the evidence, strongest first";
       Section table =
-          new Tables<>(explanation.evidence())
+          new TableBuilder<>(explanation.evidence())
               .text("Kind", Tone.MUTED, evidence -> evidence.kind().toString())
               .number("Share", EvidenceSections::share)
               .text("Finding", Tone.PLAIN, Evidence::text)

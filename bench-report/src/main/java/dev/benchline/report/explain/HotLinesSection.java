@@ -7,7 +7,7 @@ import dev.benchline.core.Internal;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,7 +54,7 @@ public final class HotLinesSection {
                         .map(row -> Map.entry(side.side, row)))
             .toList();
     Optional<Section> plain =
-        new Tables<>(leading)
+        new TableBuilder<>(leading)
             .text("Side", Tone.MUTED, Map.Entry::getKey)
             .name("Line", one -> one.getValue().line.file() + ":" + one.getValue().line.number())
             .number("Time", one -> one.getValue().time)

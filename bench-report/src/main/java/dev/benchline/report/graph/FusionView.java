@@ -11,7 +11,7 @@ import dev.benchline.report.Report;
 import dev.benchline.report.ReportJson;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +70,7 @@ public final class FusionView {
                         + changes.head().recomputed().size()))));
     table("Lost fusions", "Now in", changes.lost()).ifPresent(sections::add);
     table("Gained fusions", "Was in", changes.gained()).ifPresent(sections::add);
-    new Tables<>(
+    new TableBuilder<>(
             Stream.of(
                     Map.entry("base", changes.onlyInBase()), Map.entry("new", changes.onlyInHead()))
                 .filter(side -> !side.getValue().isEmpty())
@@ -141,7 +141,7 @@ public final class FusionView {
 
   private static Optional<Section> table(
       String title, String partsTitle, List<FusionChanges.Fusion> fusions) {
-    return new Tables<>(GraphView.first(fusions))
+    return new TableBuilder<>(GraphView.first(fusions))
         .name("Group", fusion -> fusion.group().name())
         .text(
             "Ops",

@@ -16,7 +16,7 @@ import dev.benchline.report.Report;
 import dev.benchline.report.ReportJson;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -72,14 +72,14 @@ public final class GraphView {
     if (!ranked.isEmpty()) {
       sections.add(Gallery.section("Pictures", pictures, () -> exhibits(pictures, ranked)));
     }
-    new Tables<>(first(recomputed))
+    new TableBuilder<>(first(recomputed))
         .name("Op", op -> op.op().id())
         .name("Type", op -> op.op().type())
         .number("Copies", op -> Integer.toString(op.groups().size()))
         .text("Groups", Tone.PLAIN, op -> names(op.groups()))
         .titled("Recomputed ops" + shown(recomputed))
         .ifPresent(sections::add);
-    new Tables<>(first(ranked))
+    new TableBuilder<>(first(ranked))
         .name("Group", Group::name)
         .number(
             "Time",
@@ -116,7 +116,7 @@ public final class GraphView {
   }
 
   private static <K> Optional<Section> counts(String title, String column, Map<K, Long> counts) {
-    return new Tables<>(List.copyOf(counts.entrySet()))
+    return new TableBuilder<>(List.copyOf(counts.entrySet()))
         .name(column, entry -> String.valueOf(entry.getKey()))
         .number("Groups", entry -> entry.getValue().toString())
         .titled(title);

@@ -8,7 +8,7 @@ import dev.benchline.report.Report;
 import dev.benchline.report.ReportJson;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ public final class CaptureView {
                         .filter(fact -> !fact.getValue().isEmpty())
                         .map(fact -> new Section.Item(fact.getKey(), fact.getValue()))
                         .toList())));
-    new Tables<>(parts)
+    new TableBuilder<>(parts)
         .text("Part", Tone.PLAIN, CompilerCapture.Part::toString)
         .number("Files", part -> Integer.toString(capture.files(part).size()))
         .name("To see it", part -> command(capture, part))

@@ -12,7 +12,7 @@ import dev.benchline.report.Report;
 import dev.benchline.report.ReportJson;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import dev.benchline.report.table.TopRows;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -66,13 +66,13 @@ public final class DivergenceView {
             divergences.all(),
             divergences.all().stream().limit(MAX_ROWS).toList(),
             rows ->
-                new Tables<>(rows)
+                new TableBuilder<>(rows)
                     .name("Function", Divergence::function)
                     .name("Pass", one -> Strings.nullToEmpty(one.pass()))
                     .text("Effect", Tone.PLAIN, one -> one.lasting() ? "lasting" : "transient")
                     .text("", Tone.MUTED, one -> one.cause().toString()))
         .ifPresent(sections::add);
-    new Tables<>(divergences.differences())
+    new TableBuilder<>(divergences.differences())
         .text("", Tone.MUTED, Divergences.Difference::subject)
         .name("Base", fact -> fact.base().isEmpty() ? "-" : fact.base())
         .name("New", fact -> fact.head().isEmpty() ? "-" : fact.head())

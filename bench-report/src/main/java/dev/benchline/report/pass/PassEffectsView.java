@@ -10,7 +10,7 @@ import dev.benchline.report.Report;
 import dev.benchline.report.ReportJson;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -71,7 +71,7 @@ public final class PassEffectsView {
             .boxed()
             .toList();
     long changes = runs(steps).filter(PassEffects.Step::changed).count();
-    return new Tables<>(shown)
+    return new TableBuilder<>(shown)
         .number("#", String::valueOf)
         .name("Pass", i -> steps.get(i).pass())
         .text("Change", Tone.PLAIN, i -> change(steps.get(i)))

@@ -13,7 +13,7 @@ import dev.benchline.report.Report;
 import dev.benchline.report.ReportJson;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import dev.benchline.report.table.TopRows;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -93,8 +93,8 @@ public final class PassTimeView {
         some -> columns(some, sum, nests));
   }
 
-  private static Tables<PassTime> columns(List<PassTime> rows, double sum, boolean nests) {
-    return new Tables<>(rows)
+  private static TableBuilder<PassTime> columns(List<PassTime> rows, double sum, boolean nests) {
+    return new TableBuilder<>(rows)
         .name("Name", PassTime::name)
         .number("Runs", row -> runs(row.runs()))
         .number("Self", row -> time(row.selfNanos()))
@@ -220,9 +220,9 @@ public final class PassTimeView {
     return nanos == 0 ? "0" : Quantities.time(nanos);
   }
 
-  private static Tables<PassChanges.Change> columns(
+  private static TableBuilder<PassChanges.Change> columns(
       List<PassChanges.Change> rows, PassChanges changes) {
-    return new Tables<>(rows)
+    return new TableBuilder<>(rows)
         .name("Pass", PassChanges.Change::name)
         .number("Base", change -> changes.isAdded(change) ? "" : time(change.baseNanos()))
         .number("New", change -> changes.isRemoved(change) ? "" : time(change.headNanos()))

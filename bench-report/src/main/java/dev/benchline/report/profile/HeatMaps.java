@@ -11,7 +11,7 @@ import dev.benchline.core.profile.View;
 import dev.benchline.core.result.Unit;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +35,8 @@ final class HeatMaps {
         (map.view() == View.DEVICE ? "Compute time" : "Idle time")
             + " by rank and step, against "
             + (map.againstBase() ? "the base" : "the step's median");
-    List<Integer> steps = standingOut(map.cells().columnMap(), MAX_PAGE_STEPS);
-    List<Integer> ranks = standingOut(map.cells().rowMap(), MAX_PAGE_RANKS);
+    List<Integer> steps = mostUnusual(map.cells().columnMap(), MAX_PAGE_STEPS);
+    List<Integer> ranks = mostUnusual(map.cells().rowMap(), MAX_PAGE_RANKS);
     Map<String, Object> page =
         Map.of(
             "title", subject + extent(map, ranks, steps),
@@ -51,9 +51,9 @@ final class HeatMaps {
                             "cells",
                             Lists.transform(steps, step -> shaded(map.cells().get(rank, step))))));
 
-    List<Integer> fewSteps = standingOut(map.cells().columnMap(), MAX_TEXT_STEPS);
-    List<Integer> fewRanks = standingOut(map.cells().rowMap(), top);
-    Tables<Integer> table = new Tables<>(fewRanks).number("Rank", String::valueOf);
+    List<Integer> fewSteps = mostUnusual(map.cells().columnMap(), MAX_TEXT_STEPS);
+    List<Integer> fewRanks = mostUnusual(map.cells().rowMap(), top);
+    TableBuilder<Integer> table = new TableBuilder<>(fewRanks).number("Rank", String::valueOf);
     fewSteps.forEach(
         step ->
             table.column(
@@ -67,7 +67,7 @@ final class HeatMaps {
   }
 
   /** The rows or columns with the most unusual cells, in their own order. */
-  private static List<Integer> standingOut(
+  private static List<Integer> mostUnusual(
       Map<Integer, Map<Integer, HeatMap.Cell>> lines, int most) {
     Map<Integer, Double> extremes =
         Maps.toMap(

@@ -21,7 +21,7 @@ import dev.benchline.report.Plot;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import dev.benchline.report.table.TopRows;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +50,7 @@ final class ProfileTables {
               .filter(row -> row.getKey().communication() == communication)
               .toList();
       double total = (double) Math.max(1, summary.totalNanos(communication));
-      Function<List<Map.Entry<RowKey, Times>>, Tables<Map.Entry<RowKey, Times>>> columns =
+      Function<List<Map.Entry<RowKey, Times>>, TableBuilder<Map.Entry<RowKey, Times>>> columns =
           some -> table(summary.view(), some, total);
       TopRows.of(
               title(summary.view(), communication),
@@ -64,9 +64,9 @@ final class ProfileTables {
     return sections;
   }
 
-  private static Tables<Map.Entry<RowKey, Times>> table(
+  private static TableBuilder<Map.Entry<RowKey, Times>> table(
       View view, List<Map.Entry<RowKey, Times>> rows, double total) {
-    Tables<Map.Entry<RowKey, Times>> table =
+    TableBuilder<Map.Entry<RowKey, Times>> table =
         named(rows, Map.Entry::getKey, view)
             .number("Calls", row -> Long.toString(row.getValue().calls()))
             .number(
@@ -109,9 +109,10 @@ final class ProfileTables {
     return rows.stream().filter(moved::contains).toList();
   }
 
-  private static Tables<Row> table(ProfileComparison comparison, List<Row> rows, boolean wide) {
+  private static TableBuilder<Row> table(
+      ProfileComparison comparison, List<Row> rows, boolean wide) {
     boolean host = comparison.view() == View.HOST;
-    Tables<Row> table =
+    TableBuilder<Row> table =
         named(rows, Row::key, comparison.view())
             .number("Calls", row -> Words.change(row.base().calls(), row.head().calls()))
             .number(
@@ -153,9 +154,9 @@ final class ProfileTables {
         "Mean", Times::mean, "Median", Times::median, "Min", Times::min, "Max", Times::max);
   }
 
-  private static <T> Tables<T> named(List<T> rows, Function<T, RowKey> key, View view) {
+  private static <T> TableBuilder<T> named(List<T> rows, Function<T, RowKey> key, View view) {
     Map<RowKey, String> names = ShortNames.of(rows.stream().map(key).toList());
-    return new Tables<>(rows)
+    return new TableBuilder<>(rows)
         .name("In", row -> key.apply(row).scope())
         .name(
             view == View.DEVICE ? "Kernel" : "Call",

@@ -36,21 +36,21 @@ final class ShortNames {
         keys,
         key -> {
           String name = requireNonNull(plain.get(key));
-          List<RowKey> rivals =
+          List<RowKey> lookalikes =
               alike.get(cut(name, WIDTH)).stream()
                   .filter(other -> !other.label().equals(key.label()))
                   .toList();
-          if (rivals.isEmpty()) {
+          if (lookalikes.isEmpty()) {
             return cut(name, WIDTH);
           }
           // Overloads differ only in what was left out.
           Function<RowKey, String> spelling =
-              rivals.stream().map(plain::get).anyMatch(name::equals)
+              lookalikes.stream().map(plain::get).anyMatch(name::equals)
                   ? RowKey::label
                   : other -> requireNonNull(plain.get(other));
           String own = spelling.apply(key);
           int shared =
-              rivals.stream()
+              lookalikes.stream()
                   .mapToInt(other -> Strings.commonPrefix(own, spelling.apply(other)).length())
                   .max()
                   .orElseThrow();

@@ -33,7 +33,7 @@ final class Api {
     this.patience = patience;
   }
 
-  /** The forge said no, and would say it again. */
+  /** A refusal that a retry would not change. */
   static final class Refusal extends BenchlineException {
     final int status;
 
@@ -72,7 +72,7 @@ final class Api {
     throw new BenchlineException(at(path) + " has more than " + MAX_PAGES + " pages");
   }
 
-  /** Empty if it is not known whether the thing was made. */
+  /** Empty if there was no answer, so that the request may or may not have taken effect. */
   Optional<JsonFields> create(String path, Object body) {
     try {
       return Optional.of(object(withinLimits("POST", at(path), body).json(), path));

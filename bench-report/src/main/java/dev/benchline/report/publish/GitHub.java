@@ -84,7 +84,7 @@ public final class GitHub implements Publisher {
     return projectUrl + "/pull/" + number;
   }
 
-  /** Its error speaks of characters, and users have measured more, so this is safe either way. */
+  /** GitHub states its limit in characters, so the same number of bytes is always within it. */
   @Override
   public int maxCommentBytes() {
     return 65_536;

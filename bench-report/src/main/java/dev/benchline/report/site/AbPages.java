@@ -57,11 +57,11 @@ public final class AbPages {
 
   private final SiteContent content;
   private final Pages pages;
-  private final Disclosure disclosure;
+  private final Visibility visibility;
   private final Consumer<String> warnings;
 
-  AbPages(SiteContent content, Pages pages, Disclosure disclosure, Consumer<String> warnings) {
-    this.disclosure = disclosure;
+  AbPages(SiteContent content, Pages pages, Visibility visibility, Consumer<String> warnings) {
+    this.visibility = visibility;
     this.content = content;
     this.pages = pages;
     this.warnings = warnings;
@@ -70,17 +70,17 @@ public final class AbPages {
   /** Gives their list, newest first. */
   List<Entry> write() {
     List<Entry> entries = new ArrayList<>();
-    int heldBack = 0;
+    int hidden = 0;
     for (Path file : Lists.reverse(AbFile.stored(content.store()))) {
       Optional<AbResult> stored = read(file);
-      Optional<AbResult> shown = stored.flatMap(disclosure::of);
+      Optional<AbResult> shown = stored.flatMap(visibility::of);
       shown.map(this::write).ifPresent(entries::add);
-      heldBack += stored.isPresent() && shown.isEmpty() ? 1 : 0;
+      hidden += stored.isPresent() && shown.isEmpty() ? 1 : 0;
     }
-    if (heldBack > 0) {
+    if (hidden > 0) {
       warnings.accept(
           "left out "
-              + Words.count(heldBack, "ab result")
+              + Words.count(hidden, "ab result")
               + " of uncommitted work; --include-uncommitted shows such results too");
     }
     return entries;

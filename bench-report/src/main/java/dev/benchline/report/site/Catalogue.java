@@ -111,7 +111,7 @@ final class Catalogue {
         trend.median(last),
         isRetired,
         !isRetired && trend.failure(last).isPresent(),
-        isRetired ? null : Spark.ofLatest(trend),
+        isRetired ? null : Sparkline.ofLatest(trend),
         step == null ? null : describe(step));
   }
 

@@ -19,11 +19,11 @@ final class RevisionData {
 
   private final List<Trend> trends;
   private final int stop;
-  private final Disclosure disclosure;
+  private final Visibility visibility;
   private final int[] points;
 
-  RevisionData(List<Trend> byFirstAppearance, int stop, Disclosure disclosure) {
-    this.disclosure = disclosure;
+  RevisionData(List<Trend> byFirstAppearance, int stop, Visibility visibility) {
+    this.visibility = visibility;
     this.trends = byFirstAppearance;
     this.stop = stop;
     points =
@@ -59,7 +59,7 @@ final class RevisionData {
                 lows[series] = Math.rint(1000 * (range.low() / medians[series] - 1));
                 highs[series] = Math.rint(1000 * (range.high() / medians[series] - 1));
               });
-      disclosure.failure(trend, point).ifPresent(message -> failures.put(series, message));
+      visibility.failure(trend, point).ifPresent(message -> failures.put(series, message));
       if (point > 0 && trend.stop(point - 1) != stop - 1) {
         parents.put(i, trend.stop(point - 1));
       }

@@ -19,12 +19,12 @@ final class SampleData {
   private static final int DEFAULT_RESULTS = 250_000;
 
   private final SiteContent content;
-  private final Stamps stamps;
+  private final CacheKeys cacheKeys;
   private final SiteFolder folder;
 
-  SampleData(SiteContent content, Stamps stamps, SiteFolder folder) {
+  SampleData(SiteContent content, CacheKeys cacheKeys, SiteFolder folder) {
     this.content = content;
-    this.stamps = stamps;
+    this.cacheKeys = cacheKeys;
     this.folder = folder;
   }
 
@@ -42,11 +42,13 @@ final class SampleData {
         .forEach(
             id ->
                 folder.write(
-                    file(id).path(), stamps.of(id), file(id).holding(json -> writeRun(id, json))));
+                    file(id).path(),
+                    cacheKeys.of(id),
+                    file(id).holding(json -> writeRun(id, json))));
     Set<String> present = new HashSet<>(wanted);
     if (revisions == null) {
       runIds(content.stops().subList(0, firstStop)).stream()
-          .filter(id -> folder.keep(file(id).path(), stamps.of(id)))
+          .filter(id -> folder.keep(file(id).path(), cacheKeys.of(id)))
           .forEach(present::add);
     }
     return present;

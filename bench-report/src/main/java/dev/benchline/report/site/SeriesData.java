@@ -17,20 +17,20 @@ final class SeriesData {
   static final int STOPS_PER_FILE = 500;
 
   private final Trend trend;
-  private final Disclosure disclosure;
+  private final Visibility visibility;
   private final int firstStop;
   private final int firstPoint;
   private final int endPoint;
 
-  private SeriesData(Trend trend, int firstStop, Disclosure disclosure) {
-    this.disclosure = disclosure;
+  private SeriesData(Trend trend, int firstStop, Visibility visibility) {
+    this.visibility = visibility;
     this.trend = trend;
     this.firstStop = firstStop;
     firstPoint = trend.pointFrom(firstStop);
     endPoint = trend.pointFrom(firstStop + STOPS_PER_FILE);
   }
 
-  static void write(Trend trend, Stamps stamps, Disclosure disclosure, SiteFolder folder) {
+  static void write(Trend trend, CacheKeys cacheKeys, Visibility visibility, SiteFolder folder) {
     int lastStop = trend.stop(trend.size() - 1);
     String id = trend.key().id();
     for (int part = trend.stop(0) / STOPS_PER_FILE; part <= lastStop / STOPS_PER_FILE; part++) {
@@ -38,8 +38,8 @@ final class SeriesData {
       DataFile file = new DataFile("series/" + part + "/" + id);
       folder.write(
           file.path(),
-          stamps.upTo(Math.min(lastStop, firstStop + STOPS_PER_FILE - 1)),
-          file.holding(new SeriesData(trend, firstStop, disclosure)::writeTo));
+          cacheKeys.upTo(Math.min(lastStop, firstStop + STOPS_PER_FILE - 1)),
+          file.holding(new SeriesData(trend, firstStop, visibility)::writeTo));
     }
   }
 
@@ -57,7 +57,7 @@ final class SeriesData {
       if (trend.run(point) > 0) {
         runs.put(stop, trend.run(point));
       }
-      disclosure.failure(trend, point).ifPresent(message -> failures.put(stop, message));
+      visibility.failure(trend, point).ifPresent(message -> failures.put(stop, message));
     }
     json.writeObjectField("runs", runs);
     json.writeObjectField("failures", failures);

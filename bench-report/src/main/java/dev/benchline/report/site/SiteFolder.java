@@ -24,12 +24,12 @@ import java.util.regex.Pattern;
 
 /**
  * The folder of a site. A manifest lists the files that are the site's own, so that no other is
- * ever deleted, and gives each a stamp of what it was made from, so that it is not made again.
- * Threads may write at once.
+ * ever deleted, and gives each a cache key, so that it is not written again. Threads may write at
+ * once.
  */
 final class SiteFolder {
   private static final String MANIFEST = "benchline-site.json";
-  private static final String UNSTAMPED = "";
+  private static final String NO_KEY = "";
   private static final Pattern OWN_NAME = Pattern.compile("([\\w-]+/)*[\\w-][\\w.-]*");
 
   private final Path root;
@@ -56,20 +56,18 @@ final class SiteFolder {
     earlier = isSite ? new InputFile(root.resolve(MANIFEST)).json().textMap("files") : Map.of();
   }
 
-  /**
-   * Drops the stamps on the disk, so that a job that is stopped halfway leaves none that is wrong.
-   */
+  /** Clears the keys on disk, so that an interrupted job leaves no stale one. */
   void begin() {
-    saveManifest(Maps.transformValues(earlier, stamp -> UNSTAMPED));
+    saveManifest(Maps.transformValues(earlier, cacheKey -> NO_KEY));
   }
 
   void write(String name, AtomicFiles.Content content) {
-    write(name, UNSTAMPED, content);
+    write(name, NO_KEY, content);
   }
 
-  /** Does nothing if the file is there with this stamp. */
-  void write(String name, String stamp, AtomicFiles.Content content) {
-    if (keep(name, stamp)) {
+  /** Does nothing if the file is there with this key. */
+  void write(String name, String cacheKey, AtomicFiles.Content content) {
+    if (keep(name, cacheKey)) {
       return;
     }
     checkArgument(OWN_NAME.matcher(name).matches(), "%s is not a plain name", name);
@@ -89,17 +87,17 @@ final class SiteFolder {
       partial.toFile().delete();
       throw BenchlineException.about(file, e);
     }
-    written.put(name, stamp);
+    written.put(name, cacheKey);
   }
 
-  /** Keeps a file of the earlier site if it has this stamp, and says whether it did. */
-  boolean keep(String name, String stamp) {
+  /** Keeps a file of the earlier site if it has this key, and says whether it did. */
+  boolean keep(String name, String cacheKey) {
     boolean current =
-        !stamp.equals(UNSTAMPED)
-            && stamp.equals(earlier.get(name))
+        !cacheKey.equals(NO_KEY)
+            && cacheKey.equals(earlier.get(name))
             && Files.exists(root.resolve(name));
     if (current) {
-      written.put(name, stamp);
+      written.put(name, cacheKey);
     }
     return current;
   }
@@ -121,12 +119,12 @@ final class SiteFolder {
     saveManifest(written);
   }
 
-  private void saveManifest(Map<String, String> stamps) {
+  private void saveManifest(Map<String, String> cacheKeys) {
     AtomicFiles.write(
         root.resolve(MANIFEST),
         out ->
             Json.MAPPER
                 .writerWithDefaultPrettyPrinter()
-                .writeValue(out, Map.of("files", ImmutableSortedMap.copyOf(stamps))));
+                .writeValue(out, Map.of("files", ImmutableSortedMap.copyOf(cacheKeys))));
   }
 }

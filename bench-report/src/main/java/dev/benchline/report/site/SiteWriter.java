@@ -38,14 +38,14 @@ public final class SiteWriter {
           "ab",
           "assets",
           "data");
-  private static final int RECENT_PLACES = 5;
+  private static final int RECENT_GROUPS = 5;
   private static final int FEED_ENTRIES = 50;
 
   private final Path root;
   private final SiteFolder folder;
   private final SiteSettings settings;
   private final Consumer<String> warnings;
-  private Disclosure disclosure = new Disclosure(new Redaction(), false);
+  private Visibility visibility = new Visibility(new Redaction(), false);
 
   /**
    * Writes nothing yet.
@@ -65,14 +65,14 @@ public final class SiteWriter {
    */
   @CanIgnoreReturnValue
   public SiteWriter includeUncommitted(boolean include) {
-    disclosure = new Disclosure(disclosure.redaction(), include);
+    visibility = new Visibility(visibility.redaction(), include);
     return this;
   }
 
   @Internal
   @CanIgnoreReturnValue
   public SiteWriter redaction(Redaction ofProject) {
-    disclosure = new Disclosure(ofProject, disclosure.uncommitted());
+    visibility = new Visibility(ofProject, visibility.uncommitted());
     return this;
   }
 
@@ -84,25 +84,25 @@ public final class SiteWriter {
    */
   public Path write(SiteContent content, @Nullable Integer sampledRevisions) {
     folder.begin();
-    Stamps stamps =
-        new Stamps(
+    CacheKeys cacheKeys =
+        new CacheKeys(
             Assets.write(folder) + SiteWriter.class.getPackage().getImplementationVersion(),
             content);
     int last = content.stops().size() - 1;
-    Pages pages = new Pages(folder, settings, last < 0 ? stamps.of("") : stamps.upTo(last));
-    List<AbPages.Entry> comparisons = new AbPages(content, pages, disclosure, warnings).write();
+    Pages pages = new Pages(folder, settings, last < 0 ? cacheKeys.of("") : cacheKeys.upTo(last));
+    List<AbPages.Entry> comparisons = new AbPages(content, pages, visibility, warnings).write();
     Catalogue catalogue = new Catalogue(content, new StepSizes(content, comparisons));
     Stream.<Runnable>of(
-            () -> writeFigures(content, catalogue, stamps),
+            () -> writeFigures(content, catalogue, cacheKeys),
             () ->
                 writeLists(
                     content,
                     catalogue,
                     new EventData(
                         content,
-                        new SampleData(content, stamps, folder).write(sampledRevisions),
+                        new SampleData(content, cacheKeys, folder).write(sampledRevisions),
                         comparisons,
-                        disclosure.redaction())),
+                        visibility.redaction())),
             () -> writePages(content, pages, comparisons))
         .parallel()
         .forEach(Runnable::run);
@@ -110,9 +110,9 @@ public final class SiteWriter {
     return root.resolve("index.html").toAbsolutePath().normalize();
   }
 
-  private void writeFigures(SiteContent content, Catalogue catalogue, Stamps stamps) {
+  private void writeFigures(SiteContent content, Catalogue catalogue, CacheKeys cacheKeys) {
     content.trends().parallelStream()
-        .forEach(trend -> SeriesData.write(trend, stamps, disclosure, folder));
+        .forEach(trend -> SeriesData.write(trend, cacheKeys, visibility, folder));
     IntStream.range(0, content.stops().size())
         .parallel()
         .forEach(
@@ -120,10 +120,10 @@ public final class SiteWriter {
               DataFile file = new DataFile("revisions/" + stop);
               folder.write(
                   file.path(),
-                  stamps.upTo(stop),
+                  cacheKeys.upTo(stop),
                   file.holding(
                       json ->
-                          new RevisionData(catalogue.series(), stop, disclosure).writeTo(json)));
+                          new RevisionData(catalogue.series(), stop, visibility).writeTo(json)));
             });
   }
 
@@ -142,18 +142,18 @@ public final class SiteWriter {
   }
 
   private void writePages(SiteContent content, Pages pages, List<AbPages.Entry> comparisons) {
-    News news = new News(content, comparisons, disclosure);
+    ChangeFeed feed = new ChangeFeed(content, comparisons, visibility);
     Changes changes = content.changes();
-    Map<Boolean, List<News.Failure>> mended =
-        news.failures().stream()
-            .collect(Collectors.partitioningBy(failure -> failure.mended() != null));
+    Map<Boolean, List<ChangeFeed.Failure>> fixed =
+        feed.failures().stream()
+            .collect(Collectors.partitioningBy(failure -> failure.fixed() != null));
     if (content.trends().isEmpty()) {
       pages.write(
           "index.html",
           "empty.ftlh",
           Map.of("warnings", content.warnings(), "comparisons", comparisons));
     } else {
-      Predicate<Step> worrying = step -> step.isWorse() && changes.note(step).isEmpty();
+      Predicate<Step> openRegression = step -> step.isWorse() && changes.note(step).isEmpty();
       pages.write(
           "index.html",
           "overview.ftlh",
@@ -163,32 +163,32 @@ public final class SiteWriter {
               "revisionCount",
               content.stops().size(),
               "latest",
-              news.commit(content.stops().size() - 1),
+              feed.commit(content.stops().size() - 1),
               "worse",
-              changes.steps().stream().filter(worrying).count(),
+              changes.steps().stream().filter(openRegression).count(),
               "better",
               changes.steps().stream().filter(step -> !step.isWorse()).count(),
-              "places",
-              news.places(worrying).stream().limit(RECENT_PLACES).toList(),
+              "groups",
+              feed.groups(openRegression).stream().limit(RECENT_GROUPS).toList(),
               "failures",
-              requireNonNull(mended.get(false)),
+              requireNonNull(fixed.get(false)),
               "warnings",
               content.warnings()));
     }
     for (String page : List.of("series", "commit", "compare")) {
       pages.write(page + ".html", page + ".ftlh", Map.of());
     }
-    List<News.Place> places = List.copyOf(news.places(step -> true));
+    List<ChangeFeed.StepGroup> groups = List.copyOf(feed.groups(step -> true));
     pages.write(
         "changes.html",
         "changes.ftlh",
-        Map.of("places", places, "mended", requireNonNull(mended.get(true))));
+        Map.of("groups", groups, "fixed", requireNonNull(fixed.get(true))));
     pages.write(
         "changes.atom",
         "feed.ftlx",
         Map.of(
-            "places",
-            places.stream().limit(FEED_ENTRIES).toList(),
+            "groups",
+            groups.stream().limit(FEED_ENTRIES).toList(),
             "id",
             UUID.nameUUIDFromBytes((settings.url() + settings.title()).getBytes(UTF_8)),
             "updated",

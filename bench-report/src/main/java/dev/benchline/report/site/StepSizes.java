@@ -73,8 +73,8 @@ final class StepSizes {
   }
 
   /**
-   * A comparison of part of a step's range counts if it found the change there; one that spans
-   * another step is of both.
+   * A comparison of part of a step's range counts if it found the change there; one that also spans
+   * another step does not, since it measures both.
    */
   private boolean measures(Comparison row, Range compared, Step step) {
     boolean foundIt =
@@ -102,8 +102,8 @@ final class StepSizes {
   }
 
   /**
-   * A ratio that has the machine taken out may be far from that of the measured levels, which would
-   * then only mislead.
+   * Leaves out the measured levels if they disagree with the ratio, which is corrected for machine
+   * noise.
    */
   private static String levels(Step step) {
     double measured = Math.log(step.after() / step.before());

@@ -14,14 +14,14 @@ public final class TopRows<T> {
   private final String title;
   private final List<T> all;
   private final Set<T> top;
-  private final Function<List<T>, Tables<T>> columns;
+  private final Function<List<T>, TableBuilder<T>> columns;
   private final Function<T, String> wholeName;
 
   private TopRows(
       String title,
       List<T> all,
       List<T> top,
-      Function<List<T>, Tables<T>> columns,
+      Function<List<T>, TableBuilder<T>> columns,
       Function<T, String> wholeName) {
     this.wholeName = wholeName;
     this.title = title;
@@ -33,7 +33,7 @@ public final class TopRows<T> {
 
   /** Nothing, if there are no rows. */
   public static <T> Optional<Section> of(
-      String title, List<T> all, List<T> top, Function<List<T>, Tables<T>> columns) {
+      String title, List<T> all, List<T> top, Function<List<T>, TableBuilder<T>> columns) {
     return of(title, all, top, columns, columns, row -> "");
   }
 
@@ -45,8 +45,8 @@ public final class TopRows<T> {
       String title,
       List<T> all,
       List<T> top,
-      Function<List<T>, Tables<T>> ofText,
-      Function<List<T>, Tables<T>> ofPage,
+      Function<List<T>, TableBuilder<T>> ofText,
+      Function<List<T>, TableBuilder<T>> ofPage,
       Function<T, String> wholeName) {
     Section.Figure page =
         new Section.Figure(

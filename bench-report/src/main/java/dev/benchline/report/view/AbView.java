@@ -40,7 +40,7 @@ public final class AbView {
     List<Section> sections = new ArrayList<>();
     ComparisonView.resultDifferences(comparisons).ifPresent(sections::add);
     sections.addAll(explanations.sentences());
-    sections.addAll(List.of(Verdicts.lead(comparisons), ComparisonView.facts(comparisons)));
+    sections.addAll(List.of(VerdictWords.lead(comparisons), ComparisonView.facts(comparisons)));
     ComparisonColumns.table(timings)
         .with(metricUnless(row -> row.series().isTime()), BASE, NEW, NEW_RATE, VERDICT)
         .text("Change", Tone.PLAIN, ComparisonColumns::change)

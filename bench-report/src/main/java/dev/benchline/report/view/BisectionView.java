@@ -15,7 +15,7 @@ import dev.benchline.report.Report;
 import dev.benchline.report.ReportJson;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -45,13 +45,13 @@ public final class BisectionView {
     ComparisonView.resultDifferences(bisection.last().comparisons()).ifPresent(sections::add);
     sections.addAll(explanation.sentences());
     if (bisection.culprit() == null) {
-      new Tables<>(bisection.candidates())
+      new TableBuilder<>(bisection.candidates())
           .name("Commit", BisectionView::brief)
           .name("Subject", commit -> subjects.getOrDefault(commit, ""))
           .titled("Candidates")
           .ifPresent(sections::add);
     }
-    new Tables<>(bisection.trials())
+    new TableBuilder<>(bisection.trials())
         .name("Commit", trial -> brief(trial.commit()))
         .name("Against", trial -> brief(trial.base()))
         .number("Change", BisectionView::change)

@@ -22,7 +22,7 @@ import dev.benchline.report.Report;
 import dev.benchline.report.ReportJson;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import dev.benchline.report.table.TopRows;
 import java.util.ArrayList;
 import java.util.List;
@@ -182,9 +182,9 @@ public final class ChangesView {
     return changes.stops().get(from).shortName() + ".." + changes.stops().get(to).shortName();
   }
 
-  private Tables<Step> table(List<Step> steps) {
+  private TableBuilder<Step> table(List<Step> steps) {
     boolean machines = trends.keySet().stream().map(SeriesKey::machine).distinct().count() > 1;
-    return new Tables<>(steps)
+    return new TableBuilder<>(steps)
         .linkedSeries(Step::key)
         .name("Metric", step -> step.key().series().isMain() ? "" : step.key().series().metric())
         .name("Machine", step -> machines ? step.key().machine() : "")

@@ -15,7 +15,7 @@ import dev.benchline.report.Quantities;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.table.Column;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +31,8 @@ final class ComparisonColumns {
       Column.number("New rate", row -> RunFacts.rates(row.head()));
   static final Column<Comparison> NEW_MEAN = Column.number("New mean", ComparisonColumns::mean);
   static final Column<Comparison> CHANGE =
-      new Column<>("Change", NUMBER, row -> Section.Cell.of(change(row), Verdicts.tone(row)));
-  static final Column<Comparison> VERDICT = new Column<>("Verdict", TEXT, Verdicts::cell);
+      new Column<>("Change", NUMBER, row -> Section.Cell.of(change(row), VerdictWords.tone(row)));
+  static final Column<Comparison> VERDICT = new Column<>("Verdict", TEXT, VerdictWords::cell);
   static final Column<Comparison> SAMPLES =
       new Column<>("Samples, base above new", PICTURE, SamplePlots::of);
   static final Column<Comparison> NOTE = Column.text("Note", Tone.MUTED, ComparisonColumns::note);
@@ -40,8 +40,8 @@ final class ComparisonColumns {
   private ComparisonColumns() {}
 
   /** Starts a table with the columns that name each row's series. */
-  static Tables<Comparison> table(List<Comparison> rows) {
-    return new Tables<>(rows).linkedSeries(SeriesKey::of);
+  static TableBuilder<Comparison> table(List<Comparison> rows) {
+    return new TableBuilder<>(rows).linkedSeries(SeriesKey::of);
   }
 
   static Column<Comparison> metricUnless(Predicate<Comparison> implied) {

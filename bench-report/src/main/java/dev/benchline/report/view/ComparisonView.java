@@ -26,7 +26,7 @@ import dev.benchline.core.result.Run;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import dev.benchline.report.table.TopRows;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +60,7 @@ public final class ComparisonView {
 
   public static Report of(Comparisons comparisons) {
     List<Section> sections =
-        new ArrayList<>(List.of(Verdicts.lead(comparisons), facts(comparisons)));
+        new ArrayList<>(List.of(VerdictWords.lead(comparisons), facts(comparisons)));
     List<Comparison> timings =
         comparisons.rows().stream().filter(row -> row.series().isMain()).toList();
     ComparisonColumns.table(timings)
@@ -96,8 +96,7 @@ public final class ComparisonView {
   }
 
   /**
-   * What "main~18" or the working tree is changes with the next commit, and a result is kept for
-   * longer.
+   * Names the commit, since "main~18" and the working tree mean something else after the next one.
    */
   private static String name(Side side) {
     Revision revision = side.run().revision();
@@ -158,7 +157,7 @@ public final class ComparisonView {
   /** Those that did not change are only counted, unless {@code all} are wanted. */
   static List<Section> otherMetrics(List<Comparison> others, boolean all) {
     List<Comparison> shown =
-        others.stream().filter(row -> all || Verdicts.tone(row) != Tone.MUTED).toList();
+        others.stream().filter(row -> all || VerdictWords.tone(row) != Tone.MUTED).toList();
     List<Section> sections = new ArrayList<>();
     TopRows.of("Other metrics", others, shown, ComparisonView::metrics).ifPresent(sections::add);
     if (shown.size() < others.size()) {
@@ -171,7 +170,7 @@ public final class ComparisonView {
     return sections;
   }
 
-  private static Tables<Comparison> metrics(List<Comparison> rows) {
+  private static TableBuilder<Comparison> metrics(List<Comparison> rows) {
     return ComparisonColumns.table(rows)
         .with(metricUnless(row -> false), BASE, NEW, CHANGE, VERDICT, NOTE);
   }

@@ -15,7 +15,7 @@ import dev.benchline.report.Report;
 import dev.benchline.report.ReportJson;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -54,15 +54,15 @@ public final class DoctorView {
     table("Backends", "Backend", backends, "ready", "not ready").ifPresent(sections::add);
     table("For --explain and --counters", "Tool", profilers, "ready", "not ready")
         .ifPresent(sections::add);
-    new Tables<>(peaks)
+    new TableBuilder<>(peaks)
         .name("Machine", Measurement::machine)
         .number("Most", RunFacts::rates)
         .titled("Peaks, for the roofline")
         .ifPresent(sections::add);
     ArrayNode peaksJson = Json.MAPPER.createArrayNode();
     peaks.forEach(peak -> RunJson.write(peak, peaksJson.addObject()));
-    Tables<NoiseSurvey> table =
-        new Tables<>(noise)
+    TableBuilder<NoiseSurvey> table =
+        new TableBuilder<>(noise)
             .text("Kernel", Tone.PLAIN, NoiseSurvey::kernel)
             .number("Call", survey -> Quantities.time(survey.callNanos()))
             .number("Noise of a pair", survey -> "±" + Magnitudes.percent(survey.spread()));
@@ -111,7 +111,7 @@ public final class DoctorView {
 
   private static Optional<Section> table(
       String title, String subject, List<Diagnosis> findings, String good, String bad) {
-    return new Tables<>(findings)
+    return new TableBuilder<>(findings)
         .text(subject, Tone.PLAIN, Diagnosis::subject)
         .column(
             "State",

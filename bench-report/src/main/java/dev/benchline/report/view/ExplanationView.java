@@ -46,7 +46,8 @@ final class ExplanationView {
     this.all =
         explained.stream()
             .filter(
-                one -> Verdicts.isTiming(one.row) || !timed.contains(one.row.series().program()))
+                one ->
+                    VerdictWords.isTiming(one.row) || !timed.contains(one.row.series().program()))
             .toList();
   }
 
@@ -102,7 +103,7 @@ final class ExplanationView {
 
   private static String size(Comparison row) {
     Change change = row.change();
-    if (!Verdicts.isTiming(row) || !change.hasInterval()) {
+    if (!VerdictWords.isTiming(row) || !change.hasInterval()) {
       return "went from " + RunFacts.median(row.base()) + " to " + RunFacts.median(row.head());
     }
     return "is " + ChangeWords.of(change, row.unit());

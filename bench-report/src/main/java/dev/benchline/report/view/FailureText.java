@@ -17,14 +17,16 @@ public final class FailureText {
 
   private FailureText() {}
 
-  /** Its telling line first, and its paths from the project's root. */
+  /** Puts the error line first, and makes paths relative to the project's root. */
   public static String of(String message) {
     String text = SCRATCH.matcher(message).replaceAll("").strip();
     String gist = gist(text);
     return text.startsWith(gist) ? text : gist + "\n\n" + text;
   }
 
-  /** The telling line. A compiler often says where it is before it says what is wrong. */
+  /**
+   * The line that states the error. A compiler often says where it is before it says what is wrong.
+   */
   public static String gist(String message) {
     List<String> lines = SCRATCH.matcher(message).replaceAll("").strip().lines().toList();
     return lines.stream()

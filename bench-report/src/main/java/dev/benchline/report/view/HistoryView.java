@@ -14,7 +14,7 @@ import dev.benchline.report.Report;
 import dev.benchline.report.ReportJson;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -74,7 +74,7 @@ public final class HistoryView {
     Report report = of(title, runs, warnings);
     boolean machines = trends.stream().map(trend -> trend.key().machine()).distinct().count() > 1;
     List<Section> sections = new ArrayList<>(report.sections());
-    new Tables<>(trends)
+    new TableBuilder<>(trends)
         .linkedSeries(Trend::key)
         .name("Metric", trend -> trend.key().series().metric())
         .name("Machine", trend -> machines ? trend.key().machine() : "")
@@ -112,7 +112,7 @@ public final class HistoryView {
       String title, List<RunSummary> runs, List<String> abIds, List<String> warnings) {
     Report report = of(title, runs, warnings);
     List<Section> sections = new ArrayList<>(runs.isEmpty() ? List.of() : report.sections());
-    new Tables<>(abIds)
+    new TableBuilder<>(abIds)
         .name("To see it", id -> "benchline show " + id)
         .titled(Words.count(abIds.size(), "ab result"))
         .ifPresent(sections::add);
@@ -126,7 +126,7 @@ public final class HistoryView {
 
   public static Report of(String title, List<RunSummary> runs, List<String> warnings) {
     Section section =
-        new Tables<>(runs)
+        new TableBuilder<>(runs)
             .name("Run", RunSummary::id)
             .text("Measured", Tone.PLAIN, run -> RunFacts.time(run.started()))
             .name(

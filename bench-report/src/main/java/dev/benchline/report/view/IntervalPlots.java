@@ -54,7 +54,7 @@ final class IntervalPlots {
     if (!change.hasInterval()) {
       return Section.Cell.of("");
     }
-    Tone tone = Verdicts.tone(row);
+    Tone tone = VerdictWords.tone(row);
     Plot.Strip strip =
         new Plot.Strip(
             tone,

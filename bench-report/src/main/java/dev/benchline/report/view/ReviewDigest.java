@@ -12,7 +12,7 @@ import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -54,7 +54,7 @@ public record ReviewDigest(
   }
 
   private static Section.Table table(ReviewGroups.Group group, boolean builds) {
-    Tables<Comparison> table = ReviewView.figures(group, builds);
+    TableBuilder<Comparison> table = ReviewView.figures(group, builds);
     table.name(
         "Message",
         row -> failure(row).map(failed -> FailureText.gist(failed.message())).orElse(""));
@@ -68,16 +68,16 @@ public record ReviewDigest(
 
   static Section.Lead verdict(Review review) {
     List<Comparison> rows = review.essentials();
-    List<Comparison> news =
+    List<Comparison> notable =
         rows.stream()
             .filter(row -> ReviewGroups.kind(row) != ReviewGroups.Kind.SIMILAR)
             .sorted(comparing(ReviewGroups::kind).thenComparing(row -> !row.confirmed()))
             .toList();
     List<String> parts = new ArrayList<>();
-    news.stream()
+    notable.stream()
         .collect(groupingBy(row -> word(row, review), LinkedHashMap::new, Collectors.counting()))
         .forEach((word, count) -> parts.add(count + " " + word));
-    int similar = rows.size() - news.size();
+    int similar = rows.size() - notable.size();
     if (!review.hasChanges() && similar > 0) {
       parts.add(0, "no change in " + Words.count(similar, "result"));
     }
@@ -85,14 +85,14 @@ public record ReviewDigest(
       parts.add("incomplete");
     }
     return new Section.Lead(
-        parts.isEmpty() ? "nothing was measured" : String.join(", ", parts), tone(review, news));
+        parts.isEmpty() ? "nothing was measured" : String.join(", ", parts), tone(review, notable));
   }
 
   private static String word(Comparison row, Review review) {
     if (row.isResultDifference()) {
       return "failed with a different result";
     } else if (ReviewGroups.kind(row) != ReviewGroups.Kind.UNCOMPARED) {
-      return Verdicts.word(row);
+      return VerdictWords.word(row);
     } else if (row.verdict() == Verdict.ADDED && !review.bases().isEmpty()) {
       return "new";
     }
@@ -102,12 +102,13 @@ public record ReviewDigest(
   }
 
   /** Good only if nothing is in doubt. */
-  private static Tone tone(Review review, List<Comparison> news) {
-    Tone worst = news.stream().map(Verdicts::tone).max(Comparator.naturalOrder()).orElse(Tone.GOOD);
+  private static Tone tone(Review review, List<Comparison> notable) {
+    Tone worst =
+        notable.stream().map(VerdictWords::tone).max(Comparator.naturalOrder()).orElse(Tone.GOOD);
     boolean open =
         review.comparisons().incomplete()
             || review.essentials().isEmpty()
-            || news.stream().anyMatch(row -> row.verdict() == Verdict.INCONCLUSIVE);
+            || notable.stream().anyMatch(row -> row.verdict() == Verdict.INCONCLUSIVE);
     return worst == Tone.BAD || worst == Tone.DOUBTFUL ? worst : open ? Tone.PLAIN : Tone.GOOD;
   }
 }

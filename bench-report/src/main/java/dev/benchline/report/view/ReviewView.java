@@ -21,7 +21,7 @@ import dev.benchline.core.result.Series;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -97,8 +97,8 @@ public final class ReviewView {
   }
 
   /** The columns that the comment and the report share. */
-  static Tables<Comparison> figures(ReviewGroups.Group group, boolean builds) {
-    return new Tables<>(group.rows())
+  static TableBuilder<Comparison> figures(ReviewGroups.Group group, boolean builds) {
+    return new TableBuilder<>(group.rows())
         .benchmark(SeriesKey::of)
         .name("Dataset", row -> row.series().dataset())
         .name(
@@ -122,8 +122,8 @@ public final class ReviewView {
                 programs
                     .computeIfAbsent(row.series().withMetric(""), unused -> new HashMap<>())
                     .put(row.series().metric(), row));
-    Tables<Map.Entry<Series, Map<String, Comparison>>> table =
-        new Tables<>(List.copyOf(programs.entrySet())).series(Map.Entry::getKey);
+    TableBuilder<Map.Entry<Series, Map<String, Comparison>>> table =
+        new TableBuilder<>(List.copyOf(programs.entrySet())).series(Map.Entry::getKey);
     ReviewGroups.COMPILATION.forEach(
         (metric, words) ->
             table.column(
@@ -143,6 +143,6 @@ public final class ReviewView {
             : " (from " + RunFacts.median(row.base()) + ", " + change(row) + ")";
     return Section.Cell.of(
         RunFacts.median(row.head()) + versus,
-        Verdicts.tone(row) == Tone.MUTED ? Tone.PLAIN : Verdicts.tone(row));
+        VerdictWords.tone(row) == Tone.MUTED ? Tone.PLAIN : VerdictWords.tone(row));
   }
 }

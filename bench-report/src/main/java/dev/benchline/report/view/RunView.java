@@ -23,7 +23,7 @@ import dev.benchline.report.Quantities;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -78,7 +78,7 @@ public final class RunView {
         sweep.isEmpty() ? speedups.map(SpeedupView::sections).orElse(List.of()) : sweep.sections());
     timings(timed).ifPresent(sections::add);
     sections.addAll(Rooflines.of(run));
-    withOtherMetrics(new Tables<>(untimed).series(Row::series), untimed)
+    withOtherMetrics(new TableBuilder<>(untimed).series(Row::series), untimed)
         .titled("Builds and other figures")
         .ifPresent(sections::add);
     RunFacts.listing("Failures", RunFacts.failures("", run.measurements()))
@@ -155,8 +155,8 @@ public final class RunView {
   }
 
   private static Optional<Section> timings(List<Row> rows) {
-    Tables<Row> table =
-        new Tables<>(rows)
+    TableBuilder<Row> table =
+        new TableBuilder<>(rows)
             .linkedSeries(row -> SeriesKey.of(row.timing()))
             .column(
                 "Median",
@@ -191,7 +191,7 @@ public final class RunView {
         .titled("Timings");
   }
 
-  private static Tables<Row> withOtherMetrics(Tables<Row> table, List<Row> rows) {
+  private static TableBuilder<Row> withOtherMetrics(TableBuilder<Row> table, List<Row> rows) {
     rows.stream()
         .flatMap(
             row ->

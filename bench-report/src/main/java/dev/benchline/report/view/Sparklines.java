@@ -12,7 +12,10 @@ import java.util.stream.IntStream;
 final class Sparklines {
   private static final String BARS = "▁▂▃▄▅▆▇█";
 
-  /** A flatter course is drawn flatter, so that a sparkline does not make a cliff of nothing. */
+  /**
+   * A series that varies by less than this does not fill the height, so that noise does not look
+   * like a step.
+   */
   private static final double LEAST_HEIGHT = 0.05;
 
   private Sparklines() {}

@@ -11,7 +11,7 @@ import dev.benchline.core.Words;
 import dev.benchline.core.result.RunJson;
 import dev.benchline.core.result.Unit;
 import dev.benchline.report.Section;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,8 +20,8 @@ final class SpeedupView {
   private SpeedupView() {}
 
   static List<Section> sections(Speedups speedups) {
-    Tables<Speedups.Row> table =
-        new Tables<>(speedups.rows())
+    TableBuilder<Speedups.Row> table =
+        new TableBuilder<>(speedups.rows())
             .name("Benchmark", row -> row.series().benchmark())
             .name("Dataset", row -> row.series().dataset());
     for (String build : speedups.builds()) {

@@ -16,7 +16,7 @@ import dev.benchline.core.result.RunJson;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
-import dev.benchline.report.table.Tables;
+import dev.benchline.report.table.TableBuilder;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.DoubleSummaryStatistics;
@@ -92,7 +92,7 @@ public final class SweepView {
 
   List<Section> sections() {
     List<Section> sections = new ArrayList<>();
-    new Tables<>(winners)
+    new TableBuilder<>(winners)
         .name("Benchmark", one -> one.series().benchmark())
         .name("Dataset", one -> one.series().dataset())
         .name("Fastest", one -> one.series().variant())

@@ -8,14 +8,14 @@
 <@layout.choice "Direction" "direction" {"": "All", "worse": "Worse", "better": "Better"}/>
 </form>
 <p id="count" class="muted" role="status"></p>
-<#list places as place>
-<@layout.place place place.moves?size/>
+<#list groups as group>
+<@layout.stepGroup group group.steps?size/>
 <#else>
 <p class="card empty">No series has stepped. A step in a timing shows with five revisions on each side of it.</p>
 </#list>
-<#list mended>
+<#list fixed>
 <section id="mended">
-<h2>Failures that were mended</h2>
+<h2>Failures that are fixed</h2>
 <div class="card"><ul class="rows failures">
 <#items as failure><@layout.failure failure/></#items>
 </ul></div>

@@ -58,32 +58,32 @@
 <#list comparison.findings as finding><p class="finding ${finding.tone}">${finding.text}</p></#list>
 </#macro>
 
-<#macro place place most>
-<section class="card place" id="${place.id}">
+<#macro stepGroup group most>
+<section class="card place" id="${group.id}">
 <div class="card-head">
-<#if place.span?has_content>
-<h3>${place.span?cap_first}: <@commit place.since/>..<@commit place.commit/></h3>
+<#if group.span?has_content>
+<h3>${group.span?cap_first}: <@commit group.since/>..<@commit group.commit/></h3>
 <#else>
-<h3><@commit place.commit/> ${place.commit.subject}</h3>
+<h3><@commit group.commit/> ${group.commit.subject}</h3>
 </#if>
-<span class="muted">${place.commit.date?keep_before_last(" ")?keep_before_last(" ")} · <a href="${place.compareAddress}">Compare</a></span>
+<span class="muted">${group.commit.date?keep_before_last(" ")?keep_before_last(" ")} · <a href="${group.compareAddress}">Compare</a></span>
 </div>
 <ul class="rows moves">
-<#list place.moves[0..*most] as move>
-<li data-state="${move.accepted?then('accepted', 'open')}" data-direction="${move.worse?then('worse', 'better')}">
-<div class="what"><@name move.series/><#if move.note?has_content><div class="tags">${move.note}</div></#if></div>
-<div class="size"><span class="pill ${move.accepted?then('muted', move.worse?then('bad', 'good'))}">${move.change}</span> <span class="tags">${move.basis}</span></div>
-<@spark move.spark/>
+<#list group.steps[0..*most] as step>
+<li data-state="${step.accepted?then('accepted', 'open')}" data-direction="${step.worse?then('worse', 'better')}">
+<div class="what"><@name step.series/><#if step.note?has_content><div class="tags">${step.note}</div></#if></div>
+<div class="size"><span class="pill ${step.accepted?then('muted', step.worse?then('bad', 'good'))}">${step.change}</span> <span class="tags">${step.basis}</span></div>
+<@spark step.spark/>
 </li>
 </#list>
 </ul>
-<#if place.moves?size gt most><p class="card-foot"><a href="${place.commit.address}">${place.moves?size - most} more here</a></p></#if>
-<#list place.candidates>
+<#if group.steps?size gt most><p class="card-foot"><a href="${group.commit.address}">${group.steps?size - most} more here</a></p></#if>
+<#list group.candidates>
 <details class="card-foot"><summary>Where it may lie</summary>
 <#items as candidate><div class="what"><span class="revision">${candidate.name}</span> ${candidate.subject}</div></#items>
 </details>
 </#list>
-<#list place.comparisons as comparison>
+<#list group.comparisons as comparison>
 <div class="card-foot"><a href="${comparison.address}">Measured in pairs: ${comparison.title}</a><@findings comparison/></div>
 </#list>
 </section>
@@ -92,8 +92,8 @@
 <#macro failure failure>
 <li>
 <div class="what"><#list failure.series[0..*3] as series><@name series/><#sep><br></#list><#if failure.series?size gt 3><div class="tags">and ${failure.series?size - 3} more</div></#if></div>
-<code<#if !failure.mended??> class="bad"</#if>>✕ ${failure.message?truncate_c(200, "…")}</code>
-<span class="muted">${(failure.mended??)?then("from", "since")} <@commit failure.since/><#if failure.mended??>, mended by <@commit failure.mended/></#if></span>
+<code<#if !failure.fixed??> class="bad"</#if>>✕ ${failure.message?truncate_c(200, "…")}</code>
+<span class="muted">${(failure.fixed??)?then("from", "since")} <@commit failure.since/><#if failure.fixed??>, fixed by <@commit failure.fixed/></#if></span>
 </li>
 </#macro>
 

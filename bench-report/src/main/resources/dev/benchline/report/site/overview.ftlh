@@ -24,8 +24,8 @@
 <div class="columns">
 <section>
 <h2>Worse lately <a href="changes.html">All changes</a></h2>
-<#list places as place>
-<@layout.place place 3/>
+<#list groups as group>
+<@layout.stepGroup group 3/>
 <#else>
 <p class="card empty">No open step or drift for the worse.<#if revisionCount lt 10> A step in a timing shows with five revisions on each side of it.</#if></p>
 </#list>

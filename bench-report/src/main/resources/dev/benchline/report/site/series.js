@@ -197,7 +197,7 @@ class SeriesPage {
     const isRepeat = ({ kind, stop }) => kind === "failure" && stops[stops.indexOf(stop) - 1] in failures;
     const mendings = stops
       .filter((stop, nth) => !(stop in failures) && stops[nth - 1] in failures)
-      .map((stop) => ({ stop, kind: "accepted", text: "The failure was mended" }));
+      .map((stop) => ({ stop, kind: "accepted", text: "The failure was fixed" }));
     const rows = [...marks.filter((mark) => !isRepeat(mark)), ...mendings]
       .sort((one, other) => other.stop - one.stop)
       .map((mark) => {

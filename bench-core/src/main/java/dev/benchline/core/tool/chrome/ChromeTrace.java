@@ -6,19 +6,22 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.primitives.Ints;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Json;
 import dev.benchline.core.Progress;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.profile.Profile;
 import dev.benchline.core.profile.ProfileFormat;
-import dev.benchline.core.profile.ReadProgress;
 import dev.benchline.core.profile.View;
 import java.io.EOFException;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.IntConsumer;
 import java.util.regex.Pattern;
 
 /** Streams Chrome's trace event format, which carries the traces of PyTorch, XLA and Ascend. */
@@ -76,7 +79,7 @@ public final class ChromeTrace implements ProfileFormat {
     void read(InputFile file, Set<View> held, Progress progress) {
       String cutShort = "the trace is cut short (truncated); only its whole events are counted";
       try (ReadProgress meter = new ReadProgress(file.path(), progress);
-          MendedJson text = new MendedJson(file.text(meter));
+          BackslashEscaper text = new BackslashEscaper(file.text(meter));
           JsonParser parser = JSON.createParser(text)) {
         try {
           document(parser, file);
@@ -151,6 +154,33 @@ public final class ChromeTrace implements ProfileFormat {
         }
       }
       return true;
+    }
+  }
+
+  /** Hears how many bytes of a file were read, and shows it in megabytes if the file is large. */
+  private static final class ReadProgress implements IntConsumer, AutoCloseable {
+    private static final int MEGABYTE = 1 << 20;
+    private static final int MIN_MEGABYTES = 8;
+
+    private final Progress progress;
+    private long unreported;
+
+    public ReadProgress(Path file, Progress progress) throws IOException {
+      int megabytes = Ints.saturatedCast(Files.size(file) / MEGABYTE);
+      this.progress = megabytes < MIN_MEGABYTES ? Progress.SILENT : progress;
+      this.progress.begin("Reading " + file.getFileName() + ", in MiB", megabytes);
+    }
+
+    @Override
+    public void accept(int bytes) {
+      for (unreported += bytes; unreported >= MEGABYTE; unreported -= MEGABYTE) {
+        progress.finished("", "", Double.NaN);
+      }
+    }
+
+    @Override
+    public void close() {
+      progress.end();
     }
   }
 }

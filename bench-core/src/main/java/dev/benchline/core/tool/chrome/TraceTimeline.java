@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 
 /** Collects the events of a Chrome trace, and then decides what each span is. */
 final class TraceTimeline {
-  /** XLA's export stops here without a word, unless it was told otherwise. */
+  /** XLA's export stops here silently, unless it was told otherwise. */
   private static final int XLA_EVENT_LIMIT = 1_000_000;
 
   private static final Pattern ROCPROF_DEVICE = Pattern.compile("GPU ?\\d+|COPY");

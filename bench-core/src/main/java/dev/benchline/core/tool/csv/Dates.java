@@ -123,7 +123,7 @@ final class Dates {
       try {
         return LocalDate.parse(words, spelling);
       } catch (DateTimeParseException anotherSpelling) {
-        // The next may fit.
+        // Try the next pattern.
       }
     }
     throw new DateTimeException(text);

@@ -109,7 +109,7 @@ public final class PlainCsv implements Format<List<Run>> {
     private final Path path;
     private final String nameColumn;
     private final Dates dates;
-    private final FurtherColumns further;
+    private final ExtraColumns extra;
     private final Map<String, Sheet> sheets = new LinkedHashMap<>();
     private final Map<String, Scale> scales = new HashMap<>();
     private final Interner<Series> allSeries = Interners.newStrongInterner();
@@ -119,8 +119,8 @@ public final class PlainCsv implements Format<List<Run>> {
       this.path = path;
       this.nameColumn = table.columns().contains("benchmark") ? "benchmark" : "name";
       this.dates = new Dates(table, "date");
-      this.further =
-          new FurtherColumns(
+      this.extra =
+          new ExtraColumns(
               table,
               COLUMNS,
               row ->
@@ -163,7 +163,7 @@ public final class PlainCsv implements Format<List<Run>> {
       Series series =
           new Series(
               name(row, nameColumn),
-              (name(row, "dataset") + " " + further.dataset(row)).strip(),
+              (name(row, "dataset") + " " + extra.dataset(row)).strip(),
               row.text("backend"),
               row.text("variant"),
               metric.equalsIgnoreCase(Series.TIME) ? Series.TIME : metric);
@@ -186,7 +186,7 @@ public final class PlainCsv implements Format<List<Run>> {
     }
 
     private Map<String, String> details(CsvFile.Row row, Series series, Scale scale) {
-      String workload = further.workload(row);
+      String workload = extra.workload(row);
       return scale.detailsOf(series).isEmpty() && !workload.isEmpty()
           ? Map.of(Measurement.WORKLOAD, Hashes.id(List.of(workload)))
           : scale.detailsOf(series);

@@ -3,7 +3,7 @@ package dev.benchline.core.tool.futhark;
 import dev.benchline.core.file.TextLines;
 import dev.benchline.core.pass.PassLog;
 import dev.benchline.core.pass.PassTime;
-import dev.benchline.core.pass.Seconds;
+import dev.benchline.core.pass.TimingCells;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ public final class FutharkTimes implements Format<PassLog> {
     for (String text : TextLines.all(file)) {
       Matcher line = LINE.matcher(text);
       if (line.find()) {
-        double nanos = Seconds.toNanos(line.group(1));
+        double nanos = TimingCells.toNanos(line.group(1));
         if (!running.equals(END)) {
           rows.add(
               PassTime.of(

@@ -3,7 +3,7 @@ package dev.benchline.core.tool.gcc;
 import dev.benchline.core.file.TextLines;
 import dev.benchline.core.pass.PassLog;
 import dev.benchline.core.pass.PassTime;
-import dev.benchline.core.pass.Seconds;
+import dev.benchline.core.pass.TimingCells;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ public final class GccTimes implements Format<PassLog> {
       double[] times =
           TIME.matcher(row.group(2))
               .results()
-              .mapToDouble(time -> Seconds.toNanos(time.group()))
+              .mapToDouble(time -> TimingCells.toNanos(time.group()))
               .toArray();
       double wall = times[times.length - 1];
       ended = row.group(1).equals("TOTAL");

@@ -72,7 +72,7 @@ public final class ActionHistory implements Format<List<Run>> {
     ImportedRun figures = new ImportedRun(entry.where(), run);
     Set<String> names = new HashSet<>();
     for (JsonFields bench : entry.objects("benches")) {
-      // One old run with a clash of names must not cost a team its whole history.
+      // Duplicate names in one old run must not block the import of the rest.
       if (names.add(bench.text("name"))) {
         ActionResults.add(bench, suite, direction, figures);
       } else {

@@ -86,7 +86,7 @@ public final class GoResults implements Format<List<Run>> {
     private final Set<Name> unfinished = new LinkedHashSet<>();
     private final Map<String, Boolean> rises = new HashMap<>();
     private final Map<String, String> context = new HashMap<>();
-    private final GoTrouble trouble = new GoTrouble();
+    private final GoFailure trouble = new GoFailure();
     private String inPackage = "";
 
     /** A benchmark that prints splits its own line, so its figures may come later. */
@@ -208,7 +208,7 @@ public final class GoResults implements Format<List<Run>> {
             if (!ended.add(series.apply(name))) {
               return;
             } else if (ending.failed) {
-              figures.fail(series.apply(name), GoTrouble.cause(log), log);
+              figures.fail(series.apply(name), GoFailure.cause(log), log);
             } else {
               figures.skip(series.apply(name), log);
             }

@@ -4,7 +4,7 @@ import com.google.common.base.Splitter;
 import dev.benchline.core.file.TextLines;
 import dev.benchline.core.pass.PassLog;
 import dev.benchline.core.pass.PassTime;
-import dev.benchline.core.pass.Seconds;
+import dev.benchline.core.pass.TimingCells;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
 import java.util.ArrayList;
@@ -25,9 +25,9 @@ public final class LlvmTimes implements Format<PassLog> {
       Pattern.compile(
           "ModuleInlinerWrapperPass|DevirtSCCRepeatedPass|PassManager<.*|\\w+PassAdaptor\\b.*");
 
-  private record Table(String title, List<String> columns, List<Seconds.Row> rows) {
+  private record Table(String title, List<String> columns, List<TimingCells.Row> rows) {
     /** Columns of memory and instructions stand between the times and the name. */
-    String name(Seconds.Row row) {
+    String name(TimingCells.Row row) {
       int others = Math.max(0, columns.size() - 1 - row.nanos().size());
       return Splitter.on(' ')
           .omitEmptyStrings()
@@ -42,7 +42,7 @@ public final class LlvmTimes implements Format<PassLog> {
     OptionalDouble total() {
       return rows.stream()
           .filter(row -> name(row).equals("Total"))
-          .mapToDouble(Seconds.Row::wall)
+          .mapToDouble(TimingCells.Row::wall)
           .findAny();
     }
 
@@ -51,7 +51,7 @@ public final class LlvmTimes implements Format<PassLog> {
       boolean perRun = rows.stream().anyMatch(row -> name(row).endsWith(" #1"));
       int cpu = columns.indexOf("User+System");
       List<PassTime> times = new ArrayList<>();
-      for (Seconds.Row row : rows) {
+      for (TimingCells.Row row : rows) {
         String name = INSTANCE.matcher(name(row)).replaceFirst("");
         if (!name.isEmpty()
             && !name.equals("Total")
@@ -117,7 +117,7 @@ public final class LlvmTimes implements Format<PassLog> {
                       COLUMN.matcher(line).results().map(column -> column.group(1)).toList(),
                       new ArrayList<>()));
             } else if (!tables.isEmpty()) {
-              Seconds.Row row = Seconds.Row.of(line);
+              TimingCells.Row row = TimingCells.Row.of(line);
               if (!row.nanos().isEmpty()) {
                 tables.get(tables.size() - 1).rows.add(row);
               }

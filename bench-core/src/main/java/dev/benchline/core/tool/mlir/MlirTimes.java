@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchline.core.file.TextLines;
 import dev.benchline.core.pass.PassLog;
 import dev.benchline.core.pass.PassTime;
-import dev.benchline.core.pass.Seconds;
+import dev.benchline.core.pass.TimingCells;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ public final class MlirTimes implements Format<PassLog> {
     if (isJson(file)) {
       addJson(file.tree(), 0, timers);
     } else {
-      TextLines.forEach(file, line -> addRow(Seconds.Row.of(line), timers));
+      TextLines.forEach(file, line -> addRow(TimingCells.Row.of(line), timers));
     }
     List<PassTime> rows =
         IntStream.range(0, timers.size())
@@ -77,7 +77,7 @@ public final class MlirTimes implements Format<PassLog> {
     return new PassLog("MLIR", rows, whole, warnings);
   }
 
-  private static void addRow(Seconds.Row row, List<Timer> timers) {
+  private static void addRow(TimingCells.Row row, List<Timer> timers) {
     if (!row.nanos().isEmpty() && !row.rest().isBlank()) {
       int indent = row.rest().length() - row.rest().stripLeading().length();
       timers.add(

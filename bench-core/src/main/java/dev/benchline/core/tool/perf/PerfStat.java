@@ -40,7 +40,7 @@ public final class PerfStat implements Format<List<Run>> {
       Pattern.compile(
           "(?m)^(\\d++(?:[.,]\\d++)?)([,;\\t|])(msec|ns|Joules|MiB|)\\2([A-Za-z][^,;\\t|\\n]*+)\\2(?:[\\d.,]+%\\2)?\\d++(?:\\.0)?\\2\\d++(?:[.,]\\d++)?(?:\\2|$)");
 
-  /** A counter's row, whatever its cells hold. Perf writes "<not counted>" for a lacking value. */
+  /** A counter's row, whatever its cells hold. Perf writes "<not counted>" for a missing value. */
   private static final Pattern ANY_ROW =
       Pattern.compile(
           "(?!<not )([^,;\\t|]*+)([,;\\t|])(?:\\d++\\2)?(?:msec|ns|Joules|MiB|)\\2[A-Za-z][^,;\\t|]*+\\2[^,;\\t|]++\\2");

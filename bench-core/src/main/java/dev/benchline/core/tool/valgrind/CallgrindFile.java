@@ -21,7 +21,7 @@ public final class CallgrindFile {
   /** {@code address} is 0 unless the file was made with {@code --dump-instr=yes}. */
   public record Site(String object, String function, long address) {}
 
-  /** Is told of each cost, whose counts are in the order of the events. */
+  /** Receives each cost. Its counts are in the order of the events. */
   public interface Visitor {
     void cost(Site site, long[] counts);
 

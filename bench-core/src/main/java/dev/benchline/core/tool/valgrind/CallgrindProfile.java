@@ -33,7 +33,7 @@ public final class CallgrindProfile implements ProfileFormat {
               @Override
               public void call(CallgrindFile.Site site, String callee, long calls, long[] counts) {
                 totals.add(function(callee), calls, 0, 0);
-                // What a function spends in itself again is among its own costs already.
+                // A recursive call's cost is already in the function's self cost.
                 totals.add(
                     function(site.function()),
                     0,

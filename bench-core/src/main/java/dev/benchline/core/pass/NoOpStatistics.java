@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 
 /** It is its own scope, so that opening one allocates nothing. */
-enum NoStatistics implements PassStatistics, PassStatistics.Scope {
+enum NoOpStatistics implements PassStatistics, PassStatistics.Scope {
   INSTANCE;
 
   private static final Summary EMPTY = new Summary(List.of(), Map.of());

@@ -24,13 +24,13 @@ import java.util.stream.Stream;
 /**
  * A graph as text, in the forms of CINN. Every list is sorted, so that two dumps can be compared.
  */
-final class Listings {
+final class GraphListings {
   private static final String RULE = "-".repeat(43) + "\n";
 
   private final Graph graph;
   private final Set<String> leaveTheirGroups;
 
-  Listings(Graph graph) {
+  GraphListings(Graph graph) {
     this.graph = graph;
     this.leaveTheirGroups = new HashSet<>(graph.fetched());
     graph.groups().forEach(group -> leaveTheirGroups.addAll(group.feeds()));
@@ -75,7 +75,7 @@ final class Listings {
 
   String graph() {
     if (!isFused(graph)) {
-      Listings whole = new Listings(asShown(graph));
+      GraphListings whole = new GraphListings(asShown(graph));
       return "Graph {\n"
           + whole.graph.groups().stream().map(whole::body).collect(joining())
           + "}\n";
@@ -131,7 +131,7 @@ final class Listings {
     if (value instanceof Boolean flag) {
       return flag ? "True" : "False";
     } else if (value instanceof Collection<?> items) {
-      return items.stream().map(Listings::literal).collect(joining(", ", "[", "]"));
+      return items.stream().map(GraphListings::literal).collect(joining(", ", "[", "]"));
     } else if (value instanceof Number number) {
       return Double.isFinite(number.doubleValue())
           ? number.toString()

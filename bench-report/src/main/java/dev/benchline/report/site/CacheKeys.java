@@ -15,25 +15,25 @@ import java.util.TreeMap;
  * Short hashes of what data files are made from. Runs never change, so their ids stand for their
  * results.
  */
-final class Stamps {
+final class CacheKeys {
   private final String base;
   private final List<String> upToStop = new ArrayList<>();
 
-  /** {@code release} tells apart the programs that might write a file. */
-  Stamps(String release, SiteContent content) {
+  /** {@code release} identifies the version of Benchline, whose files may differ. */
+  CacheKeys(String release, SiteContent content) {
     base = hash(release, new TreeMap<>(content.renames()).toString());
     // One machine's site numbers its series differently from that of all.
     ListMultimap<Integer, Trend> starting =
         Multimaps.index(content.trends(), trend -> trend.stop(0));
-    String stamp = base;
+    String cacheKey = base;
     for (Stop stop : content.stops()) {
-      stamp =
+      cacheKey =
           hash(
-              stamp,
+              cacheKey,
               stop.revision(),
               Lists.transform(stop.runs(), RunSummary::id).toString(),
               Lists.transform(starting.get(upToStop.size()), trend -> trend.key().id()).toString());
-      upToStop.add(stamp);
+      upToStop.add(cacheKey);
     }
   }
 

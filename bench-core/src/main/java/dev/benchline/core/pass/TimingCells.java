@@ -8,12 +8,12 @@ import java.util.regex.Pattern;
 
 /** The figures of the timing tables. */
 @Internal
-public final class Seconds {
+public final class TimingCells {
   /** Seconds and their share of the whole, as in {@code 0.0036 ( 18.8%)}. */
   private static final Pattern CELL =
       Pattern.compile(" *(?:(-?\\d+\\.\\d+) \\( *-?[\\w.]+%\\)|-----     )");
 
-  private Seconds() {}
+  private TimingCells() {}
 
   public static double toNanos(String seconds) {
     return Math.rint(Double.parseDouble(seconds) * 1e9);

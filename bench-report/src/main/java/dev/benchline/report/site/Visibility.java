@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What a site may show. Results of uncommitted work hold source that nobody has published. */
-record Disclosure(Redaction redaction, boolean uncommitted) {
+record Visibility(Redaction redaction, boolean uncommitted) {
   /** A result as it may be shown; empty if it may not. */
   Optional<AbResult> of(AbResult result) {
     boolean dirty =

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Runs git's plumbing in one repository, with an index and an identity of its own. */
-final class Plumbing {
+final class GitPlumbing {
   private static final Pattern CREDENTIALS = Pattern.compile("(?<=://)[^/\\s]*@");
 
   private final List<String> location;
@@ -23,7 +23,7 @@ final class Plumbing {
   private final Path index;
 
   /** {@code location} is the options that tell git which repository is meant. */
-  Plumbing(List<String> location, Workspace scratch) {
+  GitPlumbing(List<String> location, Workspace scratch) {
     this.location = location;
     this.scratch = scratch;
     this.index = scratch.newPath("index");

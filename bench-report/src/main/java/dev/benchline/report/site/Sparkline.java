@@ -8,15 +8,18 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** A stretch of a series, as the heights of a small line. */
-final class Spark {
+final class Sparkline {
   private static final int TOP = 20;
   private static final int FAILED = -1;
   private static final int POINTS = 50;
 
-  /** A series that moved less than this does not fill the height, so that calm looks calm. */
+  /**
+   * A series that moved less than this does not fill the height, so that noise does not look like a
+   * step.
+   */
   private static final double LEAST_SPAN = 0.1;
 
-  private Spark() {}
+  private Sparkline() {}
 
   static List<Integer> ofLatest(Trend trend) {
     return of(trend, trend.size() - POINTS, trend.size());

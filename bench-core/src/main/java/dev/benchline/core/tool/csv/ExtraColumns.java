@@ -12,8 +12,8 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** The columns of a plain table that Benchline has no meaning for, such as {@code size}. */
-final class FurtherColumns {
-  /** These number or date a sample, or are said about it. */
+final class ExtraColumns {
+  /** Columns that number, date or comment on a sample. */
   private static final Pattern ABOUT_A_SAMPLE =
       Pattern.compile(
           "(run|rep|repeat|repetition|replicate|trial|sample|iter|iteration|round|attempt|measurement)[-_ .]?(id|no|nr|num|number|index|#)?\\.?|i|id|idx|index|no\\.?|nr\\.?|#|row|unnamed: \\d+|(time|date)[-_ ]?(stamp|time)|when|started|notes?|comments?|remarks?|std[-_ ]?(dev|err)?|sd|error|variance");
@@ -25,8 +25,8 @@ final class FurtherColumns {
   private final List<String> telling;
   private final List<String> apart;
 
-  /** {@code identity} gives what the known columns say that a row is a sample of. */
-  FurtherColumns(CsvFile table, Set<String> known, Function<CsvFile.Row, List<String>> identity) {
+  /** {@code identity} gives a row's key from the known columns. */
+  ExtraColumns(CsvFile table, Set<String> known, Function<CsvFile.Row, List<String>> identity) {
     telling =
         table.columns().stream()
             .distinct()
@@ -59,7 +59,7 @@ final class FurtherColumns {
             .toList();
   }
 
-  /** The values that keep a row from others of its name. */
+  /** The values that distinguish a row from others with the same name. */
   String dataset(CsvFile.Row row) {
     return values(row, apart);
   }

@@ -16,17 +16,18 @@ import java.util.stream.IntStream;
  * Builds a table from a list, a column at a time. A column whose cells are all empty is left out.
  */
 @Internal
-public final class Tables<T> {
+public final class TableBuilder<T> {
   private final List<T> items;
   private final List<Section.Column> columns = new ArrayList<>();
   private final List<List<Section.Cell>> cellsByColumn = new ArrayList<>();
 
-  public Tables(List<T> items) {
+  public TableBuilder(List<T> items) {
     this.items = items;
   }
 
   @CanIgnoreReturnValue
-  public Tables<T> column(String title, Section.Column.Kind kind, Function<T, Section.Cell> cell) {
+  public TableBuilder<T> column(
+      String title, Section.Column.Kind kind, Function<T, Section.Cell> cell) {
     List<Section.Cell> cells = items.stream().map(cell).toList();
     if (cells.stream().anyMatch(one -> !one.text().isEmpty() || one.plot() != null)) {
       columns.add(new Section.Column(title, kind));
@@ -37,7 +38,7 @@ public final class Tables<T> {
 
   @CanIgnoreReturnValue
   @SafeVarargs
-  public final Tables<T> with(Column<T>... more) {
+  public final TableBuilder<T> with(Column<T>... more) {
     for (Column<T> one : more) {
       column(one.title(), one.kind(), one.cell());
     }
@@ -45,48 +46,48 @@ public final class Tables<T> {
   }
 
   @CanIgnoreReturnValue
-  public Tables<T> name(String title, Function<T, String> text) {
+  public TableBuilder<T> name(String title, Function<T, String> text) {
     return with(Column.name(title, text));
   }
 
   @CanIgnoreReturnValue
-  public Tables<T> number(String title, Function<T, String> text) {
+  public TableBuilder<T> number(String title, Function<T, String> text) {
     return with(Column.number(title, text));
   }
 
   @CanIgnoreReturnValue
-  public Tables<T> text(String title, Tone tone, Function<T, String> text) {
+  public TableBuilder<T> text(String title, Tone tone, Function<T, String> text) {
     return with(Column.text(title, tone, text));
   }
 
   /** The columns that name a series. Its backend and variant are shown only where they vary. */
   @CanIgnoreReturnValue
-  public Tables<T> series(Function<T, Series> series) {
+  public TableBuilder<T> series(Function<T, Series> series) {
     return name("Benchmark", series.andThen(Series::benchmark)).afterBenchmark(series);
   }
 
   /** As {@link #series}, where a row is of one series that a site can show. */
   @CanIgnoreReturnValue
-  public Tables<T> linkedSeries(Function<T, SeriesKey> key) {
+  public TableBuilder<T> linkedSeries(Function<T, SeriesKey> key) {
     return benchmark(key).afterBenchmark(key.andThen(SeriesKey::series));
   }
 
   @CanIgnoreReturnValue
-  public Tables<T> benchmark(Function<T, SeriesKey> key) {
+  public TableBuilder<T> benchmark(Function<T, SeriesKey> key) {
     return column(
         "Benchmark",
         Section.Column.Kind.NAME,
         key.andThen(one -> new Section.Cell(one.series().benchmark(), Tone.PLAIN, null, one.id())));
   }
 
-  private Tables<T> afterBenchmark(Function<T, Series> series) {
+  private TableBuilder<T> afterBenchmark(Function<T, Series> series) {
     name("Dataset", series.andThen(Series::dataset));
     nameIfItVaries("Backend", series.andThen(Series::backend));
     return nameIfItVaries("Variant", series.andThen(Series::variant));
   }
 
   @CanIgnoreReturnValue
-  private Tables<T> nameIfItVaries(String title, Function<T, String> text) {
+  private TableBuilder<T> nameIfItVaries(String title, Function<T, String> text) {
     return items.stream().map(text).distinct().count() > 1 ? name(title, text) : this;
   }
 

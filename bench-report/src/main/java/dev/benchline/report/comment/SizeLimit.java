@@ -6,11 +6,11 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 
 /** Makes a text fit by showing fewer rows. */
-final class Fit {
+final class SizeLimit {
   /** No row of a table is shorter. */
   private static final int MIN_ROW_BYTES = 6;
 
-  private Fit() {}
+  private SizeLimit() {}
 
   /**
    * The text with the most rows in each table, up to {@code maxRows}, that fits; empty if none

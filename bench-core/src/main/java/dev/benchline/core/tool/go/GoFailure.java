@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** What {@code go test} printed about a package that panicked, ran out of time or did not build. */
-final class GoTrouble {
+final class GoFailure {
   private static final int MAX_LINES = 200;
   private static final Pattern FATAL =
       Pattern.compile("panic: |fatal error: |SIG[A-Z]+: |\\*\\*\\* Test killed|signal: ");

@@ -35,15 +35,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps and failures of history, in words, for the templates. */
 @Internal
-public final class News {
-  /** A series' name: what was run, and what tells it from its like. */
+public final class ChangeFeed {
+  /** A series' name: what was run, and the tags that distinguish it. */
   public record Name(String address, String benchmark, String dataset, String tags) {}
 
   /** One that was not measured has no address and no date. */
   public record Commit(String address, String name, String subject, String date) {}
 
   /** A step. */
-  public record Move(
+  public record StepRow(
       Name series,
       String basis,
       String change,
@@ -61,7 +61,7 @@ public final class News {
    *     alone can be the cause
    * @param candidates the first of the commits that a step may lie in
    */
-  public record Place(
+  public record StepGroup(
       String id,
       Commit commit,
       Commit since,
@@ -69,23 +69,23 @@ public final class News {
       List<Commit> candidates,
       String compareAddress,
       Instant measured,
-      List<Move> moves,
+      List<StepRow> steps,
       List<AbPages.Entry> comparisons) {}
 
-  /** Series that began to fail in one way, and either still do or were mended at one revision. */
-  public record Failure(List<Name> series, String message, Commit since, @Nullable Commit mended) {}
+  /** Series that began to fail in one way, and either still do or were fixed at one revision. */
+  public record Failure(List<Name> series, String message, Commit since, @Nullable Commit fixed) {}
 
   private static final int CANDIDATES_LISTED = 50;
 
   private final SiteContent content;
-  private final Disclosure disclosure;
+  private final Visibility visibility;
   private final StepSizes sizes;
   private final Map<SeriesKey, Trend> trends;
   private final List<Function<SeriesKey, String>> tags;
   private final ListMultimap<String, AbPages.Entry> comparisons;
 
-  News(SiteContent content, List<AbPages.Entry> comparisons, Disclosure disclosure) {
-    this.disclosure = disclosure;
+  ChangeFeed(SiteContent content, List<AbPages.Entry> comparisons, Visibility visibility) {
+    this.visibility = visibility;
     this.content = content;
     this.sizes = new StepSizes(content, comparisons);
     this.comparisons =
@@ -104,17 +104,17 @@ public final class News {
   }
 
   /** Newest first. */
-  List<Place> places(Predicate<Step> wanted) {
-    return Lists.transform(content.changes().groups(wanted), this::place);
+  List<StepGroup> groups(Predicate<Step> wanted) {
+    return Lists.transform(content.changes().groups(wanted), this::describe);
   }
 
-  private Place place(Changes.Group group) {
+  private StepGroup describe(Changes.Group group) {
     Stop from = content.stops().get(group.from());
     Stop to = content.stops().get(group.to());
     Lineage lineage = content.lineage();
     List<String> candidates = lineage.after(group.from(), group.to());
     boolean isOneCommit = !group.isDrift() && candidates.size() == 1;
-    return new Place(
+    return new StepGroup(
         // A drift's end moves on, and a feed reader would take it for a new one.
         UUID.nameUUIDFromBytes(
                 (group.isDrift() ? from.revision() + ".." : to.revision()).getBytes(UTF_8))
@@ -133,7 +133,7 @@ public final class News {
                 .toList(),
         Addresses.compare(from, to),
         to.started(),
-        group.steps().stream().map(this::move).toList(),
+        group.steps().stream().map(this::row).toList(),
         Stream.concat(
                 group.steps().stream().flatMap(step -> Stream.ofNullable(sizes.of(step).paired())),
                 isOneCommit ? comparisons.get(to.revision()).stream() : Stream.empty())
@@ -141,20 +141,20 @@ public final class News {
             .toList());
   }
 
-  private Move move(Step step) {
-    return new Move(
+  private StepRow row(Step step) {
+    return new StepRow(
         name(step.key(), step.to()),
         sizes.of(step).basis(),
         sizes.of(step).words(),
         step.isWorse(),
         content.changes().note(step).isPresent(),
         ChangesView.note(content.changes(), step),
-        Spark.around(requireNonNull(trends.get(step.key())), step));
+        Sparkline.around(requireNonNull(trends.get(step.key())), step));
   }
 
   /**
-   * Newest first. One that goes on is one entry, whatever its later messages. A failing benchmark
-   * that has left the suite is not among them.
+   * Newest first. A continuing failure is one entry, whatever its later messages. A failing
+   * benchmark that has left the suite is not among them.
    */
   List<Failure> failures() {
     record Kind(int since, int end, String message) {}
@@ -165,7 +165,7 @@ public final class News {
                 .thenComparingInt(Kind::since)
                 .reversed()
                 .thenComparing(Kind::message));
-    int goesOn = content.stops().size();
+    int stillFailing = content.stops().size();
     for (Trend trend : content.trends()) {
       for (int first : trend.failed()) {
         if (trend.failure(first - 1).isEmpty()) {
@@ -179,8 +179,8 @@ public final class News {
                 .computeIfAbsent(
                     new Kind(
                         trend.stop(first),
-                        end < trend.size() ? trend.stop(end) : goesOn,
-                        FailureText.gist(disclosure.failure(trend, end - 1).orElseThrow())),
+                        end < trend.size() ? trend.stop(end) : stillFailing,
+                        FailureText.gist(visibility.failure(trend, end - 1).orElseThrow())),
                     unused -> new ArrayList<>())
                 .add(name(trend.key(), trend.stop(first)));
           }
@@ -194,7 +194,7 @@ public final class News {
                     kind.getValue(),
                     kind.getKey().message(),
                     commit(kind.getKey().since()),
-                    kind.getKey().end() == goesOn ? null : commit(kind.getKey().end())))
+                    kind.getKey().end() == stillFailing ? null : commit(kind.getKey().end())))
         .toList();
   }
 

@@ -17,8 +17,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The words for verdicts. */
-final class Verdicts {
-  private Verdicts() {}
+final class VerdictWords {
+  private VerdictWords() {}
 
   static Section.Cell cell(Comparison row) {
     return Section.Cell.of(word(row), tone(row));
@@ -84,7 +84,7 @@ final class Verdicts {
     }
     Tone worst =
         Stream.concat(timings.stream(), others.stream())
-            .map(Verdicts::tone)
+            .map(VerdictWords::tone)
             .max(Comparator.naturalOrder())
             .orElse(Tone.MUTED);
     return new Section.Lead(
@@ -94,7 +94,7 @@ final class Verdicts {
 
   private static String tally(List<Comparison> rows) {
     return rows.stream()
-        .collect(groupingBy(Verdicts::word, LinkedHashMap::new, Collectors.counting()))
+        .collect(groupingBy(VerdictWords::word, LinkedHashMap::new, Collectors.counting()))
         .entrySet()
         .stream()
         .map(count -> count.getValue() + " " + count.getKey())

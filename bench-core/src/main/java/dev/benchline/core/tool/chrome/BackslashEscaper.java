@@ -8,7 +8,7 @@ import java.util.HexFormat;
 import java.util.stream.IntStream;
 
 /** Escapes the backslashes that PyTorch leaves bare in Windows paths. */
-public final class MendedJson extends Reader {
+public final class BackslashEscaper extends Reader {
   private static final int LONGEST_ESCAPE = 6;
 
   private final Reader source;
@@ -19,7 +19,7 @@ public final class MendedJson extends Reader {
   private boolean ended;
   private long escaped;
 
-  public MendedJson(Reader source) {
+  public BackslashEscaper(Reader source) {
     this.source = source;
   }
 
@@ -28,7 +28,7 @@ public final class MendedJson extends Reader {
     return escaped;
   }
 
-  /** True once more has been asked for than there is. */
+  /** True once a read has hit the end of the input. */
   boolean ended() {
     return ended;
   }
