@@ -42,7 +42,7 @@ class OrdinaryFilesIT {
       hyperfine-console-error | show hf.txt --from hyperfine                              | 2 | --export-json
       hyperfine-old-csv       | show hf-old.csv                                           | 0 | mean 310 ms
       jmh-gc-rate-worse       | compare jmh-gc-base.json jmh-gc-new.json --fail-on suspect | 0 | 1 suspected faster
-      lit-same-hash-unsaid    | compare base.json new.json                                | 0 | 1 suspected slower, 1 unchanged
+      lit-same-hash-unsaid    | compare base.json new.json                                | 0 | 1 suspected slower, 1 inconclusive
       mlir-dump-before        | passes show triton.log.gz                                 | 0 | add: 9 of 75 runs changed it
       nsys-api-as-kernel      | profile cuda_api_gpu_sum.csv                              | 0 | Kernel time is 4 µs
       nsys-os-waits           | profile nsys.csv                                          | 0 | Host time is 10 ms, of which 9 ms is cudaMalloc
