@@ -25,5 +25,10 @@
       <artifactId>bench-core</artifactId>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <groupId>net.fornwall</groupId>
+      <artifactId>jelf</artifactId>
+      <version>0.12.0</version>
+    </dependency>
   </dependencies>
 </project>

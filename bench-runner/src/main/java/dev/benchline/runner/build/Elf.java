@@ -1,6 +1,5 @@
 package dev.benchline.runner.build;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -11,7 +10,6 @@ import com.google.common.io.ByteSource;
 import com.google.common.io.MoreFiles;
 import dev.benchline.core.BenchlineException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -19,16 +17,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import net.fornwall.jelf.ElfFile;
+import net.fornwall.jelf.ElfSectionHeader;
+import net.fornwall.jelf.ElfSegment;
 
-/** Reads the headers of 64-bit little-endian ELF files. */
+/** What is loaded from an ELF file. */
 public final class Elf {
   private static final byte[] MAGIC = {0x7f, 'E', 'L', 'F'};
-  private static final int LOADED = 1;
-  private static final int NOTE = 7;
-  private static final int NO_BITS = 8;
-  private static final int ALLOCATED = 2;
+  private static final long SLICE_BYTES = 1 << 28;
 
   private Elf() {}
 
@@ -48,10 +49,10 @@ public final class Elf {
    * @param folder where it was built
    */
   public static String codeHash(Path file, Path folder) {
-    ByteSource bytes = MoreFiles.asByteSource(file);
+
     try {
       Hasher hash = Hashing.sha256().newHasher();
-      for (ByteSource section : loadedSections(bytes)) {
+      for (ByteSource section : loadedSections(file)) {
         hash.putString(
             section
                 .asCharSource(ISO_8859_1)
@@ -66,38 +67,47 @@ public final class Elf {
   }
 
   /** The whole file, if it has no table of sections that can be read. */
-  private static List<ByteSource> loadedSections(ByteSource elf) throws IOException {
-    ByteBuffer header = ByteBuffer.wrap(elf.slice(0, 64).read()).order(LITTLE_ENDIAN);
-    if (header.limit() < 64
-        || header.get(4) != 2
-        || header.get(5) != 1
-        || header.getLong(40) <= 0) {
-      return List.of(elf);
-    }
-    ByteBuffer table =
-        ByteBuffer.wrap(
-                elf.slice(header.getLong(40), 64L * Short.toUnsignedInt(header.getShort(60)))
-                    .read())
-            .order(LITTLE_ENDIAN);
+  private static List<ByteSource> loadedSections(Path file) throws IOException {
+    ByteSource bytes = MoreFiles.asByteSource(file);
     List<ByteSource> sections =
-        IntStream.range(0, table.limit() / 64)
-            .map(index -> 64 * index)
-            .filter(
-                at ->
-                    table.getInt(at + 4) != NOTE
-                        && table.getInt(at + 4) != NO_BITS
-                        && (table.getLong(at + 8) & ALLOCATED) != 0
-                        && table.getLong(at + 24) >= 0
-                        && table.getLong(at + 32) > 0)
-            .mapToObj(at -> elf.slice(table.getLong(at + 24), table.getLong(at + 32)))
+        headers(
+                file,
+                elf ->
+                    IntStream.range(0, elf.e_shnum)
+                        .mapToObj(elf::getSection)
+                        .map(section -> section.header))
+            .stream()
+            .filter(Elf::isLoaded)
+            .map(section -> bytes.slice(section.sh_offset, section.sh_size))
             .toList();
-    return sections.isEmpty() ? List.of(elf) : sections;
+    return !sections.isEmpty()
+        ? sections
+        : LongStream.rangeClosed(0, Files.size(file) / SLICE_BYTES)
+            .mapToObj(slice -> bytes.slice(slice * SLICE_BYTES, SLICE_BYTES))
+            .toList();
+  }
+
+  private static boolean isLoaded(ElfSectionHeader section) {
+    return section.sh_type != ElfSectionHeader.SHT_NOTE
+        && section.sh_type != ElfSectionHeader.SHT_NOBITS
+        && (section.sh_flags & ElfSectionHeader.FLAG_ALLOC) != 0
+        && section.sh_offset >= 0
+        && section.sh_size > 0;
+  }
+
+  /** None for a file that is gone, damaged, no ELF file, or over the 2 GiB that can be mapped. */
+  private static <T> List<T> headers(Path file, Function<ElfFile, Stream<T>> table) {
+    try {
+      return table.apply(ElfFile.from(file)).toList();
+    } catch (IOException | RuntimeException unreadable) {
+      return List.of();
+    }
   }
 
   /** Whether a text is among the code and data that are loaded. */
   public static boolean holdsText(Path file, String text) {
     try {
-      for (ByteSource section : loadedSections(MoreFiles.asByteSource(file))) {
+      for (ByteSource section : loadedSections(file)) {
         if (section.asCharSource(ISO_8859_1).read().contains(text)) {
           return true;
         }
@@ -111,24 +121,9 @@ public final class Elf {
   /** Gives the address at which each offset into the file is loaded, as its symbols have it. */
   public static LongUnaryOperator addresses(Path file) {
     NavigableMap<Long, Long> shifts = new TreeMap<>(Map.of(Long.MIN_VALUE, 0L));
-    try {
-      ByteSource elf = MoreFiles.asByteSource(file);
-      ByteBuffer header = ByteBuffer.wrap(elf.slice(0, 64).read()).order(LITTLE_ENDIAN);
-      if (isElf(file) && header.limit() == 64 && header.get(4) == 2 && header.getLong(32) > 0) {
-        ByteBuffer table =
-            ByteBuffer.wrap(
-                    elf.slice(header.getLong(32), 56L * Short.toUnsignedInt(header.getShort(56)))
-                        .read())
-                .order(LITTLE_ENDIAN);
-        for (int at = 0; at + 56 <= table.limit(); at += 56) {
-          if (table.getInt(at) == LOADED) {
-            shifts.put(table.getLong(at + 8), table.getLong(at + 16) - table.getLong(at + 8));
-          }
-        }
-      }
-    } catch (IOException gone) {
-      return offset -> offset;
-    }
+    headers(file, elf -> IntStream.range(0, elf.e_phnum).mapToObj(elf::getProgramHeader)).stream()
+        .filter(segment -> segment.p_type == ElfSegment.PT_LOAD)
+        .forEach(segment -> shifts.put(segment.p_offset, segment.p_vaddr - segment.p_offset));
     return offset -> offset + requireNonNull(shifts.floorEntry(offset)).getValue();
   }
 }
