@@ -128,10 +128,11 @@ public final class BaseFinder {
                         : "; the nearest run is "
                             + ancestry.place(ancestry.stops().size() - 1)
                             + ", so try a larger --depth");
-    Side none = new Side(NO_BASE, Run.builder("none", Run.OWN_TOOL, Run.UNDATED).build());
+
     List<String> warnings = new ArrayList<>(List.of("not compared: " + why));
     warnings.addAll(ancestry.warnings());
     warnings.addAll(head.run().warnings());
-    return new Comparisons(none, head, new Comparer().compare(none, head).rows(), true, warnings);
+    return new Comparisons(
+        Side.NONE, head, new Comparer().compare(Side.NONE, head).rows(), true, warnings);
   }
 }

@@ -4,6 +4,7 @@ import dev.benchline.core.Internal;
 import dev.benchline.core.result.Magnitudes;
 import dev.benchline.core.result.Unit;
 import java.util.Locale;
+import java.util.function.Function;
 
 /**
  * The one way to say a change: "4.9% slower (4.1% to 5.8%)", or from two times up "11.3× slower
@@ -21,13 +22,17 @@ public final class ChangeWords {
 
   /** Empty if there is no ratio. An interval that holds no change is given without a direction. */
   public static String of(Change change, Unit unit) {
+    return of(change, up -> direction(up, unit));
+  }
+
+  private static String of(Change change, Function<Boolean, String> direction) {
     if (!hasRange(change)) {
-      return of(change.ratio(), unit);
+      return of(change.ratio(), direction);
     } else if (change.low() <= 1 && change.high() >= 1) {
       return "within " + signed(change.low()) + " to " + signed(change.high());
     }
     double ratio = change.ratio();
-    return of(ratio, unit)
+    return of(ratio, direction)
         + " ("
         + size(ratio > 1 ? change.low() : change.high(), ratio)
         + " to "
@@ -36,6 +41,10 @@ public final class ChangeWords {
   }
 
   public static String of(double ratio, Unit unit) {
+    return of(ratio, up -> direction(up, unit));
+  }
+
+  private static String of(double ratio, Function<Boolean, String> direction) {
     if (Double.isNaN(ratio)) {
       return "";
     } else if (ratio <= 0 || Double.isInfinite(ratio)) {
@@ -43,7 +52,7 @@ public final class ChangeWords {
     }
     return size(ratio).equals("0.0%")
         ? "no change"
-        : size(ratio) + " " + direction(ratio > 1, unit);
+        : size(ratio) + " " + direction.apply(ratio > 1);
   }
 
   /** Without the direction. */
@@ -77,18 +86,20 @@ public final class ChangeWords {
   }
 
   private static String direction(boolean up, Unit unit) {
+    return direction(up, unit, up ? "higher" : "lower");
+  }
+
+  private static String direction(boolean up, Unit unit, String forOtherUnits) {
     if (unit.name().equals(Unit.NANOSECONDS.name())) {
       return up ? "slower" : "faster";
     } else if (unit.name().equals(Unit.BYTES.name())) {
       return up ? "larger" : "smaller";
     }
-    return up ? "higher" : "lower";
+    return forOtherUnits;
   }
 
   /** As {@link #of}, for where no verdict beside it says whether higher is better. */
   public static String judged(Change change, Unit unit) {
-    return of(change, unit)
-        .replace(" higher", unit.lowerIsBetter() ? " worse" : " better")
-        .replace(" lower", unit.lowerIsBetter() ? " better" : " worse");
+    return of(change, up -> direction(up, unit, up == unit.lowerIsBetter() ? "worse" : "better"));
   }
 }

@@ -2,6 +2,7 @@ package dev.benchline.compare.verdict;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.benchline.core.Internal;
 import dev.benchline.core.result.Series;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -18,6 +19,12 @@ public record Comparisons(
   public Comparisons {
     rows = rows.stream().sorted(Comparison.WORST_FIRST).toList();
     warnings = List.copyOf(warnings);
+  }
+
+  /** False where history had nothing to compare with. */
+  @Internal
+  public boolean hasBase() {
+    return !base.run().id().equals(Side.NONE.run().id());
   }
 
   /**

@@ -141,11 +141,7 @@ public final class AbPages {
 
   private Map<String, Comparison> effects(Comparisons comparisons) {
     boolean ofRevisions =
-        Stream.of(comparisons.base(), comparisons.head())
-            .allMatch(
-                side ->
-                    side.label().equals(Side.WORKING_TREE)
-                        || side.label().matches("rev=\\S+|'rev=[^']+'"));
+        Stream.of(comparisons.base(), comparisons.head()).allMatch(Side::isPlainRevision);
     return comparisons.rows().stream()
         .filter(
             row ->

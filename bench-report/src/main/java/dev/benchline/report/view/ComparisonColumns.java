@@ -9,7 +9,7 @@ import dev.benchline.compare.history.SeriesKey;
 import dev.benchline.compare.review.Spread;
 import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.compare.verdict.Comparison;
-import dev.benchline.compare.verdict.Thresholds;
+import dev.benchline.compare.verdict.Fact;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Section;
@@ -69,13 +69,13 @@ final class ComparisonColumns {
 
   private static String note(Comparison row) {
     List<String> notes = new ArrayList<>(row.caveats());
-    if (!row.rule().isEmpty() && !hasDefaultRule(row)) {
+    if (row.isJudged() && !hasDefaultRule(row)) {
       notes.add("threshold " + row.rule());
     }
     return String.join("; ", notes);
   }
 
   static boolean hasDefaultRule(Comparison row) {
-    return row.rule().endsWith(Thresholds.BY_DEFAULT);
+    return row.has(Fact.DEFAULT_THRESHOLD);
   }
 }

@@ -12,7 +12,6 @@ import static java.util.stream.Collectors.toCollection;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
-import dev.benchline.compare.baseline.BaseFinder;
 import dev.benchline.compare.baseline.FollowUp;
 import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.compare.verdict.Comparison;
@@ -21,7 +20,6 @@ import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.compare.verdict.Side;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.Words;
-import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
@@ -99,13 +97,7 @@ public final class ComparisonView {
    * Names the commit, since "main~18" and the working tree mean something else after the next one.
    */
   private static String name(Side side) {
-    Revision revision = side.run().revision();
-    if (!revision.isCommit() || revision.dirty()) {
-      return side.label();
-    }
-    return side.label().equals(Side.WORKING_TREE)
-        ? Side.WORKING_TREE + " at " + revision.shortId()
-        : side.label().replaceAll("(?<![^ ])('rev=[^']*'|rev=[^ ]*)", "rev=" + revision.shortId());
+    return side.pinnedLabel();
   }
 
   static Section.Item level(List<Comparison> rows) {
@@ -117,7 +109,7 @@ public final class ComparisonView {
   }
 
   static boolean hasNoBase(Comparisons comparisons) {
-    return comparisons.base().label().equals(BaseFinder.NO_BASE);
+    return !comparisons.hasBase();
   }
 
   static Section facts(Comparisons comparisons) {
