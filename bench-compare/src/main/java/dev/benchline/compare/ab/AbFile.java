@@ -1,8 +1,9 @@
 package dev.benchline.compare.ab;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Doubles;
 import dev.benchline.compare.explain.Explanation;
 import dev.benchline.compare.explain.ExplanationJson;
 import dev.benchline.compare.verdict.Comparisons;
@@ -15,6 +16,7 @@ import dev.benchline.core.pair.Pair;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.privacy.Redaction;
+import dev.benchline.core.result.JsonNumbers;
 import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.store.Records;
@@ -37,6 +39,41 @@ import java.util.stream.Stream;
 public final class AbFile implements Format<AbResult> {
   private static final String FORMAT_KEY = Records.COMPARISON_KEY;
   private static final int VERSION = 1;
+
+  /** The fields that a trail adds to its comparison. */
+  private record TrailJson(String command, long spentNanos, List<PairJson> pairs) {
+    static TrailJson of(AbResult.Trail trail) {
+      return new TrailJson(
+          trail.command(), trail.spent().toNanos(), Lists.transform(trail.pairs(), PairJson::of));
+    }
+
+    AbResult.Trail trail() {
+      return new AbResult.Trail(
+          Lists.transform(pairs, PairJson::pair), Duration.ofNanos(spentNanos), command);
+    }
+  }
+
+  private record PairJson(
+      boolean baseFirst,
+      boolean alternating,
+      @JsonNumbers List<Double> base,
+      @JsonProperty("new") @JsonNumbers List<Double> head) {
+    static PairJson of(Pair pair) {
+      return new PairJson(
+          pair.baseFirst(),
+          pair.alternating(),
+          Doubles.asList(pair.base().toArray()),
+          Doubles.asList(pair.head().toArray()));
+    }
+
+    Pair pair() {
+      return new Pair(
+          baseFirst,
+          alternating,
+          Samples.of(Doubles.toArray(base)),
+          Samples.of(Doubles.toArray(head)));
+    }
+  }
 
   /** Leaves the stream open. */
   public static void write(AbResult result, OutputStream out) throws IOException {
@@ -95,24 +132,8 @@ public final class AbFile implements Format<AbResult> {
               Optional.ofNullable(result.explanations().get(row.series()))
                   .ifPresent(explanation -> ExplanationJson.write(explanation, rowJson));
               Optional.ofNullable(result.trails().get(row.series()))
-                  .ifPresent(trail -> writeTrail(trail, rowJson));
+                  .ifPresent(trail -> rowJson.setAll(Json.of(TrailJson.of(trail))));
             }));
-  }
-
-  private static void writeTrail(AbResult.Trail trail, ObjectNode json) {
-    ArrayNode pairs =
-        json.put("command", trail.command())
-            .put("spentNanos", trail.spent().toNanos())
-            .putArray("pairs");
-    for (Pair pair : trail.pairs()) {
-      ObjectNode one =
-          pairs
-              .addObject()
-              .put("baseFirst", pair.baseFirst())
-              .put("alternating", pair.alternating());
-      one.set("base", Json.numbers(pair.base().toArray()));
-      one.set("new", Json.numbers(pair.head().toArray()));
-    }
   }
 
   @Override
@@ -144,12 +165,7 @@ public final class AbFile implements Format<AbResult> {
               ExplanationJson.read(row)
                   .ifPresent(explanation -> explanations.put(comparison.series(), explanation));
               if (row.has("command")) {
-                trails.put(
-                    comparison.series(),
-                    new AbResult.Trail(
-                        Lists.transform(row.objects("pairs"), AbFile::pair),
-                        Duration.ofNanos((long) row.number("spentNanos")),
-                        row.text("command")));
+                trails.put(comparison.series(), row.as(TrailJson.class).trail());
               }
             });
     try {
@@ -157,13 +173,5 @@ public final class AbFile implements Format<AbResult> {
     } catch (IllegalArgumentException e) {
       throw json.error(String.valueOf(e.getMessage()));
     }
-  }
-
-  private static Pair pair(JsonFields json) {
-    return new Pair(
-        json.flag("baseFirst", true),
-        json.flag("alternating", true),
-        Samples.of(json.numbers("base")),
-        Samples.of(json.numbers("new")));
   }
 }

@@ -1,46 +1,72 @@
 package dev.benchline.compare.explain;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
+import dev.benchline.core.result.JsonNumber;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The fields that an explanation adds to its comparison. Scripts rely on them. */
 @Internal
 public final class ExplanationJson {
+  /** {@code explanation} is null for what did not regress. */
+  private record Fields(
+      @JsonSetter(nulls = Nulls.SET) @Nullable String explanation,
+      List<EvidenceJson> evidence,
+      List<String> gaps) {}
+
+  /** An exhibit of a type that a later release added is left out. */
+  private record EvidenceJson(
+      Evidence.Kind kind,
+      String name,
+      String text,
+      @JsonNumber double share,
+      @JsonSetter(nulls = Nulls.AS_EMPTY, contentNulls = Nulls.SKIP) List<Exhibit> exhibits) {
+    static EvidenceJson of(Evidence one) {
+      return new EvidenceJson(
+          one.kind(), one.name(), one.text(), one.share().orElse(Double.NaN), one.exhibits());
+    }
+
+    Evidence evidence() {
+      return new Evidence(
+          kind,
+          name,
+          text,
+          Double.isNaN(share) ? OptionalDouble.empty() : OptionalDouble.of(share),
+          exhibits);
+    }
+  }
+
+  /** Present only if a proof was asked for. */
+  private record ProofFields(
+      String proofText, int proofBuilds, @JsonSetter(nulls = Nulls.SET) @Nullable Proof proof) {
+    static ProofFields of(Inquiry inquiry) {
+      return new ProofFields(inquiry.text(), inquiry.builds(), inquiry.proof().orElse(null));
+    }
+
+    Inquiry inquiry() {
+      return new Inquiry(proofText, Optional.ofNullable(proof), proofBuilds);
+    }
+  }
+
   private ExplanationJson() {}
 
   public static void write(Explanation explanation, ObjectNode row) {
-    row.put("explanation", Strings.emptyToNull(explanation.summary()));
-    explanation
-        .inquiry()
-        .ifPresent(
-            inquiry ->
-                row.put("proofText", inquiry.text())
-                    .put("proofBuilds", inquiry.builds())
-                    .set("proof", inquiry.proof().map(Json::of).orElse(null)));
-    ArrayNode all = row.putArray("evidence");
-    for (Evidence evidence : explanation.evidence()) {
-      ArrayNode exhibits =
-          all.addObject()
-              .put("kind", evidence.kind().toString())
-              .put("name", evidence.name())
-              .put("text", evidence.text())
-              .put(
-                  "share",
-                  evidence.share().isPresent()
-                      ? Double.valueOf(evidence.share().getAsDouble())
-                      : null)
-              .putArray("exhibits");
-      evidence.exhibits().forEach(exhibit -> ExhibitJson.write(exhibit, exhibits.addObject()));
-    }
-    explanation.gaps().forEach(row.putArray("gaps")::add);
+    row.setAll(
+        Json.of(
+            new Fields(
+                Strings.emptyToNull(explanation.summary()),
+                Lists.transform(explanation.evidence(), EvidenceJson::of),
+                explanation.gaps())));
+    explanation.inquiry().ifPresent(inquiry -> row.setAll(Json.of(ProofFields.of(inquiry))));
   }
 
   /** Empty if no explanation was asked for. */
@@ -48,34 +74,14 @@ public final class ExplanationJson {
     if (!row.has("evidence")) {
       return Optional.empty();
     }
+    Fields fields = row.as(Fields.class);
     return Optional.of(
         new Explanation(
-            row.text("explanation", ""),
-            Lists.transform(row.objects("evidence"), ExplanationJson::evidence),
-            row.texts("gaps"),
-            Optional.of(row).filter(all -> all.has("proofText")).map(ExplanationJson::inquiry)));
-  }
-
-  private static Inquiry inquiry(JsonFields row) {
-    return new Inquiry(
-        row.text("proofText"),
-        row.has("proof") ? Optional.of(row.object("proof").as(Proof.class)) : Optional.empty(),
-        row.integer("proofBuilds"));
-  }
-
-  private static Evidence evidence(JsonFields json) {
-    Evidence.Kind kind =
-        Stream.of(Evidence.Kind.values())
-            .filter(known -> known.toString().equals(json.text("kind")))
-            .findAny()
-            .orElseThrow(() -> json.error("unknown kind of evidence"));
-    return new Evidence(
-        kind,
-        json.text("name"),
-        json.text("text"),
-        json.has("share") ? OptionalDouble.of(json.number("share")) : OptionalDouble.empty(),
-        json.objects("exhibits").stream()
-            .flatMap(exhibit -> ExhibitJson.read(exhibit).stream())
-            .toList());
+            Strings.nullToEmpty(fields.explanation),
+            Lists.transform(fields.evidence, EvidenceJson::evidence),
+            fields.gaps,
+            row.has("proofText")
+                ? Optional.of(row.as(ProofFields.class).inquiry())
+                : Optional.empty()));
   }
 }

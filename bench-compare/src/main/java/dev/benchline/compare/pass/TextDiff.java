@@ -2,6 +2,9 @@ package dev.benchline.compare.pass;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.github.difflib.algorithm.Change;
 import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
 import com.github.difflib.patch.DeltaType;
@@ -34,7 +37,10 @@ public record TextDiff(List<Row> rows) {
    * A line of each text, or of one alone. Two lines that are the same may still differ in their
    * names.
    */
-  public record Row(@Nullable String base, @Nullable String head, boolean same) {}
+  public record Row(
+      @JsonSetter(nulls = Nulls.SET) @Nullable String base,
+      @JsonProperty("new") @JsonSetter(nulls = Nulls.SET) @Nullable String head,
+      boolean same) {}
 
   /** Two lines are the same if {@code key} makes them so. */
   public static TextDiff of(List<String> base, List<String> head, UnaryOperator<String> key) {

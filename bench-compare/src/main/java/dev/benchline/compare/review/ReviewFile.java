@@ -1,7 +1,11 @@
 package dev.benchline.compare.review;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.io.ByteStreams;
 import dev.benchline.compare.explain.Explanation;
@@ -15,10 +19,12 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
+import dev.benchline.core.MayBeAbsent;
 import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.result.JsonOptional;
 import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.MeasurementJson;
 import dev.benchline.core.result.Outcome;
-import dev.benchline.core.result.RunJson;
 import dev.benchline.core.result.Series;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,6 +34,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A review on its way from the job that measured to the job that posts. It has statistics in place
@@ -38,6 +45,55 @@ public final class ReviewFile {
   private static final int VERSION = 1;
   private static final int MAX_MEBIBYTES = 128;
   private static final int MAX_VARIANTS = 100;
+
+  /** The fields that a review adds to its comparisons. */
+  private record Fields(
+      int benchlineReview,
+      String title,
+      String key,
+      int pullRequest,
+      String commit,
+      @MayBeAbsent String mergeCommit,
+      @MayBeAbsent String baseBranch,
+      List<String> bases,
+      @JsonOptional @Nullable Variants variants) {
+    Fields {
+      checkArgument(pullRequest >= 0, "\"pullRequest\" must not be negative");
+    }
+  }
+
+  private record Variants(List<String> names, List<VariantRow> rows) {
+    static Variants of(Speedups speedups) {
+      return new Variants(
+          speedups.builds(),
+          Lists.transform(
+              speedups.rows(),
+              row ->
+                  new VariantRow(
+                      row.series(),
+                      Maps.transformValues(
+                          row.timings(), timing -> MeasurementJson.of(brief(timing))))));
+    }
+
+    Speedups speedups() {
+      checkArgument(
+          !names.isEmpty() && names.size() <= MAX_VARIANTS,
+          "there must be 1 to %s variants",
+          MAX_VARIANTS);
+      return new Speedups(
+          names,
+          rows.stream()
+              .map(
+                  row ->
+                      new Speedups.Row(
+                          row.series,
+                          ImmutableMap.copyOf(
+                              Maps.transformValues(row.timings, MeasurementJson::measurement))))
+              .toList());
+    }
+  }
+
+  private record VariantRow(@JsonUnwrapped Series series, Map<String, MeasurementJson> timings) {}
 
   private ReviewFile() {}
 
@@ -50,19 +106,24 @@ public final class ReviewFile {
   @Internal
   public static ObjectNode json(Review review) {
     PullRequest pullRequest = review.pullRequest();
-    ObjectNode json = Json.MAPPER.createObjectNode().put(FORMAT_KEY, VERSION);
-    json.setAll(Json.of(review.topic()));
-    json.put("pullRequest", pullRequest.number()).put("commit", pullRequest.commit());
-    json.put("mergeCommit", pullRequest.mergeCommit()).put("baseBranch", pullRequest.baseBranch());
-    review.bases().forEach(json.putArray("bases")::add);
-    json.setAll(
+    ObjectNode json =
+        Json.of(
+            new Fields(
+                VERSION,
+                review.topic().title(),
+                review.topic().key(),
+                pullRequest.number(),
+                pullRequest.commit(),
+                pullRequest.mergeCommit(),
+                pullRequest.baseBranch(),
+                review.bases(),
+                review.speedups().map(Variants::of).orElse(null)));
+    return json.setAll(
         SavedComparisons.write(
             brief(review.comparisons()),
             (row, rowJson) ->
                 Optional.ofNullable(review.explanations().get(row.series()))
                     .ifPresent(explanation -> ExplanationJson.write(explanation, rowJson))));
-    review.speedups().ifPresent(speedups -> writeSpeedups(speedups, json.putObject("variants")));
-    return json;
   }
 
   /** Trusts nothing in the file beyond its layout. */
@@ -74,9 +135,7 @@ public final class ReviewFile {
     }
     JsonFields json = file.json();
     json.requireVersion(FORMAT_KEY, VERSION);
-    if (json.integer("pullRequest") < 0) {
-      throw json.error("\"pullRequest\" must not be negative");
-    }
+    Fields fields = json.as(Fields.class);
     try {
       Map<Series, Explanation> explanations = new HashMap<>();
       Comparisons comparisons =
@@ -87,16 +146,10 @@ public final class ReviewFile {
                       .ifPresent(explanation -> explanations.put(row.series(), explanation)));
       return new Review(
           json.as(Topic.class),
-          new PullRequest(
-              json.integer("pullRequest"),
-              json.text("commit"),
-              json.text("mergeCommit", ""),
-              json.text("baseBranch", "")),
-          json.texts("bases"),
+          new PullRequest(fields.pullRequest, fields.commit, fields.mergeCommit, fields.baseBranch),
+          fields.bases,
           comparisons,
-          json.has("variants")
-              ? Optional.of(readSpeedups(json.object("variants")))
-              : Optional.empty(),
+          Optional.ofNullable(fields.variants).map(Variants::speedups),
           explanations);
     } catch (IllegalArgumentException e) {
       throw json.error(String.valueOf(e.getMessage()));
@@ -116,37 +169,6 @@ public final class ReviewFile {
     } catch (IOException e) {
       throw BenchlineException.about(file.path(), e);
     }
-  }
-
-  private static void writeSpeedups(Speedups speedups, ObjectNode json) {
-    speedups.builds().forEach(json.putArray("names")::add);
-    ArrayNode rows = json.putArray("rows");
-    for (Speedups.Row row : speedups.rows()) {
-      ObjectNode one = rows.addObject();
-      RunJson.write(row.series(), one);
-      ObjectNode timings = one.putObject("timings");
-      row.timings()
-          .forEach((build, timing) -> RunJson.write(brief(timing), timings.putObject(build)));
-    }
-  }
-
-  private static Speedups readSpeedups(JsonFields json) {
-    List<String> names = json.texts("names");
-    if (names.isEmpty() || names.size() > MAX_VARIANTS) {
-      throw json.error("there must be 1 to " + MAX_VARIANTS + " variants");
-    }
-    return new Speedups(
-        names,
-        json.objects("rows").stream()
-            .map(
-                row -> {
-                  JsonFields timings = row.object("timings");
-                  return new Speedups.Row(
-                      row.as(Series.class),
-                      Maps.toMap(
-                          timings.keys(), build -> RunJson.measurement(timings.object(build))));
-                })
-            .toList());
   }
 
   private static Comparisons brief(Comparisons all) {

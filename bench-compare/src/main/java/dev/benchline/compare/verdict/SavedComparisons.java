@@ -1,23 +1,27 @@
 package dev.benchline.compare.verdict;
 
-import static java.util.stream.Collectors.toSet;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchline.core.Internal;
+import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
+import dev.benchline.core.result.JsonOptional;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.MeasurementJson;
 import dev.benchline.core.result.RunJson;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Comparisons in a file, with both sides' measurements, so that they can be shown again anywhere.
  */
 @Internal
 public final class SavedComparisons {
+  private record Measurements(
+      @JsonOptional @Nullable MeasurementJson baseMeasurement,
+      @JsonOptional @Nullable MeasurementJson newMeasurement) {}
+
   private SavedComparisons() {}
 
   /** {@code more} may add fields to each row. */
@@ -26,10 +30,7 @@ public final class SavedComparisons {
         ComparisonJson.write(
             comparisons,
             (row, rowJson) -> {
-              Optional.ofNullable(row.base())
-                  .ifPresent(side -> RunJson.write(side, rowJson.putObject("baseMeasurement")));
-              Optional.ofNullable(row.head())
-                  .ifPresent(side -> RunJson.write(side, rowJson.putObject("newMeasurement")));
+              rowJson.setAll(Json.of(new Measurements(saved(row.base()), saved(row.head()))));
               more.accept(row, rowJson);
             });
     json.set("baseRun", RunJson.write(comparisons.base().run()));
@@ -57,25 +58,16 @@ public final class SavedComparisons {
   }
 
   private static Comparison comparison(JsonFields json) {
-    ToDoubleFunction<String> figure = key -> json.has(key) ? json.number(key) : Double.NaN;
-    return new Comparison(
-        json.has("baseMeasurement") ? RunJson.measurement(json.object("baseMeasurement")) : null,
-        json.has("newMeasurement") ? RunJson.measurement(json.object("newMeasurement")) : null,
-        Stream.of(Verdict.values())
-            .filter(verdict -> verdict.toString().equals(json.text("verdict")))
-            .findAny()
-            .orElseThrow(() -> json.error("unknown verdict")),
-        json.flag("confirmed", false),
-        new Change(
-            figure.applyAsDouble("ratio"),
-            figure.applyAsDouble("low"),
-            figure.applyAsDouble("high")),
-        json.text("rule"),
-        json.texts("caveats"),
-        json.has("facts")
-            ? Stream.of(Fact.values())
-                .filter(fact -> json.texts("facts").contains(fact.toString()))
-                .collect(toSet())
-            : ComparisonMigration.facts(json.text("rule"), json.texts("caveats")));
+    Measurements sides = json.as(Measurements.class);
+    return json.as(ComparisonJson.Row.class)
+        .between(restored(sides.baseMeasurement), restored(sides.newMeasurement));
+  }
+
+  private static @Nullable MeasurementJson saved(@Nullable Measurement side) {
+    return side == null ? null : MeasurementJson.of(side);
+  }
+
+  private static @Nullable Measurement restored(@Nullable MeasurementJson side) {
+    return side == null ? null : side.measurement();
   }
 }

@@ -1,47 +1,65 @@
 package dev.benchline.core.result;
 
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNullElseGet;
+
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
 import dev.benchline.core.plugin.InputFile;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.Base64;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The layout of a run file. What a release wrote, every later release must read. */
 @Internal
 public final class RunJson {
   public static final String FORMAT_KEY = "benchlineRun";
   private static final int VERSION = 1;
-  private static final String STRAY = "programsWithStrayDatasets";
+
+  /** The measurements come after all that {@link #readHeader} needs. Attachments are in base64. */
+  private record Layout(
+      int benchlineRun,
+      String id,
+      String tool,
+      String started,
+      boolean interrupted,
+      Revision revision,
+      Machine machine,
+      List<Toolchain> toolchains,
+      Map<String, String> settings,
+      List<MeasurementJson> measurements,
+      Map<String, String> attachments,
+      List<String> warnings,
+      @JsonOptional @Nullable List<String> programsWithStrayDatasets) {}
 
   private RunJson() {}
 
   public static ObjectNode write(Run run) {
-    ObjectNode json = Json.MAPPER.createObjectNode();
-    json.put(FORMAT_KEY, VERSION);
-    json.put("id", run.id()).put("tool", run.tool()).put("started", run.started().toString());
-    json.put("interrupted", run.interrupted());
-    json.set("revision", Json.of(run.revision()));
-    json.set("machine", Json.of(run.machine()));
-    json.putArray("toolchains").addAll(Lists.transform(run.toolchains(), Json::of));
-    run.settings().forEach(json.putObject("settings")::put);
-    ArrayNode measurements = json.putArray("measurements");
-    run.measurements().forEach(measurement -> write(measurement, measurements.addObject()));
-    ObjectNode attachments = json.putObject("attachments");
-    run.attachments().forEach(attachment -> attachments.put(attachment.hash(), base64(attachment)));
-    run.warnings().forEach(json.putArray("warnings")::add);
-    run.programsWithStrayDatasets().forEach(json.putArray(STRAY)::add);
-    return json;
+    return Json.of(
+        new Layout(
+            VERSION,
+            run.id(),
+            run.tool(),
+            run.started().toString(),
+            run.interrupted(),
+            run.revision(),
+            run.machine(),
+            run.toolchains(),
+            run.settings(),
+            Lists.transform(run.measurements(), MeasurementJson::of),
+            run.attachments().stream().collect(toImmutableMap(Attachment::hash, RunJson::base64)),
+            run.warnings(),
+            List.copyOf(run.programsWithStrayDatasets())));
   }
 
   /**
@@ -71,22 +89,25 @@ public final class RunJson {
   public static Run read(JsonFields json) {
     json.requireVersion(FORMAT_KEY, VERSION);
 
+    Layout file = json.as(Layout.class);
+    requireDistinctSeries(file.measurements, json);
     try {
-      return Run.builder(json.text("id"), json.text("tool"), json.instant("started"))
-          .interrupted(json.flag("interrupted", false))
-          .revision(json.object("revision").as(Revision.class))
-          .machine(json.object("machine").as(Machine.class))
-          .toolchains(Lists.transform(json.objects("toolchains"), used -> used.as(Toolchain.class)))
-          .settings(json.textMap("settings"))
-          .measurements(measurements(json))
-          .attachments(
-              json.textMap("attachments").entrySet().stream().map(RunJson::attachment).toList())
-          .warnings(json.texts("warnings"))
-          .programsWithStrayDatasets(
-              json.has(STRAY)
-                  ? json.texts(STRAY)
-                  : RunMigration.programsWithStrayDatasets(json.texts("warnings")))
-          .build();
+      return new Run(
+          file.id,
+          file.tool,
+          json.instant("started"),
+          file.interrupted,
+          file.revision,
+          file.machine,
+          file.toolchains,
+          file.settings,
+          Lists.transform(file.measurements, MeasurementJson::measurement),
+          file.attachments.entrySet().stream().map(RunJson::attachment).collect(toImmutableSet()),
+          file.warnings,
+          Set.copyOf(
+              requireNonNullElseGet(
+                  file.programsWithStrayDatasets,
+                  () -> RunMigration.programsWithStrayDatasets(file.warnings))));
     } catch (IllegalArgumentException e) {
       throw json.error(String.valueOf(e.getMessage()));
     }
@@ -97,78 +118,24 @@ public final class RunJson {
   }
 
   public static void write(Measurement measurement, ObjectNode json) {
-    write(measurement.series(), json);
-    json.put("machine", measurement.machine());
-    json.put("unit", measurement.unit().name());
-    json.put("lowerIsBetter", measurement.unit().lowerIsBetter());
-    json.put("exact", measurement.unit().isExact());
-    json.put("status", measurement.outcome().status());
-    json.set("median", Json.number(measurement.median().orElse(Double.NaN)));
-    measurement.perSecond(Measurement.FLOPS).ifPresent(rate -> json.put("flopsPerSecond", rate));
-    measurement.perSecond(Measurement.BYTES).ifPresent(rate -> json.put("bytesPerSecond", rate));
-    json.set(
-        "samples", Json.numbers(measurement.samples().map(Samples::toArray).orElse(new double[0])));
-    if (measurement.outcome() instanceof Outcome.Measured measured) {
-
-      measured.samples().processStarts().forEach(json.putArray("processStarts")::add);
-    } else if (measurement.outcome() instanceof Outcome.Summarised summary) {
-      summary.statistics().forEach(json.putObject("summary")::put);
-    } else if (measurement.outcome() instanceof Outcome.Failed failed) {
-      json.put("cause", failed.cause().toString()).put("message", failed.message());
-    } else if (measurement.outcome() instanceof Outcome.Skipped skipped) {
-      json.put("message", skipped.message());
-    }
-    measurement.details().forEach(json.putObject("details")::put);
+    json.setAll(Json.of(MeasurementJson.of(measurement)));
   }
 
-  private static List<Measurement> measurements(JsonFields run) {
-    Map<Series, Measurement> measurements = new LinkedHashMap<>();
-    for (JsonFields json : run.objects("measurements")) {
-      Measurement measurement = measurement(json);
-      if (measurements.put(measurement.series(), measurement) != null) {
-        throw json.error("an earlier measurement has the same series; remove one of the two");
+  private static void requireDistinctSeries(List<MeasurementJson> measurements, JsonFields run) {
+    Set<Series> seen = new HashSet<>();
+    for (MeasurementJson one : measurements) {
+      if (!seen.add(one.series())) {
+        throw run.error(
+            "measurements["
+                + seen.size()
+                + "]: an earlier measurement has the same series; remove one of the two");
       }
     }
-    return List.copyOf(measurements.values());
-  }
-
-  public static Measurement measurement(JsonFields json) {
-
-    return new Measurement(
-        json.as(Series.class),
-        json.text("machine"),
-        unit(json),
-        outcome(json),
-        RunMigration.details(json.textMap("details")));
   }
 
   public static Unit unit(JsonFields json) {
     Unit usual = new Unit(json.text("unit"), json.flag("lowerIsBetter", true));
     return new Unit(usual.name(), usual.lowerIsBetter(), json.flag("exact", usual.isExact()));
-  }
-
-  private static Outcome outcome(JsonFields json) {
-    return switch (json.text("status")) {
-      case "ok" ->
-          json.has("summary")
-              ? new Outcome.Summarised(
-                  json.number("median"),
-                  Maps.toMap(json.object("summary").keys(), json.object("summary")::number))
-              : new Outcome.Measured(samples(json));
-      case "failed" ->
-          new Outcome.Failed(Outcome.Cause.named(json.text("cause", "")), json.text("message", ""));
-      case "skipped" -> new Outcome.Skipped(json.text("message", ""));
-      default -> throw json.error("\"status\" must be ok, failed or skipped");
-    };
-  }
-
-  private static Samples samples(JsonFields json) {
-    double[] values = json.numbers("samples");
-    if (values.length == 0) {
-      throw json.error("\"samples\" is empty; a result needs at least one sample");
-    }
-    return Samples.of(
-        values, Arrays.stream(json.numbers("processStarts")).mapToObj(at -> (int) at).toList());
   }
 
   private static String base64(Attachment attachment) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
+import dev.benchline.core.MayBeAbsent;
 import java.time.Instant;
 import java.util.List;
 
@@ -32,32 +33,27 @@ public record Ruling(
   static final String FORMAT_KEY = "benchlineDecision";
   private static final int VERSION = 1;
 
+  private record Layout(
+      int benchlineDecision,
+      String kind,
+      String made,
+      @MayBeAbsent String revision,
+      @MayBeAbsent String note,
+      List<String> subjects) {}
+
   public Ruling {
     subjects = List.copyOf(subjects);
   }
 
   ObjectNode toJson() {
-    ObjectNode json =
-        Json.MAPPER
-            .createObjectNode()
-            .put(FORMAT_KEY, VERSION)
-            .put("kind", kind)
-            .put("made", made.toString())
-            .put("revision", revision)
-            .put("note", note);
-    subjects.forEach(json.putArray("subjects")::add);
-    return json;
+    return Json.of(new Layout(VERSION, kind, made.toString(), revision, note, subjects));
   }
 
   @CanIgnoreReturnValue
   static Ruling read(JsonFields json) {
     json.requireVersion(FORMAT_KEY, VERSION);
 
-    return new Ruling(
-        json.text("kind"),
-        json.instant("made"),
-        json.texts("subjects"),
-        json.text("revision", ""),
-        json.text("note", ""));
+    Layout file = json.as(Layout.class);
+    return new Ruling(file.kind, json.instant("made"), file.subjects, file.revision, file.note);
   }
 }
