@@ -4,11 +4,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
+import com.google.inject.TypeLiteral;
+import dev.benchline.app.Benchline;
+import dev.benchline.app.Settings;
+import dev.benchline.app.VsRequest;
+import dev.benchline.compare.ab.AbResult;
 import dev.benchline.core.Fixtures;
+import dev.benchline.core.plugin.Extensions;
+import dev.benchline.core.plugin.InputFile;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.Tools;
+import dev.benchline.runner.profiler.CodeAddress;
+import dev.benchline.runner.profiler.Profiler;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,6 +73,7 @@ class ProfilingIT {
   }
 
   @Test
+  @Tag("long")
   void aWalkByColumnsIsTracedToItsLineAndItsCacheMisses() throws IOException {
     project.write("k.c", WALK).commit();
     project.edit("k.c", "i * m + j", "j * m + i");
@@ -93,6 +111,7 @@ class ProfilingIT {
   }
 
   @Test
+  @Tag("long")
   void anExecutableIsExplainedAndItsInstructionsSeeHalfAPercent() throws IOException {
     project.write("spin.c", SPIN).shell("gcc -O1 -g spin.c -o spin");
 
@@ -111,6 +130,60 @@ class ProfilingIT {
     assertThat(metric(rows, "instructions").get("verdict").asText()).isEqualTo("regressed");
     assertThat(metric(rows, "instructions").get("ratio").asDouble()).isBetween(1.004, 1.006);
     assertThat(metric(rows, "time").get("verdict").asText()).isNotEqualTo("regressed");
+  }
+
+  /** Says that all the time is in a function that is named after the command's last word. */
+  private static final class LastWordSampler implements Profiler {
+    @Override
+    public Kind kind() {
+      return Kind.SAMPLER;
+    }
+
+    @Override
+    public String check(Tools tools) {
+      return "names the last word";
+    }
+
+    @Override
+    public UnaryOperator<Command> wrap(Recording recording) {
+      return command ->
+          command.with(Map.of("WORD_FILE", recording.folder().resolve("word").toString()));
+    }
+
+    @Override
+    public List<Sample> collect(Recording recording) {
+      String word = new InputFile(recording.folder().resolve("word")).beginning(99).strip();
+      return Collections.nCopies(
+          1000, new Sample(Event.RUNNING, List.of(new CodeAddress("[made up]", 0, word)), 1e9, 0));
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void aPlugInsProfilerExplainsWhenItIsNamed() throws IOException {
+    project.write("nap", "#!/bin/sh\necho $2 >\"${WORD_FILE:-/dev/null}\"\nsleep $1\n");
+    Map<String, String> variables = new HashMap<>(System.getenv());
+    variables.putAll(
+        Map.of(
+            "BENCHLINE_PROFILER", "word", "BENCHLINE_STORE", folder.resolve("store").toString()));
+    Settings settings =
+        new Settings()
+            .variables(variables)
+            .threshold("50%")
+            .plugin(
+                binder ->
+                    Extensions.bind(
+                        binder,
+                        TypeLiteral.get(Profiler.class),
+                        Map.of("word", new LastWordSampler())));
+
+    AbResult result =
+        Benchline.open(folder, settings)
+            .vs(new VsRequest("./nap 0 brief", "./nap 0.1 lengthy").explain(true));
+
+    assertThat(result.explanations().values())
+        .anySatisfy(
+            found -> assertThat(found.summary()).contains("of the extra time is in", "lengthy"));
   }
 
   @Test
@@ -144,6 +217,7 @@ class ProfilingIT {
   }
 
   @Test
+  @Tag("long")
   void profileReadsPprof() throws IOException {
     HarnessProject.GO
         .in(folder)

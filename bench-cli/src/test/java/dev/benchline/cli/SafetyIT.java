@@ -210,6 +210,43 @@ class SafetyIT {
         .doesNotContain(folder.toString());
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ab --run 'true SECRET' --budget 0.5",
+        "vs 'true SECRET' 'true SECRET-x' 'false SECRET' --budget 0.5 --store .benchline",
+        "run leak --verbose --revision SECRET --sweep API_KEY=SECRET,other-SECRET" + Cli.BRIEFLY
+      })
+  void noNameShowsASecret(String arguments) throws IOException {
+    project.write("benchline.toml", "[commands.leak]\nrun = 'true'").commit();
+    project.write("edit", "");
+
+    Cli.Result result =
+        cli.with("MY_TOKEN", SECRET)
+            .run(
+                arguments.startsWith("vs") ? 1 : 0,
+                arguments.replace("SECRET", SECRET) + " --save saved.json");
+
+    assertThat(result.stdout()).contains("***");
+    assertThat(
+            result.stdout()
+                + result.stderr()
+                + everythingIn("saved.json", ".benchline", ".git/benchline"))
+        .doesNotContain(SECRET);
+  }
+
+  @Test
+  void aRunRecordsTheVariablesThatSteerRuntimes() throws IOException {
+    cli.with("OMP_NUM_THREADS", "8").run(0, "run sum.c --save 8.json" + Cli.BRIEFLY);
+    cli.with("OMP_NUM_THREADS", "1")
+        .with("UNRELATED", "x")
+        .run(0, "run sum.c --save 1.json" + Cli.BRIEFLY);
+
+    assertThat(cli.run(0, "compare 8.json 1.json --format json").stdout())
+        .contains("OMP_NUM_THREADS changed from 8 to 1");
+    assertThat(everythingIn("1.json")).doesNotContain("UNRELATED");
+  }
+
   @Test
   void aForgesTokenIsInheritedOnlyByName() throws IOException {
     project.write(

@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -132,6 +133,23 @@ class BaseFinderTest {
     history.keep(at("v25", Fixtures.timing("quiet", 1001)));
     assertThat(compare(head, folder, 10).rows())
         .allMatch(row -> row.verdict() == Verdict.INCONCLUSIVE);
+  }
+
+  @Test
+  void identicalCodeOutsideItsUsualRangeIsNotUnchanged() {
+    IntFunction<Measurement> same =
+        nanos -> Fixtures.timing("a", nanos).withDetail(Measurement.FINGERPRINT, "same");
+    history.keepAll(
+        IntStream.range(0, 25).mapToObj(i -> at("v" + i, same.apply(1000 + i % 2))).toList());
+
+    assertThat(
+            IntStream.of(1001, 1030, 8000)
+                .mapToObj(nanos -> compare(at("v25", same.apply(nanos)), folder, 10).rows().get(0)))
+        .extracting(Comparison::verdict, Comparison::isSimilar)
+        .containsExactly(
+            tuple(Verdict.UNCHANGED, false),
+            tuple(Verdict.INCONCLUSIVE, false),
+            tuple(Verdict.INCONCLUSIVE, false));
   }
 
   @Test

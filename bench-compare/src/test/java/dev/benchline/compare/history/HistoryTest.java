@@ -3,26 +3,42 @@ package dev.benchline.compare.history;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
 import dev.benchline.compare.ab.AbFile;
+import dev.benchline.compare.ab.AbResult;
+import dev.benchline.compare.change.Changes;
+import dev.benchline.compare.change.Step;
+import dev.benchline.compare.change.StepFinder;
+import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.compare.verdict.Comparisons;
+import dev.benchline.compare.verdict.Fact;
+import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Fixtures;
+import dev.benchline.core.Json;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.ResultInputs;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
+import dev.benchline.core.result.RuntimeVariables;
 import dev.benchline.core.store.Store;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -189,8 +205,34 @@ class HistoryTest {
   }
 
   @Test
-  void aStoreOfVersionOneOpensWhole() throws IOException {
-    Path fixture = Fixtures.CHECKOUT.resolve("bench-compare/src/test/fixtures/stores/1");
+  void aStepOfIdenticalCodeIsFoundAndNamesTheVariablesThatChanged() {
+    history.keepAll(
+        IntStream.range(0, 20)
+            .mapToObj(
+                i ->
+                    Fixtures.runOf(
+                            "v" + (10 + i),
+                            Fixtures.timing("a", (i < 10 ? 1000 : 8000) + i % 3)
+                                .withDetail(Measurement.FINGERPRINT, "same")
+                                .withVariables(
+                                    RuntimeVariables.among(
+                                        Map.of("OMP_NUM_THREADS", i < 10 ? "8" : "1"))))
+                        .toBuilder()
+                        .started(Instant.ofEpochSecond(i + 1))
+                        .build())
+            .toList());
+    List<Stop> stops = history.mainLine(null, "").stops();
+
+    List<Step> steps =
+        new StepFinder(Thresholds.DEFAULT).find(history.trends(stops, Map.of()), stops);
+
+    assertThat(new Changes(stops, steps, List.of()).circumstances(Iterables.getOnlyElement(steps)))
+        .containsExactly("OMP_NUM_THREADS changed from 8 to 1");
+  }
+
+  /** The number is that of the database's schema when a release wrote the store. */
+  private void copyStore(int version) throws IOException {
+    Path fixture = Fixtures.CHECKOUT.resolve("bench-compare/src/test/fixtures/stores/" + version);
     try (Stream<Path> files = Files.walk(fixture)) {
       for (Path file : files.toList()) {
         Files.copy(file, store.folder().resolve(fixture.relativize(file).toString()));
@@ -199,7 +241,86 @@ class HistoryTest {
     try (InputStream database = new InputFile(store.folder().resolve("history.duckdb.gz")).open()) {
       Files.copy(database, store.folder().resolve("history.duckdb"));
     }
+  }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aClockAndADirectionLeaveTheWorkloadsOfAnOlderStore(boolean withDatabase) throws IOException {
+    copyStore(2);
+    if (!withDatabase) {
+      Files.delete(store.folder().resolve("history.duckdb"));
+    }
+    Measurement timing =
+        store.runIds().stream()
+            .flatMap(id -> store.load(id).measurements().stream())
+            .filter(one -> one.series().isTime())
+            .findAny()
+            .orElseThrow();
+    assertThat(timing.clock()).isEqualTo(Measurement.Clock.DEVICE);
+    assertThat(timing.detail(Measurement.WORKLOAD).orElseThrow()).matches("\\p{XDigit}{64}");
+    history.keep(
+        Fixtures.runOf("v3", timing).toBuilder()
+            .started(Instant.parse("2030-01-01T00:00:00Z"))
+            .build());
+
+    List<Trend> trends = history.trends(history.mainLine(null, "").stops(), Map.of());
+
+    assertThat(trends)
+        .filteredOn(trend -> trend.size() == 2)
+        .extracting(
+            trend -> trend.key().series().metric(),
+            Trend::edits,
+            trend -> trend.byClock().size(),
+            Trend::hasDirection)
+        .containsExactly(tuple("time", List.of(), 1, true), tuple("value", List.of(), 1, false));
+    assertThat(
+            select(
+                "SELECT DISTINCT metric, clock, directed, length(workload) FROM measurements WHERE metric IN ('time', 'value') ORDER BY 1"))
+        .containsExactly("[\"time\", \"device\", true, 64]", "[\"value\", \"host\", false, null]");
+    assertThat(warnings).isEmpty();
+  }
+
+  @Test
+  void anOlderAbResultGetsItsFactsAndKeepsEveryField() throws IOException {
+    copyStore(2);
+    InputFile file = new InputFile(Iterables.getOnlyElement(AbFile.stored(store)));
+
+    AbResult result = new AbFile().read(file);
+
+    Comparisons all = result.comparisons();
+    assertThat(all.rows())
+        .filteredOn(row -> row.series().isTime() && !row.facts().isEmpty())
+        .extracting(row -> row.series().benchmark(), Comparison::facts)
+        .containsExactlyInAnyOrder(
+            tuple("result.c", Set.of(Fact.RESULT_DIFFERS)),
+            tuple("input.c", Set.of(Fact.UNLIKE_INPUTS)),
+            tuple("gone.c", Set.of(Fact.INTENDED)));
+    assertThat(all.rows())
+        .filteredOn(row -> row.series().metric().equals("size"))
+        .isNotEmpty()
+        .allMatch(row -> row.has(Fact.DEFAULT_THRESHOLD));
+    assertThat(all.rows())
+        .filteredOn(row -> row.head() != null && row.head().isNewToBase())
+        .extracting(row -> row.series().benchmark())
+        .containsExactly("new.c");
+    assertThat(all.head().run().programsWithStrayDatasets()).containsExactly("stray.c");
+    JsonNode rewritten = Json.MAPPER.readTree(AbFile.json(result).toString());
+    for (String added : List.of("facts", "programsWithStrayDatasets", "clock", "baseFailure")) {
+      rewritten.findParents(added).forEach(parent -> ((ObjectNode) parent).remove(added));
+    }
+    JsonNode original =
+        Json.MAPPER.readTree(Files.readString(file.path()).replace("\"device:", "\""));
+    assertThat(
+            rewritten.equals(
+                (a, b) -> (a.isNumber() ? a.doubleValue() == b.doubleValue() : a.equals(b)) ? 0 : 1,
+                original))
+        .as("%s%n%s", rewritten, original)
+        .isTrue();
+  }
+
+  @Test
+  void aStoreOfVersionOneOpensWhole() throws IOException {
+    copyStore(1);
     assertThat(
             select("SELECT DISTINCT revision FROM measurements WHERE metric = 'size' ORDER BY 1"))
         .containsExactly("[\"v1\"]", "[\"v2\"]");

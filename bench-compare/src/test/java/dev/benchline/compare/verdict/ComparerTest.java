@@ -9,6 +9,7 @@ import dev.benchline.core.Glob;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
+import dev.benchline.core.result.RuntimeVariables;
 import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
@@ -24,6 +25,40 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ComparerTest {
   private static Comparisons compare(Comparer comparer, Run base, Run head) {
     return comparer.compare(new Side("base", base), new Side("new", head));
+  }
+
+  private static Measurement ofSameCode(double nanos, Map<String, String> environment) {
+    return Fixtures.timing("a", nanos)
+        .withDetail(Measurement.FINGERPRINT, "same")
+        .withVariables(RuntimeVariables.among(environment));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "101, HOME, unchanged, the executables are identical",
+    "800, HOME, inconclusive, 'the code is the same, so something else moved it'",
+    "10, HOME, inconclusive, 'the code is the same, so something else moved it'",
+    "800, OMP_NUM_THREADS, regressed, OMP_NUM_THREADS changed from unset to 1",
+    "101, LD_PRELOAD, inconclusive, LD_PRELOAD changed from unset to 1",
+    "10, GOGC, improved, GOGC changed from unset to 1"
+  })
+  void noFingerprintOverrulesAMeasurement(
+      double nanos, String variable, String verdict, String caveat) {
+    Comparison row =
+        new Comparer().compare(ofSameCode(100, Map.of()), ofSameCode(nanos, Map.of(variable, "1")));
+
+    assertThat(row.verdict()).hasToString(verdict);
+    assertThat(row.confirmed()).isEqualTo(row.verdict() == Verdict.UNCHANGED);
+    assertThat(row.isSimilar()).isEqualTo(variable.equals("LD_PRELOAD"));
+    assertThat(row.caveats()).containsExactly(caveat);
+  }
+
+  @Test
+  void variablesThatWereNotRecordedAreNotSaidToHaveChanged() {
+    Comparison row =
+        new Comparer().compare(Fixtures.timing("a", 100), ofSameCode(800, Map.of("GOGC", "1")));
+
+    assertThat(row.caveats()).isEmpty();
   }
 
   @Test

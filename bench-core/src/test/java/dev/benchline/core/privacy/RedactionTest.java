@@ -3,11 +3,18 @@ package dev.benchline.core.privacy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchline.core.Fixtures;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
+import dev.benchline.core.result.Series;
+import dev.benchline.core.result.Unit;
 import java.math.BigInteger;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -82,6 +89,88 @@ class RedactionTest {
 
       assertThat(redaction.of("<" + piece + ">")).isEqualTo("<***>");
     }
+  }
+
+  private List<Series> recorded(Series... series) {
+    Measurement[] measurements =
+        Stream.of(series)
+            .map(
+                one ->
+                    new Measurement(
+                        one, "box", Unit.NANOSECONDS, new Outcome.Skipped(""), Map.of()))
+            .toArray(Measurement[]::new);
+    Run run = redaction.of(Fixtures.runOf("run", measurements));
+    assertThat(redaction.of(run)).as("redacted again").isEqualTo(run);
+    List<Series> names = run.measurements().stream().map(Measurement::series).toList();
+    assertThat(Stream.of(series).map(redaction::of)).isEqualTo(names);
+    return names;
+  }
+
+  @Test
+  void namesThatDifferOnlyInASecretStayApart() {
+    redaction.learn(
+        Map.of(
+            "A_TOKEN",
+            "k3y-0f-th3-f1rst",
+            "B_TOKEN",
+            "an0th3r-0n3-h3r3",
+            "DB_PASSWORD",
+            "swordfish"));
+
+    assertThat(
+            recorded(
+                Stream.of(
+                        "get k3y-0f-th3-f1rst",
+                        "get an0th3r-0n3-h3r3",
+                        "db -pswordfish",
+                        "X_TOKEN='a1b2' get",
+                        "X_TOKEN='c3d4' get")
+                    .map(Fixtures::series)
+                    .toArray(Series[]::new)))
+        .map(Series::benchmark)
+        .containsExactly(
+            "get ***(A_TOKEN)",
+            "get ***(B_TOKEN)",
+            "db -p***(DB_PASSWORD)",
+            "X_TOKEN='***' get",
+            "X_TOKEN='***' get #2");
+  }
+
+  @Test
+  void noPartOfASeriesIsExempt() {
+    String secret = "k3y-0f-th3-f1rst";
+    redaction.learn(Map.of("SORT_KEY", secret));
+
+    assertThat(recorded(new Series(secret, secret, secret, secret, secret)).toString())
+        .doesNotContain(secret);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "SORT_KEY, name",
+    "SORT_KEY, created_at",
+    "PARTITION_KEY, i32",
+    "CACHE_KEY, 1024x768",
+    "SORT_KEY, 1000000"
+  })
+  void anOrdinaryKeyIsNoSecret(String name, String value) {
+    redaction.learn(Map.of(name, value));
+    Series series = new Series("sort -k " + value, value, "c", name + "=" + value, Series.TIME);
+
+    assertThat(recorded(series)).containsExactly(series);
+  }
+
+  @Test
+  void aPathToCredentialsAndACommitInACacheKeyRenameNothing() {
+    String commit = "0123456789abcdef0123456789abcdef01234567";
+    redaction.learn(
+        Map.of("MY_CREDENTIALS", "/srv/benchmarks/key.json", "CACHE_KEY", "linux-" + commit));
+    Run run =
+        Fixtures.runOf("run", Fixtures.timing("benchmarks/k.c", 1)).toBuilder()
+            .revision(Revision.label(commit))
+            .build();
+
+    assertThat(redaction.of(run)).isEqualTo(run);
   }
 
   @Test
