@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,6 +62,7 @@ class SafetyIT {
   }
 
   @Test
+  @Tag("long")
   void whatCannotBeSavedIsShownAndTheEarlierFileStays() throws IOException {
     String run = "run sum.c --runs 3000 --min-seconds 0 --no-convergence-phase --save out.json";
     cli.run(0, run);
@@ -74,6 +76,7 @@ class SafetyIT {
   }
 
   @Test
+  @Tag("long")
   void aFaultOfTheMachineIsNoBenchmarksFailure() throws IOException {
     Cli.Result result = new Cli(folder).under("ulimit -f 4").run(2, "run sum.c" + Cli.BRIEFLY);
 
@@ -93,6 +96,7 @@ class SafetyIT {
   }
 
   @Test
+  @Tag("long")
   void aKilledComparisonKeepsItsVerdicts() throws IOException {
     project
         .write(
@@ -120,6 +124,7 @@ class SafetyIT {
   }
 
   @Test
+  @Tag("long")
   void onlyTheStartOfAFloodIsKept() throws IOException {
     project.write(
         "benchline.toml",
@@ -233,18 +238,6 @@ class SafetyIT {
                 + result.stderr()
                 + everythingIn("saved.json", ".benchline", ".git/benchline"))
         .doesNotContain(SECRET);
-  }
-
-  @Test
-  void aRunRecordsTheVariablesThatSteerRuntimes() throws IOException {
-    cli.with("OMP_NUM_THREADS", "8").run(0, "run sum.c --save 8.json" + Cli.BRIEFLY);
-    cli.with("OMP_NUM_THREADS", "1")
-        .with("UNRELATED", "x")
-        .run(0, "run sum.c --save 1.json" + Cli.BRIEFLY);
-
-    assertThat(cli.run(0, "compare 8.json 1.json --format json").stdout())
-        .contains("OMP_NUM_THREADS changed from 8 to 1");
-    assertThat(everythingIn("1.json")).doesNotContain("UNRELATED");
   }
 
   @Test

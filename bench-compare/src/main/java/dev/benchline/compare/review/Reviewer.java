@@ -8,8 +8,10 @@ import dev.benchline.compare.explain.Explanation;
 import dev.benchline.compare.verdict.Comparer;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
+import dev.benchline.compare.verdict.Fact;
 import dev.benchline.compare.verdict.Side;
 import dev.benchline.compare.verdict.Speedups;
+import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.result.Coverage;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Repeats;
@@ -45,7 +47,10 @@ public final class Reviewer {
     Comparisons compare(Side head);
   }
 
-  /** Where a series has both a paired verdict and a plain run, the paired one stands. */
+  /**
+   * Where a series has both a paired verdict and a plain run, the paired one stands if it was
+   * measured.
+   */
   public Review review(Topic topic, PullRequest given, ReviewInputs inputs) {
     PullRequest pullRequest = inputs.checkedAgainst(given);
     inputs.requireNoRivals();
@@ -114,11 +119,19 @@ public final class Reviewer {
     return id.isEmpty() || pullRequest.isAt(id) ? base.label() : id;
   }
 
+  /** The first stands, unless it rests on a fingerprint alone and the later one measured a move. */
+  private static Comparison preferred(Comparison first, Comparison later) {
+    boolean moved =
+        later.isSuspected()
+            || (later.has(Fact.SAME_CODE) && later.verdict() == Verdict.INCONCLUSIVE);
+    return first.isUnmeasured() && moved ? later : first;
+  }
+
   private static Comparisons joined(List<Comparisons> parts, ReviewInputs inputs) {
     Map<Series, Comparison> rows = new LinkedHashMap<>();
     Set<String> warnings = new LinkedHashSet<>();
     for (Comparisons part : parts) {
-      part.rows().forEach(row -> rows.putIfAbsent(row.series(), row));
+      part.rows().forEach(row -> rows.merge(row.series(), row, Reviewer::preferred));
       warnings.addAll(part.warnings());
     }
     inputs.heads().stream()

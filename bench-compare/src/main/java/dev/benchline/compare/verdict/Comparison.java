@@ -97,6 +97,12 @@ public record Comparison(
     return verdict == Verdict.INCONCLUSIVE && isJudged() && !confirmed && !has(Fact.SAME_CODE);
   }
 
+  /** True where {@code ab} took no timings, since the sides are identical. */
+  @Internal
+  public boolean isUnmeasured() {
+    return verdict == Verdict.UNCHANGED && change.equals(new Change(1, 1, 1));
+  }
+
   /** Whether the benchmark's source or input is known to differ between the sides. */
   @Internal
   public boolean isEdited() {

@@ -58,13 +58,17 @@ class ReviewerTest {
   }
 
   private static AbResult paired(String id, String benchmark) {
+    return paired(id, benchmark, new Change(1, 0.999, 1.001));
+  }
+
+  private static AbResult paired(String id, String benchmark, Change change) {
     Comparison row =
         new Comparison(
             Fixtures.timing(benchmark, 100),
             Fixtures.timing(benchmark, 100),
             Verdict.UNCHANGED,
             true,
-            new Change(1, 0.999, 1.001),
+            change,
             "1%",
             List.of());
     return new AbResult(
@@ -110,6 +114,22 @@ class ReviewerTest {
         .map(Comparison::verdict)
         .containsExactly(Verdict.UNCHANGED, Verdict.UNCHANGED);
     assertThat(review.hasChanges()).isFalse();
+  }
+
+  @Test
+  void aVerdictThatWasNotMeasuredYieldsToAMeasuredMove() {
+    List<AbResult> skipped = List.of(paired("x", "a", new Change(1, 1, 1)));
+
+    assertThat(
+            Stream.of(100, 800)
+                .map(
+                    nanos ->
+                        review(
+                            PullRequest.UNKNOWN,
+                            skipped,
+                            Fixtures.runOf(HEAD, Fixtures.timing("a", nanos))))
+                .map(review -> review.comparisons().rows().get(0).verdict()))
+        .containsExactly(Verdict.UNCHANGED, Verdict.REGRESSED);
   }
 
   @Test

@@ -145,7 +145,10 @@ public final class AbPages {
     return comparisons.rows().stream()
         .filter(
             row ->
-                ofRevisions && row.change().hasInterval() && row.verdict() != Verdict.INCONCLUSIVE)
+                ofRevisions
+                    && row.change().hasInterval()
+                    && !row.isUnmeasured()
+                    && row.verdict() != Verdict.INCONCLUSIVE)
         .collect(
             toMap(
                 row -> content.keyOf(requireNonNull(row.head())).id(),
