@@ -72,8 +72,7 @@ record Ancestry(List<Stop> stops, List<Integer> distances, String start, List<St
       runs = known.stream().collect(toMap(Stop::revision, Stop::runs));
       start = own < 0 ? "the latest revision" : "the revision before";
     }
-    // Another tool's file is often of edits that were never committed, unless it is recorded as
-    // this commit's.
+    // Another tool's file often measures uncommitted edits, unless it was recorded for this commit.
     boolean ownCommit =
         head.tool().equals(Run.OWN_TOOL)
             || recorded.stream().anyMatch(run -> run.id().equals(head.id()));

@@ -24,7 +24,9 @@ public record UsualRange(double low, double high, int count) {
     return of(trend, last, trend::best);
   }
 
-  /** The same, of any figure of a point. The site asks it of millions, so it has no stream. */
+  /**
+   * The same, of any figure of a point. The site calls it millions of times, so it uses no stream.
+   */
   public static Optional<UsualRange> of(Trend trend, int last, IntToDoubleFunction figure) {
     double[] figures = new double[WINDOW];
     int count = 0;

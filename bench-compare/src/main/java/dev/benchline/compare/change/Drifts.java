@@ -48,7 +48,7 @@ final class Drifts {
   Drifts(Trend trend, List<Step> steps, List<Stop> stops) {
     this.trend = trend;
     this.steps = steps;
-    Anchored anchored = Anchored.of(trend, stops);
+    AnchorRatios anchored = AnchorRatios.of(trend, stops);
     boolean isAnchored = 2 * anchored.points().length > trend.size();
     points =
         isAnchored
@@ -80,8 +80,9 @@ final class Drifts {
     int first = 0;
     for (int bound : Iterables.concat(bounds, List.of(trend.stop(trend.size() - 1)))) {
       int end = indexFrom(bound + 1);
-      for (Swing swing :
-          Swing.in(smooth, first, end, (before, after) -> Math.abs(after - before) > least)) {
+      for (MonotoneSegment swing :
+          MonotoneSegment.in(
+              smooth, first, end, (before, after) -> Math.abs(after - before) > least)) {
         ramp(swing, smooth)
             .filter(
                 ramp ->
@@ -99,10 +100,10 @@ final class Drifts {
   }
 
   /**
-   * Fits the middle four fifths of a swing's height, since noise places its ends at will, and then
-   * adds the rest.
+   * Fits the middle four fifths of a swing's height, since noise decides where its ends lie, and
+   * then adds the rest.
    */
-  private Optional<Ramp> ramp(Swing swing, double[] smooth) {
+  private Optional<Ramp> ramp(MonotoneSegment swing, double[] smooth) {
     IntToDoubleFunction share =
         i -> (smooth[i] - smooth[swing.from()]) / (smooth[swing.to()] - smooth[swing.from()]);
     int late =
@@ -125,13 +126,14 @@ final class Drifts {
     int third = (to - from + 1) / 3;
     // Tukey's resistant line, through the medians of the outer thirds.
     double slope =
-        (Levels.median(logs, to + 1 - third, to + 1) - Levels.median(logs, from, from + third))
+        (Segmentation.median(logs, to + 1 - third, to + 1)
+                - Segmentation.median(logs, from, from + third))
             / (to + 1 - third - from);
     double[] level =
         IntStream.rangeClosed(from, to).mapToDouble(i -> logs[i] - slope * (i - from)).toArray();
     // The line overshoots where the range takes in some of the level on either side.
     double rise = Doubles.constrainToRange(slope * (to - from), -height, height);
-    return Optional.of(new Ramp(from, to, rise, Levels.spread(level, 0, level.length)));
+    return Optional.of(new Ramp(from, to, rise, Segmentation.spread(level, 0, level.length)));
   }
 
   private double scatterAboutSteps(Ramp ramp) {
@@ -141,8 +143,9 @@ final class Drifts {
             .distinct()
             .sorted()
             .toList();
-    double[] rest = new Levels(Arrays.copyOfRange(logs, ramp.from, ramp.to + 1), cuts).residuals();
-    return Levels.spread(rest, 0, rest.length);
+    double[] rest =
+        new Segmentation(Arrays.copyOfRange(logs, ramp.from, ramp.to + 1), cuts).residuals();
+    return Segmentation.spread(rest, 0, rest.length);
   }
 
   private List<Step> within(Ramp ramp) {
@@ -197,8 +200,8 @@ final class Drifts {
   private double jump(int cut) {
     return cut < 1 || cut >= logs.length
         ? 0
-        : Levels.median(logs, cut, Math.min(logs.length, cut + NEAR))
-            - Levels.median(logs, Math.max(0, cut - NEAR), cut);
+        : Segmentation.median(logs, cut, Math.min(logs.length, cut + NEAR))
+            - Segmentation.median(logs, Math.max(0, cut - NEAR), cut);
   }
 
   private int indexFrom(int stop) {

@@ -52,7 +52,7 @@ final class RankScan {
     double persistence =
         cuts.isEmpty()
             ? 0
-            : Math.max(0, new RankScan(new Levels(values, cuts).residuals()).persistence());
+            : Math.max(0, new RankScan(new Segmentation(values, cuts).residuals()).persistence());
     return persistence == 0 ? cuts : cuts(Math.sqrt((1 - persistence) / (1 + persistence)));
   }
 
@@ -64,11 +64,13 @@ final class RankScan {
             Math.abs(rise(from, cut, to)) < SMALLEST_RISE ? 0 : discount * scan(from, to).z());
   }
 
-  /** The cuts that are plain to the eye. */
+  /** The cuts of steps that are far larger than the noise. */
   List<Integer> clearCuts() {
     List<Integer> cuts = pruned(split(0, values.length, Z_TO_SPLIT_CLEAR), 0, (from, cut, to) -> 0);
     double scatter =
-        cuts.isEmpty() ? 0 : Levels.spread(new Levels(values, cuts).residuals(), 0, values.length);
+        cuts.isEmpty()
+            ? 0
+            : Segmentation.spread(new Segmentation(values, cuts).residuals(), 0, values.length);
     return pruned(
         cuts,
         CLEAR,
@@ -78,7 +80,9 @@ final class RankScan {
               ? 0
               : rise
                   / Doubles.max(
-                      scatter, Levels.spread(values, from, cut), Levels.spread(values, cut, to));
+                      scatter,
+                      Segmentation.spread(values, from, cut),
+                      Segmentation.spread(values, cut, to));
         });
   }
 
@@ -132,7 +136,7 @@ final class RankScan {
 
   /**
    * Ranks find a step but place it poorly, since they draw it towards the middle. So the cut moves
-   * to where two levels fit best, under a loss that outliers do not rule.
+   * to where two levels fit best, under a loss that is robust to outliers.
    */
   private int located(int from, int current, int to) {
     Peak peak = scan(from, to);
@@ -149,7 +153,9 @@ final class RankScan {
         misses[i - from] = Math.abs(values[i] - (i < cut ? before : after));
       }
       double scale =
-          Math.max(1.4826 * Levels.median(misses, 0, misses.length), Math.abs(after - before) / 10);
+          Math.max(
+              1.4826 * Segmentation.median(misses, 0, misses.length),
+              Math.abs(after - before) / 10);
       double cost = 0;
       double least = Double.POSITIVE_INFINITY;
       for (int i = from; i < to - 3 && scale > 0; i++) {

@@ -119,7 +119,7 @@ public final class StepFinder {
     for (int i = 1; i <= points.length; i++) {
       boolean isStep = i < points.length && threshold.isPassed(values[i - 1], values[i]);
       if (isStep || i == points.length || accepted.contains(trend.stop(points[i - 1]))) {
-        Swing.in(values, first, i, threshold::isPassed)
+        MonotoneSegment.in(values, first, i, threshold::isPassed)
             .forEach(
                 swing ->
                     steps.add(

@@ -27,7 +27,7 @@ final class TimedSteps {
   private record Course(
       Trend trend, int[] points, int[] columns, List<Integer> clearCuts, double[] rest) {}
 
-  private record Found(Step.Method method, Levels levels, List<Integer> cuts) {}
+  private record Found(Step.Method method, Segmentation levels, List<Integer> cuts) {}
 
   private final List<Stop> stops;
   private final List<Course> courses;
@@ -61,13 +61,13 @@ final class TimedSteps {
     // Clear steps come out first, for the peers would hide one that the whole suite took.
     List<Integer> clear = new RankScan(logs).clearCuts();
     return Optional.of(
-        new Course(trend, points, columns, clear, new Levels(logs, clear).residuals()));
+        new Course(trend, points, columns, clear, new Segmentation(logs, clear).residuals()));
   }
 
   List<Step> find() {
     double[][] noise =
         courses.stream().map(course -> spreadOut(course, course.rest())).toArray(double[][]::new);
-    Peers peers = new Peers(noise);
+    PeerNoiseFilter peers = new PeerNoiseFilter(noise);
     // A peer's own step would pass for the machine, so a second round goes without those of the
     // first.
     List<Found> first =
@@ -100,7 +100,7 @@ final class TimedSteps {
         .toList();
   }
 
-  private Found scan(int series, Peers peers, double[][] noise) {
+  private Found scan(int series, PeerNoiseFilter peers, double[][] noise) {
     Course course = courses.get(series);
     Optional<double[]> corrected = peers.corrected(series, course.columns(), course.rest(), noise);
     double[] values = corrected.orElse(course.rest());
@@ -110,7 +110,7 @@ final class TimedSteps {
             : new RankScan(values).cutsDespiteDrift();
     return new Found(
         corrected.isPresent() ? Step.Method.PEERS : Step.Method.RAW,
-        new Levels(values, cuts),
+        new Segmentation(values, cuts),
         cuts);
   }
 
@@ -125,7 +125,7 @@ final class TimedSteps {
         flat[i] -= level;
       }
     }
-    return new Levels(flat, List.of()).residuals();
+    return new Segmentation(flat, List.of()).residuals();
   }
 
   private double[] spreadOut(Course course, double[] values) {
@@ -148,14 +148,14 @@ final class TimedSteps {
     }
     List<Step> plain = steps(course.trend(), course.points(), rises, found.method());
 
-    Anchored anchored = Anchored.of(course.trend(), stops);
+    AnchorRatios anchored = AnchorRatios.of(course.trend(), stops);
     if (anchored.points().length < SHORTEST_SERIES) {
       return plain.stream();
     }
     RankScan scan = new RankScan(anchored.logs());
     List<Integer> cuts =
         Stream.of(scan.cuts(), scan.clearCuts()).max(comparingInt(List::size)).orElseThrow();
-    Levels levels = new Levels(anchored.logs(), cuts);
+    Segmentation levels = new Segmentation(anchored.logs(), cuts);
     NavigableMap<Integer, Double> anchoredRises = new TreeMap<>();
     IntStream.range(0, cuts.size()).forEach(i -> anchoredRises.put(cuts.get(i), levels.rise(i)));
     int first = course.trend().stop(anchored.points()[2]);
@@ -169,7 +169,8 @@ final class TimedSteps {
   private static List<Step> steps(
       Trend trend, int[] points, NavigableMap<Integer, Double> rises, Step.Method method) {
     List<Integer> cuts = List.copyOf(rises.keySet());
-    Levels medians = new Levels(Arrays.stream(points).mapToDouble(trend::median).toArray(), cuts);
+    Segmentation medians =
+        new Segmentation(Arrays.stream(points).mapToDouble(trend::median).toArray(), cuts);
     return IntStream.range(0, cuts.size())
         .mapToObj(
             i -> {

@@ -85,7 +85,7 @@ public final class BuiltInFinders extends AbstractModule {
         ? List.of()
         : sides
             .time()
-            .map(time -> new PlaceFindings(time, sides.spots(), sides.origin().isUnknown()).all())
+            .map(time -> new HotSpotFindings(time, sides.spots(), sides.origin().isUnknown()).all())
             .orElse(List.of());
   }
 
@@ -112,7 +112,7 @@ public final class BuiltInFinders extends AbstractModule {
             .isEmpty()) {
       return List.of();
     }
-    TimeSpent time = sides.time().orElseThrow();
+    TimeBreakdown time = sides.time().orElseThrow();
     HotSpot spot = sides.leadingSpot().orElseThrow();
     return sides
         .attempt("the counts", () -> new MechanismFindings(time, spot).find())

@@ -51,7 +51,7 @@ final class CodeChanges {
     this.run = run.apply(this);
   }
 
-  /** Of what a compiler has written on its way, where no executable holds the code. */
+  /** From the compiler's intermediate files, for code that is in no executable. */
   static CodeChanges captured(CaptureChanges captures, String entry) {
     return new CodeChanges(
         MachineCode.read(captures.base().files(CompilerCapture.Part.CODE)),
@@ -68,7 +68,7 @@ final class CodeChanges {
    * Only the loops of a hot spot, as one function. Other code that is inlined beside them cannot be
    * taken for its own.
    */
-  static CodeChanges of(HotSpot spot, TimeSpent time) {
+  static CodeChanges of(HotSpot spot, TimeBreakdown time) {
     MachineCode base = time.base().probe().code(symbols(spot, time.base()));
     MachineCode head = time.head().probe().code(symbols(spot, time.head()));
     MatchedNames name = new MatchedNames(List.of(spot.function()), List.of(spot.function()));
@@ -82,14 +82,14 @@ final class CodeChanges {
                     name, hotLoops(base, spot, time.base()), hotLoops(head, spot, time.head()))));
   }
 
-  static Set<String> symbols(HotSpot spot, TimeSpent.Side side) {
+  static Set<String> symbols(HotSpot spot, TimeBreakdown.Side side) {
     return spot.framesIn(side)
         .filter(Frame::isOwn)
         .map(Frame::symbol)
         .collect(toCollection(TreeSet::new));
   }
 
-  private static List<Routine> hotLoops(MachineCode code, HotSpot spot, TimeSpent.Side side) {
+  private static List<Routine> hotLoops(MachineCode code, HotSpot spot, TimeBreakdown.Side side) {
     Set<String> places = spot.framesIn(side).map(Frame::place).collect(toSet());
     return code.routines().values().stream().map(routine -> routine.loopsAt(places)).toList();
   }
@@ -185,9 +185,7 @@ final class CodeChanges {
     return all().stream().filter(FunctionChange::differs).count();
   }
 
-  /**
-   * The code that calls a C function may have swallowed it, and then goes by that function's name.
-   */
+  /** If a C function was inlined into its wrapper, the wrapper takes the function's name. */
   String nameOf(FunctionChange function) {
     String name = function.names().name();
     List<String> inlined = FunctionNames.isWrapper(name) ? inlinedInto(function) : List.of();

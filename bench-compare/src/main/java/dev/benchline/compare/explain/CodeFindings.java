@@ -26,7 +26,7 @@ final class CodeFindings {
    * Inlining also adds and removes such calls, so one counts only if something else {@code
    * suggests} a copy.
    */
-  static List<Finding> ofCopies(CodeChanges code, Shares times, boolean suggests) {
+  static List<Finding> ofCopies(CodeChanges code, TimeShares times, boolean suggests) {
     List<String> before =
         code.run().stream().flatMap(function -> copies(function.base()).stream()).toList();
     List<String> after =
@@ -71,7 +71,7 @@ final class CodeFindings {
         .toList();
   }
 
-  static List<Finding> ofDifference(CodeChanges code, Shares times) {
+  static List<Finding> ofDifference(CodeChanges code, TimeShares times) {
     if (code.isSame()) {
       return List.of();
     } else if (!code.isMachineCode()) {

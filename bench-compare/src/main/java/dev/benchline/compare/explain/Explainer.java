@@ -145,8 +145,8 @@ public final class Explainer {
   }
 
   /**
-   * A program's size belongs to no dataset, so any will do: one that has been looked into, if there
-   * is one.
+   * A program's size belongs to no dataset, so any will do: one that has been investigated, if
+   * there is one.
    */
   private static Optional<PairedBenchmark> benchmarkOf(
       Series series, Sides sides, Set<PairedBenchmark> examined) {
@@ -164,7 +164,7 @@ public final class Explainer {
 
   private static Explanation explain(Comparison row, Investigation investigation) {
     try {
-      // Of what the project builds itself, only the time can be looked into.
+      // Where the project does its own building, only time can be explained.
       return row.series().isTime() || !investigation.origin().isUnknown()
           ? investigation.explain(row)
           : Explanation.NONE;

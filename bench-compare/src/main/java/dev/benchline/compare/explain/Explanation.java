@@ -36,7 +36,7 @@ public record Explanation(
     return inquiry.flatMap(Inquiry::proof);
   }
 
-  /** What the search for a proof came to, and then the summary. */
+  /** The result of the search for a proof, and then the summary. */
   public String text() {
     return (inquiry.map(Inquiry::text).orElse("") + " " + summary).strip();
   }

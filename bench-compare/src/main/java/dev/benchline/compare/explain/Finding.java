@@ -12,14 +12,15 @@ public record Finding(Rank rank, Evidence evidence) {
    */
   public enum Rank {
 
-    /** What makes up the very figure that is explained, where that is no run time. */
+    /** A part of the metric itself, where that is a size, a peak of memory or a compile time. */
     PART_OF_FIGURE,
     /** A function or kernel in which extra time was measured. */
     PLACE,
     /** What the processor did more of in that place. */
     MECHANISM,
     /**
-     * It is always said, since its cost is spread over many kernels and the Python between them.
+     * It is always reported, since its cost is spread over many kernels and the Python between
+     * them.
      */
     GRAPH_BREAK,
     LOST_FUSION,

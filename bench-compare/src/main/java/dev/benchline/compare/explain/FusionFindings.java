@@ -35,18 +35,18 @@ final class FusionFindings {
   private static final int MAX_OPS_DRAWN = 100;
 
   private final FusionChanges changes;
-  private final Shares times;
+  private final TimeShares times;
   private final List<Group> base;
   private final List<Group> head;
 
-  FusionFindings(FusionChanges changes, String entry, Shares times) {
+  FusionFindings(FusionChanges changes, String entry, TimeShares times) {
     this.changes = changes;
     this.times = times;
     this.base = groupsOf(entry, changes.base());
     this.head = groupsOf(entry, changes.head());
   }
 
-  /** The ops of a kernel that say most, unless its name has them all. */
+  /** A kernel's most distinctive ops, unless its name has them all. */
   static String opsOf(String kernel, Graph graph) {
     List<String> types =
         graph.groups().stream()
@@ -137,7 +137,7 @@ final class FusionFindings {
             .withShare(computesOtherOps() ? OptionalDouble.empty() : times.shareOf(were, are)));
   }
 
-  /** Names each part by the op of the old group that says most. */
+  /** Names each part by the op of the old group that is most distinctive. */
   private static String cameApart(FusionChanges.Fusion fusion) {
     Set<String> types = fusion.group().ops().stream().map(Op::type).collect(toSet());
     List<String> named =
@@ -190,7 +190,7 @@ final class FusionFindings {
     return groups.stream().filter(group -> !known.contains(types(group))).toList();
   }
 
-  /** Then the fusion may be lost only because the work is another. */
+  /** The fusion may then be lost only because the program computes something else. */
   private boolean computesOtherOps() {
     return !types(base).containsAll(types(head));
   }

@@ -16,7 +16,7 @@ import java.util.Set;
 final class GraphBreakFindings {
   private GraphBreakFindings() {}
 
-  static List<Finding> of(CaptureChanges captures, Origin origin) {
+  static List<Finding> of(CaptureChanges captures, SideDifferences origin) {
     List<GraphBreak> before = breaks(captures.base());
     List<GraphBreak> after = breaks(captures.head());
     Map<String, String> moved = origin.movedLines();

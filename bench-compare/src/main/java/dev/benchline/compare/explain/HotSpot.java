@@ -16,12 +16,12 @@ import java.util.stream.Stream;
  */
 record HotSpot(String function, Set<String> members, Set<String> formerHosts, double share) {
   boolean owns(List<Frame> stack) {
-    return members.contains(Owners.name(stack));
+    return members.contains(StackOwners.name(stack));
   }
 
   /** The frames of one side in which it spends a notable part of its time. */
-  Stream<Frame> framesIn(TimeSpent.Side side) {
-    Map<Frame, Double> frames = side.nanos().only(this::owns).by(Owners::frame);
+  Stream<Frame> framesIn(TimeBreakdown.Side side) {
+    Map<Frame, Double> frames = side.nanos().only(this::owns).by(StackOwners::frame);
     double least = 0.02 * side.nanos().sum(this::owns);
     return Maps.filterValues(frames, nanos -> nanos >= least).keySet().stream();
   }

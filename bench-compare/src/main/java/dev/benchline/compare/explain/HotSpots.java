@@ -28,29 +28,29 @@ final class HotSpots {
 
   private static final double STANDARD_ERRORS = 3;
 
-  private final TimeSpent time;
+  private final TimeBreakdown time;
   private final Map<String, Double> before;
   private final Map<String, Double> after;
   private final Map<String, Double> extra;
   private final SetMultimap<String, String> replaced = HashMultimap.create();
 
-  private HotSpots(TimeSpent time) {
+  private HotSpots(TimeBreakdown time) {
     this.time = time;
-    this.before = time.base().nanos().by(Owners::name);
-    this.after = time.head().nanos().by(Owners::name);
-    this.extra = new HashMap<>(time.extraBy(stack -> true, Owners::name));
+    this.before = time.base().nanos().by(StackOwners::name);
+    this.after = time.head().nanos().by(StackOwners::name);
+    this.extra = new HashMap<>(time.extraBy(stack -> true, StackOwners::name));
   }
 
   /** The largest share comes first. */
-  static List<HotSpot> of(TimeSpent time) {
+  static List<HotSpot> of(TimeBreakdown time) {
     HotSpots spots = new HotSpots(time);
     spots.offsetMovedCode();
     return spots.significant();
   }
 
   /**
-   * A function that only one side has was renamed, split off or inlined. So what its caller and
-   * that one's other such functions have saved is set against what they have cost.
+   * A function that only one side has was renamed, split off or inlined. Its extra time is
+   * therefore offset by the time saved in its caller, and in that caller's other one-sided callees.
    */
   private void offsetMovedCode() {
     SetMultimap<String, String> families = LinkedHashMultimap.create();
@@ -88,15 +88,15 @@ final class HotSpots {
    * is none.
    */
   private static Map<String, String> heaviestCallers(
-      TimeSpent.Side side, Predicate<String> wanted) {
+      TimeBreakdown.Side side, Predicate<String> wanted) {
     Map<String, String> callers = new HashMap<>();
     side
         .nanos()
         .by(
             stack ->
                 List.of(
-                    Owners.name(stack),
-                    Owners.callers(stack).filter(wanted).findFirst().orElse("")))
+                    StackOwners.name(stack),
+                    StackOwners.callers(stack).filter(wanted).findFirst().orElse("")))
         .entrySet()
         .stream()
         .sorted(Map.Entry.comparingByValue())
@@ -111,7 +111,7 @@ final class HotSpots {
                 function ->
                     extraOf(function)
                         > STANDARD_ERRORS
-                            * time.error(stack -> Owners.name(stack).equals(function)))
+                            * time.error(stack -> StackOwners.name(stack).equals(function)))
             .sorted()
             .toList();
     // Where another function got faster, the slower ones have cost more than the whole change.
@@ -161,8 +161,8 @@ final class HotSpots {
    */
   private boolean isNoLongerInlined(String function) {
     Predicate<List<Frame>> own =
-        stack -> Owners.name(stack).equals(function) && Owners.frame(stack).isOwn();
-    Predicate<List<Frame>> called = own.and(stack -> !Owners.frame(stack).isInlined());
+        stack -> StackOwners.name(stack).equals(function) && StackOwners.frame(stack).isOwn();
+    Predicate<List<Frame>> called = own.and(stack -> !StackOwners.frame(stack).isInlined());
     boolean isCalledNow = time.head().nanos().sum(called) > 0.5 * after.getOrDefault(function, 0.0);
     boolean hasLines = time.head().nanos().only(own).frames().anyMatch(Frame::hasLine);
     return isCalledNow
@@ -176,7 +176,7 @@ final class HotSpots {
   private boolean isInBaseSource(Predicate<List<Frame>> own) {
     Frame hottest =
         Collections.max(
-                time.head().nanos().only(own).by(Owners::frame).entrySet(),
+                time.head().nanos().only(own).by(StackOwners::frame).entrySet(),
                 Map.Entry.comparingByValue())
             .getKey();
     String text = SourceLines.text(time.head().probe().source(hottest.file()), hottest.line());
@@ -194,8 +194,8 @@ final class HotSpots {
     Map<String, Double> callers =
         time.head()
             .nanos()
-            .only(stack -> Owners.name(stack).equals(function))
-            .by(stack -> Owners.callers(stack).findFirst().orElse(""));
+            .only(stack -> StackOwners.name(stack).equals(function))
+            .by(stack -> StackOwners.callers(stack).findFirst().orElse(""));
     return ImmutableSortedSet.copyOf(
         Maps.filterEntries(
                 callers,

@@ -35,12 +35,12 @@ final class Investigation {
   private final Comparisons all;
   private final Extensions extensions;
   private final Set<String> gaps = new LinkedHashSet<>();
-  private final Supplier<Origin> origin;
+  private final Supplier<SideDifferences> origin;
   private final Supplier<KernelTimes> kernels;
   private final Supplier<Optional<FusionChanges>> fusions;
   private final Supplier<Optional<Divergences>> divergences;
   private final Supplier<Optional<CodeChanges>> code;
-  private final Supplier<Optional<TimeSpent>> time;
+  private final Supplier<Optional<TimeBreakdown>> time;
   private final Supplier<List<HotSpot>> spots;
   private final Supplier<Optional<CodeChanges>> hotCode;
   private final Map<CompilerCapture.Part, Optional<CaptureChanges>> captures =
@@ -52,7 +52,8 @@ final class Investigation {
     this.sides = sides;
     this.timing = timing;
     this.all = all;
-    origin = Suppliers.memoize(() -> new Origin(sides.base().setup(), sides.head().setup()));
+    origin =
+        Suppliers.memoize(() -> new SideDifferences(sides.base().setup(), sides.head().setup()));
     kernels =
         Suppliers.memoize(
             () ->
@@ -103,7 +104,7 @@ final class Investigation {
   }
 
   /** A backend's own profile knows its kernels, which a sampler cannot name. */
-  private Optional<TimeSpent> measureTime() {
+  private Optional<TimeBreakdown> measureTime() {
     Optional<Comparison> row =
         all.rows().stream()
             .filter(one -> one.series().isTime() && one.series().label().equals(timing.label()))
@@ -120,7 +121,7 @@ final class Investigation {
                             sides
                                 .head()
                                 .probe()
-                                .map(head -> TimeSpent.measure(base, head, slower))));
+                                .map(head -> TimeBreakdown.measure(base, head, slower))));
   }
 
   Explanation explain(Comparison row) {
@@ -134,7 +135,7 @@ final class Investigation {
                 attempt(name, () -> Optional.of(finder.find(new Regression(row, this))))
                     .ifPresent(findings::addAll));
     Explanation explanation =
-        new Ranking(
+        new EvidenceRanking(
                 findings,
                 origin.get(),
                 series.isTime(),
@@ -151,7 +152,7 @@ final class Investigation {
         : explanation;
   }
 
-  Origin origin() {
+  SideDifferences origin() {
     return origin.get();
   }
 
@@ -159,7 +160,7 @@ final class Investigation {
     return kernels.get();
   }
 
-  Optional<TimeSpent> time() {
+  Optional<TimeBreakdown> time() {
     return time.get();
   }
 
@@ -168,7 +169,9 @@ final class Investigation {
   }
 
   Optional<HotSpot> leadingSpot() {
-    return spots().stream().findFirst().filter(spot -> spot.share() >= Ranking.LEADING_SHARE);
+    return spots().stream()
+        .findFirst()
+        .filter(spot -> spot.share() >= EvidenceRanking.LEADING_SHARE);
   }
 
   Optional<CodeChanges> hotCode() {
@@ -187,8 +190,8 @@ final class Investigation {
     return code.get();
   }
 
-  FigureFindings figures() {
-    return new FigureFindings(timing, all);
+  SizeAndMemoryFindings figures() {
+    return new SizeAndMemoryFindings(timing, all);
   }
 
   Optional<CaptureChanges> captured(CompilerCapture.Part part) {

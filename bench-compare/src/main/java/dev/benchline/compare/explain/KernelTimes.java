@@ -27,7 +27,7 @@ import java.util.function.UnaryOperator;
  * Where a call's time went on each side. A kernel's time is its least over the profiled calls,
  * which noise disturbs least.
  */
-record KernelTimes(Map<String, Times> base, Map<String, Times> head) implements Shares {
+record KernelTimes(Map<String, Times> base, Map<String, Times> head) implements TimeShares {
   static final KernelTimes NONE = new KernelTimes(Map.of(), Map.of());
 
   /** Below this rise in the total, the profiles have not caught the regression. */

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * What the innermost loops of the final code show: lost vectors, spills, and new calls or slow
  * instructions.
  */
-record LoopFindings(CodeChanges code, Origin origin, Shares times) {
+record LoopFindings(CodeChanges code, SideDifferences origin, TimeShares times) {
   /**
    * A loop that is unrolled has more of everything, so a count must also rise by this factor for
    * each instruction.

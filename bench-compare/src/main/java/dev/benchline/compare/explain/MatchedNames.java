@@ -18,8 +18,8 @@ import java.util.regex.Pattern;
  */
 record MatchedNames(List<String> base, List<String> head) {
   /**
-   * What compilers count up: Futhark's tags, IREE's dispatches, XLA's instructions and gcc's
-   * clones.
+   * The names that compilers number: Futhark's tags, IREE's dispatches, XLA's instructions and
+   * gcc's clones.
    */
   private static final Pattern NUMBERING =
       Pattern.compile(

@@ -12,8 +12,8 @@ import java.util.Optional;
  */
 final class MechanismFindings {
   /**
-   * Roughly what one costs on a current processor. They only rule out what is far too small to
-   * matter.
+   * The rough cost of each event on a current processor. They only rule out what is far too small
+   * to matter.
    */
   private static final double CACHE_MISS_NANOS = 1.5;
 
@@ -24,8 +24,8 @@ final class MechanismFindings {
   private static final double WAITING_MISS = 10;
 
   /**
-   * Work accounts for a slowdown if it rose by this power of the time's ratio; by half of that, it
-   * accounts for a part.
+   * More instructions explain a slowdown if their ratio is the time's ratio to this power. At half
+   * the power they explain part of it.
    */
   private static final double WORK_POWER = 0.7;
 
@@ -39,10 +39,10 @@ final class MechanismFindings {
   private final double baseNanos;
   private final double headNanos;
 
-  MechanismFindings(TimeSpent time, HotSpot spot) {
+  MechanismFindings(TimeBreakdown time, HotSpot spot) {
     this.spot = spot;
-    this.base = TimeSpent.simulate(time.base().probe(), time.base().nanos().total());
-    this.head = TimeSpent.simulate(time.head().probe(), time.head().nanos().total());
+    this.base = TimeBreakdown.simulate(time.base().probe(), time.base().nanos().total());
+    this.head = TimeBreakdown.simulate(time.head().probe(), time.head().nanos().total());
     this.baseNanos = time.base().nanos().sum(spot::owns);
     this.headNanos = time.head().nanos().sum(spot::owns);
   }

@@ -21,14 +21,14 @@ import java.util.Set;
  * @param share of the extra time, that was measured in those functions
  */
 record PassFindings(
-    Divergences divergences, Origin origin, Set<String> functions, OptionalDouble share) {
+    Divergences divergences, SideDifferences origin, Set<String> functions, OptionalDouble share) {
   private static final int MAX_ROWS = 10;
 
   List<Finding> all() {
     List<Divergence> lasting = divergences.lasting();
     List<Divergence> run =
         lasting.stream().filter(one -> functions.contains(one.function())).toList();
-    // An edited function drags along, at the pass that inlines it, every function that calls it.
+    // Every caller of an edited function also diverges, at the pass that inlines it.
     Optional<Divergence> fromStart =
         (origin.isEdit() || run.isEmpty() ? lasting : run)
             .stream().filter(one -> one.pass() == null).findFirst();
@@ -67,7 +67,7 @@ record PassFindings(
             ? ""
             : (notRun ? "; nor does it run " : "; the new build does not run ")
                 + Words.list(alsoOff);
-    // Two versions of a compiler part at some early pass whatever the cause.
+    // Two versions of a compiler diverge at some early pass whatever the cause.
     Finding.Rank rank =
         notRun || (baseOnly && origin.hasSameCompiler())
             ? Finding.Rank.PASS_OFF

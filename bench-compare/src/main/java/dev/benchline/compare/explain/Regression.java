@@ -50,13 +50,13 @@ public final class Regression {
     return !isOfCompileTime() && !isOfSize();
   }
 
-  /** Profiles say nothing of other figures than the time. */
-  Shares shares() {
+  /** Profiles explain only time. */
+  TimeShares shares() {
     return !isOfTime()
         ? KernelTimes.NONE
         : investigation
             .leadingSpot()
-            .<Shares>map(spot -> (inBase, inHead) -> OptionalDouble.of(spot.share()))
+            .<TimeShares>map(spot -> (inBase, inHead) -> OptionalDouble.of(spot.share()))
             .orElseGet(investigation::kernels);
   }
 

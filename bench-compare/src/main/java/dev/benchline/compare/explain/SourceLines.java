@@ -23,60 +23,66 @@ final class SourceLines {
   private final Listing base;
   private final Listing head;
 
-  private record Place(String file, int line) {
+  private record SourceLocation(String file, int line) {
     @Override
     public String toString() {
       return file + ":" + line;
     }
   }
 
-  private record Listing(Map<Place, Double> nanos, Map<String, List<String>> files) {
-    static Listing of(TimeSpent.Side side, HotSpot spot) {
-      Map<Place, Double> nanos =
+  private record Listing(Map<SourceLocation, Double> nanos, Map<String, List<String>> files) {
+    static Listing of(TimeBreakdown.Side side, HotSpot spot) {
+      Map<SourceLocation, Double> nanos =
           side.nanos()
-              .only(stack -> spot.owns(stack) && Owners.frame(stack).hasLine())
-              .by(stack -> new Place(Owners.frame(stack).file(), Owners.frame(stack).line()));
+              .only(stack -> spot.owns(stack) && StackOwners.frame(stack).hasLine())
+              .by(
+                  stack ->
+                      new SourceLocation(
+                          StackOwners.frame(stack).file(), StackOwners.frame(stack).line()));
       return new Listing(
           nanos,
-          Maps.toMap(Iterables.transform(nanos.keySet(), Place::file), side.probe()::source));
+          Maps.toMap(
+              Iterables.transform(nanos.keySet(), SourceLocation::file), side.probe()::source));
     }
 
-    List<String> lines(Place place) {
-      return files.getOrDefault(place.file, List.of());
+    List<String> lines(SourceLocation location) {
+      return files.getOrDefault(location.file, List.of());
     }
 
     /** A line that cannot be read has only its number. */
-    String key(Place place) {
-      return lines(place).isEmpty() ? place.toString() : text(lines(place), place.line);
+    String key(SourceLocation location) {
+      return lines(location).isEmpty() ? location.toString() : text(lines(location), location.line);
     }
 
     List<Exhibit.HotLines.Line> excerpt() {
       double least = 0.01 * nanos.values().stream().mapToDouble(Double::doubleValue).sum();
       return nanos.entrySet().stream()
           .filter(line -> line.getValue() >= least)
-          .sorted(Map.Entry.<Place, Double>comparingByValue().reversed())
+          .sorted(Map.Entry.<SourceLocation, Double>comparingByValue().reversed())
           .limit(MOST_HOT_LINES)
           .map(Map.Entry::getKey)
           .flatMap(
               hot ->
                   IntStream.rangeClosed(hot.line - CONTEXT, hot.line + CONTEXT)
                       .filter(line -> line >= 1 && line <= lines(hot).size())
-                      .mapToObj(line -> new Place(hot.file, line)))
+                      .mapToObj(line -> new SourceLocation(hot.file, line)))
           .distinct()
-          .sorted(comparing(Place::file).thenComparing(Place::line))
+          .sorted(comparing(SourceLocation::file).thenComparing(SourceLocation::line))
           .map(
-              place ->
+              location ->
                   new Exhibit.HotLines.Line(
-                      place.file,
-                      place.line,
+                      location.file,
+                      location.line,
                       Ascii.truncate(
-                          lines(place).get(place.line - 1).stripTrailing(), LONGEST_LINE, "…"),
-                      Flames.rounded(nanos.getOrDefault(place, 0.0))))
+                          lines(location).get(location.line - 1).stripTrailing(),
+                          LONGEST_LINE,
+                          "…"),
+                      FlameGraphs.rounded(nanos.getOrDefault(location, 0.0))))
           .toList();
     }
   }
 
-  SourceLines(TimeSpent time, HotSpot spot) {
+  SourceLines(TimeBreakdown time, HotSpot spot) {
     this.base = Listing.of(time.base(), spot);
     this.head = Listing.of(time.head(), spot);
   }
@@ -91,14 +97,14 @@ final class SourceLines {
    */
   Map<String, Double> parts() {
     Map<String, Double> before = new HashMap<>();
-    base.nanos.forEach((place, nanos) -> before.merge(base.key(place), nanos, Double::sum));
-    Map<Place, Double> extra = new HashMap<>(head.nanos);
-    extra.replaceAll((place, nanos) -> nanos - before.getOrDefault(head.key(place), 0.0));
+    base.nanos.forEach((location, nanos) -> before.merge(base.key(location), nanos, Double::sum));
+    Map<SourceLocation, Double> extra = new HashMap<>(head.nanos);
+    extra.replaceAll((location, nanos) -> nanos - before.getOrDefault(head.key(location), 0.0));
     extra.values().removeIf(nanos -> nanos <= 0);
     double all = extra.values().stream().mapToDouble(Double::doubleValue).sum();
     Map<String, Double> parts = new LinkedHashMap<>();
     extra.entrySet().stream()
-        .sorted(Map.Entry.<Place, Double>comparingByValue().reversed())
+        .sorted(Map.Entry.<SourceLocation, Double>comparingByValue().reversed())
         .forEach(line -> parts.put(line.getKey().toString(), line.getValue() / all));
     return parts;
   }

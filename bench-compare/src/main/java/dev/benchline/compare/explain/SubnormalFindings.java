@@ -9,14 +9,14 @@ import java.util.Optional;
  * one.
  */
 final class SubnormalFindings {
-  /** Under this many looks, a share of them says nothing. */
+  /** With fewer samples than this, their share is noise. */
   private static final int LEAST_LOOKS = 10;
 
   private static final double OFTEN = 0.3;
 
   private SubnormalFindings() {}
 
-  static Optional<Finding> find(TimeSpent time, HotSpot spot) {
+  static Optional<Finding> find(TimeBreakdown time, HotSpot spot) {
     double after = shareOfSubnormals(time.head().probe(), spot);
     double before = after < OFTEN ? after : shareOfSubnormals(time.base().probe(), spot);
     return before > after / 2 || after < OFTEN

@@ -55,7 +55,8 @@ public record MainLine(String branch, List<Stop> stops, List<String> warnings) {
                         .filter(id -> Revision.label(id).isCommit())
                         .toList())
                 .keySet();
-    // A commit that the clone lacks is most likely of a pull request, if its tool also ran on the
+    // A commit that the clone lacks most likely belongs to a pull request, if its tool also ran on
+    // the
     // branch.
     Set<List<String>> sources =
         onBranch.stream()

@@ -16,8 +16,8 @@ public final class Retired {
   private Retired() {}
 
   /**
-   * Those that have been absent for twice as long as ever before. A compile time is absent whenever
-   * its build comes from the cache, so it goes with the rest of its program.
+   * The series whose current gap is twice as long as any earlier one. A compile time is absent
+   * whenever its build comes from the cache, so it goes with the rest of its program.
    */
   public static Set<SeriesKey> among(List<Trend> trends, int stopCount) {
     Set<List<String>> living =

@@ -2,7 +2,6 @@ package dev.benchline.compare.history;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Iterables;
 import com.google.common.primitives.ImmutableDoubleArray;
 import com.google.common.primitives.ImmutableIntArray;
 import dev.benchline.core.Internal;
@@ -161,7 +160,7 @@ public final class Trend {
   private Conditions conditions(int point) {
     Map.Entry<Integer, Conditions> change = conditions.floorEntry(point);
     return change == null
-        ? Iterables.getFirst(conditions.values(), Conditions.USUAL)
+        ? conditions.values().stream().findFirst().orElse(Conditions.USUAL)
         : change.getValue();
   }
 

@@ -50,8 +50,8 @@ final class DivergenceFinder {
         || (headIsCut && !head.functions().containsKey(headName))) {
       return Optional.empty();
     }
-    Timeline before = new Timeline(base, baseName, exact);
-    Timeline after = new Timeline(head, headName, exact);
+    PassCursor before = new PassCursor(base, baseName, exact);
+    PassCursor after = new PassCursor(head, headName, exact);
     while (before.agreesWith(after)) {
       before.advance();
       after.advance();
@@ -95,13 +95,13 @@ final class DivergenceFinder {
         });
   }
 
-  private static IrText comparable(Timeline side, Timeline other) {
+  private static IrText comparable(PassCursor side, PassCursor other) {
     return side.step().kind() == IrStep.Kind.LOOP && other.step().kind() == IrStep.Kind.LOOP
         ? requireNonNull(side.step().text())
         : side.text();
   }
 
-  private Divergence.Cause cause(Timeline before, Timeline after) {
+  private Divergence.Cause cause(PassCursor before, PassCursor after) {
     if (before.isOver() || after.isOver()) {
       return after.isOver() ? Divergence.Cause.BASE_ONLY : Divergence.Cause.NEW_ONLY;
     } else if (before.step().kind() == IrStep.Kind.INPUT
@@ -117,7 +117,7 @@ final class DivergenceFinder {
    * Each side has a change by a different pass, and the one that comes first in the pipeline is to
    * blame.
    */
-  private boolean baseWentFirst(Timeline before, Timeline after) {
+  private boolean baseWentFirst(PassCursor before, PassCursor after) {
     String basePass = before.step().pass();
     String headPass = after.step().pass();
     // An earlier idle run on both sides says nothing of this one.

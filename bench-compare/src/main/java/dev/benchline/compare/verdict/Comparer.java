@@ -46,7 +46,7 @@ public final class Comparer {
 
   public Comparisons compare(Side base, Side head) {
     List<Comparison> rows =
-        Matches.of(
+        SeriesMatcher.of(
                 GoSuffixes.measurements(base.run(), head.run()),
                 GoSuffixes.measurements(head.run(), base.run()),
                 renames)

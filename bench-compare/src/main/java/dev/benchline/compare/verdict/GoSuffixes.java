@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Gives Go's names back an ending that was taken for GOMAXPROCS, where the other side shows that it
- * is their own.
+ * Restores a suffix of Go's names that was mistaken for GOMAXPROCS, where the other side shows that
+ * it is part of the name.
  */
 final class GoSuffixes {
   private GoSuffixes() {}

@@ -3,6 +3,8 @@ package dev.benchline.core.privacy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
+import com.google.common.collect.BiMap;
+import com.google.common.collect.HashBiMap;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.Environment;
 import dev.benchline.core.Internal;
@@ -30,7 +32,7 @@ public final class Redaction {
   private record Folder(Pattern mention, String name) {}
 
   private final Secrets secrets = new Secrets();
-  private final MaskedNames names = new MaskedNames(secrets);
+  private final BiMap<String, String> maskedNames = HashBiMap.create();
 
   /** A folder comes before those that hold it. */
   private final Map<String, Folder> folders =
@@ -95,8 +97,22 @@ public final class Redaction {
         name(series.metric()));
   }
 
-  String name(String name) {
-    return names.of(name);
+  /** Names that differ only in their secrets are numbered, in the order in which they come. */
+  synchronized String name(String name) {
+    String known = maskedNames.get(name);
+    if (known != null) {
+      return known;
+    }
+    String masked = secrets.maskName(name);
+    if (masked.equals(name)) {
+      return name;
+    }
+    String unique = masked;
+    for (int number = 2; maskedNames.containsValue(unique); number++) {
+      unique = masked + " #" + number;
+    }
+    maskedNames.put(name, unique);
+    return unique;
   }
 
   public String of(String text) {

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The shards that a run holds to their end. It is kept among the run's settings.
+ * The shards of a run that have finished. It is kept among the run's settings.
  *
  * @param split equal for the shards that divided the same benchmarks in the same way
  */

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.google.common.primitives.Doubles;
+import com.google.common.primitives.ImmutableDoubleArray;
 import dev.benchline.core.Internal;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,8 @@ public record MeasurementJson(
     checkArgument(
         !status.equals("ok") || summary != null || !samples.isEmpty(),
         "\"samples\" is empty; a result needs at least one sample");
+    // A large run has millions, which would take several times the memory as objects.
+    samples = ImmutableDoubleArray.copyOf(samples).asList();
   }
 
   public static MeasurementJson of(Measurement one) {

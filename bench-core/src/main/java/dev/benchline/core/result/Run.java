@@ -65,12 +65,12 @@ public record Run(
   @Internal public static final String GOMAXPROCS = "GOMAXPROCS";
 
   /**
-   * The setting of an ending that was taken off Go's names as {@link #GOMAXPROCS}, but may be their
-   * own.
+   * The setting that holds a suffix which was removed from Go's names as {@link #GOMAXPROCS}, but
+   * may belong to them.
    */
   @Internal public static final String DOUBTFUL_SUFFIX = "suffix";
 
-  /** The setting of the sides of {@code vs}. */
+  /** The setting that marks a run as a side of {@code vs}. */
   @Internal public static final String OF_TYPED_COMMANDS = "typedCommands";
 
   /** The start of an imported run whose file has no date for it. Recording it gives it one. */

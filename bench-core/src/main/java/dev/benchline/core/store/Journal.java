@@ -31,7 +31,7 @@ public final class Journal {
     append(RunJson.write(step));
   }
 
-  /** A line that cannot be written costs only the insurance, so the job goes on. */
+  /** A failed write matters only if the job then crashes, so the job goes on. */
   public void append(JsonNode step) {
     // A stream and not a channel, which an interrupt would close in the middle of the line.
     try (FileOutputStream out = new FileOutputStream(file.toFile(), true)) {

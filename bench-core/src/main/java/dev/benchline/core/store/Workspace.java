@@ -62,7 +62,7 @@ public final class Workspace implements AutoCloseable {
     for (Path folder : allIn(store)) {
       try (Workspace abandoned = claim(folder).orElse(null)) {
         if (abandoned != null) {
-          Salvage.seal(abandoned.journalFile(), store).ifPresent(warnings::add);
+          JournalRecovery.seal(abandoned.journalFile(), store).ifPresent(warnings::add);
         }
       } catch (IOException | BenchlineException e) {
         warnings.add("could not recover the interrupted job in " + folder + ": " + e.getMessage());

@@ -118,7 +118,10 @@ final class Callgrind implements Profiler {
         : failure;
   }
 
-  /** Each process leaves a file, and each mark one with a number after a dot. */
+  /**
+   * Each process leaves a file, and each start or end symbol one more, with a number as its
+   * extension.
+   */
   private static List<Path> dumps(Path folder, boolean marked) throws BenchmarkFailure {
     List<Path> all = InputPaths.inFolder(folder);
     List<Path> wanted =
@@ -142,7 +145,7 @@ final class Callgrind implements Profiler {
    * gives their addresses.
    */
   private static final class Dump implements CallgrindFile.Visitor {
-    /** The callers after a name, or an address in address of one. */
+    /** The callers after a function's name, or the address of one that has no name. */
     private static final Pattern CONTEXT = Pattern.compile("^0x\\p{XDigit}+('.*)?$|'.*");
 
     private record Caller(CallgrindFile.Site site, long instructions) {}

@@ -96,8 +96,8 @@ record Counters(CallSimulator simulator, Tools tools) {
   }
 
   /**
-   * A processor with two kinds of core has a line for each, and no number in that of a kind that
-   * was not used.
+   * A processor with two kinds of core has a line for each, and the line of an unused kind has no
+   * number.
    */
   private static Map<String, Double> stat(Counting.Calls calls, long count, Tools tools)
       throws BenchmarkFailure {

@@ -30,7 +30,7 @@ final class PerfStacks {
     this.byFramePointers = byFramePointers;
   }
 
-  /** The outermost comes first, and the operating system is one address. */
+  /** The outermost comes first, and all kernel frames become one. */
   List<CodeAddress> of(List<PerfScript.Location> chain) {
     List<PerfScript.Location> user =
         chain.stream()

@@ -29,7 +29,7 @@ import java.util.Set;
 public final class ProfilingProbe implements Probe {
   private static final Duration WATCHING = Duration.ofMillis(150);
 
-  /** Enough calls that what a process does besides them is lost among them. */
+  /** Enough calls to make the rest of the process negligible. */
   private static final double COUNTED_NANOS = 10e6;
 
   /** An explanation needs only one function's counts, and only roughly. */

@@ -3,7 +3,7 @@ package dev.benchline.compare.change;
 import java.util.stream.IntStream;
 
 /** How far each series jumps from one revision to the next, at a sample of the revisions. */
-final class Jumps {
+final class FirstDifferences {
   private static final int COMPARED = 256;
 
   /**
@@ -15,7 +15,7 @@ final class Jumps {
   private final float[][] known;
 
   /** {@code logs} has a row for each series and a column for each revision, with NaN for a gap. */
-  Jumps(double[][] logs) {
+  FirstDifferences(double[][] logs) {
     int all = logs.length == 0 ? 0 : logs[0].length - 1;
     sizes = new float[Math.min(COMPARED, all)][logs.length];
     known = new float[sizes.length][logs.length];

@@ -11,22 +11,22 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * Takes the machine out of its series. A series' peers are those that jump most like it from one
- * revision to the next; what they have in common at a revision is the machine's doing.
+ * Removes a machine's noise from its series. A series' peers are those that jump most like it from
+ * one revision to the next; what they have in common at a revision is the machine's doing.
  */
-final class Peers {
+final class PeerNoiseFilter {
   private static final int WANTED = 7;
   private static final int NEEDED = 3;
   private static final int CANDIDATES = 2000;
 
-  /** Peers are used only if they leave a series at most this rough. */
+  /** Peers are used only if they reduce a series' noise to this share. */
   private static final double SMOOTHER = 0.9;
 
   private final int[][] peers;
 
   /** {@code logs} has a row for each series and a column for each revision, with NaN for a gap. */
-  Peers(double[][] logs) {
-    Jumps jumps = new Jumps(logs);
+  PeerNoiseFilter(double[][] logs) {
+    FirstDifferences jumps = new FirstDifferences(logs);
     peers =
         IntStream.range(0, logs.length)
             .parallel()
@@ -39,7 +39,7 @@ final class Peers {
   }
 
   /** In a very large suite, only the series with the nearest names are tried. */
-  private static int[] nearest(int series, int count, Jumps jumps) {
+  private static int[] nearest(int series, int count, FirstDifferences jumps) {
     int first = Math.max(0, Math.min(series - CANDIDATES / 2, count - CANDIDATES));
     int end = Math.min(count, first + CANDIDATES);
     double[] distances = jumps.distances(series, first, end);

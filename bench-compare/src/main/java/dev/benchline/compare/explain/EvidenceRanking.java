@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Puts the findings on one regression in order, and into a few sentences. */
-final class Ranking {
+final class EvidenceRanking {
   /** A piece with less of the extra time is not called its cause. */
   static final double LEADING_SHARE = 0.5;
 
@@ -20,19 +20,23 @@ final class Ranking {
   private static final int MOST_PLACES = 3;
 
   private final List<Finding> ranked;
-  private final Origin origin;
+  private final SideDifferences origin;
   private final boolean isOfTime;
   private final Optional<CodeChanges> code;
 
   /** {@code code} is empty where it need not be said that the code is the same. */
-  Ranking(List<Finding> findings, Origin origin, boolean isOfTime, Optional<CodeChanges> code) {
+  EvidenceRanking(
+      List<Finding> findings,
+      SideDifferences origin,
+      boolean isOfTime,
+      Optional<CodeChanges> code) {
     double place =
         findings.stream()
             .filter(finding -> finding.rank() == Finding.Rank.PLACE)
             .mapToDouble(Finding::share)
             .max()
             .orElse(0);
-    // What is read off the code of several kernels does not outrank the one among them that has the
+    // A finding about the code of several kernels ranks below the one kernel that has the extra
     // time.
     double most = place >= LEADING_SHARE && origin.isEdit() ? place : 1;
     this.ranked =
@@ -52,7 +56,7 @@ final class Ranking {
     if (!buildsDiffer
         && code.filter(CodeChanges::isSame).isPresent()
         && !origin.runsDifferently()) {
-      // With the same code, a profile tells only of the machine.
+      // If the code is the same, the profiles differ only by noise.
       return explanation(
           sameCode(code.get()), finding -> finding.rank() != Finding.Rank.PLACE, gaps);
     }

@@ -8,14 +8,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** One side's passes over one function, with a cursor that moves from change to change. */
-final class Timeline {
+final class PassCursor {
   private final List<IrDump.Effect> effects;
   private final boolean exact;
   private int lastCommon = -1;
   private int cursor = -1;
 
   /** A function that the dump lacks is absent from the start. */
-  Timeline(IrDump dump, String function, boolean exact) {
+  PassCursor(IrDump dump, String function, boolean exact) {
     List<IrDump.Effect> all = dump.effects(function, exact);
     this.effects =
         all.isEmpty() ? List.of(new IrDump.Effect(IrStep.input(IrText.ABSENT), true, null)) : all;
@@ -43,7 +43,7 @@ final class Timeline {
     return effects.get(cursor).step();
   }
 
-  boolean agreesWith(Timeline other) {
+  boolean agreesWith(PassCursor other) {
     return !isOver() && !other.isOver() && step().digest(exact) == other.step().digest(exact);
   }
 

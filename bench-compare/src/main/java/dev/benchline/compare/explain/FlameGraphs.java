@@ -10,18 +10,18 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Joins the stacks of both sides into a differential flame graph. */
-final class Flames {
+final class FlameGraphs {
   private static final double LEAST_WIDTH = 0.005;
   private static final int DEEPEST = 40;
 
-  private final Map<String, Flames> callees = new TreeMap<>();
+  private final Map<String, FlameGraphs> callees = new TreeMap<>();
   private double baseNanos;
   private double newNanos;
 
-  private Flames() {}
+  private FlameGraphs() {}
 
-  static Exhibit of(TimeSpent time) {
-    Flames root = new Flames();
+  static Exhibit of(TimeBreakdown time) {
+    FlameGraphs root = new FlameGraphs();
     time.base()
         .nanos()
         .weights()
@@ -41,10 +41,10 @@ final class Flames {
   }
 
   /**
-   * What leads up to the project's own code is the same on both sides, and a recursion is one box.
+   * Drops the frames above the project's own code, which both sides share, and collapses recursion.
    */
-  private List<Flames> along(List<Frame> stack) {
-    List<Flames> path = new ArrayList<>(List.of(this));
+  private List<FlameGraphs> along(List<Frame> stack) {
+    List<FlameGraphs> path = new ArrayList<>(List.of(this));
     String caller = "";
     for (Frame frame :
         stack.subList(Math.max(0, Iterables.indexOf(stack, Frame::isOwn)), stack.size())) {
@@ -53,7 +53,9 @@ final class Flames {
           && path.size() <= DEEPEST
           && (frame.isOwn() || !frame.isInlined())) {
         path.add(
-            path.get(path.size() - 1).callees.computeIfAbsent(function, unused -> new Flames()));
+            path.get(path.size() - 1)
+                .callees
+                .computeIfAbsent(function, unused -> new FlameGraphs()));
         caller = function;
       }
     }

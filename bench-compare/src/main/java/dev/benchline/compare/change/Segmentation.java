@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.Map;
 
 /** A series of logarithms, cut into stretches that each have one level. */
-final class Levels {
+final class Segmentation {
   private final double[] values;
   private final int[] bounds;
 
   /** Each of {@code cuts}, in rising order, is the first index of a new stretch. */
-  Levels(double[] values, List<Integer> cuts) {
+  Segmentation(double[] values, List<Integer> cuts) {
     this.values = values;
     this.bounds = Ints.concat(new int[] {0}, Ints.toArray(cuts), new int[] {values.length});
   }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** A stretch over which a series goes one way, from a lowest point to a highest or the reverse. */
-record Swing(int from, int to) {
+record MonotoneSegment(int from, int to) {
   /** Whether the move between two points is too large to pass over. */
   interface Test {
     boolean isLarge(double before, double after);
@@ -15,8 +15,8 @@ record Swing(int from, int to) {
    * The large swings of a stretch. One ends at its extreme, once a large move back follows; level
    * ends are left out.
    */
-  static List<Swing> in(double[] values, int first, int end, Test test) {
-    List<Swing> swings = new ArrayList<>();
+  static List<MonotoneSegment> in(double[] values, int first, int end, Test test) {
+    List<MonotoneSegment> swings = new ArrayList<>();
     int lowest = first;
     int highest = first;
     int start = first;
@@ -35,14 +35,14 @@ record Swing(int from, int to) {
       } else if (direction * (values[i] - values[extreme]) > 0) {
         extreme = i;
       } else if (test.isLarge(values[extreme], values[i])) {
-        swings.add(new Swing(start, extreme));
+        swings.add(new MonotoneSegment(start, extreme));
         start = lastAt(values, extreme, i);
         extreme = i;
         direction = -direction;
       }
     }
     if (direction != 0) {
-      swings.add(new Swing(start, extreme));
+      swings.add(new MonotoneSegment(start, extreme));
     }
     return swings;
   }

@@ -21,11 +21,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Makes a record, marked as interrupted, of the journal of a job that died. */
-final class Salvage {
+final class JournalRecovery {
   private static final ImmutableList<String> SERIES =
       ImmutableList.of("benchmark", "dataset", "backend", "variant", "metric");
 
-  private Salvage() {}
+  private JournalRecovery() {}
 
   /** Stores what the job had finished, deletes the journal, and says what it did. */
   static Optional<String> seal(Path journal, Store store) throws IOException {

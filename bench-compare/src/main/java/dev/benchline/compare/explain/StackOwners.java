@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Whose time a stack is: that of the innermost function of the project's own, whatever libraries it
- * has called.
+ * Attributes a stack's time to its owner: the innermost of the project's own functions, whatever
+ * libraries it has called.
  */
-final class Owners {
-  private Owners() {}
+final class StackOwners {
+  private StackOwners() {}
 
   /** Of a stack with none of the project's code, the innermost frame. */
   static Frame frame(List<Frame> stack) {

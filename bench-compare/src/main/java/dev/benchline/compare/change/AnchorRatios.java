@@ -14,10 +14,10 @@ import java.util.stream.IntStream;
 
 /** A series' ratios to its anchors, as one series of logarithms relative to the first anchor. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too long to box.
-record Anchored(int[] points, double[] logs) {
+record AnchorRatios(int[] points, double[] logs) {
   private static final int NEAR = 7;
 
-  static Anchored of(Trend trend, List<Stop> stops) {
+  static AnchorRatios of(Trend trend, List<Stop> stops) {
     int[] points =
         IntStream.range(0, trend.size()).filter(point -> trend.anchorRatio(point) > 0).toArray();
     double[] logs =
@@ -46,11 +46,11 @@ record Anchored(int[] points, double[] logs) {
                 ? 0
                 : own.isPresent()
                     ? levelAt(logs, own.getAsInt(), moved)
-                    : levelAt(logs, moved - 1, moved) - Levels.median(logs, moved, end));
+                    : levelAt(logs, moved - 1, moved) - Segmentation.median(logs, moved, end));
       }
       logs[i] += requireNonNull(offsets.get(anchor));
     }
-    return new Anchored(points, logs);
+    return new AnchorRatios(points, logs);
   }
 
   /** The median of the points about {@code at} that are not across a step from it. */
@@ -58,7 +58,7 @@ record Anchored(int[] points, double[] logs) {
     double[] near = Arrays.copyOfRange(logs, Math.max(0, at - NEAR), Math.min(end, at + NEAR + 1));
     double[] jumps =
         IntStream.range(1, near.length).mapToDouble(i -> Math.abs(near[i] - near[i - 1])).toArray();
-    double reach = jumps.length == 0 ? 0 : 4 * Levels.median(jumps, 0, jumps.length);
+    double reach = jumps.length == 0 ? 0 : 4 * Segmentation.median(jumps, 0, jumps.length);
     return Quantiles.median()
         .compute(Arrays.stream(near).filter(log -> Math.abs(log - logs[at]) <= reach).toArray());
   }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Says in which functions and lines the extra time was measured. */
-record PlaceFindings(TimeSpent time, List<HotSpot> spots, boolean isBuiltByProject) {
+record HotSpotFindings(TimeBreakdown time, List<HotSpot> spots, boolean isBuiltByProject) {
   private static final int MOST_SPOTS = 5;
   private static final int MOST_LINES = 3;
   private static final double NEARLY_ALL = 0.85;
@@ -26,7 +26,7 @@ record PlaceFindings(TimeSpent time, List<HotSpot> spots, boolean isBuiltByProje
                 Evidence.Kind.FUNCTION,
                 "profile",
                 "No function stands out from the noise of the profiles.",
-                List.of(Flames.of(time))))
+                List.of(FlameGraphs.of(time))))
         : spots.stream().limit(MOST_SPOTS).map(this::of).toList();
   }
 
@@ -35,7 +35,7 @@ record PlaceFindings(TimeSpent time, List<HotSpot> spots, boolean isBuiltByProje
     List<Exhibit> exhibits = new ArrayList<>();
     lines.exhibit(spot.function()).ifPresent(exhibits::add);
     if (spot.equals(spots.get(0))) {
-      exhibits.add(Flames.of(time));
+      exhibits.add(FlameGraphs.of(time));
     }
     String text =
         Words.percent(spot.share())
@@ -64,7 +64,7 @@ record PlaceFindings(TimeSpent time, List<HotSpot> spots, boolean isBuiltByProje
           + Words.list(spot.formerHosts());
     }
     Map<String, Double> callees =
-        Maps.filterValues(time.extraBy(spot::owns, Owners::callee), nanos -> nanos > 0);
+        Maps.filterValues(time.extraBy(spot::owns, StackOwners::callee), nanos -> nanos > 0);
     double all = callees.values().stream().mapToDouble(Double::doubleValue).sum();
     List<String> libraries =
         callees.entrySet().stream()

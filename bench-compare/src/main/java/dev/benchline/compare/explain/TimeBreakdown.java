@@ -26,14 +26,14 @@ import java.util.stream.Stream;
  *
  * @param isSimulated true if the proportions are Callgrind's estimate, for want of a sampler
  */
-record TimeSpent(Side base, Side head, boolean isSimulated) {
+record TimeBreakdown(Side base, Side head, boolean isSimulated) {
   private static final Duration SHORTEST_ROUND = Duration.ofMillis(200);
   private static final Duration LONGEST_ROUND = Duration.ofMillis(800);
   private static final double LONGEST_SIMULATED_NANOS = 2e9;
 
   /**
-   * A round of this many seconds, over the square of the relative change, tells a share to within a
-   * tenth or so.
+   * A round of this many seconds, over the square of the relative change, estimates a share to
+   * about a tenth.
    */
   private static final double SECONDS_FOR_A_SHARE = 0.01;
 
@@ -52,7 +52,7 @@ record TimeSpent(Side base, Side head, boolean isSimulated) {
     }
   }
 
-  static TimeSpent measure(Probe base, Probe head, Comparison row) {
+  static TimeBreakdown measure(Probe base, Probe head, Comparison row) {
     double baseNanos = Math.max(1, requireNonNull(row.base()).median().orElseThrow());
     double ratio = row.change().ratio();
     Duration round =
@@ -70,7 +70,7 @@ record TimeSpent(Side base, Side head, boolean isSimulated) {
     }
     Sampling after = head.sample(round);
     if (ratio < PLAIN_RATIO && baseNanos < (double) round.toNanos()) {
-      // In this order, a drift of the machine meets both sides alike.
+      // In this order, a drift of the machine affects both sides equally.
       after = after.plus(head.sample(round));
       before = before.plus(base.sample(round));
     }
@@ -79,7 +79,7 @@ record TimeSpent(Side base, Side head, boolean isSimulated) {
     }
     double processors = Math.max(1, Math.floor(busy(before, after).max().orElse(1) + NOTABLY_IDLE));
     boolean waits = busy(before, after).anyMatch(busy -> busy < (1 - NOTABLY_IDLE) * processors);
-    return new TimeSpent(
+    return new TimeBreakdown(
         sampled(base, before, waits ? processors : 0, baseNanos),
         sampled(head, after, waits ? processors : 0, baseNanos * ratio),
         false);
@@ -110,7 +110,7 @@ record TimeSpent(Side base, Side head, boolean isSimulated) {
         Math.max(1, samples) / Math.max(1e-3, 1 - idle));
   }
 
-  private static TimeSpent simulated(
+  private static TimeBreakdown simulated(
       Probe base, Probe head, double baseNanos, double ratio, BenchlineException noSampler) {
     try {
       Stacks before = simulate(base, baseNanos).cycles();
@@ -120,7 +120,7 @@ record TimeSpent(Side base, Side head, boolean isSimulated) {
       if (after.total() < Math.pow(ratio, 0.25) * before.total()) {
         throw new BenchlineException("the slowdown does not show on Callgrind's processor");
       }
-      return new TimeSpent(
+      return new TimeBreakdown(
           new Side(base, before.times(baseNanos / before.total()), Double.POSITIVE_INFINITY),
           new Side(head, after.times(baseNanos / before.total()), Double.POSITIVE_INFINITY),
           true);

@@ -13,7 +13,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds each series' counterpart on the other side. */
-final class Matches {
+final class SeriesMatcher {
   private interface Key {
     List<Object> of(Measurement measurement, Series series);
   }
@@ -30,7 +30,7 @@ final class Matches {
           (m, s) -> List.of(s.benchmark(), s.dataset(), s.metric()),
           (m, s) -> List.of(s.benchmark(), s.dataset(), s.isMain() ? Series.TIME : s.metric()));
 
-  private Matches() {}
+  private SeriesMatcher() {}
 
   record Match(@Nullable Measurement base, @Nullable Measurement head) {}
 

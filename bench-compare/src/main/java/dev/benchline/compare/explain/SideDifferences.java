@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What was changed between two sides: the source, the compiler, or how the program is run. */
-record Origin(SideInspector.Setup base, SideInspector.Setup head) {
+record SideDifferences(SideInspector.Setup base, SideInspector.Setup head) {
   private static final int MAX_DIFFS = 5;
 
   String entry() {

@@ -4,7 +4,7 @@ import java.util.Collection;
 import java.util.OptionalDouble;
 
 /** Tells how much of the extra time was measured in some kernels or symbols. */
-interface Shares {
+interface TimeShares {
   /** Empty if the profiles do not tell. */
   OptionalDouble shareOf(Collection<String> inBase, Collection<String> inHead);
 

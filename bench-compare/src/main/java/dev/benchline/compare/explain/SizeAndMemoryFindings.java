@@ -14,9 +14,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The sizes and peak memory that were measured with a timing. */
-record FigureFindings(Series timing, Comparisons all) {
+record SizeAndMemoryFindings(Series timing, Comparisons all) {
   boolean memoryRose() {
-    return risen().anyMatch(FigureFindings::isMemory);
+    return risen().anyMatch(SizeAndMemoryFindings::isMemory);
   }
 
   /** All but the one that is being explained. */
