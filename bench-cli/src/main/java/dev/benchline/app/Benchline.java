@@ -20,7 +20,7 @@ import dev.benchline.report.view.ComparisonView;
 import dev.benchline.report.view.RunView;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.measure.RunResult;
-import dev.benchline.runner.plan.SideFiles;
+import dev.benchline.runner.source.SideFiles;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -47,7 +47,8 @@ public final class Benchline {
   public static Benchline open(Path folder, Settings settings) {
     return new Benchline(
         new Services(
-            new Environment(SideFiles.realPath(folder), settings.variables, settings.clock),
+            new Environment(
+                SideFiles.realPath(folder), settings.variables, settings.clock, settings.executor),
             settings));
   }
 
@@ -63,7 +64,7 @@ public final class Benchline {
 
   /** Compares two builds in alternation. */
   public AbResult ab(AbRequest request) {
-    return new Pairs(services, request).compare();
+    return new AbComparing(services, request).compare();
   }
 
   /**
@@ -76,7 +77,9 @@ public final class Benchline {
 
   /** Finds the commit behind a regression. */
   public Bisection bisect(BisectRequest request) {
-    return new Bisecting(services, request).search();
+    try (Bisecting bisecting = new Bisecting(services, request)) {
+      return bisecting.search();
+    }
   }
 
   /** Gets a program's pass timings, IR, fusion graph and final code. */
@@ -84,12 +87,14 @@ public final class Benchline {
     Path folder =
         requireNonNullElse(
             request.into, Path.of(Path.of(request.paths.get(0)).getFileName() + ".capture"));
+    SideWords side = new SideWords("--with", request.with);
     return services
         .runner()
         .capturer()
         .capture(
             services.suite(request, request.paths),
-            new SideWords("--with", request.with).side(request.choice(), services.environment),
+            side.source(services.environment),
+            side.variant(request.choice()),
             request.options,
             services.environment.locate(folder));
   }

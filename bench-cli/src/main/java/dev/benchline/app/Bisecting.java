@@ -2,6 +2,7 @@ package dev.benchline.app;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.benchline.compare.ab.AbComparer;
 import dev.benchline.compare.ab.AbFile;
@@ -14,22 +15,34 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.pair.Sides;
-import dev.benchline.core.pair.SomeSides;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Series;
-import dev.benchline.runner.plan.SideChoice;
+import dev.benchline.runner.measure.PairSession;
+import dev.benchline.runner.measure.Source;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Searches the commits between a good and a bad one. */
-record Bisecting(Services services, BisectRequest request) {
+final class Bisecting implements AutoCloseable {
+  private final Services services;
+  private final BisectRequest request;
+
+  /** The sides of the latest comparison, which stay built in case it is the one to explain. */
+  private @Nullable PairSession latest;
+
+  private List<String> latestCommits = List.of();
+
+  Bisecting(Services services, BisectRequest request) {
+    this.services = services;
+    this.request = request;
+  }
+
   Bisection search() {
     List<String> commits = commits(services.project().repositoryFor("bisect"));
     services.store().create();
@@ -37,20 +50,33 @@ record Bisecting(Services services, BisectRequest request) {
         new SavedTrials(
             services.store(), identity(commits), this::compare, services.settings.progress::note);
     Bisection found = new Bisector(commits, trials).search();
-    AfterVerdicts after =
-        new AfterVerdicts(
-            services, false, true, AfterVerdicts.prover(request.prove, request.budget, services));
     Bisection bisection =
-        request.explain || request.prove
-            ? found.explained(
-                services.explainer(),
-                (parent, culprit, series) ->
-                    after.proving(work -> pair(parent, culprit, series, work), series::equals))
-            : found;
+        (request.explain || request.prove) && found.culprit() != null ? explained(found) : found;
     if (services.attempt(() -> AbFile.keep(bisection.last(), services.store()))) {
       trials.discard();
     }
     return bisection;
+  }
+
+  private Bisection explained(Bisection found) {
+    Bisection.Trial last = Iterables.getLast(found.trials());
+    Series series = found.followed().orElseThrow();
+    try {
+      // A search that was taken up again has not built what it had saved.
+      Sides sides =
+          latest != null && latestCommits.equals(List.of(last.base(), last.commit()))
+              ? latest
+              : open(last.base(), last.commit(), series);
+      return found.withLast(
+          new AfterVerdicts(
+                  services,
+                  false,
+                  true,
+                  AfterVerdicts.prover(request.prove, request.budget, services))
+              .addTo(found.last(), series::equals, sides));
+    } catch (Cancelled e) {
+      return found;
+    }
   }
 
   private List<String> commits(Repository repository) {
@@ -92,7 +118,7 @@ record Bisecting(Services services, BisectRequest request) {
             .commandOptions(List.of("--base", "rev=" + base, "--new", "rev=" + commit));
     Optional.ofNullable(request.budget).ifPresent(options::budget);
     AbResult result =
-        pair(base, commit, only, new AbComparer(options, services.settings.progress)::compare);
+        new AbComparer(options, services.settings.progress).compare(open(base, commit, only));
     if (services.isCancelled()) {
       throw new Cancelled();
     } else if (result.comparisons().head().run().interrupted()) {
@@ -101,8 +127,8 @@ record Bisecting(Services services, BisectRequest request) {
     return result;
   }
 
-  private AbResult pair(
-      String base, String commit, @Nullable Series only, Function<Sides, AbResult> work) {
+  private Sides open(String base, String commit, @Nullable Series only) {
+    close();
     // Once the series is chosen, only its program is built.
     List<String> paths =
         Stream.ofNullable(only)
@@ -111,18 +137,26 @@ record Bisecting(Services services, BisectRequest request) {
             .filter(Files::isRegularFile)
             .map(Path::toString)
             .toList();
-    return services
-        .runner()
-        .pair(
-            services.suite(request, paths.isEmpty() ? request.paths : paths),
-            SideChoice.at(base, request.choice()),
-            SideChoice.at(commit, request.choice()),
-            false,
-            sides ->
-                work.apply(
-                    new SomeSides(
-                        sides,
-                        benchmark ->
-                            only == null || benchmark.series().label().equals(only.label()))));
+    PairSession sides =
+        services
+            .runner()
+            .open(
+                services.suite(request, paths.isEmpty() ? request.paths : paths),
+                Source.at(base),
+                request.choice(),
+                Source.at(commit),
+                request.choice(),
+                false);
+    latest = sides;
+    latestCommits = List.of(base, commit);
+    Optional.ofNullable(only).ifPresent(sides::keepOnly);
+    return sides;
+  }
+
+  @Override
+  public void close() {
+    try (PairSession ended = latest) {
+      latest = null;
+    }
   }
 }

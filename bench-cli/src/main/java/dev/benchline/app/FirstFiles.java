@@ -10,7 +10,7 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.harness.FoundHarness;
 import dev.benchline.runner.harness.Harness;
-import dev.benchline.runner.plan.Definitions;
+import dev.benchline.runner.source.Definitions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;

@@ -2,8 +2,9 @@ package dev.benchline.app;
 
 import static java.util.Comparator.comparing;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
-import dev.benchline.compare.paired.PairedReferee;
+import dev.benchline.compare.paired.PairedSignificanceTest;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
@@ -13,8 +14,9 @@ import dev.benchline.runner.measure.RunResult;
 import dev.benchline.runner.measure.Runner;
 import dev.benchline.runner.measure.Source;
 import dev.benchline.runner.measure.Suite;
-import dev.benchline.runner.plan.VariantChoice;
+import dev.benchline.runner.source.VariantChoice;
 import java.util.List;
+import java.util.Map;
 
 /** Measures a suite by itself, at one revision or at many. */
 record Running(Services services, RunRequest request) {
@@ -49,13 +51,13 @@ record Running(Services services, RunRequest request) {
               request.record ? services.history() : null);
     } catch (Runner.NotKept e) {
       services.settings.problems.accept(e);
-      return List.of(e.result().run());
+      return e.runs();
     }
   }
 
   RunOptions options() {
     RunOptions options = request.options.choices(swept(variants())).recordAs(this::recordedAs);
-    return request.sweeps.isEmpty() ? options : options.sweep(new PairedReferee());
+    return request.sweeps.isEmpty() ? options : options.sweep(new PairedSignificanceTest());
   }
 
   private List<VariantChoice> swept(List<VariantChoice> variants) {
@@ -70,11 +72,15 @@ record Running(Services services, RunRequest request) {
       throw new BenchlineException(
           "the sweeps make over " + MOST_SWEPT + " variants; give fewer values");
     }
-    List<List<String>> settings =
+    List<List<Map.Entry<String, String>>> settings =
         request.sweeps.entrySet().stream()
-            .map(sweep -> Lists.transform(sweep.getValue(), value -> sweep.getKey() + "=" + value))
+            .map(
+                sweep ->
+                    Lists.transform(sweep.getValue(), value -> Map.entry(sweep.getKey(), value)))
             .toList();
-    return Lists.cartesianProduct(settings).stream().map(variants.get(0)::withParameters).toList();
+    return Lists.cartesianProduct(settings).stream()
+        .map(values -> variants.get(0).withParameters(ImmutableMap.copyOf(values)))
+        .toList();
   }
 
   /** Uncommitted changes are no commit's, whichever is named. */

@@ -4,6 +4,8 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.compare.baseline.BaseFinder;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Environment;
+import dev.benchline.core.Executor;
+import dev.benchline.core.Internal;
 import dev.benchline.core.Progress;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -31,6 +33,7 @@ public final class Settings {
   final List<com.google.inject.Module> plugins = new ArrayList<>();
   Map<String, String> variables = Environment.PROCESS.variables();
   Clock clock = Environment.PROCESS.clock();
+  Executor executor = Environment.PROCESS.executor();
   Progress progress = Progress.SILENT;
   Consumer<String> warnings =
       warning ->
@@ -129,6 +132,13 @@ public final class Settings {
   @CanIgnoreReturnValue
   public Settings clock(Clock value) {
     clock = value;
+    return this;
+  }
+
+  @Internal
+  @CanIgnoreReturnValue
+  public Settings executor(Executor value) {
+    executor = value;
     return this;
   }
 

@@ -7,8 +7,8 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Environment;
 import dev.benchline.core.ShellWords;
 import dev.benchline.runner.backend.Variant;
-import dev.benchline.runner.plan.SideChoice;
-import dev.benchline.runner.plan.VariantChoice;
+import dev.benchline.runner.measure.Source;
+import dev.benchline.runner.source.VariantChoice;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -33,8 +33,12 @@ record SideWords(String flag, List<String> words) {
     }
   }
 
+  Source source(Environment environment) {
+    return new Source(last("dir").map(environment::locate).orElse(null), last("rev").orElse(null));
+  }
+
   /** The side's own keys win over its variant, which wins over the flags that both sides share. */
-  SideChoice side(VariantChoice common, Environment environment) {
+  VariantChoice variant(VariantChoice common) {
     Variant own =
         Variant.PLAIN
             .withBackend(last("backend").orElse(""))
@@ -48,10 +52,7 @@ record SideWords(String flag, List<String> words) {
                 word.substring(word.indexOf('=') + 1));
       }
     }
-    return new SideChoice(
-        last("dir").map(environment::locate).orElse(null),
-        last("rev").orElse(null),
-        List.of(last("variant").map(common::named).orElse(common).overlaidWith(own)));
+    return last("variant").map(common::named).orElse(common).overlaidWith(own);
   }
 
   String label() {

@@ -4,7 +4,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.result.Shard;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.measure.Suite;
-import dev.benchline.runner.plan.VariantChoice;
+import dev.benchline.runner.source.VariantChoice;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

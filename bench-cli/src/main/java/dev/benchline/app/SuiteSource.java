@@ -9,8 +9,8 @@ import dev.benchline.core.Words;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.harness.FoundHarness;
 import dev.benchline.runner.harness.Harness;
+import dev.benchline.runner.measure.ExternalCommand;
 import dev.benchline.runner.measure.Suite;
-import dev.benchline.runner.plan.CommandDefinition;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,7 +31,7 @@ record SuiteSource(Services services, SuiteRequest<?> request) {
         throw new BenchlineException(
             "--run is the benchmark, so it takes no path and no --harness; put the whole command in quotes");
       }
-      return withOnly(List.of(typed(request.run)));
+      return withoutCommands().typedCommand(typed(request.run));
     } else if (request.harness == null
         && (!isWholeProject
             || !project.config().commands().isEmpty()
@@ -60,7 +60,7 @@ record SuiteSource(Services services, SuiteRequest<?> request) {
     } else if (found.isEmpty()) {
       throw unrecognised(project.root());
     }
-    Suite suite = withOnly(List.of());
+    Suite suite = withoutCommands();
     for (FoundHarness one : found) {
       services.announce(
           "Found "
@@ -85,21 +85,21 @@ record SuiteSource(Services services, SuiteRequest<?> request) {
   }
 
   /** The variants of each revision still hold, and its own commands do not. */
-  private Suite withOnly(List<CommandDefinition> commands) {
+  private Suite withoutCommands() {
     return new Suite(List.of())
         .definitions(
-            services.project().definitions(List.of()).withCommands(commands),
+            services.project().definitions(List.of()).withCommands(List.of()),
             file -> services.project().definitionsIn(file, List.of()).withCommands(List.of()));
   }
 
-  private CommandDefinition typed(String run) {
+  private ExternalCommand typed(String run) {
     if (run.isBlank()) {
       throw new BenchlineException("--run needs a command");
     }
     String folder = services.project().root().relativize(services.environment.folder()).toString();
     String enter = folder.isEmpty() ? "" : "cd " + ShellWords.quote("./" + folder) + "; ";
-    return new CommandDefinition(
-        enter + run, request.build.isBlank() ? "" : enter + request.build, enter + run, "", true);
+    return new ExternalCommand(
+        enter + run, request.build.isBlank() ? "" : enter + request.build, enter + run, "");
   }
 
   private BenchlineException unrecognised(Path root) {

@@ -7,12 +7,16 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The commands that {@link Benchline#vs} compares. The first is the base. */
 public final class VsRequest {
   final List<String> commands;
   final Map<String, List<String>> parameters = new LinkedHashMap<>();
+  @Nullable String reference;
+  @Nullable String referenceName;
   List<String> commandOptions = List.of();
   List<String> names = List.of();
   int warmups = 0;
@@ -23,7 +27,7 @@ public final class VsRequest {
   @Nullable String shell;
   @Nullable String input;
   String output = "pipe";
-  boolean ignoreFailure;
+  IntPredicate ignoredStatuses = status -> false;
   boolean explain;
   boolean counters;
   @Nullable Duration budget;
@@ -45,6 +49,17 @@ public final class VsRequest {
     return this;
   }
 
+  /**
+   * Makes this command the base of all the others, at every value of the parameters. Its name may
+   * be null.
+   */
+  @CanIgnoreReturnValue
+  public VsRequest reference(@Nullable String command, @Nullable String name) {
+    reference = command;
+    referenceName = name;
+    return this;
+  }
+
   /** What reports call the commands, in their order. By default each is its own name. */
   @CanIgnoreReturnValue
   public VsRequest names(List<String> value) {
@@ -52,24 +67,21 @@ public final class VsRequest {
     return this;
   }
 
-  /** How often each command runs untimed first. */
+  /** How often a command runs untimed at the start of each block of its runs. */
   @CanIgnoreReturnValue
   public VsRequest warmups(int value) {
     warmups = value;
     return this;
   }
 
-  /**
-   * A shell command that runs before a command's runs. If the commands have different ones, it runs
-   * at each change of side.
-   */
+  /** A shell command that runs before each block of a command's runs. */
   @CanIgnoreReturnValue
   public VsRequest setup(String value) {
     setup = value;
     return this;
   }
 
-  /** The same, for after those runs. */
+  /** The same, for after each block. It also runs after a failure or a cancellation. */
   @CanIgnoreReturnValue
   public VsRequest cleanup(String value) {
     cleanup = value;
@@ -116,7 +128,14 @@ public final class VsRequest {
 
   @CanIgnoreReturnValue
   public VsRequest ignoreFailure(boolean value) {
-    ignoreFailure = value;
+    ignoredStatuses = status -> value;
+    return this;
+  }
+
+  /** Times a command even if it exits with one of these statuses. */
+  @CanIgnoreReturnValue
+  public VsRequest ignoreStatuses(Set<Integer> statuses) {
+    ignoredStatuses = Set.copyOf(statuses)::contains;
     return this;
   }
 

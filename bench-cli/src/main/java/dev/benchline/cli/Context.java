@@ -28,6 +28,7 @@ final class Context {
         new Settings()
             .variables(environment.variables())
             .clock(environment.clock())
+            .executor(environment.executor())
             .progress(outputs.progress(false))
             .warnings(outputs::warn)
             .problems(problem -> fail(String.valueOf(problem.getMessage())));

@@ -1,5 +1,7 @@
 package dev.benchline.cli;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
@@ -7,13 +9,15 @@ import dev.benchline.app.VsRequest;
 import dev.benchline.compare.ab.AbResult;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.runner.plan.NamedFiles;
+import dev.benchline.runner.source.NamedFiles;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.Stack;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -41,6 +45,7 @@ final class VsCommand implements Action {
           "--fail-on",
           "--parameter-list",
           "--parameter-scan");
+  private static final String ANY_FAILURE = "all-non-zero";
   private static final int MOST_VALUES = 10_000;
 
   @Parameters(arity = "1..*", paramLabel = "COMMAND", description = "Each in quotes.")
@@ -50,14 +55,13 @@ final class VsCommand implements Action {
       names = {"-w", "--warmup"},
       paramLabel = "N",
       converter = FlagValues.NotNegative.class,
-      description = "Run each command this often first.")
+      description = "Run a command this often, untimed, before each block of its runs.")
   int warmups;
 
   @Option(
       names = {"-s", "--setup"},
       paramLabel = "COMMAND",
-      description =
-          "Run this before a command's runs; again at each change of side, if a parameter makes it differ.")
+      description = "Run this before each block of a command's runs.")
   String setup = "";
 
   @Option(
@@ -75,7 +79,7 @@ final class VsCommand implements Action {
   @Option(
       names = {"-c", "--cleanup"},
       paramLabel = "COMMAND",
-      description = "Run this after a command's runs.")
+      description = "Run this after each block, whatever has happened.")
   String cleanup = "";
 
   @Option(
@@ -133,8 +137,20 @@ final class VsCommand implements Action {
 
   @Option(
       names = {"-i", "--ignore-failure"},
-      description = "Time a command even if it fails.")
-  boolean ignoreFailure;
+      arity = "0..1",
+      paramLabel = "STATUSES",
+      preprocessor = ValueAfterEqualsSign.class,
+      description = "Time a command even if it fails; with =1,2 only for those exit statuses.")
+  @Nullable String ignoredStatuses;
+
+  @Option(
+      names = "--reference",
+      paramLabel = "COMMAND",
+      description = "The base, in place of the first command.")
+  @Nullable String reference;
+
+  @Option(names = "--reference-name", paramLabel = "NAME", description = "What to call it.")
+  @Nullable String referenceName;
 
   @Option(
       names = {"-r", "--runs", "-m", "--min-runs", "-M", "--max-runs"},
@@ -170,6 +186,21 @@ final class VsCommand implements Action {
   @Mixin ReportFlags reportFlags;
   @CommandLine.Spec CommandLine.Model.CommandSpec spec;
 
+  /** As in hyperfine, a word that only follows the option is a command and not its value. */
+  static final class ValueAfterEqualsSign implements CommandLine.IParameterPreprocessor {
+    @Override
+    public boolean preprocess(
+        Stack<String> arguments,
+        CommandLine.Model.CommandSpec command,
+        CommandLine.Model.ArgSpec option,
+        Map<String, Object> info) {
+      if (!"=".equals(info.get("separator"))) {
+        arguments.push(ANY_FAILURE);
+      }
+      return false;
+    }
+  }
+
   @Override
   public int execute(Context context) {
     if (runs != null) {
@@ -186,7 +217,7 @@ final class VsCommand implements Action {
         .protect(
             () ->
                 Stream.concat(
-                    commands.stream()
+                    withReference().stream()
                         .flatMap(
                             command ->
                                 NamedFiles.inScript(command, context.environment().folder())),
@@ -215,6 +246,7 @@ final class VsCommand implements Action {
     VsRequest request =
         new VsRequest(commands.toArray(String[]::new))
             .names(names)
+            .reference(reference, referenceName)
             .warmups(warmups)
             .setup(setup)
             .prepare(prepare)
@@ -223,11 +255,15 @@ final class VsCommand implements Action {
             .shell(noShell ? "none" : shell)
             .input(input)
             .output(showOutput ? "inherit" : commandOutput)
-            .ignoreFailure(ignoreFailure)
             .explain(explain)
             .counters(counterFlags.counters)
             .budget(budget)
             .timeout(timeout.isNegative() || timeout.isZero() ? Duration.ofDays(36_500) : timeout);
+    if (ignoredStatuses != null && Set.of("", ANY_FAILURE).contains(ignoredStatuses)) {
+      request.ignoreFailure(true);
+    } else if (ignoredStatuses != null) {
+      request.ignoreStatuses(statuses(ignoredStatuses));
+    }
     List<String> words = new ArrayList<>(new TypedCommand(spec).optionsWithout(NOT_REPEATED));
     for (List<String> list : Lists.partition(lists, 2)) {
       request.parameter(
@@ -246,6 +282,24 @@ final class VsCommand implements Action {
     }
     words.addAll(commands);
     return request.commandOptions(words);
+  }
+
+  private List<String> withReference() {
+    return Stream.concat(Stream.ofNullable(reference), commands.stream()).toList();
+  }
+
+  private static Set<Integer> statuses(String list) {
+    if (!list.matches("\\s*\\d{1,3}(\\s*,\\s*\\d{1,3})*\\s*")) {
+      throw new BenchlineException(
+          "--ignore-failure="
+              + list
+              + ": write exit statuses with commas between them, as in --ignore-failure=1,2");
+    }
+    return Splitter.on(',')
+        .trimResults()
+        .splitToStream(list)
+        .map(Integer::valueOf)
+        .collect(toSet());
   }
 
   private List<String> numbers(String least, String most) {

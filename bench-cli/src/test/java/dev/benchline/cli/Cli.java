@@ -8,8 +8,10 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.Environment;
+import dev.benchline.core.Executor;
 import dev.benchline.core.Fixtures;
 import dev.benchline.core.Json;
+import dev.benchline.core.LocalExecutor;
 import dev.benchline.core.ShellWords;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -45,6 +47,7 @@ final class Cli {
   private final Path folder;
   private boolean installed;
   private Clock clock = Clock.systemUTC();
+  private Executor executor = LocalExecutor.INSTANCE;
   private List<String> wrapper = List.of();
   private final Map<String, String> environment = new HashMap<>();
 
@@ -96,6 +99,11 @@ final class Cli {
 
   Cli installed() {
     installed = true;
+    return this;
+  }
+
+  Cli on(Executor machine) {
+    executor = machine;
     return this;
   }
 
@@ -159,7 +167,7 @@ final class Cli {
     ByteArrayOutputStream stderr = new ByteArrayOutputStream();
     int exitCode =
         Main.execute(
-            new Environment(folder.toRealPath(), variables(), clock),
+            new Environment(folder.toRealPath(), variables(), clock, executor),
             new Outputs(stdout, new PrintStream(stderr, true, UTF_8)),
             ShellWords.split(arguments).toArray(String[]::new));
     assertThat(stderr.toString(UTF_8)).doesNotContain("\tat ");

@@ -5,8 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchline.core.Fixtures;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -165,5 +170,49 @@ class CommandSidesIT {
         .filteredOn(row -> row.get("benchmark").asText().equals("late"))
         .singleElement()
         .matches(row -> row.get("median").asDouble() >= 1e8);
+  }
+
+  @Test
+  void aCrashAtTheHeadOfAPipeIsAFailureAlsoWhereTheStoreHasASpaceInItsPath() throws IOException {
+    project.write("app", "#!/bin/sh\nsleep 0.02\n").commit();
+    project.write("app", "#!/bin/sh\nulimit -c 0\nkill -SEGV $$\n");
+
+    assertThat(project.timing(1, "--run './app | wc -c' --store '.git/my store'").toString())
+        .contains("SIGSEGV");
+  }
+
+  @Test
+  void whatACommandPrintsIsComparedWithoutTheSidesOwnPaths() throws IOException {
+    project.write("job", "#!/bin/sh\nsleep 0.05; pwd; pwd >&2\n").commit();
+
+    assertThat(
+            project
+                .edit("job", "sleep 0.05; ", "")
+                .timing(0, "--run ./job")
+                .get("verdict")
+                .asText())
+        .isEqualTo("improved");
+    assertThat(
+            project.edit("job", "pwd >&2", "echo no input >&2").timing(0, "--run ./job").toString())
+        .contains("\"verdict\":\"inconclusive\"", "line 1 of its error output is \\\"no input");
+  }
+
+  @Test
+  void theTreesOfAKilledJobAreSweptByTheNext(@TempDir Path temporary) throws IOException {
+    project.write("n.txt", "1").commit();
+    Path inStore = Fixtures.write(folder.resolve(".benchline/cache/trees/0007/tree/n.txt"), "1");
+    Path outside =
+        Fixtures.write(temporary.resolve("benchline-" + UUID.randomUUID()).resolve("lock"), "");
+    Path inUse =
+        Fixtures.write(temporary.resolve("benchline-" + UUID.randomUUID()).resolve("lock"), "");
+    Path users = Fixtures.write(temporary.resolve("benchline-notes/lock"), "");
+
+    try (FileChannel lock = FileChannel.open(inUse, StandardOpenOption.WRITE)) {
+      lock.lock();
+      project.cli.installed().with("TMPDIR", temporary.toString()).run(0, "ab --run true");
+    }
+
+    assertThat(Stream.of(inStore, outside, inUse, users).map(Files::exists))
+        .containsExactly(false, false, true, true);
   }
 }

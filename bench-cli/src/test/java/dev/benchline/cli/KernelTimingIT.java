@@ -109,7 +109,7 @@ class KernelTimingIT {
             .json();
 
     assertThat(run.get("winners")).noneMatch(winner -> winner.get("confirmed").asBoolean());
-    assertThat(run.get("warnings").toString()).contains("every variant built the same code");
+    assertThat(run.get("warnings").toString()).contains("every value of ROUND built the same code");
   }
 
   @Test

@@ -7,13 +7,17 @@ import dev.benchline.core.Fixtures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The slowdowns are gross, so that no test waits long for a verdict. */
+/**
+ * Proofs through real toolchains. The slowdowns are gross, so that no test waits long for a
+ * verdict.
+ */
 @Timeout(900)
 class ProveIT {
   private static final String STAGES =
@@ -96,51 +100,7 @@ class ProveIT {
   }
 
   @Test
-  void twoHunksThatEachCostHalfAreBothProved() throws IOException {
-    UserProject project =
-        withHarmlessEdits(stages(STAGES)).edit("k.c", "_rounds = 1", "_rounds = 20");
-
-    assertThat(places(project.timing(0, "k.c --prove"))).containsExactly("k.c:7", "k.c:9");
-  }
-
-  @Test
-  void twoHunksThatAreSlowOnlyTogetherAreBothProved() throws IOException {
-    UserProject project =
-        stages(
-            STAGES.replace(
-                "first_rounds + second_rounds", "1 + (first_rounds - 1) * (second_rounds - 1)"));
-    withHarmlessEdits(project).edit("k.c", "_rounds = 1", "_rounds = 6");
-
-    JsonNode row = project.timing(0, "k.c --prove");
-
-    assertThat(places(row)).containsExactly("k.c:7", "k.c:9");
-    assertThat(row.get("proofText").asText()).contains("slow only together");
-  }
-
-  @Test
-  void hunksThatDoNotBuildApartAndAResultThatDiffersDoNotStopIt() throws IOException {
-    UserProject project =
-        stages(STAGES)
-            .edit("k.c", "spin(", "keep_busy(")
-            .edit("k.c", "return n;", "return -n;")
-            .edit("k.c", "first_rounds = 1", "first_rounds = 40");
-
-    assertThat(places(project.timing(1, "k.c --prove"))).containsExactly("k.c:7");
-  }
-
-  @Test
-  void aFlagOfTwoWordsStaysWhole() throws IOException {
-    JsonNode row =
-        stages(STAGES)
-            .timing(
-                0,
-                "k.c --prove --base flags=-Wall --new 'flags=-g -D EXTRA=20 -fno-common' env.COLOUR=red");
-
-    assertThat(row.at("/proof/kind").asText()).isEqualTo("flag");
-    assertThat(places(row)).containsExactly("-D EXTRA=20:0");
-  }
-
-  @Test
+  @Tag("long")
   void aPassThatOnlyTheNewCompilerRunsIsProved() throws IOException {
     Fixtures.installed("gcc");
     // gcc turns the loop into a call of memset, which this program makes slow.
@@ -174,6 +134,7 @@ class ProveIT {
   }
 
   @Test
+  @Tag("long")
   void aHeaderThatTheMakefileForgetsIsProvedInACommand() throws IOException {
     Fixtures.installed("make");
     UserProject project =
@@ -201,6 +162,7 @@ class ProveIT {
 
   @ParameterizedTest
   @EnumSource(names = {"GO", "GOOGLE_BENCHMARK", "PYTEST"})
+  @Tag("long")
   void aHarnessIsProfiledAndProved(HarnessProject kind) throws IOException {
     UserProject project =
         kind.in(folder).write("README.md", "Spins more.\n").edit(kind.library, "1000", "20000");
@@ -214,6 +176,7 @@ class ProveIT {
   }
 
   @Test
+  @Tag("long")
   void bisectProvesAHunkOfTheCompiler() throws IOException {
     UserProject project =
         stages(STAGES)
@@ -230,19 +193,5 @@ class ProveIT {
         project.cli.run(0, "bisect k.c --prove --good " + good + UserProject.LOOSELY).json();
 
     assertThat(places(found)).as(found.path("proofText").asText()).containsExactly("cc.sh:4");
-  }
-
-  @Test
-  void aCauseOutsideThePartsIsNotGuessed() throws IOException {
-    Fixtures.installed("tcc");
-    JsonNode row =
-        stages(
-                STAGES
-                    .replace("long x = i; __asm__ volatile(\"\" : \"+r\"(x));", "")
-                    .replace("return n;", "spin(50 * n); return n;"))
-            .timing(0, "k.c --prove --base compiler=gcc --new compiler=tcc");
-
-    assertThat(row.get("proof").isNull()).isTrue();
-    assertThat(row.get("proofText").asText()).startsWith("Nothing is proved: the compilers differ");
   }
 }

@@ -1,17 +1,24 @@
 package dev.benchline.core;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What Benchline takes from its surroundings: the working folder, the variables and the time. */
+/**
+ * What Benchline takes from its surroundings: the working folder, the variables, the date and the
+ * machine.
+ */
 @Internal
-public record Environment(Path folder, Map<String, String> variables, Clock clock) {
+public record Environment(
+    Path folder, Map<String, String> variables, Clock clock, Executor executor) {
   /** Those of this process. */
   public static final Environment PROCESS =
-      new Environment(Path.of("").toAbsolutePath(), System.getenv(), Clock.systemUTC());
+      new Environment(
+          Path.of("").toAbsolutePath(), System.getenv(), Clock.systemUTC(), LocalExecutor.INSTANCE);
 
   public Environment {
     variables = ImmutableMap.copyOf(variables);
@@ -31,6 +38,19 @@ public record Environment(Path folder, Map<String, String> variables, Clock cloc
 
   public Path locate(String typed) {
     return locate(Path.of(typed));
+  }
+
+  /** A process that inherits these variables. A relative {@code where} starts from the folder. */
+  public ProcessBuilder process(List<String> words, Path where) {
+    ProcessBuilder process = new ProcessBuilder(words).directory(folder.resolve(where).toFile());
+    // An inherited value that is left alone keeps its bytes, whatever their encoding.
+    process.environment().keySet().retainAll(variables.keySet());
+    process
+        .environment()
+        .putAll(
+            Maps.filterEntries(
+                variables, one -> !one.getValue().equals(System.getenv(one.getKey()))));
+    return process;
   }
 
   /** Leaves the variables out, since they may hold secrets. */

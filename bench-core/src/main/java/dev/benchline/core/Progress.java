@@ -28,6 +28,15 @@ public interface Progress {
   @Internal
   default void remaining(Duration time) {}
 
+  /**
+   * Told every few seconds while a job runs, from another thread.
+   *
+   * @param awaited the process or lock that the job has waited for so long; empty if it is at work
+   *     itself
+   */
+  @Internal
+  default void waiting(String awaited, Duration time) {}
+
   /** A step is over; {@code outcome} says how it went, and {@code nanos} is its time or NaN. */
   default void finished(String step, String outcome, double nanos) {}
 

@@ -7,9 +7,18 @@ import dev.benchline.core.result.Outcome;
 public final class BenchmarkFailure extends Exception {
   private final Outcome.Cause kind;
 
+  private final String printed;
+
   public BenchmarkFailure(Outcome.Cause kind, String message) {
+    this(kind, message, message);
+  }
+
+  /** Of a command that failed, with what it printed. */
+  @Internal
+  public BenchmarkFailure(Outcome.Cause kind, String message, String printed) {
     super(message.strip());
     this.kind = kind;
+    this.printed = printed;
   }
 
   public Outcome.Failed outcome() {
@@ -27,7 +36,6 @@ public final class BenchmarkFailure extends Exception {
    */
   @Internal
   public BenchmarkFailure asPrinted(Outcome.Cause otherKind) {
-    return new BenchmarkFailure(
-        otherKind, String.valueOf(getMessage()).replaceFirst("^.* exited with status \\d+\n", ""));
+    return new BenchmarkFailure(otherKind, printed);
   }
 }

@@ -17,10 +17,11 @@ import dev.benchline.report.site.SiteSettings;
 import dev.benchline.runner.backend.ScriptedBackend;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.check.Tolerance;
+import dev.benchline.runner.measure.ExternalCommand;
 import dev.benchline.runner.measure.ReferenceRule;
-import dev.benchline.runner.plan.CommandDefinition;
-import dev.benchline.runner.plan.Definitions;
 import dev.benchline.runner.revision.CompilerRecipe;
+import dev.benchline.runner.source.CommandDefinition;
+import dev.benchline.runner.source.Definitions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -198,7 +199,7 @@ public record Config(
 
   private static CommandDefinition command(String name, TomlTable table) {
     table.allowing("build", "run", "results");
-    return new CommandDefinition(
+    return new ExternalCommand(
         name,
         table.text("build").orElse(""),
         table.required("run", Function.identity()),

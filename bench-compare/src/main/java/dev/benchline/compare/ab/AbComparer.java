@@ -3,7 +3,6 @@ package dev.benchline.compare.ab;
 import static java.util.Comparator.comparing;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.base.Ticker;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -14,6 +13,7 @@ import dev.benchline.compare.verdict.Gaps;
 import dev.benchline.compare.verdict.Side;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.Cancelled;
+import dev.benchline.core.Executor;
 import dev.benchline.core.MachineFault;
 import dev.benchline.core.Progress;
 import dev.benchline.core.pair.PairedBenchmark;
@@ -30,8 +30,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -43,38 +41,27 @@ public final class AbComparer {
 
   private final AbOptions options;
   private final Progress progress;
-  private final Ticker ticker;
 
   public AbComparer(AbOptions options, Progress progress) {
-    this(options, progress, Ticker.systemTicker());
-  }
 
-  AbComparer(AbOptions options, Progress progress, Ticker ticker) {
     this.options = options;
     this.progress = progress;
-    this.ticker = ticker;
   }
 
   /** If the budget runs out or the job is cancelled, what is undecided comes back inconclusive. */
   public AbResult compare(Sides sides) {
-    List<PendingVerdict> verdicts =
-        sides.benchmarks().stream()
-            .map(benchmark -> new PendingVerdict(benchmark, options))
-            .toList();
-    Stopwatch watch = Stopwatch.createStarted(ticker);
+    Stopwatch watch = Stopwatch.createStarted(sides.ticker());
     Duration budget = options.budget;
     BooleanSupplier outOfTime = () -> budget != null && watch.elapsed().compareTo(budget) >= 0;
-    CompletableFuture<Void> alarm = new CompletableFuture<>();
-    if (budget != null) {
-      // One call may take longer than the whole budget.
-      alarm =
-          CompletableFuture.runAsync(
-              sides::abort,
-              CompletableFuture.delayedExecutor(budget.toNanos(), TimeUnit.NANOSECONDS));
-    }
-    progress.begin("Comparing", verdicts.size());
+    List<PendingVerdict> verdicts = new ArrayList<>();
     List<String> faults = new ArrayList<>();
-    try {
+    // One call may take longer than the whole budget.
+    try (Executor.Alarm alarm = budget == null ? null : sides.stopAfter(budget)) {
+      sides
+          .benchmarks()
+          .forEach(
+              benchmark -> verdicts.add(new PendingVerdict(benchmark, options, sides.ticker())));
+      progress.begin("Comparing", verdicts.size());
       journal(sides, verdicts);
       takeTurns(sides, verdicts, outOfTime, watch);
     } catch (Cancelled e) {
@@ -82,7 +69,6 @@ public final class AbComparer {
     } catch (MachineFault e) {
       faults.add(String.valueOf(e.getMessage()));
     } finally {
-      alarm.cancel(false);
       progress.end();
     }
     boolean interrupted = !faults.isEmpty() || !outOfTime.getAsBoolean();
@@ -94,11 +80,7 @@ public final class AbComparer {
       Sides sides, List<PendingVerdict> verdicts, BooleanSupplier outOfTime, Stopwatch watch) {
     Comparator<PendingVerdict> next =
         comparing((PendingVerdict pending) -> !pending.hasSampleReady())
-            .thenComparing(
-                pending ->
-                    options.budget == null && pending.isCostlyToResume()
-                        ? pending.spent().negated()
-                        : pending.spent())
+            .thenComparing(PendingVerdict::spent)
             .thenComparing(PendingVerdict::series);
     List<PendingVerdict> waiting = new ArrayList<>(verdicts);
     Duration nextNews = Duration.ZERO;
@@ -109,7 +91,7 @@ public final class AbComparer {
         pending.tell(progress);
         nextNews = watch.elapsed().plus(NEWS_EVERY);
       }
-      pending.step(ticker);
+      pending.step();
       if (pending.isOver()) {
         waiting.remove(pending);
         List<Comparison> rows = journal(sides, List.of(pending));
@@ -161,12 +143,14 @@ public final class AbComparer {
                 withFigures(head, verdicts, PairedBenchmark.Check::head));
     List<Comparison> differences =
         verdicts.stream().flatMap(pending -> pending.resultDifference().stream()).toList();
+    List<PendingVerdict> differing =
+        verdicts.stream().filter(pending -> pending.difference().isPresent()).toList();
     List<Comparison> judged =
         Streams.concat(
                 verdicts.stream().map(pending -> pending.timing(stop)),
                 verdicts.stream().flatMap(PendingVerdict::noisyMetrics),
                 figures.rows().stream().filter(row -> row.base() != null && row.head() != null))
-            .map(row -> withoutGain(row, differences))
+            .map(row -> withoutGain(row, differing))
             .toList();
     return Stream.concat(
             Gaps.marked(judged, options.thresholds.intentions()).stream(), differences.stream())
@@ -219,25 +203,24 @@ public final class AbComparer {
   }
 
   /**
-   * Code that gives another result has not become better in any figure. A program's size is of all
-   * its datasets.
+   * Code that gives or prints something else has not become better in any figure. A program's size
+   * is of all its datasets.
    */
-  private static Comparison withoutGain(Comparison row, List<Comparison> differences) {
+  private static Comparison withoutGain(Comparison row, List<PendingVerdict> differing) {
     Series series = row.series();
-    boolean isTainted =
-        row.verdict() == Verdict.IMPROVED
-            && differences.stream()
-                .map(Comparison::series)
-                .anyMatch(
-                    wrong ->
-                        wrong.label().equals(series.label())
-                            || (series.dataset().isEmpty()
-                                && wrong.program().equals(series.benchmark())));
-    return !isTainted
-        ? row
-        : row.withVerdict(Verdict.INCONCLUSIVE)
-            .withCaveats(
-                series.isTime() ? List.of() : List.of("the result differs, so no gain counts"));
+    return differing.stream()
+        .filter(
+            other ->
+                row.verdict() == Verdict.IMPROVED
+                    && (other.series().label().equals(series.label())
+                        || (series.dataset().isEmpty()
+                            && other.series().program().equals(series.benchmark()))))
+        .findFirst()
+        .map(
+            other ->
+                row.withVerdict(Verdict.INCONCLUSIVE)
+                    .withCaveats(series.isTime() ? List.of() : List.of(other.whyNoGainCounts())))
+        .orElse(row);
   }
 
   private static Side withFigures(

@@ -1,6 +1,7 @@
 package dev.benchline.compare.ab;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.base.Ticker;
 import com.google.common.math.Quantiles;
 import dev.benchline.compare.paired.Decision;
 import dev.benchline.compare.paired.PairedRule;
@@ -42,17 +43,22 @@ public record NoiseSurvey(
 
   /** Measures each timing of two equal sides for a few seconds. */
   public static List<NoiseSurvey> of(Sides sides) {
-    return sides.benchmarks().stream().map(NoiseSurvey::measure).toList();
+    return sides.benchmarks().stream()
+        .map(benchmark -> measure(benchmark, sides.ticker()))
+        .toList();
   }
 
-  private static NoiseSurvey measure(PairedBenchmark benchmark) {
+  private static NoiseSurvey measure(PairedBenchmark benchmark, Ticker ticker) {
     Measurement checked = benchmark.check().head().get(0);
     List<Pair> pairs = new ArrayList<>();
-    Stopwatch watch = Stopwatch.createStarted();
+    Stopwatch watch = Stopwatch.createStarted(ticker);
     try {
-      while (checked.failure().isEmpty()
-          && (pairs.size() < LEAST_PAIRS || watch.elapsed().compareTo(TIME_PER_KERNEL) < 0)) {
-        pairs.add(benchmark.nextSample().timing());
+      if (checked.failure().isEmpty()) {
+        benchmark.sample(
+            (sample, spent) ->
+                pairs.add(sample.timing())
+                    && pairs.size() >= LEAST_PAIRS
+                    && spent.compareTo(TIME_PER_KERNEL) >= 0);
       }
     } catch (PairedBenchmark.SideFailed e) {
       checked = checked.with(e.outcome());

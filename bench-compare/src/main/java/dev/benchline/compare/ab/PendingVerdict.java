@@ -46,6 +46,7 @@ final class PendingVerdict {
 
   private final PairedBenchmark benchmark;
   private final AbOptions options;
+  private final Ticker ticker;
   private final List<Pair> pairs = new ArrayList<>();
   private final List<SecondaryMetric> secondaries = new ArrayList<>();
   private PairedBenchmark.@Nullable Check check;
@@ -58,7 +59,8 @@ final class PendingVerdict {
   private int extraPairs;
   private boolean over;
 
-  PendingVerdict(PairedBenchmark benchmark, AbOptions options) {
+  PendingVerdict(PairedBenchmark benchmark, AbOptions options, Ticker ticker) {
+    this.ticker = ticker;
     this.benchmark = benchmark;
     this.options = options;
   }
@@ -73,10 +75,6 @@ final class PendingVerdict {
 
   boolean hasSampleReady() {
     return benchmark.hasSampleReady();
-  }
-
-  boolean isCostlyToResume() {
-    return benchmark.isCostlyToResume();
   }
 
   boolean isOver() {
@@ -102,12 +100,12 @@ final class PendingVerdict {
             test == null ? PairedRule.DEFAULT.looks().get(0).pairs() : test.pairsToCome());
   }
 
-  void step(Ticker ticker) {
+  void step() {
     Stopwatch watch = Stopwatch.createStarted(ticker);
     if (check == null) {
       check();
     } else {
-      measurePair(watch);
+      measurePair();
     }
     spent = spent.plus(watch.elapsed());
     if (over) {
@@ -139,18 +137,14 @@ final class PendingVerdict {
     }
   }
 
-  private void measurePair(Stopwatch watch) {
+  /** The rule is done after each pair, so that the timings can take turns. */
+  private void measurePair() {
     try {
-      PairedSample sample = benchmark.nextSample();
-      secondaries.forEach(metric -> metric.add(sample));
-      spentInPass = spentInPass.plus(watch.elapsed());
-      if (!timed) {
-        time(sample.timing());
-      }
-      over =
-          timed
-              && (secondaries.stream().noneMatch(SecondaryMetric::isRepeating)
-                  || (++extraPairs >= BASIC_PAIRS && spentInPass.compareTo(PATIENCE) > 0));
+      benchmark.sample(
+          (sample, cost) -> {
+            add(sample, cost);
+            return true;
+          });
     } catch (PairedBenchmark.SideFailed failure) {
       if (failure.isBase()) {
         base = requireNonNull(base).with(failure.outcome());
@@ -159,6 +153,18 @@ final class PendingVerdict {
       }
       over = true;
     }
+  }
+
+  private void add(PairedSample sample, Duration cost) {
+    secondaries.forEach(metric -> metric.add(sample));
+    spentInPass = spentInPass.plus(cost);
+    if (!timed) {
+      time(sample.timing());
+    }
+    over =
+        timed
+            && (secondaries.stream().noneMatch(SecondaryMetric::isRepeating)
+                || (++extraPairs >= BASIC_PAIRS && spentInPass.compareTo(PATIENCE) > 0));
   }
 
   private void time(Pair pair) {
@@ -187,11 +193,25 @@ final class PendingVerdict {
         : side;
   }
 
-  /** The failure that stands for results that differ, unless they are meant to. */
-  Optional<Comparison> resultDifference() {
+  /** Empty also if the sides are meant to differ. */
+  Optional<PairedBenchmark.Difference> difference() {
     return Optional.ofNullable(check)
         .filter(unused -> !options.allowDifferentResults)
-        .flatMap(PairedBenchmark.Check::difference)
+        .flatMap(PairedBenchmark.Check::difference);
+  }
+
+  String whyNoGainCounts() {
+    return (difference().orElseThrow().isResult()
+            ? "the result differs"
+            : "it prints something else")
+        + ", so no gain counts";
+  }
+
+  /** The failure that stands for results that differ. */
+  Optional<Comparison> resultDifference() {
+    return difference()
+        .filter(PairedBenchmark.Difference::isResult)
+        .map(PairedBenchmark.Difference::text)
         .map(
             difference -> {
               Outcome failure =
@@ -248,12 +268,7 @@ final class PendingVerdict {
     List<String> caveats = new ArrayList<>(check.warnings());
     caveats.addAll(Comparer.notes(base, head));
     caveats.addAll(benchmark.notes());
-    if (check.difference().isPresent()) {
-      caveats.add(
-          options.allowDifferentResults
-              ? "the result differs from the base's, as is allowed"
-              : "the result differs, so no gain counts");
-    }
+    check.difference().map(this::caveatOn).ifPresent(caveats::add);
     if (!requireNonNull(base)
         .detail(Measurement.WORKLOAD)
         .equals(requireNonNull(head).detail(Measurement.WORKLOAD))) {
@@ -267,6 +282,14 @@ final class PendingVerdict {
           : new Comparison(base, head, Verdict.INCONCLUSIVE, false, Change.UNKNOWN, "", caveats);
     }
     return measured(test.decision(), caveats, stop);
+  }
+
+  private String caveatOn(PairedBenchmark.Difference difference) {
+    String allowed =
+        (difference.isResult() ? "the result differs from the base's" : "it prints something else")
+            + ", as is allowed";
+    return (options.allowDifferentResults ? allowed : whyNoGainCounts())
+        + (difference.isResult() ? "" : ": " + difference.text());
   }
 
   private Comparison measured(Decision decision, List<String> caveats, String stop) {

@@ -3,11 +3,11 @@ package dev.benchline.compare.bisect;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchline.compare.ab.AbResult;
-import dev.benchline.compare.explain.Explainer;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.core.result.Series;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,27 +42,18 @@ public record Bisection(
     }
   }
 
-  /** Builds two commits again, for one series. */
-  public interface Rebuilder {
-    Explainer.Staging of(String parent, String culprit, Series series);
-  }
-
   public Bisection {
     candidates = List.copyOf(candidates);
     trials = List.copyOf(trials);
   }
 
-  /**
-   * This search, with the followed series explained in its last comparison. With no culprit, there
-   * is nothing to explain.
-   */
-  public Bisection explained(Explainer explainer, Rebuilder rebuilder) {
-    if (culprit == null) {
-      return this;
-    }
-    Series series = requireNonNull(trials.get(0).comparison()).series();
-    Explainer.Staging staging = rebuilder.of(trials.get(trials.size() - 1).base(), culprit, series);
-    return new Bisection(
-        culprit, candidates, reason, trials, explainer.explain(last, series::equals, staging));
+  /** The series that the search followed; empty if the ends do not differ. */
+  public Optional<Series> followed() {
+    return trials.stream().findFirst().map(first -> requireNonNull(first.comparison()).series());
+  }
+
+  /** This search, with more known of its last comparison. */
+  public Bisection withLast(AbResult explained) {
+    return new Bisection(culprit, candidates, reason, trials, explained);
   }
 }

@@ -96,6 +96,12 @@ public final class Explainer {
     }
   }
 
+  /** The same, on sides that are built already. */
+  @Internal
+  public AbResult explain(AbResult result, Predicate<Series> wanted, Sides sides) {
+    return explain(result, wanted, work -> work.apply(sides));
+  }
+
   private void explainEach(
       List<Comparison> regressions,
       Comparisons all,

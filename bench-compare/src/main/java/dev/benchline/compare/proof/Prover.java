@@ -39,30 +39,31 @@ public record Prover(@Nullable Duration budget, Progress progress) {
         result.comparisons().rows().stream()
             .filter(row -> row.isConfirmedRegression() && wanted.test(row.series()))
             .toList();
-    Map<Series, Pursuit> pursuits = new LinkedHashMap<>();
-    Map<Set<Part>, Pursuit> firstOfCause = new LinkedHashMap<>();
+    Map<Series, ProofSearch> searches = new LinkedHashMap<>();
+    Map<Set<Part>, ProofSearch> firstOfCause = new LinkedHashMap<>();
     for (Comparison row :
         regressions.stream().filter(one -> isOwnCase(one, regressions)).toList()) {
       sides
           .experiment(sides.unmasked(row.series()))
           .ifPresent(
               experiment -> {
-                Pursuit pursuit =
-                    new Pursuit(
+                ProofSearch search =
+                    new ProofSearch(
                         row,
                         explanationOf(row, result),
                         experiment,
                         resultsDiffer(row, result),
                         requireNonNullElse(budget, USUAL_BUDGET),
+                        sides.ticker(),
                         progress);
-                pursuit.findCause(firstOfCause.keySet());
-                pursuits.put(row.series(), pursuit);
-                if (!pursuit.cause().isEmpty()) {
-                  firstOfCause.putIfAbsent(pursuit.cause(), pursuit);
+                search.findCause(firstOfCause.keySet());
+                searches.put(row.series(), search);
+                if (!search.cause().isEmpty()) {
+                  firstOfCause.putIfAbsent(search.cause(), search);
                 }
               });
     }
-    firstOfCause.values().forEach(Pursuit::findPartners);
+    firstOfCause.values().forEach(ProofSearch::findPartners);
     Map<Series, Explanation> explanations = new HashMap<>(result.explanations());
     regressions.forEach(
         row ->
@@ -70,8 +71,8 @@ public record Prover(@Nullable Duration budget, Progress progress) {
                 row.series(),
                 explanationOf(row, result)
                     .with(
-                        Optional.ofNullable(pursuits.get(row.series()))
-                            .map(Pursuit::inquiry)
+                        Optional.ofNullable(searches.get(row.series()))
+                            .map(ProofSearch::inquiry)
                             .orElse(Inquiry.NONE))));
     return AbFile.redacted(
         new AbResult(result.id(), result.comparisons(), result.trails(), explanations),

@@ -7,13 +7,17 @@ import dev.benchline.compare.verdict.Gate;
 import dev.benchline.compare.verdict.Threshold;
 import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.compare.verdict.Verdict;
+import dev.benchline.core.Executor;
 import dev.benchline.core.Fixtures;
 import dev.benchline.core.Glob;
 import dev.benchline.core.Progress;
+import dev.benchline.core.pair.Experiment;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.PairedSample;
 import dev.benchline.core.pair.Sides;
+import dev.benchline.core.pair.StoppingRule;
+import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
@@ -25,6 +29,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -69,8 +74,12 @@ class AbComparerTest {
     }
 
     @Override
-    public PairedSample nextSample() throws SideFailed {
-      return PairedSample.of(nextPair());
+    public void sample(StoppingRule<PairedSample> rule) throws SideFailed {
+      long start = nowNanos;
+      PairedSample sample;
+      do {
+        sample = PairedSample.of(nextPair());
+      } while (!rule.isDoneAfter(sample, Duration.ofNanos(nowNanos - start)));
     }
 
     private Pair nextPair() throws SideFailed {
@@ -91,14 +100,30 @@ class AbComparerTest {
             return nowNanos;
           }
         };
-    return new AbComparer(options, Progress.SILENT, ticker)
-        .compare(new TestingSides(Fixtures.runOf("base"), Fixtures.runOf("head"), benchmarks));
+    return new AbComparer(options, Progress.SILENT)
+        .compare(
+            new TestingSides(Fixtures.runOf("base"), Fixtures.runOf("head"), benchmarks, ticker));
   }
 
-  private record TestingSides(Run base, Run head, List<PairedBenchmark> benchmarks)
+  private record TestingSides(Run base, Run head, List<PairedBenchmark> benchmarks, Ticker ticker)
       implements Sides {
     @Override
     public void abort() {}
+
+    @Override
+    public Redaction redaction() {
+      return new Redaction();
+    }
+
+    @Override
+    public Executor.Alarm stopAfter(Duration budget) {
+      return () -> {};
+    }
+
+    @Override
+    public Optional<Experiment> experiment(Series series) {
+      return Optional.empty();
+    }
   }
 
   private static List<String> verdicts(AbResult result) {

@@ -9,7 +9,6 @@ import com.google.common.collect.Maps;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Internal;
 import dev.benchline.core.result.Revision;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -268,30 +267,27 @@ public final class Repository {
 
   /** What git prints, or nothing if it fails. */
   private Optional<String> ask(String... arguments) {
+    Git git = Git.in(root).with("GIT_OPTIONAL_LOCKS", "0");
+    Git.Result<String> answer;
     try {
-      Git.Answer answer =
-          Git.ask(
-              Git.command(List.of("--no-optional-locks", "-C", root.toString()), arguments)
-                  .redirectError(ProcessBuilder.Redirect.DISCARD));
-      if (answer.status() == FATAL) {
-        requireAccepted();
-      }
-      return answer.status() == 0 ? Optional.of(answer.text()) : Optional.empty();
-    } catch (IOException gitIsMissing) {
+      answer = git.call(arguments);
+    } catch (Git.Failure gitIsMissing) {
       return Optional.empty();
     }
+    if (answer.status() == FATAL) {
+      requireAccepted(git.with("LC_ALL", "C").call("rev-parse", "--git-dir"));
+    }
+    return answer.status() == 0 ? Optional.of(answer.output().strip()) : Optional.empty();
   }
 
   /** A checkout that git refuses would otherwise pass for one with no commit. */
-  private void requireAccepted() throws IOException {
-    ProcessBuilder probe =
-        Git.command(List.of("-C", root.toString()), "rev-parse", "--git-dir")
-            .redirectErrorStream(true);
-    probe.environment().put("LC_ALL", "C");
-    Git.Answer answer = Git.ask(probe);
-    if (answer.status() != 0 && !answer.text().contains("not a git repository")) {
+  private void requireAccepted(Git.Result<String> probe) {
+    if (probe.status() != 0 && !probe.errors().contains("not a git repository")) {
       throw new BenchlineException(
-          "git refuses the checkout " + root + ", so its commits are not known:\n" + answer.text());
+          "git refuses the checkout "
+              + root
+              + ", so its commits are not known:\n"
+              + probe.errors());
     }
   }
 }

@@ -6,6 +6,7 @@ import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Series;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** One timing on both sides. */
 @Internal
@@ -16,20 +17,28 @@ public interface PairedBenchmark {
    * @param base its timing or its failure first, then its other metrics, both exact and noisy;
    *     empty if it lacks the benchmark
    * @param identical true if the same code runs on the same input with the same settings
-   * @param difference how the new side's result differs from the base's, where no stated output
-   *     decides
+   * @param difference how what the new side gives differs from what the base does, where no stated
+   *     output decides
    */
   record Check(
       List<Measurement> base,
       List<Measurement> head,
       boolean identical,
       List<String> warnings,
-      Optional<String> difference) {
+      Optional<Difference> difference) {
     public Check(
         List<Measurement> base, List<Measurement> head, boolean identical, List<String> warnings) {
       this(base, head, identical, warnings, Optional.empty());
     }
+
+    public boolean bothRan() {
+      return Stream.of(base, head)
+          .allMatch(side -> !side.isEmpty() && side.get(0).median().isPresent());
+    }
   }
+
+  /** {@code isResult} is false for what a command prints, which fails nothing. */
+  record Difference(String text, boolean isResult) {}
 
   /** A side failed in a pair, although it had passed its check. */
   final class SideFailed extends Exception {
@@ -59,8 +68,8 @@ public interface PairedBenchmark {
   /** Runs each side once and checks its result. Called once, before any pair. */
   Check check();
 
-  /** Measures one more pair. Called only if both sides passed their check. */
-  PairedSample nextSample() throws SideFailed;
+  /** Measures fresh pairs until the rule is done. Called only if both sides passed their check. */
+  void sample(StoppingRule<PairedSample> rule) throws SideFailed;
 
   /** Whether the next sample has been measured already, along with that of another benchmark. */
   default boolean hasSampleReady() {
@@ -77,14 +86,6 @@ public interface PairedBenchmark {
 
   /** Whether each figure is the mean of a long loop, which the clock's step does not blur. */
   default boolean averagesLoop() {
-    return false;
-  }
-
-  /**
-   * Whether turning to another benchmark and back costs much, so that this one should run to its
-   * end.
-   */
-  default boolean isCostlyToResume() {
     return false;
   }
 

@@ -9,9 +9,6 @@ import java.util.Optional;
 /** A side that Benchline did not compile, and so can only measure. */
 @Internal
 public record ProbeOnly(Probe only) implements SideInspector {
-  public static Optional<SideInspector.Both> both(Probe base, Probe head) {
-    return Optional.of(new SideInspector.Both(new ProbeOnly(base), new ProbeOnly(head)));
-  }
 
   @Override
   public SideInspector.Setup setup() {

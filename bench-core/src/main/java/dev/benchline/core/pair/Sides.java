@@ -1,9 +1,12 @@
 package dev.benchline.core.pair;
 
+import com.google.common.base.Ticker;
+import dev.benchline.core.Executor;
 import dev.benchline.core.Internal;
 import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,38 +20,39 @@ public interface Sides {
 
   Run head();
 
+  /** The first call runs the commands that time themselves, to learn what they measure. */
   @Internal
   List<PairedBenchmark> benchmarks();
 
   /** For all that is recorded of them. */
   @Internal
-  default Redaction redaction() {
-    return new Redaction();
-  }
+  Redaction redaction();
 
   /** The series that a recorded one stands for. They differ where a name holds a secret. */
   @Internal
   default Series unmasked(Series recorded) {
-    Redaction redaction = redaction();
     return benchmarks().stream()
         .map(benchmark -> benchmark.series().withMetric(recorded.metric()))
-        .filter(series -> redaction.of(series).equals(recorded))
+        .filter(series -> redaction().of(series).equals(recorded))
         .findFirst()
         .orElse(recorded);
   }
 
-  /** Kills whatever is being measured, from any thread. */
+  /** Kills whatever is being measured, from any thread. Nothing can be run afterwards. */
   void abort();
 
-  /** True once nothing more can be run on these sides. */
+  /** The clock of budgets. It stands still while the sides wait for another job. */
   @Internal
-  default boolean isAborted() {
-    return false;
-  }
+  Ticker ticker();
+
+  /**
+   * Once the budget has passed, whatever runs is killed, and its caller gets {@link
+   * dev.benchline.core.Cancelled}. Closing the alarm makes the sides usable again.
+   */
+  @Internal
+  Executor.Alarm stopAfter(Duration budget);
 
   /** Empty where the sides are not built, and so cannot be built otherwise. */
   @Internal
-  default Optional<Experiment> experiment(Series series) {
-    return Optional.empty();
-  }
+  Optional<Experiment> experiment(Series series);
 }

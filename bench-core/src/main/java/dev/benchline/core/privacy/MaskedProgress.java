@@ -31,6 +31,11 @@ record MaskedProgress(Progress shown, Redaction redaction) implements Progress {
   }
 
   @Override
+  public void waiting(String awaited, Duration time) {
+    shown.waiting(redaction.withoutSecrets(awaited), time);
+  }
+
+  @Override
   public void end() {
     shown.end();
   }

@@ -243,6 +243,11 @@ public record Measurement(
             NOTE, Stream.concat(detail(NOTE).stream(), notes.stream()).collect(joining("; ")));
   }
 
+  @Internal
+  public Measurement in(Series otherSeries) {
+    return new Measurement(otherSeries, machine, unit, outcome, details);
+  }
+
   public Measurement on(String otherMachine) {
     return new Measurement(series, otherMachine, unit, outcome, details);
   }

@@ -4,12 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import com.google.common.io.ByteStreams;
 import com.google.common.io.MoreFiles;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Environment;
+import dev.benchline.core.git.Git;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.core.store.Records;
@@ -39,7 +40,7 @@ final class BranchRemote implements Remote {
   /** Git also fails while another job holds a lock, which looks no different from a refusal. */
   private static final int MAX_FAILURES = 4;
 
-  private final GitPlumbing git;
+  private final Git git;
   private final String remote;
   private final String branch;
   private String tip = "";
@@ -48,7 +49,7 @@ final class BranchRemote implements Remote {
 
   private record Blob(String id, long size) {}
 
-  private BranchRemote(GitPlumbing git, String remote, String branch) {
+  private BranchRemote(Git git, String remote, String branch) {
     this.git = git;
     this.remote = remote;
     this.branch = branch;
@@ -64,7 +65,7 @@ final class BranchRemote implements Remote {
   static BranchRemote open(
       String remote, String branch, @Nullable Repository checkout, Store store, Workspace scratch) {
     if (checkout != null) {
-      GitPlumbing git = new GitPlumbing(List.of("-C", checkout.root().toString()), scratch);
+      Git git = withOwnIndex(Git.in(checkout.root()), scratch);
       if (git.run("remote").lines().anyMatch(remote::equals)) {
         return Files.isWritable(checkout.root().resolve(".git"))
             ? new BranchRemote(git, remote, branch)
@@ -75,16 +76,32 @@ final class BranchRemote implements Remote {
       throw new BenchlineException(
           remote + ": no such git remote; give a remote's name or its URL, or --folder DIR");
     }
-    GitPlumbing git =
-        new GitPlumbing(List.of("--git-dir=" + cachedRepository(store, scratch)), scratch);
+    Git git = withOwnIndex(bare(cachedRepository(store, scratch)), scratch);
     return new BranchRemote(git, remote, branch);
+  }
+
+  private static Git bare(Path repository) {
+    return Git.in(Path.of("")).with("GIT_DIR", repository.toString());
+  }
+
+  /** Commits are made without the user's index, and also where git knows of no user. */
+  private static Git withOwnIndex(Git plain, Workspace scratch) {
+    Git git = plain.with("GIT_INDEX_FILE", scratch.newPath("index").toString());
+    for (String role : List.of("GIT_AUTHOR_", "GIT_COMMITTER_")) {
+      git =
+          git.with(role + "NAME", Environment.PROCESS.variable(role + "NAME").orElse("Benchline"))
+              .with(
+                  role + "EMAIL",
+                  Environment.PROCESS.variable(role + "EMAIL").orElse("benchline@localhost"));
+    }
+    return git;
   }
 
   private static Path cachedRepository(Store store, Workspace scratch) {
     Path cached = store.folder().resolve("cache/sync/repository.git");
     if (!Files.exists(cached)) {
       Path made = scratch.newPath("repository");
-      new GitPlumbing(List.of("--git-dir=" + made), scratch).run("init", "--quiet", "--bare");
+      bare(made).run("init", "--quiet", "--bare");
       try {
         MoreFiles.createParentDirectories(cached);
         Files.move(made, cached, StandardCopyOption.ATOMIC_MOVE);
@@ -106,8 +123,7 @@ final class BranchRemote implements Remote {
     }
     fetch();
     blobs =
-        Splitter.on('\0')
-            .splitToStream(git.run("ls-tree", "-r", "-z", "--long", tip))
+        git.list("ls-tree", "-r", "-z", "--long", tip).stream()
             .map(FILE_ENTRY::matcher)
             .filter(Matcher::matches)
             .collect(
@@ -145,7 +161,7 @@ final class BranchRemote implements Remote {
           "--",
           remote,
           refspec);
-    } catch (GitPlumbing.Failure e) {
+    } catch (Git.Failure e) {
       // Another job in this checkout may have held the ref, after the commits had arrived.
       if (!git.succeeds("rev-list", "--objects", "--quiet", tip)) {
         throw e;
@@ -155,18 +171,19 @@ final class BranchRemote implements Remote {
 
   @Override
   public void download(List<String> names, Path folder) {
-    git.stream(
-        lines(names.stream().map(name -> requireNonNull(blobs.get(name)).id())),
-        in -> {
-          for (String name : names) {
-            long size = Long.parseLong(readLine(in));
-            AtomicFiles.write(folder.resolve(name), out -> copyExactly(in, size, out));
-            in.skipNBytes(1);
-          }
-          return names;
-        },
-        "cat-file",
-        "--batch=%(objectsize)");
+    git.call(
+            lines(names.stream().map(name -> requireNonNull(blobs.get(name)).id())),
+            in -> {
+              for (String name : names) {
+                long size = Long.parseLong(readLine(in));
+                AtomicFiles.write(folder.resolve(name), out -> copyExactly(in, size, out));
+                in.skipNBytes(1);
+              }
+              return names;
+            },
+            "cat-file",
+            "--batch=%(objectsize)")
+        .require();
   }
 
   private static String readLine(InputStream in) throws IOException {
@@ -200,7 +217,7 @@ final class BranchRemote implements Remote {
           remote,
           commit + ":" + ref());
       return true;
-    } catch (GitPlumbing.Failure e) {
+    } catch (Git.Failure e) {
       if (remoteTip().equals(tip) && ++failures == MAX_FAILURES) {
         throw e;
       }
@@ -235,6 +252,6 @@ final class BranchRemote implements Remote {
 
   @Override
   public String toString() {
-    return "the branch " + branch + " of " + GitPlumbing.withoutCredentials(remote);
+    return "the branch " + branch + " of " + Git.withoutCredentials(remote);
   }
 }

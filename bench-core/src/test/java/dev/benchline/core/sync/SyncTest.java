@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Fixtures;
+import dev.benchline.core.git.Git;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Attachment;
 import dev.benchline.core.result.Measurement;
@@ -207,7 +208,7 @@ class SyncTest {
 
   @Test
   void passwordInAUrlIsNeverShown() {
-    assertThat(GitPlumbing.withoutCredentials("cannot reach 'https://ci:s3cr@t@git.invalid/a.git'"))
+    assertThat(Git.withoutCredentials("cannot reach 'https://ci:s3cr@t@git.invalid/a.git'"))
         .isEqualTo("cannot reach 'https://git.invalid/a.git'");
   }
 }

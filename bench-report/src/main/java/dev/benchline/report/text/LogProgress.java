@@ -16,7 +16,8 @@ import java.util.stream.Stream;
  */
 @Internal
 public final class LogProgress implements Progress {
-  private static final Duration LONGEST_SILENCE = Duration.ofSeconds(20);
+  /** A job reports every two seconds, so the log is never silent for twenty. */
+  private static final Duration LONGEST_SILENCE = Duration.ofSeconds(17);
 
   private final PrintStream out;
   private final boolean detailed;
@@ -42,13 +43,11 @@ public final class LogProgress implements Progress {
   @Override
   public synchronized void working(String step, double interimNanos) {
     status.working(step, interimNanos);
-    breakSilence();
   }
 
   @Override
   public synchronized void estimated(String step, double ratio, int pairs) {
     status.estimated(step, ratio, pairs);
-    breakSilence();
   }
 
   @Override
@@ -78,19 +77,29 @@ public final class LogProgress implements Progress {
     }
   }
 
-  private void breakSilence() {
+  @Override
+  public synchronized void end() {
+    status = new PhaseStatus("", 0, clock);
+  }
+
+  @Override
+  public synchronized void waiting(String awaited, Duration time) {
     if (clock.instant().isAfter(lastLine.plus(LONGEST_SILENCE))) {
+      boolean inPhase = !status.phase().isEmpty();
       print(
-          status.phase()
-              + " "
-              + status.step()
-              + ": "
+          (inPhase ? (status.phase() + " " + status.step()).strip() : "Still at work")
               + Stream.of(
+                      awaited.isEmpty()
+                          ? ""
+                          : "waiting for "
+                              + awaited
+                              + (time.toSeconds() > 0 ? " (" + time.toSeconds() + " s)" : ""),
                       status.estimate().isEmpty() ? "" : "so far " + status.estimate(),
-                      status.count() + " done",
+                      inPhase ? status.count() + " done" : "",
                       status.timeLeft().isEmpty() ? "" : "about " + status.timeLeft())
                   .filter(part -> !part.isEmpty())
-                  .collect(joining(", ")));
+                  .collect(joining(", ", ": ", ""))
+                  .replaceFirst(": $", ""));
     }
   }
 

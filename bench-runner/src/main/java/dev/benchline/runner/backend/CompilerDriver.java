@@ -1,5 +1,6 @@
 package dev.benchline.runner.backend;
 
+import dev.benchline.core.Internal;
 import dev.benchline.core.Program;
 import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.runner.BenchmarkFailure;
@@ -78,6 +79,19 @@ public interface CompilerDriver {
   /** The variant whose results {@code auto output} stands for, if there is one. */
   default Optional<Variant> reference() {
     return Optional.empty();
+  }
+
+  /** Whose passes a proof can switch off. */
+  @Internal
+  enum Optimiser {
+    NONE,
+    C_COMPILER,
+    XLA
+  }
+
+  @Internal
+  default Optimiser optimiser() {
+    return Optimiser.NONE;
   }
 
   /** True if its servers time a call by the device's own clock. */

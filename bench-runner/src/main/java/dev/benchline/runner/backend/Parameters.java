@@ -2,7 +2,6 @@ package dev.benchline.runner.backend;
 
 import dev.benchline.core.Internal;
 import dev.benchline.core.ShellWords;
-import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
@@ -10,19 +9,20 @@ import java.util.Map;
  */
 @Internal
 public final class Parameters {
-  /** Holds words such as {@code TILE=16}, quoted as for a shell. */
-  public static final String VARIABLE = "BENCHLINE_PARAMETERS";
 
   private Parameters() {}
 
-  public static Map<String, String> of(Variant variant) {
-    Map<String, String> values = new LinkedHashMap<>();
-    ShellWords.split(variant.environment().getOrDefault(VARIABLE, ""))
-        .forEach(
-            word ->
-                values.put(
-                    word.replaceFirst("(?s)=.*", ""), word.substring(word.indexOf('=') + 1)));
-    return values;
+  /**
+   * How a server or a script is told of them: as words such as {@code TILE=16}, quoted as for a
+   * shell.
+   */
+  public static Map<String, String> asVariable(Variant variant) {
+    return variant.parameters().isEmpty()
+        ? Map.of()
+        : Map.of(
+            "BENCHLINE_PARAMETERS",
+            ShellWords.join(
+                variant.parameters().entrySet().stream().map(String::valueOf).toList()));
   }
 
   /**
@@ -31,12 +31,12 @@ public final class Parameters {
   public static Variant asFlags(String prefix, Variant variant) {
     return variant.overlaidWith(
         Variant.PLAIN.withFlags(
-            of(variant).entrySet().stream().map(value -> prefix + value).toList()));
+            variant.parameters().entrySet().stream().map(value -> prefix + value).toList()));
   }
 
   /** The variant as it was before {@link #asFlags}. */
   public static Variant withoutFlags(Variant variant) {
     return variant.withFlags(
-        variant.flags().subList(0, variant.flags().size() - of(variant).size()));
+        variant.flags().subList(0, variant.flags().size() - variant.parameters().size()));
   }
 }

@@ -129,6 +129,7 @@ public record ScriptedBackend(
     private Command shell(String script, Map<String, String> paths) {
       return Command.shell(script, variant.environment())
           .with(paths)
+          .with(Parameters.asVariable(variant))
           .with(Map.of("BENCHLINE_COMPILER", variant.compiler()));
     }
   }

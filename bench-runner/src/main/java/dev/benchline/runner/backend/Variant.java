@@ -1,9 +1,9 @@
 package dev.benchline.runner.backend;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Maps;
 import dev.benchline.core.Environment;
 import dev.benchline.core.Internal;
 import java.util.HashMap;
@@ -19,6 +19,8 @@ import java.util.TreeMap;
  * @param backend by default, the first backend that takes the file's extension
  * @param compiler a path, or a name to look up on {@code PATH}; by default the backend's own
  * @param environment set for the compiler and for the server
+ * @param parameters the values that it has in a sweep, in the order that they were swept
+ * @param coldCache true to empty the caches before every call
  */
 public record Variant(
     String name,
@@ -27,7 +29,9 @@ public record Variant(
     List<String> flags,
     List<String> serverOptions,
     Map<String, String> environment,
-    @Internal Environment inherited) {
+    @Internal Environment inherited,
+    @Internal Map<String, String> parameters,
+    @Internal boolean coldCache) {
   public static final Variant PLAIN = new Variant("", "", "", List.of(), List.of(), Map.of());
 
   @Internal
@@ -35,6 +39,7 @@ public record Variant(
     flags = List.copyOf(flags);
     serverOptions = List.copyOf(serverOptions);
     environment = ImmutableSortedMap.copyOf(environment);
+    parameters = ImmutableMap.copyOf(parameters);
   }
 
   public Variant(
@@ -44,51 +49,120 @@ public record Variant(
       List<String> flags,
       List<String> serverOptions,
       Map<String, String> environment) {
-    this(name, backend, compiler, flags, serverOptions, environment, Environment.PROCESS);
+    this(
+        name,
+        backend,
+        compiler,
+        flags,
+        serverOptions,
+        environment,
+        Environment.PROCESS,
+        Map.of(),
+        false);
   }
 
   /** As it is for a job that has these surroundings. */
   @Internal
   public Variant within(Environment surroundings) {
-    return new Variant(name, backend, compiler, flags, serverOptions, environment, surroundings);
-  }
-
-  public Variant named(String otherName) {
-    return new Variant(otherName, backend, compiler, flags, serverOptions, environment, inherited);
-  }
-
-  public Variant withBackend(String otherBackend) {
-    return new Variant(name, otherBackend, compiler, flags, serverOptions, environment, inherited);
-  }
-
-  public Variant withCompiler(String otherCompiler) {
-    return new Variant(name, backend, otherCompiler, flags, serverOptions, environment, inherited);
-  }
-
-  public Variant withFlags(List<String> otherFlags) {
-    return new Variant(name, backend, compiler, otherFlags, serverOptions, environment, inherited);
-  }
-
-  public Variant withServerOptions(List<String> otherOptions) {
-    return new Variant(name, backend, compiler, flags, otherOptions, environment, inherited);
-  }
-
-  public Variant withVariable(String variable, String value) {
-    Map<String, String> variables = new HashMap<>(environment);
-    variables.put(variable, value);
-    return new Variant(name, backend, compiler, flags, serverOptions, variables, inherited);
-  }
-
-  @Internal
-  public Variant withoutVariable(String variable) {
     return new Variant(
         name,
         backend,
         compiler,
         flags,
         serverOptions,
-        Maps.filterKeys(environment, other -> !other.equals(variable)),
-        inherited);
+        environment,
+        surroundings,
+        parameters,
+        coldCache);
+  }
+
+  public Variant named(String otherName) {
+    return new Variant(
+        otherName,
+        backend,
+        compiler,
+        flags,
+        serverOptions,
+        environment,
+        inherited,
+        parameters,
+        coldCache);
+  }
+
+  public Variant withBackend(String otherBackend) {
+    return new Variant(
+        name,
+        otherBackend,
+        compiler,
+        flags,
+        serverOptions,
+        environment,
+        inherited,
+        parameters,
+        coldCache);
+  }
+
+  public Variant withCompiler(String otherCompiler) {
+    return new Variant(
+        name,
+        backend,
+        otherCompiler,
+        flags,
+        serverOptions,
+        environment,
+        inherited,
+        parameters,
+        coldCache);
+  }
+
+  public Variant withFlags(List<String> otherFlags) {
+    return new Variant(
+        name,
+        backend,
+        compiler,
+        otherFlags,
+        serverOptions,
+        environment,
+        inherited,
+        parameters,
+        coldCache);
+  }
+
+  public Variant withServerOptions(List<String> otherOptions) {
+    return new Variant(
+        name,
+        backend,
+        compiler,
+        flags,
+        otherOptions,
+        environment,
+        inherited,
+        parameters,
+        coldCache);
+  }
+
+  public Variant withVariable(String variable, String value) {
+    Map<String, String> variables = new HashMap<>(environment);
+    variables.put(variable, value);
+    return withEnvironment(variables);
+  }
+
+  @Internal
+  public Variant withEnvironment(Map<String, String> variables) {
+    return new Variant(
+        name, backend, compiler, flags, serverOptions, variables, inherited, parameters, coldCache);
+  }
+
+  @Internal
+  public Variant withParameters(Map<String, String> values) {
+    return new Variant(
+        name, backend, compiler, flags, serverOptions, environment, inherited, values, coldCache);
+  }
+
+  @Internal
+  public Variant withColdCache(boolean cold) {
+    return new Variant(
+        name, backend, compiler, flags, serverOptions, environment, inherited, parameters, cold);
   }
 
   /** This variant, overridden by what {@code top} sets. Flags and server options add up. */
@@ -102,7 +176,9 @@ public record Variant(
         ImmutableList.copyOf(Iterables.concat(flags, top.flags)),
         ImmutableList.copyOf(Iterables.concat(serverOptions, top.serverOptions)),
         variables,
-        inherited);
+        inherited,
+        top.parameters.isEmpty() ? parameters : top.parameters,
+        coldCache || top.coldCache);
   }
 
   /** The value that a compiler or server of this variant sees. */

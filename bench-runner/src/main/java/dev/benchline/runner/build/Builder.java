@@ -124,6 +124,7 @@ public final class Builder {
             used.flags(),
             new TreeMap<>(used.environment()),
             variant.environment(),
+            variant.parameters(),
             PROCESSOR.get());
     AtomicBoolean compiled = new AtomicBoolean();
     Tools.Maker compile =
@@ -155,7 +156,7 @@ public final class Builder {
     try {
       TimedCompilation compilation =
           new TimedCompilation(
-              program, sources, folder.resolve(ARTIFACT), scratch, job.children(), limit);
+              program, sources, folder.resolve(ARTIFACT), scratch, job.processes(), limit);
       compiler.compile(compilation);
       writeFigures(folder, compilation.figures());
     } finally {

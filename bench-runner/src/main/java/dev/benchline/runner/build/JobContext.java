@@ -4,8 +4,10 @@ import com.google.common.base.Splitter;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Environment;
+import dev.benchline.core.Executor;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Progress;
+import dev.benchline.core.git.Git;
 import dev.benchline.core.plugin.Extensions;
 import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Outcome;
@@ -15,10 +17,10 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.backend.Variant;
-import dev.benchline.runner.process.Children;
-import dev.benchline.runner.process.Locks;
-import dev.benchline.runner.process.MachineFaults;
-import dev.benchline.runner.process.MachineLock;
+import dev.benchline.runner.exec.Locks;
+import dev.benchline.runner.exec.MachineFaults;
+import dev.benchline.runner.exec.MachineLock;
+import dev.benchline.runner.exec.ProcessSupervisor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,9 +38,9 @@ public final class JobContext implements Tools, AutoCloseable {
   private static final Duration SHORT_COMMAND = Duration.ofMinutes(5);
 
   private final Workspace workspace;
-  private final Children children;
+  private final ProcessSupervisor processes;
   private final Cache cache;
-  private final FileHashes hashes;
+
   private final Progress progress;
   private final Store store;
   private final Redaction redaction;
@@ -60,10 +62,9 @@ public final class JobContext implements Tools, AutoCloseable {
     this.redaction = new Redaction(environment);
     this.workspace = Workspace.create(store);
     this.progress = redaction.masking(progress);
-    this.children = new Children(this.progress, redaction, environment);
-    this.machineLock = new MachineLock(children, this.progress, environment);
+    this.processes = new ProcessSupervisor(this.progress, redaction, environment);
+    this.machineLock = new MachineLock(processes, this.progress, environment);
     this.cache = new Cache(store, workspace);
-    this.hashes = new FileHashes(cache);
 
     this.store = store;
   }
@@ -128,8 +129,7 @@ public final class JobContext implements Tools, AutoCloseable {
   public synchronized Path claimFolder(Path parent) {
     for (int slot = 1; ; slot++) {
       Path folder = parent.resolve(String.format(Locale.ROOT, "%04d", slot));
-      Optional<Locks.Held> claim =
-          storeLocks().tryHold(List.of(Locks.numberOf(folder.toString())), false);
+      Optional<Locks.Held> claim = tryClaim(folder);
       if (claim.isPresent()) {
         holdUntilClosed(claim.get());
         return folder;
@@ -137,12 +137,25 @@ public final class JobContext implements Tools, AutoCloseable {
     }
   }
 
+  /** Empty if a job is using this folder of the store. */
+  public Optional<Locks.Held> tryClaim(Path folder) {
+    return storeLocks().tryHold(List.of(Locks.numberOf(folder.toString())), false);
+  }
+
   public Workspace workspace() {
     return workspace;
   }
 
-  public Children children() {
-    return children;
+  public Executor executor() {
+    return environment.executor();
+  }
+
+  public Git git(Path folder) {
+    return processes.git(folder);
+  }
+
+  public ProcessSupervisor processes() {
+    return processes;
   }
 
   public Cache cache() {
@@ -170,7 +183,7 @@ public final class JobContext implements Tools, AutoCloseable {
   @Override
   @CanIgnoreReturnValue
   public String ask(Command command) throws BenchmarkFailure {
-    return children.answer(command, SHORT_COMMAND);
+    return processes.answer(command, SHORT_COMMAND);
   }
 
   @Override
@@ -190,18 +203,18 @@ public final class JobContext implements Tools, AutoCloseable {
 
   @Override
   public String observe(Command command) throws BenchmarkFailure {
-    return children.run(command, SHORT_COMMAND).output();
+    return processes.run(command, SHORT_COMMAND).output();
   }
 
   @Override
   public String hash(Path file) {
-    return hashes.of(file);
+    return cache.hash(file);
   }
 
   @Override
   public void close() {
     try (workspace) {
-      children.close();
+      processes.close();
       cleanUps.forEach(Runnable::run);
     }
   }

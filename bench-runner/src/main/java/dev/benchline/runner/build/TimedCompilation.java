@@ -8,7 +8,7 @@ import dev.benchline.core.suite.SourceText;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Compilation;
-import dev.benchline.runner.process.Children;
+import dev.benchline.runner.exec.ProcessSupervisor;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -34,7 +34,7 @@ final class TimedCompilation implements Compilation {
   private final Set<Path> sources;
   private final Path artifact;
   private final Path scratch;
-  private final Children children;
+  private final ProcessSupervisor processes;
   private final Duration limit;
   private final Map<String, Build.Figure> figures = new LinkedHashMap<>();
   private Duration cpuTime = Duration.ZERO;
@@ -45,13 +45,13 @@ final class TimedCompilation implements Compilation {
       Set<Path> sources,
       Path artifact,
       Path scratch,
-      Children children,
+      ProcessSupervisor processes,
       Duration limit) {
     this.program = program;
     this.sources = sources;
     this.artifact = artifact;
     this.scratch = scratch;
-    this.children = children;
+    this.processes = processes;
     this.limit = limit;
   }
 
@@ -79,7 +79,7 @@ final class TimedCompilation implements Compilation {
   public void run(Command step) throws BenchmarkFailure {
     compiled = true;
     Path times = scratch.resolve(".times");
-    children
+    processes
         .run(step.under(List.of("bash", "-c", TIMING_SCRIPT, times.toString())), limit)
         .requireCompiled("");
     Matcher time = MINUTES_AND_SECONDS.matcher(SourceText.read(times));

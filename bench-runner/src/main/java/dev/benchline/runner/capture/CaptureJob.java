@@ -18,7 +18,7 @@ import dev.benchline.runner.backend.CompilerDriver;
 import dev.benchline.runner.backend.Inspection;
 import dev.benchline.runner.build.Builder;
 import dev.benchline.runner.build.JobContext;
-import dev.benchline.runner.process.Children;
+import dev.benchline.runner.exec.Finished;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -226,17 +226,17 @@ public final class CaptureJob {
 
     @Override
     public void run(Command step) throws BenchmarkFailure {
-      job.children().run(step, limit).requireCompiled("");
+      job.processes().run(step, limit).requireCompiled("");
     }
 
     @Override
     public void runKeepingOutput(Command step, Path file) throws BenchmarkFailure {
-      job.children().run(step, limit, file).requireCompiled("");
+      job.processes().run(step, limit, file).requireCompiled("");
     }
 
     @Override
     public void runKeepingErrors(Command step, Path file) throws BenchmarkFailure {
-      Children.Finished finished = job.children().run(withErrorsIn(file, step), limit);
+      Finished finished = job.processes().run(withErrorsIn(file, step), limit);
       finished.requireCompiled(new InputFile(file).beginning(2000));
     }
 

@@ -102,7 +102,7 @@ final class Slurm {
             .flatMap(name -> Stream.of("-u", name))
             .toList();
     return job.ask(
-        job.children()
+        job.processes()
             .trusted(Command.of(List.of("env"), Map.of()))
             .then(unset)
             .then(List.of(program))

@@ -14,26 +14,26 @@ import dev.benchline.runner.backend.Backend;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.CompilerDriver;
 import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.benchmark.server.Workload;
 import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.build.DataFiles;
 import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.exec.Locks;
 import dev.benchline.runner.measure.Pairing;
 import dev.benchline.runner.measure.RunOptions;
 import dev.benchline.runner.measure.Runner;
 import dev.benchline.runner.measure.Suite;
 import dev.benchline.runner.plan.Case;
-import dev.benchline.runner.plan.Checkout;
-import dev.benchline.runner.plan.Checkouts;
 import dev.benchline.runner.plan.Plan;
-import dev.benchline.runner.plan.SideChoice;
-import dev.benchline.runner.plan.SuiteSettings;
-import dev.benchline.runner.plan.VariantChoice;
+import dev.benchline.runner.plan.Share;
 import dev.benchline.runner.prepare.PreparedSuite;
-import dev.benchline.runner.prepare.Workload;
 import dev.benchline.runner.probe.ProbeTools;
-import dev.benchline.runner.process.Locks;
 import dev.benchline.runner.run.Peaks;
 import dev.benchline.runner.server.Conformance;
+import dev.benchline.runner.source.Checkout;
+import dev.benchline.runner.source.Checkouts;
+import dev.benchline.runner.source.SuiteOptions;
+import dev.benchline.runner.source.VariantChoice;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -61,17 +61,17 @@ public final class Doctor {
 
   /** Each backend with its compiler and device, or with what to install. */
   public List<Diagnosis> backends() {
-    return runner.job(
-        job -> {
-          try (Locks.Held building = job.machineLock().forBuilding()) {
-            return backends.names().stream().map(name -> backend(name, job)).toList();
-          }
-        });
+    try (JobContext job = runner.startJob();
+        Locks.Held building = job.machineLock().forBuilding()) {
+      return backends.names().stream().map(name -> backend(name, job)).toList();
+    }
   }
 
   /** The tools behind {@code --explain} and {@code --counters}. */
   public List<Diagnosis> profilers() {
-    return runner.job(job -> new ProbeTools(job).check());
+    try (JobContext job = runner.startJob()) {
+      return new ProbeTools(job).check();
+    }
   }
 
   private Diagnosis backend(String name, JobContext job) {
@@ -97,35 +97,34 @@ public final class Doctor {
    * Tries the server of each of the suite's programs against the protocol, with its first dataset.
    */
   public Map<String, List<Diagnosis>> servers(Suite given, Variant variant) {
-    SuiteSettings suite = given.settings();
-    return runner.job(
-        job -> {
-          Checkout checkout =
-              new Checkouts(suite, Checkout.Use.ALONE, backends, job)
-                  .make(SideChoice.at(null, VariantChoice.of(variant)));
-          PreparedSuite prepared = new PreparedSuite(suite, checkout, backends, job);
-          Plan.requireFound(List.of(prepared.plan()));
-          if (prepared.plan().isEmpty()) {
-            throw Plan.nothingSelected(suite);
-          }
-          Map<String, List<Diagnosis>> findings = new LinkedHashMap<>();
-          prepared
-              .plan()
-              .unreadable()
-              .forEach(
-                  (series, failure) ->
-                      findings.put(
-                          series.benchmark(),
-                          List.of(new Diagnosis("has a test block", false, failure.message()))));
-          try (Locks.Held building = job.machineLock().forBuilding()) {
-            Case.grouped(prepared.plan().cases(), Case::program)
-                .forEach(
-                    cases ->
-                        findings.put(
-                            cases.get(0).program().name(), server(prepared, cases.get(0), job)));
-          }
-          return findings;
-        });
+    SuiteOptions suite = given.options();
+    try (JobContext job = runner.startJob()) {
+      Checkout checkout =
+          new Checkouts(suite, Checkout.Use.ALONE, backends, job)
+              .make(null, null, List.of(VariantChoice.of(variant)));
+      PreparedSuite prepared = new PreparedSuite(checkout, Share.ALL, backends);
+      Plan.requireFound(List.of(prepared.plan()));
+      if (prepared.plan().isEmpty()) {
+        throw Plan.nothingSelected(suite);
+      }
+      Map<String, List<Diagnosis>> findings = new LinkedHashMap<>();
+      prepared
+          .plan()
+          .unreadable()
+          .forEach(
+              (series, failure) ->
+                  findings.put(
+                      series.benchmark(),
+                      List.of(new Diagnosis("has a test block", false, failure.message()))));
+      try (Locks.Held building = job.machineLock().forBuilding()) {
+        Case.grouped(prepared.plan().cases(), Case::program)
+            .forEach(
+                cases ->
+                    findings.put(
+                        cases.get(0).program().name(), server(prepared, cases.get(0), job)));
+      }
+      return findings;
+    }
   }
 
   /**
@@ -152,10 +151,10 @@ public final class Doctor {
             .minCalls(5)
             .minTime(Duration.ofMillis(200))
             .settlingTime(Duration.ZERO);
-    return runner.job(
-        job ->
-            new Peaks(job.store())
-                .keep(runner.run(named.apply(suiteOf(file, job)), briefly).run()));
+    try (JobContext job = runner.startJob()) {
+      return new Peaks(job.cache())
+          .keep(runner.run(named.apply(suiteOf(file, job)), briefly).run());
+    }
   }
 
   private static Suite suiteOf(String kernels, JobContext job) {
@@ -168,9 +167,9 @@ public final class Doctor {
 
   private static List<Diagnosis> server(PreparedSuite prepared, Case one, JobContext job) {
     try {
-      Workload workload = prepared.workload(one).get();
+      Workload workload = prepared.kernels().workload(one);
       return new Conformance(
-              workload.launch().impatient(),
+              workload.launch().withoutGrace(),
               one.dataset().entry(),
               workload.input(),
               new DataFiles(job),
@@ -188,9 +187,9 @@ public final class Doctor {
    * noise.
    */
   public <T> T withEqualSides(Function<Sides, T> survey) {
-    return runner.job(
-        job ->
-            runner.pair(
-                suiteOf(NOISE_KERNELS, job), Pairing.of(Variant.PLAIN, Variant.PLAIN), survey));
+    try (JobContext job = runner.startJob()) {
+      return runner.pair(
+          suiteOf(NOISE_KERNELS, job), Pairing.of(Variant.PLAIN, Variant.PLAIN), survey);
+    }
   }
 }

@@ -7,7 +7,7 @@ import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import dev.benchline.core.Internal;
 import dev.benchline.core.file.InputPaths;
-import dev.benchline.runner.revision.FileKinds;
+import dev.benchline.runner.build.FileKinds;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -9,16 +9,17 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Builder;
+import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.capture.CaptureJob;
 import dev.benchline.runner.capture.CaptureOptions;
-import dev.benchline.runner.plan.Checkout;
-import dev.benchline.runner.plan.Checkouts;
-import dev.benchline.runner.plan.Setup;
-import dev.benchline.runner.plan.SideChoice;
-import dev.benchline.runner.plan.SuiteSettings;
-import dev.benchline.runner.plan.VariantChoice;
+import dev.benchline.runner.exec.Locks;
+import dev.benchline.runner.plan.Share;
 import dev.benchline.runner.prepare.PreparedSuite;
-import dev.benchline.runner.process.Locks;
+import dev.benchline.runner.source.Checkout;
+import dev.benchline.runner.source.Checkouts;
+import dev.benchline.runner.source.Setup;
+import dev.benchline.runner.source.SuiteOptions;
+import dev.benchline.runner.source.VariantChoice;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -43,59 +44,56 @@ public final class Capturer {
    */
   public CompilerCapture capture(
       Suite suite, Source source, Variant variant, CaptureOptions options, Path folder) {
-    return capture(suite, source.with(List.of(VariantChoice.of(variant))), options, folder);
+    return capture(suite, source, VariantChoice.of(variant), options, folder);
   }
 
   /** The same, for a variant that each revision defines for itself. */
   @Internal
   public CompilerCapture capture(
-      Suite given, SideChoice side, CaptureOptions options, Path folder) {
-    SuiteSettings suite = given.settings();
-    return runner.job(
-        job -> {
-          Checkout checkout = new Checkouts(suite, Checkout.Use.ALONE, backends, job).make(side);
-          Setup setup = checkout.setup(checkout.variants().get(0));
-          Variant variant = setup.variant();
-          List<Program> programs =
-              Programs.find(
-                  suite.paths(),
-                  setup.files()::locate,
-                  setup.files().root(),
-                  backends.extensions());
-          if (programs.size() != 1) {
-            throw new BenchlineException(
-                "a capture is of one source file, but "
-                    + String.join(", ", suite.paths())
-                    + " has "
-                    + programs.size());
-          }
-          Program program = programs.get(0);
-          try (Locks.Held building = job.machineLock().forBuilding()) {
-            setup.requireReady();
-            Variant resolved =
-                backends
-                    .resolve(variant, program)
-                    .orElseThrow(
-                        () ->
-                            new BenchlineException(
-                                "the backend "
-                                    + variant.backend()
-                                    + " does not take "
-                                    + program.typed()));
-            PreparedSuite prepared = new PreparedSuite(suite, checkout, backends, job);
-            Builder builder =
-                new Builder(
-                    backends.named(resolved.backend()), resolved, job, suite.compileTimeout());
-            return new CaptureJob(
-                    program,
-                    builder,
-                    prepared.caller(prepared.plan().cases()),
-                    job,
-                    suite.compileTimeout())
-                .into(folder, options);
-          } catch (BenchmarkFailure e) {
-            throw new BenchlineException(program.typed() + ": " + e.getMessage(), e);
-          }
-        });
+      Suite given, Source source, VariantChoice choice, CaptureOptions options, Path folder) {
+    SuiteOptions suite = given.options();
+    try (JobContext job = runner.startJob()) {
+      Checkout checkout =
+          new Checkouts(suite, Checkout.Use.ALONE, backends, job)
+              .make(source.folder(), source.revision(), List.of(choice));
+      Setup setup = checkout.setup(checkout.variants().get(0));
+      Variant variant = setup.variant();
+      List<Program> programs =
+          Programs.find(
+              suite.paths, setup.files()::locate, setup.files().root(), backends.extensions());
+      if (programs.size() != 1) {
+        throw new BenchlineException(
+            "a capture is of one source file, but "
+                + String.join(", ", suite.paths)
+                + " has "
+                + programs.size());
+      }
+      Program program = programs.get(0);
+      try (Locks.Held building = job.machineLock().forBuilding()) {
+        setup.requireReady();
+        Variant resolved =
+            backends
+                .resolve(variant, program)
+                .orElseThrow(
+                    () ->
+                        new BenchlineException(
+                            "the backend "
+                                + variant.backend()
+                                + " does not take "
+                                + program.typed()));
+        PreparedSuite prepared = new PreparedSuite(checkout, Share.ALL, backends);
+        Builder builder =
+            new Builder(backends.named(resolved.backend()), resolved, job, suite.compileTimeout);
+        return new CaptureJob(
+                program,
+                builder,
+                prepared.kernels().caller(prepared.plan().cases()),
+                job,
+                suite.compileTimeout)
+            .into(folder, options);
+      } catch (BenchmarkFailure e) {
+        throw new BenchlineException(program.typed() + ": " + e.getMessage(), e);
+      }
+    }
   }
 }

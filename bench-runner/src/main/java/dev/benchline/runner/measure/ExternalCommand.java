@@ -1,6 +1,7 @@
 package dev.benchline.runner.measure;
 
 import dev.benchline.core.result.Series;
+import dev.benchline.runner.source.CommandDefinition;
 
 /**
  * An executable that knows nothing of Benchline. One process is one sample. Both commands are for
@@ -10,7 +11,8 @@ import dev.benchline.core.result.Series;
  * @param results the format of what it prints, or writes to {@code BENCHLINE_RESULTS}; {@code auto}
  *     to recognise it; empty to time the process whole
  */
-public record ExternalCommand(String name, String build, String run, String results) {
+public record ExternalCommand(String name, String build, String run, String results)
+    implements CommandDefinition {
   /** The backend of its series. */
   public static final String BACKEND = Series.COMMAND_BACKEND;
 }

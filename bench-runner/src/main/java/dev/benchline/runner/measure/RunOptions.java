@@ -4,14 +4,22 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.Lists;
 import dev.benchline.core.Internal;
-import dev.benchline.core.pair.Referee;
+import dev.benchline.core.pair.SignificanceTest;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Revision;
+import dev.benchline.core.result.Run;
 import dev.benchline.runner.backend.Variant;
-import dev.benchline.runner.plan.VariantChoice;
-import dev.benchline.runner.run.RunSettings;
+import dev.benchline.runner.exec.Exits;
+import dev.benchline.runner.run.RunJob;
+import dev.benchline.runner.sampling.Convergence;
+import dev.benchline.runner.source.VariantChoice;
 import java.time.Duration;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +31,9 @@ public final class RunOptions {
   private int minCalls = 10;
   private Duration minTime = Duration.ofMillis(500);
   private @Nullable Duration settlingTime;
-  private boolean profile;
-  private boolean counters;
+  final Set<RunJob.Extra> extras = EnumSet.noneOf(RunJob.Extra.class);
   @Nullable String anchor;
-  @Nullable Referee referee;
+  @Nullable SignificanceTest sweepTest;
 
   /** The variants to measure, whose calls are interleaved. The first is the baseline. */
   public RunOptions variants(List<Variant> all) {
@@ -74,14 +81,12 @@ public final class RunOptions {
    * Also keeps a profile of one call, made by a second server so that it costs the timing nothing.
    */
   public RunOptions profile(boolean keep) {
-    profile = keep;
-    return this;
+    return with(RunJob.Extra.PROFILE, keep);
   }
 
   /** Also counts the instructions, cache misses and branch misses of one call, after the timing. */
   public RunOptions counters(boolean count) {
-    counters = count;
-    return this;
+    return with(RunJob.Extra.COUNTERS, count);
   }
 
   /**
@@ -94,13 +99,34 @@ public final class RunOptions {
 
   /** The variants are those of a sweep, whose winners this judges. */
   @Internal
-  public RunOptions sweep(Referee judge) {
-    referee = judge;
+  public RunOptions sweep(SignificanceTest judge) {
+    sweepTest = judge;
     return this;
   }
 
-  @Internal
-  public RunSettings settings() {
-    return new RunSettings(naming, minCalls, minTime, settlingTime, profile, counters);
+  private RunOptions with(RunJob.Extra extra, boolean wanted) {
+    extras.remove(extra);
+    if (wanted) {
+      extras.add(extra);
+    }
+    return this;
+  }
+
+  Convergence convergence() {
+    return new Convergence(minCalls, minTime, settlingTime);
+  }
+
+  /** The run with these options written into it. The first variant is the baseline. */
+  Run describe(Run run, List<Variant> measured) {
+    Map<String, String> settings = new HashMap<>(run.settings());
+    settings.put("minCalls", Integer.toString(minCalls));
+    settings.put("minTime", Exits.seconds(minTime));
+    Optional.ofNullable(settlingTime)
+        .ifPresent(time -> settings.put("settlingTime", Exits.seconds(time)));
+    if (measured.size() > 1) {
+      Variant first = measured.get(0);
+      settings.put(Run.BASELINE, first.name().isEmpty() ? first.backend() : first.name());
+    }
+    return run.toBuilder().revision(naming.apply(run.revision())).settings(settings).build();
   }
 }

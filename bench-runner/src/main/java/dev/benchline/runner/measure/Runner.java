@@ -1,6 +1,6 @@
 package dev.benchline.runner.measure;
 
-import com.google.common.collect.Sets;
+import com.google.common.collect.ImmutableList;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.Environment;
@@ -8,39 +8,32 @@ import dev.benchline.core.Internal;
 import dev.benchline.core.Progress;
 import dev.benchline.core.pair.Sides;
 import dev.benchline.core.plugin.Extensions;
+import dev.benchline.core.result.Machine;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.RunKeeper;
-import dev.benchline.core.store.Journal;
 import dev.benchline.core.store.Store;
 import dev.benchline.runner.backend.Backends;
+import dev.benchline.runner.benchmark.process.CommandLines;
+import dev.benchline.runner.benchmark.process.CommandSettings;
 import dev.benchline.runner.build.JobContext;
-import dev.benchline.runner.pair.PreparedSides;
-import dev.benchline.runner.plan.Checkout;
-import dev.benchline.runner.plan.Checkouts;
 import dev.benchline.runner.plan.Plan;
 import dev.benchline.runner.plan.ShardShare;
 import dev.benchline.runner.plan.Share;
-import dev.benchline.runner.plan.SideChoice;
-import dev.benchline.runner.plan.SuiteSettings;
-import dev.benchline.runner.plan.VariantChoice;
 import dev.benchline.runner.prepare.PreparedSuite;
-import dev.benchline.runner.process.Locks;
 import dev.benchline.runner.proof.Experiments;
-import dev.benchline.runner.run.AdHocFlags;
-import dev.benchline.runner.run.Anchoring;
-import dev.benchline.runner.run.Peaks;
-import dev.benchline.runner.run.RunJob;
-import dev.benchline.runner.run.Winners;
+import dev.benchline.runner.source.Checkout;
+import dev.benchline.runner.source.Checkouts;
+import dev.benchline.runner.source.SuiteOptions;
+import dev.benchline.runner.source.VariantChoice;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.SplittableRandom;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds, measures and checks a suite. */
@@ -50,11 +43,13 @@ public final class Runner {
   private final Progress progress;
   private final Environment environment;
   private final Supplier<Extensions> extensions;
-  private final Jobs jobs = new Jobs();
+  private final Set<JobContext> running = new HashSet<>();
+  private boolean cancelled;
 
   /** A run was measured, but could not be put into history. */
   public static final class NotKept extends BenchlineException {
     private final transient RunResult result;
+    private final transient List<Run> earlier = new ArrayList<>();
 
     NotKept(RunResult result, BenchlineException cause) {
       super("the run is not in history: " + cause.getMessage(), cause);
@@ -63,6 +58,11 @@ public final class Runner {
 
     public RunResult result() {
       return result;
+    }
+
+    /** The runs of a range up to this one, which is the last. */
+    public List<Run> runs() {
+      return ImmutableList.<Run>builder().addAll(earlier).add(result.run()).build();
     }
   }
 
@@ -77,7 +77,11 @@ public final class Runner {
         store,
         backends,
         progress,
-        new Environment(Environment.PROCESS.folder(), Environment.PROCESS.variables(), clock),
+        new Environment(
+            Environment.PROCESS.folder(),
+            Environment.PROCESS.variables(),
+            clock,
+            Environment.PROCESS.executor()),
         () -> Extensions.all(List.of()));
   }
 
@@ -88,11 +92,11 @@ public final class Runner {
       Progress progress,
       Environment environment,
       Supplier<Extensions> extensions) {
-    this.extensions = extensions;
     this.store = store;
     this.backends = backends;
     this.progress = progress;
     this.environment = environment;
+    this.extensions = extensions;
   }
 
   /**
@@ -101,18 +105,14 @@ public final class Runner {
    * @throws BenchlineException if nothing is selected, or no compiler is there
    */
   public RunResult run(Suite suite, RunOptions options) {
-    return job(
-        job ->
-            measure(suite, options, options.source, job, null)
-                .orElseThrow(() -> Plan.nothingSelected(suite.settings())));
+    return measure(suite, options, options.source, null)
+        .orElseThrow(() -> Plan.nothingSelected(suite.options()));
   }
 
   /** Measures and records. Should this process die, what it had finished is recovered later. */
   public RunResult run(Suite suite, RunOptions options, RunKeeper keeper) {
-    return job(
-        job ->
-            measure(suite, options, options.source, job, keeper)
-                .orElseThrow(() -> Plan.nothingSelected(suite.settings())));
+    return measure(suite, options, options.source, keeper)
+        .orElseThrow(() -> Plan.nothingSelected(suite.options()));
   }
 
   /**
@@ -133,17 +133,27 @@ public final class Runner {
                 + " of "
                 + commits.size()
                 + ")");
-        job(job -> measure(suite, options, Source.at(commit), job, keeper))
+        measure(suite, options, Source.at(commit), keeper)
             .ifPresentOrElse(
                 result -> runs.add(result.run()), () -> progress.note("It has nothing to run"));
       }
     } catch (Cancelled e) {
       return runs;
+    } catch (NotKept e) {
+      e.earlier.addAll(runs);
+      throw e;
     }
     if (runs.isEmpty() && !commits.isEmpty()) {
-      throw Plan.nothingSelected(suite.settings());
+      throw Plan.nothingSelected(suite.options());
     }
     return runs;
+  }
+
+  private Optional<RunResult> measure(
+      Suite suite, RunOptions options, Source source, @Nullable RunKeeper keeper) {
+    try (JobContext job = startJob()) {
+      return new SuiteRun(suite.options(), options, backends, job).of(source, keeper);
+    }
   }
 
   /**
@@ -151,57 +161,72 @@ public final class Runner {
    * in {@code runner.pair(suite, pairing, new AbComparer(options, progress)::compare)}.
    */
   public <T> T pair(Suite suite, Pairing pairing, Function<Sides, T> comparison) {
-    return pair(
-        suite,
-        pairing.base().with(List.of(VariantChoice.of(pairing.baseVariant()))),
-        pairing.head().with(List.of(VariantChoice.of(pairing.headVariant()))),
-        pairing.compileTime(),
-        comparison);
+    try (PairSession sides =
+        open(
+            suite,
+            pairing.base(),
+            VariantChoice.of(pairing.baseVariant()),
+            pairing.head(),
+            VariantChoice.of(pairing.headVariant()),
+            pairing.compileTime())) {
+      return comparison.apply(sides);
+    }
   }
 
-  /** The same, for variants that each revision defines for itself. */
+  /** Builds both sides. Each revision looks its variant up in its own definitions. */
   @Internal
-  public <T> T pair(
+  public PairSession open(
       Suite given,
-      SideChoice baseSide,
-      SideChoice headSide,
-      boolean compileTime,
-      Function<Sides, T> comparison) {
-    SuiteSettings suite = given.settings();
-    return job(
+      Source before,
+      VariantChoice baseVariant,
+      Source after,
+      VariantChoice headVariant,
+      boolean compileTime) {
+    SuiteOptions suite = given.options();
+    return open(
         job -> {
           Checkouts checkouts = new Checkouts(suite, Checkout.Use.COMPARED, backends, job);
-          Checkout before = checkouts.make(baseSide);
-          Checkout after = checkouts.make(headSide);
-          Share share =
-              ShardShare.of(
-                  suite, () -> List.of(plan(suite, before), plan(suite, after)), progress);
-          PreparedSuite base =
-              new PreparedSuite(suite, share, before, before.variants(), backends, job);
-          PreparedSuite head =
-              new PreparedSuite(suite, share, after, after.variants(), backends, job);
+          List<Checkout> both =
+              List.of(
+                  checkouts.make(before.folder(), before.revision(), List.of(baseVariant)),
+                  checkouts.make(after.folder(), after.revision(), List.of(headVariant)));
+          Share share = ShardShare.of(both, backends);
+          PreparedSuite base = new PreparedSuite(both.get(0), share, backends);
+          PreparedSuite head = new PreparedSuite(both.get(1), share, backends);
           Plan.requireFound(List.of(base.plan(), head.plan()));
           if (base.isEmpty() && head.isEmpty()) {
             throw Plan.nothingSelected(suite);
           }
-          PreparedSuite.prepare(List.of(base, head), suite, job);
+          PreparedSuite.prepare(List.of(base, head), job.progress());
           if (base.listsNothing() && head.listsNothing()) {
-            head.harnesses().forEach(harness -> harness.warnings().forEach(progress::note));
+            head.warnings().forEach(job.progress()::note);
             throw Plan.nothingSelected(suite);
           }
-          try (Locks.Held measuring =
-              job.machineLock().forMeasuring(Sets.union(base.deviceIds(), head.deviceIds()))) {
-            return comparison.apply(
-                new PreparedSides(
-                        base,
-                        head,
-                        compileTime,
-                        job,
-                        environment.clock().instant(),
-                        new SplittableRandom())
-                    .with(new Experiments(suite, checkouts, base, head, backends)::on));
-          }
+          return PairSession.of(
+              base, head, compileTime, new Experiments(checkouts, base, head, backends));
         });
+  }
+
+  /**
+   * Makes typed commands into sides. In each of {@code groups}, the first is the base of the
+   * others.
+   */
+  @Internal
+  public PairSession open(
+      List<List<CommandLines>> groups, CommandSettings settings, Machine machine) {
+    return open(job -> PairSession.ofCommands(groups, settings, machine, job));
+  }
+
+  /** The session takes the job over. */
+  private PairSession open(Function<JobContext, PairSession> opening) {
+    JobContext job = startJob();
+    try {
+      return opening.apply(job);
+    } catch (RuntimeException | Error e) {
+      try (job) {
+        throw e;
+      }
+    }
   }
 
   @Internal
@@ -214,111 +239,28 @@ public final class Runner {
     return new Capturer(this, backends);
   }
 
+  /** A job that {@link #cancel} reaches. The caller closes it. */
   @Internal
-  public <T> T job(Function<JobContext, T> work) {
-    return jobs.run(new JobContext(store, progress, environment, extensions), work);
+  public synchronized JobContext startJob() {
+    JobContext job = new JobContext(store, progress, environment, extensions);
+    running.add(job);
+    job.onClose(() -> forget(job));
+    if (cancelled) {
+      job.processes().cancel();
+    }
+    return job;
+  }
+
+  private synchronized void forget(JobContext job) {
+    running.remove(job);
   }
 
   /**
    * Kills this runner's processes, from any thread. A job that is measuring returns what it had
    * finished, marked as interrupted; one that is not, and any later one, throws {@link Cancelled}.
    */
-  public void cancel() {
-    jobs.cancel();
-  }
-
-  private Plan plan(SuiteSettings suite, Checkout checkout) {
-    return new Plan(suite, checkout, checkout.variants(), backends);
-  }
-
-  private Optional<RunResult> measure(
-      Suite given, RunOptions options, Source source, JobContext job, @Nullable RunKeeper keeper) {
-    SuiteSettings suite = given.settings();
-    job.children().throwIfCancelled();
-    Checkouts checkouts =
-        new Checkouts(
-            suite,
-            options.anchor == null ? Checkout.Use.ALONE : Checkout.Use.ANCHORED,
-            backends,
-            job);
-    Checkout checkout = checkouts.make(source.with(options.variants));
-    Share share = ShardShare.of(suite, () -> List.of(plan(suite, checkout)), progress);
-    PreparedSuite prepared =
-        new PreparedSuite(suite, share, checkout, checkout.variants(), backends, job);
-    if (source.revision() == null) {
-      Plan.requireFound(List.of(prepared.plan()));
-    }
-    if (prepared.isEmpty()) {
-      return Optional.empty();
-    }
-    PreparedSuite.prepare(List.of(prepared), suite, job);
-    if (prepared.listsNothing()) {
-      prepared.harnesses().forEach(harness -> harness.warnings().forEach(progress::note));
-      return Optional.empty();
-    }
-    Optional<Anchoring> anchoring =
-        Optional.ofNullable(options.anchor)
-            .map(anchor -> checkouts.make(Source.at(anchor).with(options.variants)))
-            .map(
-                anchor ->
-                    new Anchoring(
-                        IntStream.range(0, options.variants.size())
-                            .mapToObj(
-                                i ->
-                                    new Anchoring.Both(
-                                        new PreparedSuite(
-                                            suite,
-                                            share,
-                                            anchor,
-                                            List.of(anchor.variants().get(i)),
-                                            backends,
-                                            job),
-                                        new PreparedSuite(
-                                            suite,
-                                            share,
-                                            checkout,
-                                            List.of(checkout.variants().get(i)),
-                                            backends,
-                                            job)))
-                            .toList(),
-                        job));
-    anchoring.ifPresent(pairs -> PreparedSuite.prepare(pairs.suites(), suite, job));
-    Journal journal = new Journal(job.workspace(), warning -> progress.note("warning: " + warning));
-    AdHocFlags adHoc = new AdHocFlags(options.variants.get(0), checkout);
-    UnaryOperator<Run> asRecorded =
-        measured ->
-            job.redaction()
-                .of(
-                    adHoc.rename(
-                        prepared.withRuntimeVariables(prepared.withUntrackedInputs(measured))));
-    Run plain =
-        new RunJob(
-                prepared,
-                options.settings(),
-                job,
-                keeper == null ? step -> {} : step -> journal.append(asRecorded.apply(step)))
-            .run(environment.clock());
-    Run judged =
-        new Peaks(store)
-            .addTo(
-                options.referee == null || plain.interrupted()
-                    ? plain
-                    : new Winners(prepared, options.referee).addTo(plain));
-    Run run =
-        asRecorded.apply(
-            anchoring
-                .filter(pairs -> !judged.interrupted())
-                .map(pairs -> pairs.addTo(judged))
-                .orElse(judged));
-    Run.Builder reported = run.toBuilder();
-    if (keeper != null && (!run.measurements().isEmpty() || share.isPartOfMore())) {
-      try {
-        keeper.keep(run).forEach(reported::warn);
-      } catch (BenchlineException e) {
-        throw new NotKept(new RunResult(run, prepared.plan().typedNames()), e);
-      }
-    }
-    journal.discard();
-    return Optional.of(new RunResult(reported.build(), prepared.plan().typedNames()));
+  public synchronized void cancel() {
+    cancelled = true;
+    running.forEach(job -> job.processes().cancel());
   }
 }

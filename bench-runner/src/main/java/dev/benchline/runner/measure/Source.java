@@ -1,9 +1,6 @@
 package dev.benchline.runner.measure;
 
-import dev.benchline.runner.plan.SideChoice;
-import dev.benchline.runner.plan.VariantChoice;
 import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,9 +14,5 @@ public record Source(@Nullable Path folder, @Nullable String revision) {
 
   public static Source at(String revision) {
     return new Source(null, revision);
-  }
-
-  SideChoice with(List<VariantChoice> variants) {
-    return new SideChoice(folder, revision, variants);
   }
 }

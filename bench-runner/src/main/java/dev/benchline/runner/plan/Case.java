@@ -6,6 +6,7 @@ import dev.benchline.core.Program;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.suite.Dataset;
 import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.source.Setup;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +26,11 @@ public record Case(Program program, Dataset dataset, Variant variant, Setup setu
 
   public Series programSeries(String metric) {
     return new Series(program.name(), "", variant.backend(), variant.name(), metric);
+  }
+
+  /** The command-line words that select it. */
+  public List<String> selection() {
+    return List.of(program.typed(), "-e", dataset.entry(), "--dataset", dataset.name());
   }
 
   public String programName() {

@@ -14,6 +14,11 @@ import dev.benchline.core.suite.Spec;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.harness.FoundHarness;
+import dev.benchline.runner.source.Checkout;
+import dev.benchline.runner.source.CommandDefinition;
+import dev.benchline.runner.source.Setup;
+import dev.benchline.runner.source.SideFiles;
+import dev.benchline.runner.source.SuiteOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,21 +39,23 @@ public final class Plan {
   private final Map<Series, Outcome.Failed> unreadable = new LinkedHashMap<>();
   private final Map<String, String> typedNames = new LinkedHashMap<>();
   private final Set<String> warnings = new LinkedHashSet<>();
-  private final SuiteSettings suite;
+  private final SuiteOptions suite;
   private final Backends backends;
   private final List<CommandDefinition> commands;
 
   /** A path may exist at one revision and not at another, so its absence is not yet an error. */
   private final Map<String, Path> missing = new LinkedHashMap<>();
 
-  public Plan(SuiteSettings suite, Checkout checkout, List<Variant> variants, Backends known) {
-    this.suite = suite;
+  public Plan(Checkout checkout, Backends known) {
+    this.suite = checkout.suite();
     this.backends = known.withFirst(checkout.definitions().backends());
-    this.commands = checkout.definitions().commands().stream().map(this::asSelected).toList();
-    Spec shared = suite.specFile() == null ? null : Spec.readSpecFile(suite.specFile());
+    this.commands = checkout.definitions().commands();
+    Spec shared = suite.specFile == null ? null : Spec.readSpecFile(suite.specFile);
     Set<List<Object>> added = new HashSet<>();
     for (Setup setup :
-        suite.paths().isEmpty() ? List.<Setup>of() : Lists.transform(variants, checkout::setup)) {
+        suite.paths.isEmpty()
+            ? List.<Setup>of()
+            : Lists.transform(checkout.variants(), checkout::setup)) {
       for (Program program : programs(setup.files())) {
         backends
             .resolve(setup.variant(), program)
@@ -67,27 +74,14 @@ public final class Plan {
   }
 
   private List<Program> programs(SideFiles files) {
-    missing.putAll(Maps.filterValues(Maps.toMap(suite.paths(), files::locate), Files::notExists));
-    List<String> present =
-        suite.paths().stream().filter(path -> !missing.containsKey(path)).toList();
+    missing.putAll(Maps.filterValues(Maps.toMap(suite.paths, files::locate), Files::notExists));
+    List<String> present = suite.paths.stream().filter(path -> !missing.containsKey(path)).toList();
     return Programs.find(present, files::locate, files.root(), backends.extensions()).stream()
         .filter(
             program ->
-                suite.ignoredFiles().stream()
+                suite.ignoredFiles.stream()
                     .noneMatch(ignored -> ignored.matcher(program.typed()).find()))
         .toList();
-  }
-
-  /** With the same suite, a revision keeps its own build and is run as the working tree is. */
-  private CommandDefinition asSelected(CommandDefinition own) {
-    return suite.commands().stream()
-        .filter(latest -> suite.sameSuite() && latest.name().equals(own.name()))
-        .map(
-            latest ->
-                new CommandDefinition(
-                    own.name(), own.build(), latest.run(), latest.results(), own.isTyped()))
-        .findAny()
-        .orElse(own);
   }
 
   public Backends backends() {
@@ -106,7 +100,7 @@ public final class Plan {
   Stream<String> indivisible() {
     return Stream.concat(
         commands.stream().map(CommandDefinition::name),
-        suite.harnesses().stream().map(FoundHarness::name));
+        suite.harnesses.stream().map(FoundHarness::name));
   }
 
   private void add(Program program, Variant variant, Setup setup, @Nullable Spec shared) {
@@ -130,10 +124,10 @@ public final class Plan {
       programsWithStrayDatasets.add(program.name());
     }
     for (Dataset dataset : spec.datasets()) {
-      if (suite.entry() == null || suite.entry().equals(dataset.entry())) {
+      if (suite.entry == null || suite.entry.equals(dataset.entry())) {
         typedNames.put(program.benchmark(dataset.entry()), program.typedBenchmark(dataset.entry()));
         if (!dataset.expectsError()
-            && suite.datasets().matches(dataset.name())
+            && suite.datasets.matches(dataset.name())
             && suite.picks(program.benchmark(dataset.entry()) + " " + dataset.name())
             && !isExcluded(dataset.tags(), variant)) {
           cases.add(new Case(program, dataset, variant, setup));
@@ -144,7 +138,7 @@ public final class Plan {
 
   private boolean isExcluded(Set<String> tags, Variant variant) {
     return tags.contains("no_" + variant.backend())
-        || !Collections.disjoint(tags, suite.excludedTags());
+        || !Collections.disjoint(tags, suite.excludedTags);
   }
 
   /** Drops what is for other shards. */
@@ -188,17 +182,17 @@ public final class Plan {
             });
   }
 
-  public static BenchlineException nothingSelected(SuiteSettings suite) {
-    if (!suite.harnesses().isEmpty()) {
+  public static BenchlineException nothingSelected(SuiteOptions suite) {
+    if (!suite.harnesses.isEmpty()) {
       return new BenchlineException(
           "nothing to run: "
-              + (suite.filter() == null
+              + (suite.filter == null
                   ? "the project's harness lists no benchmark"
-                  : "no benchmark matches --filter " + suite.filter()));
+                  : "no benchmark matches --filter " + suite.filter));
     }
     return new BenchlineException(
         "nothing to run: no dataset in "
-            + String.join(", ", suite.paths())
+            + String.join(", ", suite.paths)
             + " is selected. A benchmark is a source file with a test block,"
             + " which starts with a comment line such as \"-- ==\"; also check its tags, --entry-point, --dataset, --filter, --ignore-files and --backend");
   }

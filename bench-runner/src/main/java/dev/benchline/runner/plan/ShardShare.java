@@ -9,13 +9,15 @@ import dev.benchline.core.Hashes;
 import dev.benchline.core.Progress;
 import dev.benchline.core.result.Coverage;
 import dev.benchline.core.result.Shard;
+import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.shard.Split;
+import dev.benchline.runner.source.Checkout;
+import dev.benchline.runner.source.SuiteOptions;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /** One shard's share of what any side of a job has. */
 public final class ShardShare implements Share {
@@ -24,7 +26,7 @@ public final class ShardShare implements Share {
   private final Split split;
   private final String splitId;
 
-  private ShardShare(Shard shard, SuiteSettings suite, List<Plan> sides) {
+  private ShardShare(Shard shard, SuiteOptions suite, List<Plan> sides) {
     this.shard = shard;
     List<Case> cases = sides.stream().flatMap(plan -> plan.cases().stream()).toList();
     Map<String, Multiset<String>> datasets = new HashMap<>();
@@ -49,19 +51,21 @@ public final class ShardShare implements Share {
                     name,
                     Multisets.copyHighestCountFirst(labels).elementSet().asList(),
                     !indivisible.contains(name))));
-    split = new Split(programs.values(), shard.count(), suite.durations());
+    split = new Split(programs.values(), shard.count(), suite.durations);
     List<String> builds =
         cases.stream().map(one -> one.series().build()).distinct().sorted().toList();
     splitId = Hashes.of(split.hash(), shard.count(), builds).substring(0, 16);
   }
 
-  /** {@code sides} are the plans of the whole suite, and are made only if it is sharded. */
-  public static Share of(SuiteSettings suite, Supplier<List<Plan>> sides, Progress progress) {
-    Shard shard = suite.shard();
+  public static Share of(List<Checkout> sides, Backends backends) {
+    SuiteOptions suite = sides.get(0).suite();
+    Progress progress = sides.get(0).job().progress();
+    Shard shard = suite.shard;
     if (shard == null) {
       return ALL;
     }
-    ShardShare share = new ShardShare(shard, suite, sides.get());
+    ShardShare share =
+        new ShardShare(shard, suite, sides.stream().map(side -> new Plan(side, backends)).toList());
     if (share.split.ignoresDurations()) {
       progress.note(
           "warning: the durations are of none of these benchmarks, so the shards are balanced by count");

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.benchline.core.Progress;
+import dev.benchline.runner.benchmark.BenchmarkBuild;
 import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.build.JobContext;
-import dev.benchline.runner.build.Once;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -20,8 +20,6 @@ final class ParallelSteps {
   private final JobContext job;
   private final Progress progress;
 
-  record Step(String label, Once.Source<?> work) {}
-
   ParallelSteps(int concurrency, JobContext job, Progress progress) {
     this.progress = progress;
     this.concurrency = concurrency;
@@ -29,7 +27,7 @@ final class ParallelSteps {
   }
 
   /** A step remembers its own result or failure. Nothing is still running when this returns. */
-  void run(String phase, List<Step> steps) {
+  void run(String phase, List<BenchmarkBuild.Step> steps) {
     ExecutorService pool = Executors.newFixedThreadPool(concurrency);
     progress.begin(phase, steps.size());
     try {
@@ -38,7 +36,7 @@ final class ParallelSteps {
           .toList()
           .forEach(CompletableFuture::join);
     } catch (CompletionException e) {
-      job.children().cancel();
+      job.processes().cancel();
       Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
       throw e;
     } finally {
@@ -48,10 +46,10 @@ final class ParallelSteps {
     }
   }
 
-  private void attempt(Step step) {
-    job.children().throwIfCancelled();
-    progress.working(step.label, Double.NaN);
-    Attempt.of(step.work);
-    progress.finished(step.label, "", Double.NaN);
+  private void attempt(BenchmarkBuild.Step step) {
+    job.processes().throwIfCancelled();
+    progress.working(step.label(), Double.NaN);
+    Attempt.of(step.work());
+    progress.finished(step.label(), "", Double.NaN);
   }
 }

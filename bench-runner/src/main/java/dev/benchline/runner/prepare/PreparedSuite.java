@@ -1,111 +1,218 @@
 package dev.benchline.runner.prepare;
 
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Collections2;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
+import com.google.common.collect.Multimaps;
 import dev.benchline.core.Progress;
+import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.result.Measurement;
-import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.RuntimeVariables;
-import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Series;
-import dev.benchline.core.result.Unit;
-import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Backends;
-import dev.benchline.runner.backend.CompilerDriver;
 import dev.benchline.runner.backend.Variant;
-import dev.benchline.runner.build.Attempt;
-import dev.benchline.runner.build.Build;
-import dev.benchline.runner.build.Builder;
-import dev.benchline.runner.build.DataFiles;
+import dev.benchline.runner.benchmark.Benchmark;
+import dev.benchline.runner.benchmark.BenchmarkBuild;
+import dev.benchline.runner.benchmark.framework.HarnessBuild;
+import dev.benchline.runner.benchmark.process.CommandBuild;
+import dev.benchline.runner.benchmark.server.Kernels;
 import dev.benchline.runner.build.JobContext;
-import dev.benchline.runner.capture.CaptureJob;
-import dev.benchline.runner.command.Executable;
-import dev.benchline.runner.command.HarnessBuild;
+import dev.benchline.runner.exec.Locks;
 import dev.benchline.runner.harness.FoundHarness;
-import dev.benchline.runner.plan.Case;
-import dev.benchline.runner.plan.Checkout;
-import dev.benchline.runner.plan.CommandDefinition;
 import dev.benchline.runner.plan.Plan;
 import dev.benchline.runner.plan.Share;
-import dev.benchline.runner.plan.SuiteSettings;
-import dev.benchline.runner.process.Locks;
-import dev.benchline.runner.server.Launch;
-import dev.benchline.runner.server.ServerReport;
-import java.time.Duration;
+import dev.benchline.runner.sampling.Pairs;
+import dev.benchline.runner.source.Checkout;
+import dev.benchline.runner.source.CommandDefinition;
+import dev.benchline.runner.source.SuiteOptions;
+import dev.benchline.runner.source.UntrackedInputs;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 
-/** One checkout's cases, built and ready to be measured. */
+/** One checkout's benchmarks under each of its variants, built and ready to be measured. */
 public final class PreparedSuite {
-  private final SuiteSettings suite;
+  private final SuiteOptions suite;
   private final Checkout checkout;
   private final Plan plan;
   private final Share share;
-  private final JobContext job;
-  private final DataFiles data;
-  private final Toolchains toolchains;
-  private final Preparer preparer;
   private final UntrackedInputs untracked;
-  private final List<Executable> executables = new ArrayList<>();
-  private final List<HarnessBuild> harnesses = new ArrayList<>();
+  private final Kernels kernels;
+  private final List<BenchmarkBuild> builds = new ArrayList<>();
+  private final Supplier<ListMultimap<String, Found>> byLabel = Suppliers.memoize(this::index);
 
-  public PreparedSuite(SuiteSettings suite, Checkout checkout, Backends backends, JobContext job) {
-    this(suite, Share.ALL, checkout, checkout.variants(), backends, job);
+  /** One timing, and the benchmark that gives it. */
+  public record Found(Benchmark benchmark, Series timing) {
+    /** With this as the base. */
+    public PairedBenchmark pairedWith(Found head, JobContext job) {
+      return Pairs.ofOne(benchmark, timing, head.benchmark, head.timing, job);
+    }
   }
 
-  public PreparedSuite(
-      SuiteSettings suite,
-      Share share,
-      Checkout checkout,
-      List<Variant> variants,
-      Backends backends,
-      JobContext job) {
-    this.share = share;
-    this.suite = suite;
+  public PreparedSuite(Checkout checkout, Share share, Backends backends) {
+    this.suite = checkout.suite();
     this.checkout = checkout;
-    this.job = job;
-    this.plan = new Plan(suite, checkout, variants, backends);
+    this.share = share;
+    this.plan = new Plan(checkout, backends);
     plan.keepOnly(share);
-    this.data = new DataFiles(job);
-    this.toolchains = new Toolchains(suite, plan.backends(), job);
-    this.preparer = new Preparer(suite, checkout, toolchains, job, data);
-    this.untracked = new UntrackedInputs(checkout, suite);
+    this.untracked = new UntrackedInputs(checkout);
+    this.kernels = new Kernels(checkout, plan, share, untracked);
+    builds.add(kernels);
     for (CommandDefinition command :
         Collections2.filter(plan.commands(), one -> share.has(one.name()))) {
-      variants.stream()
+      variants().stream()
           .filter(
               variant ->
                   variant.backend().isEmpty() || variant.backend().equals(Series.COMMAND_BACKEND))
-          .forEach(
-              variant -> executables.add(new Executable(command, variant, suite, checkout, job)));
+          .forEach(variant -> builds.add(new CommandBuild(command, variant, checkout)));
     }
-    for (FoundHarness found :
-        Collections2.filter(suite.harnesses(), one -> share.has(one.name()))) {
-      variants.forEach(
-          variant -> harnesses.add(new HarnessBuild(found, variant, suite, checkout, job)));
+    for (FoundHarness found : Collections2.filter(suite.harnesses, one -> share.has(one.name()))) {
+      variants().forEach(variant -> builds.add(new HarnessBuild(found, variant, checkout)));
     }
   }
 
-  public List<HarnessBuild> harnesses() {
-    return harnesses;
+  /** Makes everything that the suites need, so that nothing is built while they are measured. */
+  public static void prepare(List<PreparedSuite> suites, Progress progress) {
+    JobContext job = suites.get(0).job();
+    List<BenchmarkBuild> all =
+        suites.stream().flatMap(prepared -> prepared.builds.stream()).toList();
+    ParallelSteps steps = new ParallelSteps(suites.get(0).suite.concurrency, job, progress);
+    try (Locks.Held building = job.machineLock().forBuilding()) {
+      suites.stream()
+          .filter(PreparedSuite::hasOnlyKernels)
+          .forEach(prepared -> prepared.kernels.requireACompiler());
+      steps.run("Compiling", all.stream().flatMap(build -> build.compileSteps().stream()).toList());
+      suites.forEach(prepared -> prepared.checkout.linkData());
+      List<BenchmarkBuild.Step> data =
+          all.stream().flatMap(build -> build.dataSteps().stream()).toList();
+      if (!data.isEmpty()) {
+        steps.run("Preparing data", data);
+      }
+    }
   }
 
-  public List<Executable> executables() {
-    return executables;
+  private boolean hasOnlyKernels() {
+    return builds.size() == 1;
   }
 
-  /** A shard with nothing to do is not empty: the others wait for its result. */
+  /**
+   * Known before anything is built. A shard with nothing to do is not empty: the others wait for
+   * its result.
+   */
   public boolean isEmpty() {
-    return plan.isEmpty() && executables.isEmpty() && harnesses.isEmpty() && !share.isPartOfMore();
+    return plan.isEmpty() && hasOnlyKernels() && !share.isPartOfMore();
+  }
+
+  /** True if its harnesses have been built, and list nothing. */
+  public boolean listsNothing() {
+    return !hasOnlyKernels() && benchmarks().isEmpty();
+  }
+
+  public boolean hasBuilt() {
+    return builds.stream().allMatch(BenchmarkBuild::succeeded);
+  }
+
+  public List<Benchmark> benchmarks() {
+    return builds.stream().flatMap(build -> build.benchmarks().stream()).toList();
+  }
+
+  /** The timing of this benchmark and dataset under each variant. What is broken has none. */
+  public List<Found> find(Series like) {
+    return byLabel.get().get(like.label());
+  }
+
+  /** A timing that has been measured. */
+  public Found exactly(Series timing) {
+    return find(timing).stream()
+        .filter(found -> found.timing.equals(timing))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private ListMultimap<String, Found> index() {
+    return Multimaps.index(
+        benchmarks().stream()
+            .filter(benchmark -> benchmark.brokenPart().isEmpty())
+            .flatMap(
+                benchmark ->
+                    benchmark.timings().stream().map(timing -> new Found(benchmark, timing)))
+            .iterator(),
+        found -> found.timing.label());
+  }
+
+  public List<Measurement> buildFigures() {
+    return builds.stream().flatMap(build -> build.figures().stream()).toList();
+  }
+
+  public List<String> warnings() {
+    return builds.stream().flatMap(build -> build.warnings().stream()).distinct().toList();
+  }
+
+  public Set<String> deviceIds() {
+    return builds.stream().flatMap(build -> build.deviceIds().stream()).collect(toSet());
+  }
+
+  /** A run with nothing measured in it yet. */
+  public Run.Builder header(Instant started) {
+    return Run.startedAt(started)
+        .revision(checkout.revision())
+        .warnings(warnings())
+        .programsWithStrayDatasets(plan.programsWithStrayDatasets())
+        .machine(suite.machine())
+        .toolchains(
+            builds.stream().flatMap(build -> build.toolchains().stream()).distinct().toList())
+        .settings(
+            ImmutableMap.<String, String>builder()
+                .putAll(suite.described())
+                .putAll(share.settings())
+                .buildOrThrow());
+  }
+
+  /**
+   * The run, marked dirty if what has been built and run so far depends on a file that its commit
+   * lacks.
+   */
+  public Run withUntrackedInputs(Run run) {
+    return untracked.mark(run, () -> builds.stream().flatMap(BenchmarkBuild::untrackedInputs));
+  }
+
+  /** The run, with the variables that steer runtimes on each main figure. */
+  public Run withRuntimeVariables(Run run) {
+    Map<String, String> inherited = job().environment().variables();
+    Map<String, RuntimeVariables> byVariant = new HashMap<>();
+    variants()
+        .forEach(
+            variant ->
+                byVariant.put(
+                    variant.name(),
+                    RuntimeVariables.among(
+                        ImmutableMap.<String, String>builder()
+                            .putAll(inherited)
+                            .putAll(variant.environment())
+                            .buildKeepingLast())));
+    RuntimeVariables plain = RuntimeVariables.among(inherited);
+    return run.toBuilder()
+        .measurements(
+            Lists.transform(
+                run.measurements(),
+                one ->
+                    one.series().isMain()
+                        ? one.withVariables(byVariant.getOrDefault(one.series().variant(), plain))
+                        : one))
+        .build();
+  }
+
+  public Kernels kernels() {
+    return kernels;
   }
 
   public Checkout checkout() {
@@ -120,263 +227,7 @@ public final class PreparedSuite {
     return plan;
   }
 
-  /** Makes everything that the suites need, so that nothing is built while they are measured. */
-  public static void prepare(List<PreparedSuite> suites, SuiteSettings suite, JobContext job) {
-    prepare(suites, suite, job, job.progress());
-  }
-
-  public static void prepare(
-      List<PreparedSuite> suites, SuiteSettings suite, JobContext job, Progress progress) {
-    List<ParallelSteps.Step> builds = new ArrayList<>();
-    List<ParallelSteps.Step> datasets = new ArrayList<>();
-    try (Locks.Held building = job.machineLock().forBuilding()) {
-      for (PreparedSuite prepared : suites) {
-        prepared.toolchains.requireAny(
-            prepared.executables.isEmpty()
-                ? prepared.buildable().stream().map(Case::variant).distinct().toList()
-                : List.of());
-        prepared.executables.forEach(
-            executable ->
-                builds.add(new ParallelSteps.Step(executable.name(), executable::prepare)));
-        prepared.harnesses.forEach(
-            harness -> builds.add(new ParallelSteps.Step(harness.name(), harness::prepare)));
-        builds.addAll(prepared.preparer.buildSteps(prepared.buildable()));
-        prepared
-            .plan
-            .cases()
-            .forEach(
-                one ->
-                    datasets.add(
-                        new ParallelSteps.Step(
-                            one.series().label(), () -> prepared.preparer.workload(one))));
-      }
-      ParallelSteps steps = new ParallelSteps(suite.concurrency(), job, progress);
-      steps.run("Compiling", builds);
-      suites.forEach(prepared -> prepared.checkout.linkData());
-      if (!datasets.isEmpty()) {
-        steps.run("Preparing data", datasets);
-      }
-    }
-  }
-
-  /** True if it has only harnesses, and they have been built and list nothing. */
-  public boolean listsNothing() {
-    return !harnesses.isEmpty()
-        && harnesses.stream()
-            .allMatch(harness -> harness.benchmarks().isEmpty() && harness.failures().isEmpty());
-  }
-
-  /** None, if the compiler of this revision did not build. */
-  private List<Case> buildable() {
-    return plan.cases().stream().filter(one -> one.setup().failure() == null).toList();
-  }
-
-  public boolean isNew(Case one) {
-    return checkout.lacks(one.program());
-  }
-
   public JobContext job() {
-    return job;
-  }
-
-  /** Notes the modules that a server has loaded. */
-  public void loaded(Case one, ServerReport report) {
-    untracked.addCode(one, report.modules().stream().map(one.setup().files().top()::resolve));
-  }
-
-  /**
-   * The run, marked dirty if what has been built and run so far depends on a file that its commit
-   * lacks.
-   */
-  public Run withUntrackedInputs(Run run) {
-    return untracked.mark(
-        run,
-        () ->
-            Stream.concat(
-                executables.stream().flatMap(executable -> executable.build().untrackedInputs()),
-                harnesses.stream().flatMap(HarnessBuild::untrackedInputs)));
-  }
-
-  /** The run, with the variables that steer runtimes on each main figure. */
-  public Run withRuntimeVariables(Run run) {
-    Map<String, RuntimeVariables> byVariant = new HashMap<>();
-    variants()
-        .forEach(
-            variant ->
-                byVariant.put(
-                    variant.name(),
-                    RuntimeVariables.among(
-                        ImmutableMap.<String, String>builder()
-                            .putAll(job.environment().variables())
-                            .putAll(variant.environment())
-                            .buildKeepingLast())));
-    RuntimeVariables inherited = RuntimeVariables.among(job.environment().variables());
-    return run.toBuilder()
-        .measurements(
-            Lists.transform(
-                run.measurements(),
-                one ->
-                    one.series().isMain()
-                        ? one.withVariables(
-                            byVariant.getOrDefault(one.series().variant(), inherited))
-                        : one))
-        .build();
-  }
-
-  public Attempt<Workload> workload(Case one) {
-    return Attempt.of(() -> preparer.workload(one));
-  }
-
-  public Workload asReported(Workload workload, ServerReport report) {
-    return workload.asReported(report.compiled(), describeBuild(workload.source()));
-  }
-
-  /** The launch of a fork, if its framework has a parent to fork; else as it is. */
-  public Launch forked(Launch launch) {
-    return launch.with(command -> Forks.of(command, job));
-  }
-
-  public Host host(Launch launch) {
-    return new Host(launch, job, data, !deviceIds().isEmpty());
-  }
-
-  public Builder builder(Case one) {
-    return toolchains.builder(one.variant());
-  }
-
-  Build buildWith(Case one, List<String> moreFlags) throws BenchmarkFailure {
-    return toolchains
-        .builder(one.variant().overlaidWith(Variant.PLAIN.withFlags(moreFlags)))
-        .build(one.program());
-  }
-
-  public CompilerDriver.Identity describeBuild(Case one) {
-    return toolchains.describeBuild(one);
-  }
-
-  public Duration compileTimeout() {
-    return suite.compileTimeout();
-  }
-
-  public Set<String> deviceIds() {
-    return toolchains.deviceIds();
-  }
-
-  /** A run with nothing measured in it yet. */
-  public Run.Builder header(Instant started) {
-
-    for (Case one : plan.cases()) {
-      untracked.add(one, build(one).map(Build::sources).orElse(Set.of()), preparer.dataFiles(one));
-    }
-    return Run.startedAt(started)
-        .revision(checkout.revision())
-        .warnings(
-            Stream.concat(
-                    plan.warnings().stream(),
-                    harnesses.stream().flatMap(harness -> harness.warnings().stream()))
-                .distinct()
-                .toList())
-        .programsWithStrayDatasets(plan.programsWithStrayDatasets())
-        .machine(toolchains.machine())
-        .toolchains(
-            Streams.concat(
-                    Case.grouped(buildable(), Case::variant).stream()
-                        .map(cases -> toolchains.describe(cases.get(0))),
-                    executables.stream().map(Executable::toolchain),
-                    harnesses.stream().map(HarnessBuild::toolchain))
-                .distinct()
-                .toList())
-        .settings(
-            ImmutableMap.<String, String>builder()
-                .putAll(suite.described())
-                .putAll(share.settings())
-                .buildOrThrow());
-  }
-
-  /**
-   * The size, compile time and so on of the case's program; nothing if it did not build, or another
-   * shard reports them.
-   */
-  public List<Measurement> buildFigures(Case one) {
-    return build(one)
-        .filter(built -> share.reportsBuildOf(one.program().name()))
-        .map(Build::figures)
-        .orElse(List.of())
-        .stream()
-        .map(
-            figure ->
-                measured(one, one.programSeries(figure.metric()), figure.unit(), figure.value()))
-        .toList();
-  }
-
-  /**
-   * Those of {@link #buildFigures} that hold for this job: a build from the cache took it no time.
-   */
-  public List<Measurement> freshBuildFigures(Case one) {
-    boolean isFromCache = build(one).filter(Build::isFromCache).isPresent();
-    return buildFigures(one).stream()
-        .filter(figure -> figure.unit().isExact() || !isFromCache)
-        .toList();
-  }
-
-  public Optional<Build> build(Case one) {
-    return Attempt.of(() -> preparer.build(one)).ifSucceeded();
-  }
-
-  Measurement measured(Case one, Series series, Unit unit, double value) {
-    return new Measurement(
-        series, machineName(one), unit, new Outcome.Measured(Samples.of(value)), Map.of());
-  }
-
-  public List<Measurement> datasetFigures(Case one, List<Build.Figure> figures) {
-    return figures.stream()
-        .map(
-            figure ->
-                measured(
-                    one, one.series().withMetric(figure.metric()), figure.unit(), figure.value()))
-        .toList();
-  }
-
-  public Measurement timing(Case one, Outcome outcome, Map<String, String> details) {
-    return new Measurement(
-        one.series(), machineName(one), Unit.NANOSECONDS, job.attributable(outcome), details);
-  }
-
-  /** The failures of the programs whose test blocks could not be read. */
-  public List<Measurement> unreadable() {
-    return plan.unreadable().entrySet().stream()
-        .map(
-            failure ->
-                new Measurement(
-                    failure.getKey(),
-                    toolchains.machine().name(),
-                    Unit.NANOSECONDS,
-                    failure.getValue(),
-                    Map.of()))
-        .toList();
-  }
-
-  public boolean isOnDevice(Case one) {
-    return toolchains.usesDevice(one.variant());
-  }
-
-  private String machineName(Case one) {
-    return toolchains.machineName(one.variant());
-  }
-
-  /** Calls each of some cases once, for a capture. */
-  public CaptureJob.Caller caller(List<Case> cases) {
-    return change -> {
-      if (cases.isEmpty()) {
-        throw new BenchmarkFailure(
-            Outcome.Cause.TEST_BLOCK,
-            "it is compiled for the shapes of its inputs, so it needs a test block with a dataset that is selected");
-      }
-      try (Host host = host(workload(cases.get(0)).get().launch().with(change))) {
-        for (Case one : cases) {
-          host.load(one.dataset().entry(), workload(one).get().input()).call();
-        }
-      }
-    };
+    return checkout.job();
   }
 }

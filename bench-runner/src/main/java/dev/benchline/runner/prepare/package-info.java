@@ -1,4 +1,4 @@
-/** Makes all that measuring a case needs: its executable, its input and its expected result. */
+/** Builds all that a side has, of whatever kind. */
 @Internal
 @NullMarked
 package dev.benchline.runner.prepare;

@@ -8,24 +8,19 @@ import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.Part;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
+import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
-import dev.benchline.runner.backend.c.CCompiler;
+import dev.benchline.runner.benchmark.Benchmark;
 import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.build.Once;
-import dev.benchline.runner.command.Executable;
-import dev.benchline.runner.pair.OnePair;
-import dev.benchline.runner.plan.Case;
-import dev.benchline.runner.plan.Checkouts;
-import dev.benchline.runner.plan.SuiteSettings;
 import dev.benchline.runner.prepare.PreparedSuite;
+import dev.benchline.runner.source.Checkouts;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.function.Supplier;
-import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /**
@@ -37,14 +32,9 @@ public final class Experiments {
   private final PreparedSuite head;
   private final JobContext job;
   private final Supplier<TrialBuilds> builds;
-  private final RandomGenerator random = new SplittableRandom();
 
   public Experiments(
-      SuiteSettings suite,
-      Checkouts checkouts,
-      PreparedSuite base,
-      PreparedSuite head,
-      Backends backends) {
+      Checkouts checkouts, PreparedSuite base, PreparedSuite head, Backends backends) {
     this.base = base;
     this.head = head;
     this.job = head.job();
@@ -52,36 +42,20 @@ public final class Experiments {
         Suppliers.memoize(
             () ->
                 whileBuilding(
-                    () ->
-                        new TrialBuilds(
-                            suite, checkouts, base.checkout(), head.checkout(), backends)));
+                    () -> new TrialBuilds(checkouts, base.checkout(), head.checkout(), backends)));
   }
 
   /** A program's size belongs to no dataset, so its first stands in. */
   public Optional<Experiment> on(Series series) {
-    Series timing = series.withMetric(Series.TIME);
-    Optional<Case> kernel =
-        head.plan().cases().stream()
-            .filter(
-                one ->
-                    one.series().label().equals(series.label())
-                        || one.programName().equals(series.label()))
-            .findFirst();
-    return kernel
-        .<Experiment>map(one -> new OfBenchmark(one.series().label(), one.series(), kernel))
+    return head.find(series).stream()
+        .findFirst()
         .or(
             () ->
-                head.executables().stream()
-                    .map(Executable::name)
-                    .filter(series.benchmark()::equals)
-                    .findFirst()
-                    .map(name -> new OfBenchmark(name, timing, kernel)))
-        .or(
-            () ->
-                head.harnesses().stream()
-                    .filter(harness -> harness.has(timing))
-                    .findFirst()
-                    .map(harness -> new OfBenchmark(harness.name(), timing, kernel)));
+                head.benchmarks().stream()
+                    .filter(benchmark -> benchmark.isPartOf(series.label()))
+                    .flatMap(benchmark -> head.find(benchmark.timings().get(0)).stream())
+                    .findFirst())
+        .map(OnOneTiming::new);
   }
 
   private <T> T whileBuilding(Once.Source<T> step) {
@@ -93,16 +67,12 @@ public final class Experiments {
             });
   }
 
-  private final class OfBenchmark implements Experiment {
-    private final String name;
-    private final Series timing;
-    private final Optional<Case> kernel;
+  private final class OnOneTiming implements Experiment {
+    private final PreparedSuite.Found onHead;
     private PassSwitches switches = PassSwitches.NONE;
 
-    OfBenchmark(String name, Series timing, Optional<Case> kernel) {
-      this.name = name;
-      this.timing = timing;
-      this.kernel = kernel;
+    OnOneTiming(PreparedSuite.Found onHead) {
+      this.onHead = onHead;
     }
 
     @Override
@@ -112,63 +82,65 @@ public final class Experiments {
 
     @Override
     public List<Part> passes() {
-      Variant variant = kernel.map(Case::variant).orElse(head.variants().get(0));
-      if (variant.backend().startsWith("jax")) {
-        switches =
-            new OnePair(base, head, random)
-                .of(timing)
-                .flatMap(PairedBenchmark::inspectors)
-                .flatMap(sides -> sides.head().capture(CompilerCapture.Part.IR))
-                .map(PassSwitches::ofXla)
-                .orElse(PassSwitches.NONE);
-      } else if (kernel.isEmpty()
-          || CCompiler.EXTENSIONS.contains(kernel.get().program().extension())) {
-        String compiler =
-            Stream.of(variant.compiler(), variant.backend())
-                .filter(one -> !one.isEmpty())
-                .findFirst()
-                .orElse(variant.variable("CC").orElse("cc"));
-        switches =
-            Attempt.of(
-                    () ->
-                        PassSwitches.ofC(
-                            job.require(compiler, variant, "").toString(), variant, job))
-                .orElse(failure -> PassSwitches.NONE);
-      }
+      Benchmark benchmark = onHead.benchmark();
+      switches =
+          switch (benchmark.optimiser()) {
+            case NONE -> PassSwitches.NONE;
+            case XLA ->
+                benchmark
+                    .inspector(onHead.timing(), "new")
+                    .flatMap(side -> side.capture(CompilerCapture.Part.IR))
+                    .map(PassSwitches::ofXla)
+                    .orElse(PassSwitches.NONE);
+            case C_COMPILER ->
+                Attempt.of(
+                        () ->
+                            PassSwitches.ofC(
+                                compilerOf(benchmark.variant()), benchmark.variant(), job))
+                    .orElse(failure -> PassSwitches.NONE);
+          };
       return switches.parts();
+    }
+
+    private String compilerOf(Variant variant) throws BenchmarkFailure {
+      String name =
+          Stream.of(variant.compiler(), variant.backend())
+              .filter(one -> !one.isEmpty())
+              .findFirst()
+              .orElse(variant.variable("CC").orElse("cc"));
+      return job.require(name, variant, "").toString();
     }
 
     @Override
     public Experiment.Trial undo(Set<Part> parts, boolean clean) {
       TrialBuilds builder = builds.get();
-      PreparedSuite trial = whileBuilding(() -> builder.build(name, parts, switches, clean));
+      PreparedSuite trial =
+          whileBuilding(() -> builder.build(onHead.benchmark().selector(), parts, switches, clean));
       return new Experiment.Trial() {
         @Override
         public Optional<PairedBenchmark> againstNew() {
-          return new OnePair(trial, head, random).of(timing);
+          return in(trial).map(own -> own.pairedWith(onHead, job));
         }
 
         @Override
         public Optional<PairedBenchmark> againstBase() {
-          return new OnePair(base, trial, random).of(timing);
+          return in(base).flatMap(before -> in(trial).map(own -> before.pairedWith(own, job)));
         }
 
         @Override
         public List<Measurement> figures() {
-          return trial.plan().cases().stream()
-              .flatMap(one -> trial.buildFigures(one).stream())
-              .toList();
+          return trial.buildFigures();
         }
       };
     }
 
+    private Optional<PreparedSuite.Found> in(PreparedSuite side) {
+      return side.find(onHead.timing()).stream().findFirst();
+    }
+
     @Override
     public String patch(Set<Part> parts) {
-      return Attempt.of(() -> builds.get().patch(parts))
-          .orElse(
-              failure -> {
-                throw new BenchlineException(failure.message());
-              });
+      return builds.get().patch(parts);
     }
   }
 }

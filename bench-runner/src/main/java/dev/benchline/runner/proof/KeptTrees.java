@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
 import dev.benchline.core.pair.Part;
-import dev.benchline.runner.plan.BuildTrees;
-import dev.benchline.runner.revision.Edits;
-import dev.benchline.runner.revision.FileKinds;
-import dev.benchline.runner.revision.ProjectFiles;
-import dev.benchline.runner.revision.SideTree;
+import dev.benchline.runner.build.FileKinds;
+import dev.benchline.runner.source.BuildTrees;
+import dev.benchline.runner.source.Edits;
+import dev.benchline.runner.source.ProjectFiles;
+import dev.benchline.runner.source.SideTree;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -10,17 +10,15 @@ import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.build.JobContext;
-import dev.benchline.runner.plan.Checkout;
-import dev.benchline.runner.plan.Checkouts;
-import dev.benchline.runner.plan.Definitions;
 import dev.benchline.runner.plan.Share;
-import dev.benchline.runner.plan.SideFiles;
-import dev.benchline.runner.plan.SuiteSettings;
 import dev.benchline.runner.prepare.PreparedSuite;
 import dev.benchline.runner.revision.CompilerBuilds;
-import dev.benchline.runner.revision.Edits;
-import dev.benchline.runner.revision.ProjectFiles;
-import dev.benchline.runner.revision.SideTree;
+import dev.benchline.runner.source.Checkout;
+import dev.benchline.runner.source.Checkouts;
+import dev.benchline.runner.source.Definitions;
+import dev.benchline.runner.source.Edits;
+import dev.benchline.runner.source.ProjectFiles;
+import dev.benchline.runner.source.SideFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the trials of one comparison, one at a time. */
 final class TrialBuilds {
-  private final SuiteSettings suite;
+
   private final Checkout head;
   private final Backends backends;
   private final JobContext job;
@@ -40,7 +38,7 @@ final class TrialBuilds {
 
   private final SideFiles files;
   private final Edits edits;
-  private final Settings settings;
+  private final SettingChanges settings;
   private final KeptTrees trees;
   private @Nullable Latest latest;
 
@@ -57,10 +55,9 @@ final class TrialBuilds {
       PreparedSuite prepared,
       boolean isClean) {}
 
-  TrialBuilds(
-      SuiteSettings suite, Checkouts checkouts, Checkout base, Checkout head, Backends backends)
+  TrialBuilds(Checkouts checkouts, Checkout base, Checkout head, Backends backends)
       throws BenchmarkFailure {
-    this.suite = suite;
+
     this.head = head;
     this.backends = backends;
     this.job = head.files().job();
@@ -78,13 +75,14 @@ final class TrialBuilds {
               scratch,
               path -> true,
               job);
-      this.settings = new Settings(before.withCompiler(after.compiler()), after);
+      this.settings = new SettingChanges(before.withCompiler(after.compiler()), after);
     } else {
-      this.files = head.copyInto(SideTree.empty(job));
+      this.files = head.copy();
       this.scratch = files.top();
       List<Path> shared =
           Lists.transform(
-              suite.shared(), path -> scratch.relativize(files.root().resolve(path).normalize()));
+              head.suite().shared,
+              path -> scratch.relativize(files.root().resolve(path).normalize()));
       this.edits =
           new Edits(
               base.files().listing(),
@@ -92,7 +90,7 @@ final class TrialBuilds {
               head.files().root(),
               path -> shared.stream().noneMatch(path::startsWith),
               job);
-      this.settings = new Settings(before, after);
+      this.settings = new SettingChanges(before, after);
     }
     this.trees = new KeptTrees(edits);
   }
@@ -101,7 +99,7 @@ final class TrialBuilds {
     return ImmutableList.copyOf(Iterables.concat(edits.parts(), settings.parts()));
   }
 
-  String patch(Set<Part> undone) throws BenchmarkFailure {
+  String patch(Set<Part> undone) {
     return edits.patch(undone);
   }
 
@@ -130,9 +128,9 @@ final class TrialBuilds {
             || !canReuse.orElse(true);
     PreparedSuite prepared = prepare(benchmark, undone, variant, mustBeClean);
     if (trees.wereReused() && canReuse.isEmpty()) {
-      boolean worked = isBuilt(prepared);
+      boolean worked = prepared.hasBuilt();
       prepared = worked ? prepared : prepare(benchmark, undone, variant, true);
-      canReuse = isBuilt(prepared) ? Optional.of(worked) : Optional.empty();
+      canReuse = prepared.hasBuilt() ? Optional.of(worked) : Optional.empty();
     }
     latest =
         new Latest(
@@ -151,7 +149,7 @@ final class TrialBuilds {
         compilers.isEmpty()
             && undone.stream().anyMatch(part -> part.name().equals(Definitions.FILE_NAME));
     Checkout checkout =
-        head.varied(
+        head.asTrial(
             files,
             redefined,
             variant.ifSucceeded().orElse(head.variants().get(0)),
@@ -164,15 +162,8 @@ final class TrialBuilds {
             return name.equals(benchmark);
           }
         };
-    PreparedSuite prepared =
-        new PreparedSuite(suite, only, checkout, checkout.variants(), backends, job);
-    PreparedSuite.prepare(List.of(prepared), suite, job, Progress.SILENT);
+    PreparedSuite prepared = new PreparedSuite(checkout, only, backends);
+    PreparedSuite.prepare(List.of(prepared), Progress.SILENT);
     return prepared;
-  }
-
-  private static boolean isBuilt(PreparedSuite prepared) {
-    return prepared.executables().stream()
-            .allMatch(command -> Attempt.of(command::prepare).failure() == null)
-        && prepared.harnesses().stream().noneMatch(harness -> harness.benchmarks().isEmpty());
   }
 }

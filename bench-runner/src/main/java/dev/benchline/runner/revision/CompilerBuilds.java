@@ -9,17 +9,18 @@ import com.google.common.primitives.Longs;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Internal;
+import dev.benchline.core.git.Git;
 import dev.benchline.core.git.Repository;
-import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.build.Cache;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.build.Once;
-import dev.benchline.runner.process.Children;
-import dev.benchline.runner.process.Locks;
+import dev.benchline.runner.exec.Finished;
+import dev.benchline.runner.exec.Locks;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -81,7 +82,7 @@ public final class CompilerBuilds {
   private Path installed(String commit) throws BenchmarkFailure {
     Path install =
         job.cache().location("compilers", Hashes.of(commit, settings(), recipe.executable()));
-    job.holdUntilClosed(job.storeLocks().hold(lockOf(install), true, job.children(), () -> {}));
+    job.holdUntilClosed(job.storeLocks().hold(lockOf(install), true, job.processes(), () -> {}));
     try {
       if (!isWhole(install)) {
         try (Locks.Held claim = worktrees.claim(WORKTREE)) {
@@ -112,9 +113,15 @@ public final class CompilerBuilds {
             "BENCHLINE_INSTALL", Files.createDirectories(install).toString(),
             "BENCHLINE_BUILD", buildFolder().toString());
     Command command =
-        Command.shell(recipe.command(), variables).in(source).under(GitCalls.WITHOUT_GIT_VARIABLES);
+        Command.shell(recipe.command(), variables)
+            .in(source)
+            .under(
+                Stream.concat(
+                        Stream.of("env"),
+                        Git.LOCATING_VARIABLES.stream().flatMap(one -> Stream.of("-u", one)))
+                    .toList());
     try (Locks.Held building = job.machineLock().forBuilding()) {
-      Children.Finished finished = job.children().run(command, LIMIT);
+      Finished finished = job.processes().build(command, LIMIT, "the compiler's build");
       if (!finished.succeeded() || !Files.isExecutable(install.resolve(recipe.executable()))) {
         String how =
             finished.succeeded()
@@ -129,7 +136,7 @@ public final class CompilerBuilds {
                 + "\n"
                 + finished.output());
       }
-      Files.writeString(marker(install), Long.toString(size(install)));
+      Cache.writeText(marker(install), Long.toString(size(install)));
     } finally {
       if (!Files.exists(marker(install))) {
         Workspace.delete(install);
@@ -164,10 +171,9 @@ public final class CompilerBuilds {
     long total = 0;
     for (File folder : installs) {
       Path install = folder.toPath();
-      boolean finished = Files.exists(marker(install));
-      total +=
-          finished ? requireNonNullElse(Longs.tryParse(Files.readString(marker(install))), 0L) : 0;
-      if (total > recipe.cacheBytes() || !finished) {
+      Long bytes = Longs.tryParse(Cache.readText(marker(install)));
+      total += requireNonNullElse(bytes, 0L);
+      if (total > recipe.cacheBytes() || bytes == null) {
         try (Locks.Held unused = job.storeLocks().tryHold(lockOf(install), false).orElse(null)) {
           if (unused != null) {
             Files.deleteIfExists(marker(install));
@@ -192,7 +198,7 @@ public final class CompilerBuilds {
    * damaged.
    */
   private static boolean isWhole(Path install) throws IOException {
-    Long installed = Longs.tryParse(new InputFile(marker(install)).beginning(100));
+    Long installed = Longs.tryParse(Cache.readText(marker(install)));
     return installed != null && Files.exists(install) && size(install) >= installed;
   }
 

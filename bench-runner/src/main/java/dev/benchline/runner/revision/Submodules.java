@@ -2,8 +2,8 @@ package dev.benchline.runner.revision;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.benchline.core.git.Git;
 import dev.benchline.core.store.Workspace;
-import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.build.JobContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,25 +23,24 @@ final class Submodules {
   }
 
   /** Only a commit that is nowhere on this machine is fetched. */
-  void checkOut(Path worktree, Path usersCheckout) throws BenchmarkFailure {
-    GitCalls users = new GitCalls(job, usersCheckout);
+  void checkOut(Path worktree, Path usersCheckout) {
+    Git users = job.git(usersCheckout);
     checkOut(
         worktree,
         usersCheckout,
         List.of(
             users.pathOf("modules"),
-            usersCheckout.resolve(users.ask("rev-parse", "--git-common-dir")).resolve("modules")));
+            usersCheckout.resolve(users.run("rev-parse", "--git-common-dir")).resolve("modules")));
   }
 
   /** {@code modules} are the folders in which git keeps the repositories of submodules, by name. */
-  private void checkOut(Path worktree, Path usersCheckout, List<Path> modules)
-      throws BenchmarkFailure {
+  private void checkOut(Path worktree, Path usersCheckout, List<Path> modules) {
     if (!Files.exists(worktree.resolve(".gitmodules"))) {
       return;
     }
-    GitCalls git = new GitCalls(job, worktree);
+    Git git = job.git(worktree);
     Map<String, String> names = namesByPath(git);
-    for (Map.Entry<String, String> submodule : git.submodules().entrySet()) {
+    for (Map.Entry<String, String> submodule : new WorkingCopy(git).submodules().entrySet()) {
       String path = submodule.getKey();
       List<Path> candidates =
           Stream.concat(
@@ -49,7 +48,7 @@ final class Submodules {
                   modules.stream().map(folder -> folder.resolve(names.getOrDefault(path, path))))
               .filter(Files::exists)
               .toList();
-      Optional<GitCalls> lender = lender(candidates, submodule.getValue(), worktree);
+      Optional<Git> lender = lender(candidates, submodule.getValue(), worktree);
       if (lender.isPresent()) {
         Path folder = worktree.resolve(path);
         borrow(folder, lender.get(), submodule.getValue());
@@ -60,7 +59,7 @@ final class Submodules {
     }
   }
 
-  private static Map<String, String> namesByPath(GitCalls git) throws BenchmarkFailure {
+  private static Map<String, String> namesByPath(Git git) {
     Pattern entry = Pattern.compile("(?s)submodule\\.(.*)\\.path\\n(.*)");
     return git.list("config", "-z", "--file", ".gitmodules", "--list").stream()
         .map(entry::matcher)
@@ -68,12 +67,11 @@ final class Submodules {
         .collect(toMap(found -> found.group(2), found -> found.group(1), (a, b) -> b));
   }
 
-  private Optional<GitCalls> lender(List<Path> repositories, String commit, Path anywhere)
-      throws BenchmarkFailure {
+  private Optional<Git> lender(List<Path> repositories, String commit, Path anywhere) {
     for (Path repository : repositories) {
       // The folder that a submodule's repository names as its work tree may be gone.
-      GitCalls git =
-          new GitCalls(job, anywhere)
+      Git git =
+          job.git(anywhere)
               .with("GIT_DIR", repository.toString())
               .with("GIT_WORK_TREE", anywhere.toString());
       if (git.succeeds("cat-file", "-e", commit + "^{tree}")) {
@@ -83,20 +81,20 @@ final class Submodules {
     return Optional.empty();
   }
 
-  private void borrow(Path folder, GitCalls lender, String commit) throws BenchmarkFailure {
+  private void borrow(Path folder, Git lender, String commit) {
     if (!Files.isDirectory(folder.resolve(".git"))) {
       Workspace.delete(folder);
     }
-    GitCalls git = new GitCalls(job, folder);
-    git.borrowFrom(lender);
-    git.switchTo(commit);
+    Git git = job.git(folder);
+    new WorkingCopy(git).borrowFrom(lender);
+    new WorkingCopy(git).switchTo(commit);
   }
 
   /**
    * A local path is allowed as its address: this revision's code is about to be built and run
    * anyway.
    */
-  private static void fetch(GitCalls git, Path folder, String path) throws BenchmarkFailure {
+  private static void fetch(Git git, Path folder, String path) {
     if (Files.isDirectory(folder.resolve(".git"))) {
       Workspace.delete(folder);
     }

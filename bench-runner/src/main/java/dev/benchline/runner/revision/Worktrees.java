@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Internal;
+import dev.benchline.core.git.Git;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.core.store.Workspace;
-import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.build.JobContext;
-import dev.benchline.runner.process.Locks;
+import dev.benchline.runner.exec.Locks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ public final class Worktrees {
   }
 
   /** A worktree that is this job's until it ends. Jobs that run side by side each get one. */
-  public Path checkOutForJob(String commit) throws BenchmarkFailure {
+  public Path checkOutForJob(String commit) {
     return checkOut(job.claimFolder(folder("sides")), commit);
   }
 
@@ -47,7 +47,7 @@ public final class Worktrees {
         .hold(
             lockOf(purpose),
             false,
-            job.children(),
+            job.processes(),
             () ->
                 job.progress()
                     .note("Waiting for another Benchline that uses the store's worktree"));
@@ -62,12 +62,12 @@ public final class Worktrees {
   }
 
   /** The caller holds the claim. */
-  Path checkOut(Path folder, String commit) throws BenchmarkFailure {
-    GitCalls git = new GitCalls(job, folder);
+  Path checkOut(Path folder, String commit) {
+    Git git = job.git(folder);
     try (Locks.Held building = job.machineLock().forBuilding()) {
-      GitCalls home = home();
+      Git home = home();
       if (isWorktreeOf(home, folder)) {
-        git.switchTo(commit);
+        new WorkingCopy(git).switchTo(commit);
       } else {
         Workspace.delete(folder);
         home.run(
@@ -89,11 +89,11 @@ public final class Worktrees {
    * Without its own {@code .git}, a folder in the store would pass for a part of the user's
    * checkout.
    */
-  private boolean isWorktreeOf(GitCalls home, Path folder) {
+  private boolean isWorktreeOf(Git home, Path folder) {
     try {
       return Files.isRegularFile(folder.resolve(".git"))
-          && Files.isSameFile(new GitCalls(job, folder).pathOf("objects"), home.pathOf("objects"));
-    } catch (BenchmarkFailure | IOException broken) {
+          && Files.isSameFile(job.git(folder).pathOf("objects"), home.pathOf("objects"));
+    } catch (Git.Failure | IOException broken) {
       return false;
     }
   }
@@ -102,51 +102,51 @@ public final class Worktrees {
    * Where worktrees are listed and snapshots written: the repository, or for a read-only one a
    * stand-in that borrows its objects.
    */
-  private GitCalls home() throws BenchmarkFailure {
-    GitCalls own = new GitCalls(job, repository.root());
+  private Git home() {
+    Git own = job.git(repository.root());
     Path objects = own.pathOf("objects");
     if (Files.isWritable(objects)) {
       return own;
     }
     Path standIn = folder("stand-in.git");
-    GitCalls git = own.with("GIT_DIR", standIn.toString());
+    Git git = own.with("GIT_DIR", standIn.toString());
     Path borrowed = standIn.resolve("objects/info/alternates");
     if (!Files.exists(borrowed)) {
       own.run(
           "init",
           "--quiet",
           "--bare",
-          "--object-format=" + own.ask("rev-parse", "--show-object-format"),
+          "--object-format=" + own.run("rev-parse", "--show-object-format"),
           standIn.toString());
       // Submodules may be addressed from it.
       git.run(
           "config",
           "remote.origin.url",
-          own.ask("config", "--default", repository.root().toString(), "remote.origin.url"));
+          own.run("config", "--default", repository.root().toString(), "remote.origin.url"));
       AtomicFiles.write(borrowed, out -> out.write(objects.toString().getBytes(UTF_8)));
     }
     return git;
   }
 
   /** A commit of the working tree as it is, on no branch. The same files give the same commit. */
-  String snapshot() throws BenchmarkFailure {
+  String snapshot() {
     return snapshot(repository.root(), home());
   }
 
   /** The same, of one of the job's own worktrees. */
-  String snapshotOf(Path worktree) throws BenchmarkFailure {
-    return snapshot(worktree, new GitCalls(job, worktree));
+  String snapshotOf(Path worktree) {
+    return snapshot(worktree, job.git(worktree));
   }
 
-  private String snapshot(Path root, GitCalls objects) throws BenchmarkFailure {
-    GitCalls own = new GitCalls(job, root);
+  private String snapshot(Path root, Git objects) {
+    Git own = job.git(root);
     Path index = job.workspace().newPath("index");
     try {
       Files.copy(own.pathOf("index"), index, StandardCopyOption.COPY_ATTRIBUTES);
     } catch (IOException e) {
       throw BenchlineException.about(index, e);
     }
-    GitCalls git =
+    Git git =
         objects.with("GIT_WORK_TREE", root.toString()).with("GIT_INDEX_FILE", index.toString());
     for (String role : List.of("GIT_AUTHOR", "GIT_COMMITTER")) {
       git =
@@ -155,32 +155,32 @@ public final class Worktrees {
               .with(role + "_DATE", "2000-01-01T00:00:00Z");
     }
     git.run("add", "--all");
-    for (String path : own.submodules().keySet()) {
-      GitCalls submodule = new GitCalls(job, root.resolve(path));
+    for (String path : new WorkingCopy(own).submodules().keySet()) {
+      Git submodule = job.git(root.resolve(path));
       if (Files.exists(root.resolve(path).resolve(".git"))
-          && !submodule.ask("--no-optional-locks", "status", "--porcelain").isEmpty()) {
+          && !submodule.with("GIT_OPTIONAL_LOCKS", "0").run("status", "--porcelain").isEmpty()) {
         git.run(
             "update-index", "--cacheinfo", "160000", snapshot(root.resolve(path), submodule), path);
       }
     }
-    return git.ask(
+    return git.run(
         "commit-tree",
         "--no-gpg-sign",
         "-p",
-        own.ask("rev-parse", "HEAD"),
+        own.run("rev-parse", "HEAD"),
         "-m",
         "Uncommitted changes",
-        git.ask("write-tree"));
+        git.run("write-tree"));
   }
 
   /** Copies one file of a commit into the workspace; empty if the commit lacks it. */
-  public Optional<Path> fileAt(String commit, Path file) throws BenchmarkFailure {
-    GitCalls git = new GitCalls(job, repository.root());
+  public Optional<Path> fileAt(String commit, Path file) {
+    Git git = job.git(repository.root());
     String name = commit + ":" + repository.root().relativize(file);
     if (!git.succeeds("cat-file", "-e", name)) {
       return Optional.empty();
     }
-    byte[] text = git.ask("cat-file", "blob", name).getBytes(UTF_8);
+    byte[] text = git.run("cat-file", "blob", name).getBytes(UTF_8);
     Path copy = job.workspace().newPath("revision").resolve(file.getFileName());
     AtomicFiles.write(copy, out -> out.write(text));
     return Optional.of(copy);

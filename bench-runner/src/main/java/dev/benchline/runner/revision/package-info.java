@@ -1,7 +1,4 @@
-/**
- * Earlier revisions of a suite or a compiler, in git worktrees inside the store. The user's
- * checkout is only read.
- */
+/** Checks commits out, and builds the compiler of one. */
 @NullMarked
 package dev.benchline.runner.revision;
 

@@ -11,8 +11,8 @@ import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Toolchain;
 import dev.benchline.runner.backend.Variant;
-import dev.benchline.runner.plan.Checkout;
-import dev.benchline.runner.plan.VariantChoice;
+import dev.benchline.runner.source.Checkout;
+import dev.benchline.runner.source.VariantChoice;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -82,13 +82,9 @@ public final class AdHocFlags {
 
   private static Measurement renamed(Measurement one, String variant) {
     Series series = one.series();
-    return new Measurement(
+    return one.in(
         new Series(
-            series.benchmark(), series.dataset(), series.backend(), variant, series.metric()),
-        one.machine(),
-        one.unit(),
-        one.outcome(),
-        one.details());
+            series.benchmark(), series.dataset(), series.backend(), variant, series.metric()));
   }
 
   /** The same on every machine, wherever the project is checked out. */

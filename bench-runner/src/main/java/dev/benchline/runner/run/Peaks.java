@@ -1,28 +1,19 @@
 package dev.benchline.runner.run;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.collect.Lists;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Samples;
-import dev.benchline.core.store.AtomicFiles;
-import dev.benchline.core.store.Store;
-import dev.benchline.core.suite.SourceText;
-import java.nio.file.Files;
+import dev.benchline.runner.build.Cache;
 import java.nio.file.Path;
 import java.util.List;
 
 /** The most operations and bytes that each machine was measured to get through in a second. */
-public record Peaks(Store store) {
+public record Peaks(Cache cache) {
   private Path file(String machine, String work) {
-    return store
-        .folder()
-        .resolve("cache/peaks")
-        .resolve(Hashes.of(machine).substring(0, 32))
-        .resolve(work);
+    return cache.location("peaks", Hashes.of(machine)).resolve(work);
   }
 
   /**
@@ -40,10 +31,7 @@ public record Peaks(Store store) {
         timing
             .perSecond(work)
             .ifPresent(
-                rate ->
-                    AtomicFiles.write(
-                        file(timing.machine(), work),
-                        out -> out.write(Long.toString((long) rate).getBytes(UTF_8))));
+                rate -> Cache.writeText(file(timing.machine(), work), Long.toString((long) rate)));
       }
     }
     return best;
@@ -69,7 +57,7 @@ public record Peaks(Store store) {
   }
 
   private Measurement with(Measurement timing, String work, String key) {
-    Path file = file(timing.machine(), work);
-    return Files.isRegularFile(file) ? timing.withDetail(key, SourceText.read(file)) : timing;
+    String rate = Cache.readText(file(timing.machine(), work));
+    return rate.isEmpty() ? timing : timing.withDetail(key, rate);
   }
 }

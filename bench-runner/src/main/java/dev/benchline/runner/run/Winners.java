@@ -1,32 +1,32 @@
 package dev.benchline.runner.run;
 
 import static java.util.Comparator.comparingDouble;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toMap;
 
 import com.google.common.base.Joiner;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.MachineFault;
-import dev.benchline.core.pair.Referee;
+import dev.benchline.core.Progress;
+import dev.benchline.core.Words;
+import dev.benchline.core.pair.SignificanceTest;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
-import dev.benchline.runner.backend.Parameters;
 import dev.benchline.runner.backend.Variant;
-import dev.benchline.runner.build.JobContext;
-import dev.benchline.runner.pair.OnePair;
+import dev.benchline.runner.benchmark.Benchmark;
 import dev.benchline.runner.prepare.PreparedSuite;
-import dev.benchline.runner.process.Locks;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SplittableRandom;
-import java.util.stream.Collectors;
+import java.util.Optional;
 
 /** Confirms the fastest variant of each dataset of a sweep against its nearest rivals. */
-public record Winners(PreparedSuite prepared, Referee referee) {
+public record Winners(PreparedSuite prepared, SignificanceTest test) {
   private static final int MOST_RIVALS = 2;
 
   /** A third variant that is this many times slower than the first is no rival. */
@@ -34,14 +34,6 @@ public record Winners(PreparedSuite prepared, Referee referee) {
 
   /** If cancelled, only some datasets have a winner. */
   public Run addTo(Run run) {
-    Map<String, String> swept =
-        prepared.variants().stream()
-            .collect(
-                toMap(
-                    Variant::name,
-                    variant ->
-                        Joiner.on(',').withKeyValueSeparator('=').join(Parameters.of(variant)),
-                    (first, later) -> first));
     Map<Series, Measurement> all = new LinkedHashMap<>();
     run.measurements()
         .forEach(
@@ -50,18 +42,21 @@ public record Winners(PreparedSuite prepared, Referee referee) {
                     one.series(),
                     one.series().isTime()
                         ? one.withDetail(
-                            Measurement.SWEPT, swept.getOrDefault(one.series().variant(), ""))
+                            Measurement.SWEPT,
+                            Joiner.on(',').withKeyValueSeparator('=').join(valuesOf(one)))
                         : one));
     Collection<List<Measurement>> datasets =
-        all.values().stream()
-            .filter(one -> one.series().isTime() && one.median().isPresent())
-            .collect(
-                groupingBy(one -> one.series().label(), LinkedHashMap::new, Collectors.toList()))
+        Multimaps.asMap(
+                Multimaps.index(
+                    Iterables.filter(
+                        all.values(), one -> one.series().isTime() && one.median().isPresent()),
+                    one -> one.series().label()))
             .values();
+
     Run.Builder result = run.toBuilder();
-    JobContext job = prepared.job();
-    job.progress().begin("Confirming the winners", datasets.size());
-    try (Locks.Held measuring = job.machineLock().forMeasuring(prepared.deviceIds())) {
+    Progress progress = prepared.job().progress();
+    progress.begin("Confirming the winners", datasets.size());
+    try {
       for (List<Measurement> variants : datasets) {
         Measurement winner =
             winnerOf(
@@ -69,26 +64,72 @@ public record Winners(PreparedSuite prepared, Referee referee) {
                     .sorted(comparingDouble(one -> one.median().orElseThrow()))
                     .toList());
         all.put(winner.series(), winner);
-        if (isOneProgram(variants)) {
-          result.warn(
-              winner.series().label()
-                  + ": every variant built the same code. Unless you sweep a tuning parameter, check the names of --sweep, and put #ifndef round a macro's default");
+        for (String name : valuesOf(winner).keySet()) {
+          idleness(name, variants)
+              .ifPresent(warning -> result.warn(winner.series().label() + ": " + warning));
         }
-        job.progress().finished(winner.series().label(), winner.series().variant(), Double.NaN);
+        progress.finished(winner.series().label(), winner.series().variant(), Double.NaN);
       }
     } catch (Cancelled | MachineFault e) {
       result.interrupted(true);
     } finally {
-      job.progress().end();
+      progress.end();
     }
     return result.measurements(all.values()).build();
   }
 
-  private static boolean isOneProgram(List<Measurement> variants) {
-    return variants.size() > 1
-        && variants.get(0).detail(Measurement.FINGERPRINT).isPresent()
-        && variants.stream().map(one -> one.detail(Measurement.FINGERPRINT)).distinct().count()
-            == 1;
+  private Map<String, String> valuesOf(Measurement timing) {
+    return prepared.variants().stream()
+        .filter(variant -> variant.name().equals(timing.series().variant()))
+        .findFirst()
+        .map(Variant::parameters)
+        .orElse(Map.of());
+  }
+
+  /** Says so if a name changes nothing, whatever values the other names have. */
+  private Optional<String> idleness(String name, List<Measurement> variants) {
+    List<List<Measurement>> alike =
+        Multimaps.asMap(
+                Multimaps.index(
+                    variants,
+                    one ->
+                        Map.copyOf(Maps.filterKeys(valuesOf(one), other -> !other.equals(name)))))
+            .values()
+            .stream()
+            .filter(group -> group.size() > 1)
+            .toList();
+    if (alike.isEmpty()) {
+      return Optional.empty();
+    } else if (alike.stream().allMatch(this::runTheSame)) {
+      return Optional.of(
+          "every value of "
+              + name
+              + " built the same code. Check its spelling, and put #ifndef round a macro's default");
+    }
+    // Where no fingerprint tells whether the name arrived, the timings do.
+    boolean isUnknown =
+        variants.stream().anyMatch(one -> one.detail(Measurement.FINGERPRINT).isEmpty());
+    return isUnknown && alike.stream().allMatch(Winners::areNear)
+        ? Optional.of(
+            "no value of "
+                + name
+                + " changed the time by "
+                + Words.percent(NEAR - 1)
+                + ". Check that the benchmark reads it")
+        : Optional.empty();
+  }
+
+  private boolean runTheSame(List<Measurement> variants) {
+    Benchmark first = prepared.exactly(variants.get(0).series()).benchmark();
+    return variants.stream()
+        .skip(1)
+        .allMatch(one -> prepared.exactly(one.series()).benchmark().runsTheSameAs(first));
+  }
+
+  private static boolean areNear(List<Measurement> variants) {
+    DoubleSummaryStatistics best =
+        variants.stream().mapToDouble(one -> one.best().orElseThrow()).summaryStatistics();
+    return best.getMax() < NEAR * best.getMin();
   }
 
   private Measurement winnerOf(List<Measurement> ranked) {
@@ -97,10 +138,10 @@ public record Winners(PreparedSuite prepared, Referee referee) {
     for (int i = 1; i < Math.min(ranked.size(), 1 + MOST_RIVALS); i++) {
       Measurement rival = ranked.get(i);
       if (i == 1 || rival.median().orElseThrow() < NEAR * ranked.get(0).median().orElseThrow()) {
-        switch (new OnePair(prepared, prepared, new SplittableRandom())
-            .between(leader.series(), rival.series())
-            .map(referee::between)
-            .orElse(Referee.Faster.NEITHER)) {
+        switch (test.faster(
+            prepared
+                .exactly(leader.series())
+                .pairedWith(prepared.exactly(rival.series()), prepared.job()))) {
           case NEITHER -> tied.add(rival.series().variant());
           case NEW -> leader = rival;
           case BASE -> {}

@@ -4,6 +4,7 @@ import com.google.common.collect.Maps;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.BundledSources;
 import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.JobContext;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,21 +13,20 @@ import java.util.Map;
 
 /** Empties the caches before a call, through {@code evict.c}. That works for any server. */
 public final class CacheEvictor {
-  /** A variant that has this variable is measured with cold caches. */
-  public static final String VARIABLE = "BENCHLINE_COLD_CACHE";
 
   private static final Duration LIMIT = Duration.ofMinutes(1);
 
   private CacheEvictor() {}
 
-  public static void evictFor(Command benchmark, boolean onDevice, JobContext job)
+  /** Does nothing unless the variant is to be measured with cold caches. */
+  public static void evictFor(Variant variant, boolean onDevice, JobContext job)
       throws BenchmarkFailure {
-    if (benchmark.environment().containsKey(VARIABLE)) {
+    if (variant.coldCache()) {
       Map<String, String> choice =
-          Maps.filterKeys(benchmark.environment(), name -> name.startsWith("CUDA_"));
+          Maps.filterKeys(variant.environment(), name -> name.startsWith("CUDA_"));
       var unused =
           job.once(
-                  List.of(VARIABLE, onDevice, choice),
+                  List.of(CacheEvictor.class, onDevice, choice),
                   Conversation.class,
                   () -> start(onDevice, choice, job))
               .ask(List.of("evict"));
@@ -42,7 +42,7 @@ public final class CacheEvictor {
             Command.of(List.of(program.toString(), onDevice ? "cuda" : "host"), choice),
             LIMIT,
             job);
-    job.onClose(started::forget);
+    started.keepForTheJob();
     return started;
   }
 }

@@ -5,26 +5,25 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.base.Ticker;
 import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.Executor;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.build.JobContext;
-import dev.benchline.runner.process.Children;
-import dev.benchline.runner.process.Excerpt;
-import dev.benchline.runner.process.Exits;
-import dev.benchline.runner.process.Orphans;
+import dev.benchline.runner.exec.EscapedProcesses;
+import dev.benchline.runner.exec.Excerpt;
+import dev.benchline.runner.exec.Exits;
+import dev.benchline.runner.exec.Heartbeat;
+import dev.benchline.runner.exec.ProcessSupervisor;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -37,17 +36,15 @@ final class Connection implements AutoCloseable {
   private static final int FLOOD_MIB = 64;
   private static final int PROFILE_FLOOD_MIB = 1024;
   private static final int OUTPUT_BYTES = 8 << 10;
-  private static final ScheduledThreadPoolExecutor WATCHDOG =
-      new ScheduledThreadPoolExecutor(
-          1,
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("benchline-watchdog").build());
 
   private final JobContext job;
   private final Process process;
-  private final Orphans orphans;
+
+  private final Ticker ticker;
+  private final Runnable killEscaped;
   private final ReplyReader replies;
   private final Thread stderrReader;
-  private final ScheduledFuture<?> watch;
+  private final Executor.Alarm watch;
   private final int floodMib;
   private final Excerpt output = new Excerpt(OUTPUT_BYTES);
   private final AtomicLong stderrBytes = new AtomicLong();
@@ -59,13 +56,14 @@ final class Connection implements AutoCloseable {
   Connection(Command command, boolean profiling, JobContext job) throws BenchmarkFailure {
     this.job = job;
     this.floodMib = profiling ? PROFILE_FLOOD_MIB : FLOOD_MIB;
-    this.process = job.children().start(command);
-    this.orphans = new Orphans(process);
+    this.process = job.processes().start(command);
+
+    this.ticker = job.executor().ticker();
+    this.killEscaped = EscapedProcesses.killerOfWritersBeside(process);
     this.replies = new ReplyReader(process.getInputStream());
-    this.stderrReader = Children.drain(process.getErrorStream(), new StderrSink());
+    this.stderrReader = ProcessSupervisor.drain(process.getErrorStream(), new StderrSink());
     // Replies are read on the caller's thread, so that no hand-over delays the next call.
-    this.watch =
-        WATCHDOG.scheduleWithFixedDelay(this::killIfOverdue, 100, 100, TimeUnit.MILLISECONDS);
+    this.watch = job.executor().every(Duration.ofMillis(100), this::killIfOverdue);
   }
 
   /** What the server printed besides its answers. */
@@ -101,10 +99,15 @@ final class Connection implements AutoCloseable {
   /** With no commands, reads the greeting. */
   private List<Reply> exchange(List<String> commands, TimeLimit limit) throws BenchmarkFailure {
     List<Reply> received = new ArrayList<>();
-    long sent = System.nanoTime();
+    long sent = ticker.read();
     stderrBytes.set(0);
     pending = new Pending(sent, limit.leftNanos(), limit);
-    try {
+    try (Heartbeat.Wait waiting =
+        job.processes()
+            .awaiting(
+                commands.isEmpty()
+                    ? "a server to start"
+                    : "a server's answer to " + commands.get(0))) {
       for (String command : commands) {
         job.progress().detail("> " + command);
         process.getOutputStream().write((command + "\n").getBytes(UTF_8));
@@ -113,7 +116,7 @@ final class Connection implements AutoCloseable {
       do {
         received.add(replies.read((long) floodMib << 20));
       } while (received.size() < commands.size());
-      if (System.nanoTime() - sent > limit.leftNanos()) {
+      if (ticker.read() - sent > limit.leftNanos()) {
         killFor(limit.exceeded());
       }
       if (reasonForKill.get() == null) {
@@ -122,19 +125,19 @@ final class Connection implements AutoCloseable {
     } catch (ReplyReader.Flood e) {
       killFor(flooded("stdout"));
     } catch (IOException pipeClosed) {
-      Children.askToEnd(process, Duration.ofSeconds(2));
+      ProcessSupervisor.askToEnd(process, Duration.ofSeconds(2));
     } finally {
       pending = null;
-      limit.spend(System.nanoTime() - sent);
+      limit.spend(ticker.read() - sent);
     }
     throw death(
         commands.isEmpty() ? "" : commands.get(Math.min(received.size(), commands.size() - 1)));
   }
 
   private BenchmarkFailure death(String command) {
-    Children.kill(process);
-    orphans.kill();
-    int status = job.children().reap(process);
+    job.processes().kill(process);
+    killEscaped.run();
+    int status = job.processes().reap(process);
     Uninterruptibles.joinUninterruptibly(stderrReader, Duration.ofSeconds(1));
     String during =
         command.isEmpty()
@@ -150,15 +153,15 @@ final class Connection implements AutoCloseable {
   private void killIfOverdue() {
     Pending waiting = pending;
     if (waiting != null && !process.isAlive()) {
-      orphans.kill();
-    } else if (waiting != null && System.nanoTime() - waiting.sentNanos > waiting.leftNanos) {
+      killEscaped.run();
+    } else if (waiting != null && ticker.read() - waiting.sentNanos > waiting.leftNanos) {
       killFor(waiting.limit.exceeded());
     }
   }
 
   private void killFor(BenchmarkFailure reason) {
     if (reasonForKill.compareAndSet(null, reason)) {
-      Children.kill(process);
+      job.processes().kill(process);
     }
   }
 
@@ -186,13 +189,15 @@ final class Connection implements AutoCloseable {
    */
   @CanIgnoreReturnValue
   int end(Duration patience) {
-    stopWatching();
-    Children.askToEnd(process, patience);
-    return job.children().reap(process);
+    watch.close();
+    ProcessSupervisor.askToEnd(process, patience);
+    return job.processes().reap(process);
   }
 
-  void stopWatching() {
-    watch.cancel(false);
+  /** Lets it live until the job ends, which kills it. */
+  void keepForTheJob() {
+    job.processes().keepForTheJob(process);
+    job.onClose(watch::close);
   }
 
   @Override

@@ -32,9 +32,9 @@ public final class Conversation implements AutoCloseable {
     return reply.lines();
   }
 
-  /** For a process that was killed with its job. */
-  public void forget() {
-    connection.stopWatching();
+  /** Lets it live until the job ends, which kills it. */
+  public void keepForTheJob() {
+    connection.keepForTheJob();
   }
 
   @Override

@@ -36,12 +36,12 @@ public record Launch(
   }
 
   /** For a reference, which is slower than the build that the time-out was chosen for. */
-  public Launch unhurried() {
+  public Launch withLongerTimeout() {
     return new Launch(command, dialect, timeout.plus(GRACE), profiling);
   }
 
   /** For a server that may well never answer. */
-  public Launch impatient() {
+  public Launch withoutGrace() {
     return new Launch(command, dialect, timeout, Duration.ZERO, profiling, signatures);
   }
 

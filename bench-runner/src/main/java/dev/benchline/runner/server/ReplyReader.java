@@ -3,7 +3,7 @@ package dev.benchline.runner.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.CharMatcher;
-import dev.benchline.runner.process.Excerpt;
+import dev.benchline.runner.exec.Excerpt;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.benchline.runner.server;
 
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.process.Exits;
+import dev.benchline.runner.exec.Exits;
 import java.time.Duration;
 
 /** Time that a server may spend on a group of commands, all together. */

@@ -18,6 +18,7 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Attempt;
+import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.doctor.Doctor;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,12 +43,11 @@ class BackendsTest {
 
   private void needs(String backend) {
     Variant variant = Variant.PLAIN.withBackend(backend);
-    BenchmarkFailure missing =
-        runner.job(
-            job ->
-                Attempt.of(new Backends().named(backend).compiler(variant, job)::identify)
-                    .failure());
-    Fixtures.require(missing == null, backend + ": " + missing);
+    try (JobContext job = runner.startJob()) {
+      BenchmarkFailure missing =
+          Attempt.of(new Backends().named(backend).compiler(variant, job)::identify).failure();
+      Fixtures.require(missing == null, backend + ": " + missing);
+    }
   }
 
   private RunResult run(Suite suite, String backend, String... flags) {

@@ -182,4 +182,9 @@ public final class CCompiler extends NativeCompiler {
   public Optional<Variant> reference() {
     return Optional.of(unoptimised(List.of("-O0")));
   }
+
+  @Override
+  public Optimiser optimiser() {
+    return Optimiser.C_COMPILER;
+  }
 }

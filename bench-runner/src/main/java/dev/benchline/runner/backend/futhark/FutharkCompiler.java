@@ -20,7 +20,6 @@ import dev.benchline.runner.backend.Imports;
 import dev.benchline.runner.backend.Inspection;
 import dev.benchline.runner.backend.NativeCode;
 import dev.benchline.runner.backend.Nvidia;
-import dev.benchline.runner.backend.Parameters;
 import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.backend.cfamily.CFlags;
@@ -58,7 +57,7 @@ public final class FutharkCompiler implements CompilerDriver {
 
   FutharkCompiler(String backend, Variant variant, Tools tools) {
     this.backend = backend;
-    this.parameters = new FutharkParameters(Parameters.of(variant));
+    this.parameters = new FutharkParameters(variant.parameters());
     this.variant =
         THROUGH_C.contains(backend) && variant.variable("CFLAGS").isEmpty()
             ? aligned(backend, variant)

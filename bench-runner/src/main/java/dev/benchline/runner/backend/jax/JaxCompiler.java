@@ -180,4 +180,9 @@ public final class JaxCompiler implements CompilerDriver {
         ? ""
         : python.describe(python.server("jax", platform, Path.of("")));
   }
+
+  @Override
+  public Optimiser optimiser() {
+    return Optimiser.XLA;
+  }
 }

@@ -1,0 +1,69 @@
+package dev.benchline.app;
+
+import dev.benchline.compare.ab.AbComparer;
+import dev.benchline.compare.ab.AbJournal;
+import dev.benchline.compare.ab.AbOptions;
+import dev.benchline.compare.ab.AbResult;
+import dev.benchline.runner.measure.PairSession;
+import dev.benchline.runner.measure.Suite;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Compares two builds in pairs, and keeps the result. */
+record AbComparing(Services services, AbRequest request) {
+  AbResult compare() {
+    SideWords head = request.head;
+    SideWords base =
+        request.base.words().isEmpty() && head.words().isEmpty()
+            ? new SideWords("--base", List.of("rev=HEAD"))
+            : request.base;
+    Suite suite = services.suite(request, request.paths);
+    AbOptions options = options(base, head);
+
+    try (AbJournal journal =
+        request.record ? new AbJournal(services.store(), services.settings.warnings) : null) {
+      Optional.ofNullable(journal).ifPresent(options::journal);
+      try (PairSession sides =
+          services
+              .runner()
+              .open(
+                  suite,
+                  base.source(services.environment),
+                  base.variant(request.choice()),
+                  head.source(services.environment),
+                  head.variant(request.choice()),
+                  request.compileTime)) {
+        AbResult result =
+            new AfterVerdicts(
+                    services,
+                    request.counters,
+                    request.explain,
+                    AfterVerdicts.prover(request.prove, request.budget, services))
+                .addTo(
+                    new AbComparer(options, services.settings.progress).compare(sides),
+                    series -> true,
+                    sides);
+        if (journal != null) {
+          services.attempt(() -> journal.keep(result));
+        }
+        return result;
+      }
+    }
+  }
+
+  private AbOptions options(SideWords base, SideWords head) {
+    List<String> words = new ArrayList<>(base.toRepeat(services.project()));
+    words.addAll(head.toRepeat(services.project()));
+    words.addAll(request.commandOptions);
+    AbOptions options =
+        new AbOptions()
+            .thresholds(services.thresholds())
+            .measureIdentical(request.measureIdentical)
+            .allowDifferentResults(
+                request.allowDifferentResults || services.config().allowDifferentResults())
+            .labels(base.label(), head.label())
+            .commandOptions(words);
+    return request.budget == null ? options : options.budget(request.budget);
+  }
+}

@@ -1,0 +1,236 @@
+package dev.benchline.compare.proof;
+
+import static java.util.Comparator.comparing;
+
+import com.google.common.base.Ticker;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
+import com.google.common.math.IntMath;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.compare.explain.Explanation;
+import dev.benchline.compare.explain.Inquiry;
+import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Cancelled;
+import dev.benchline.core.Progress;
+import dev.benchline.core.Words;
+import dev.benchline.core.pair.Experiment;
+import dev.benchline.core.pair.Part;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The search for the proof of one regression. */
+final class ProofSearch {
+  /** More parts than this name no cause. */
+  private static final int MOST_PARTS = 12;
+
+  private static final int MOST_GUESSES = 3;
+
+  private final Comparison row;
+  private final Experiment experiment;
+  private final Suspects suspects;
+  private final TrialRunner trials;
+  private final Progress progress;
+  private ProofText answers = new ProofText(List.of());
+  private DeltaDebugger search = new DeltaDebugger(List.of(), parts -> Recovery.NONE);
+  private Set<Part> cause = Set.of();
+  private Inquiry inquiry = Inquiry.NONE;
+
+  ProofSearch(
+      Comparison row,
+      Explanation explanation,
+      Experiment experiment,
+      boolean resultsDiffer,
+      Duration limit,
+      Ticker ticker,
+      Progress progress) {
+    this.row = row;
+    this.experiment = experiment;
+    this.progress = progress;
+    this.suspects = new Suspects(explanation);
+    this.trials = new TrialRunner(row, experiment, resultsDiffer, limit, ticker);
+  }
+
+  /** Empty unless it is proved. */
+  Set<Part> cause() {
+    return cause;
+  }
+
+  Inquiry inquiry() {
+    return new Inquiry(inquiry.text(), inquiry.proof(), trials.builds());
+  }
+
+  /** {@code earlier} are the causes of other regressions, which often share one. */
+  void findCause(Collection<Set<Part>> earlier) {
+    run(
+        () -> {
+          answers = new ProofText(experiment.parts());
+          List<Part> parts = suspects.ordered(answers.all());
+          if (parts.isEmpty()) {
+            giveUp("the sides have the same files and settings");
+            return;
+          }
+          search = new DeltaDebugger(parts, undone -> measure(undone, search.suspected()));
+          Stream<Set<Part>> likely =
+              Dependencies.units(parts).stream()
+                  .filter(unit -> unit.stream().anyMatch(suspects::isLikely))
+                  .limit(MOST_GUESSES);
+          Set<Part> found =
+              search.smallest(
+                  Stream.concat(earlier.stream().filter(parts::containsAll), likely).toList());
+          if (found.size() > 1 && found.size() <= MOST_PARTS && !search.isHeldTogether()) {
+            // One unlucky trial would leave a harmless part in, so each must be needed on fresh
+            // pairs too.
+            found =
+                new DeltaDebugger(
+                        parts.stream().filter(found::contains).toList(),
+                        undone -> measure(undone, 1))
+                    .smallest(List.of());
+          }
+          if (found.stream().anyMatch(part -> part.kind() == Part.Kind.COMPILER)) {
+            findPass();
+          } else if (found.size() > MOST_PARTS) {
+            giveUp("no fewer than " + found.size() + " parts give the time back");
+          } else if (!prove(
+              found,
+              found.size() > 1 && search.isHeldTogether()
+                  ? " They could not all be undone apart."
+                  : "")) {
+            giveUp(
+                "undoing "
+                    + ProofText.names(found)
+                    + " seemed to give the time back, but fresh pairs did not confirm it");
+          }
+        });
+  }
+
+  /** Switching passes off adds up to no faster program, so each is tried alone. */
+  private void findPass() {
+    List<Part> passes = suspects.ordered(experiment.passes());
+    for (int i = 0; i < passes.size(); i++) {
+      Set<Part> pass = Set.of(passes.get(i));
+      if (measure(pass, passes.size() - i) == Recovery.ALL) {
+        if (!prove(pass, "")) {
+          giveUp(
+              "switching off "
+                  + ProofText.names(pass)
+                  + " seemed to give the time back, but fresh pairs did not confirm it");
+        }
+        return;
+      }
+    }
+    giveUp(
+        passes.isEmpty()
+            ? "the compilers differ, and the new one has no passes that Benchline can switch off"
+            : "the compilers differ, and switching off any one of "
+                + passes.size()
+                + " passes does not give the time back");
+  }
+
+  /** Where the cause is not slow by itself, adds the parts that it needs to be. */
+  void findPartners() {
+    Set<Part> own = cause;
+    List<Part> others =
+        suspects.ordered(answers.all()).stream().filter(part -> !own.contains(part)).toList();
+    if (others.isEmpty() || !answers.all().containsAll(own)) {
+      return;
+    }
+    run(
+        () -> {
+          // A trial that keeps only the cause and these others, and is still slow.
+          Function<Set<Part>, Recovery> isSlowWith =
+              kept ->
+                  switch (measure(
+                      Sets.difference(ImmutableSet.copyOf(others), kept).immutableCopy(),
+                      others.size())) {
+                    case NONE, SOME -> Recovery.ALL;
+                    case ALL -> Recovery.NONE;
+                    case UNKNOWN -> Recovery.UNKNOWN;
+                  };
+          if (isSlowWith.apply(Set.of()) == Recovery.NONE) {
+            DeltaDebugger partners = new DeltaDebugger(others, isSlowWith);
+            Set<Part> both = Sets.union(own, partners.smallest(List.of())).immutableCopy();
+            if (both.size() <= MOST_PARTS
+                && !partners.isHeldTogether()
+                && both.stream().noneMatch(part -> part.kind() == Part.Kind.COMPILER)) {
+              prove(
+                  both,
+                  " They are slow only together, so undoing "
+                      + ProofText.names(own)
+                      + " is enough.");
+            }
+          }
+        });
+  }
+
+  private void run(Runnable step) {
+    trials.resume();
+    try {
+      step.run();
+    } catch (TrialRunner.OutOfTime e) {
+      giveUp("the budget ran out");
+    } catch (Cancelled e) {
+      giveUp("interrupted");
+    } catch (BenchlineException e) {
+      giveUp(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
+    } finally {
+      trials.pause();
+    }
+  }
+
+  private Recovery measure(Set<Part> undone, int left) {
+    Recovery found = trials.measure(undone);
+    int more =
+        2
+            + (undone.stream().anyMatch(part -> part.kind() == Part.Kind.PASS)
+                ? left
+                : IntMath.log2(Math.max(1, left), RoundingMode.CEILING));
+    int now = found == Recovery.ALL ? Math.min(left, undone.size()) : left;
+    progress.note(
+        String.format(
+            Locale.ROOT,
+            "Trial %d of %s: undoing %s %s; %s left, about %d s to go",
+            trials.builds(),
+            row.series().label(),
+            undone.size() > 2 ? undone.size() + " parts" : ProofText.names(undone),
+            trials.latest(),
+            Words.count(now, "part"),
+            trials.timeFor(now == 1 ? 2 : more).toSeconds()));
+    return found;
+  }
+
+  @CanIgnoreReturnValue
+  private boolean prove(Set<Part> found, String remark) {
+    progress.note("Confirming " + ProofText.names(found) + " on fresh pairs");
+    List<Part> parts =
+        found.stream()
+            .sorted(comparing(Part::kind).thenComparing(Part::name).thenComparing(Part::line))
+            .toList();
+    Optional<TrialRunner.Confirmed> confirmed = trials.confirm(found);
+    confirmed.ifPresent(
+        share -> {
+          inquiry =
+              new Inquiry(
+                  answers.proved(parts, share, remark),
+                  Optional.of(ProofText.proof(parts, share, experiment.patch(found))),
+                  0);
+          cause = found;
+        });
+    return confirmed.isPresent();
+  }
+
+  /** Keeps a finished proof even if a later trial fails. */
+  private void giveUp(String reason) {
+    inquiry =
+        cause.isEmpty()
+            ? new Inquiry(answers.unproved(reason, search.left()), Optional.empty(), 0)
+            : inquiry;
+  }
+}

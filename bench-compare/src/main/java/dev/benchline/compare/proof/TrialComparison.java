@@ -1,0 +1,136 @@
+package dev.benchline.compare.proof;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchline.compare.paired.Interval;
+import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.core.pair.Experiment;
+import dev.benchline.core.pair.PairedBenchmark;
+import dev.benchline.core.pair.PairedSample;
+import dev.benchline.core.pair.StoppingRule;
+import dev.benchline.core.result.Measurement;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Measures the figure of one regression on a trial and on one of the real sides. Each reading is
+ * the logarithm of how much worse the later of the two is.
+ */
+final class TrialComparison implements AutoCloseable {
+  /** A trial has failed, and so says nothing. */
+  static final class Failed extends Exception {
+    Failed(String reason) {
+      super(reason.lines().findFirst().orElse(""));
+    }
+  }
+
+  private final Comparison row;
+  private final PairedBenchmark benchmark;
+
+  /** Present if the two are the same code, or the figure has no noise. */
+  private final OptionalDouble exact;
+
+  private TrialComparison(Comparison row, PairedBenchmark benchmark, OptionalDouble exact) {
+    this.row = row;
+    this.benchmark = benchmark;
+    this.exact = exact;
+  }
+
+  /**
+   * With {@code resultsDiffer}, the real sides do not agree either, so a trial need agree with
+   * neither.
+   */
+  static TrialComparison of(
+      Comparison row, Experiment.Trial trial, boolean againstNew, boolean resultsDiffer)
+      throws Failed {
+    PairedBenchmark benchmark =
+        (againstNew ? trial.againstNew() : trial.againstBase())
+            .orElseThrow(() -> new Failed("it does not build"));
+    PairedBenchmark.Check check = benchmark.check();
+    for (List<Measurement> side : List.of(check.base(), check.head())) {
+      if (side.isEmpty() || side.get(0).median().isEmpty()) {
+        throw new Failed(
+            side.stream()
+                .flatMap(one -> one.failure().stream())
+                .map(failure -> failure.cause().toString())
+                .findFirst()
+                .orElse("it does not build"));
+      }
+    }
+    if (check.difference().isPresent() && !resultsDiffer) {
+      throw new Failed("its result differs");
+    } else if (!row.unit().isExact()) {
+      return new TrialComparison(
+          row, benchmark, check.identical() ? OptionalDouble.of(0) : OptionalDouble.empty());
+    }
+    double own =
+        Stream.concat((againstNew ? check.base() : check.head()).stream(), trial.figures().stream())
+            .filter(one -> one.series().metric().equals(row.series().metric()))
+            .flatMapToDouble(one -> one.median().stream())
+            .findFirst()
+            .orElseThrow(() -> new Failed("it has no " + row.series().metric()));
+    return new TrialComparison(
+        row,
+        benchmark,
+        OptionalDouble.of(
+            againstNew
+                ? worsening(row, own, median(row.head()))
+                : worsening(row, median(row.base()), own)));
+  }
+
+  /** How much worse the new side is than the base. */
+  static double lost(Comparison row) {
+    return row.series().isTime()
+        ? Math.log(row.worsening())
+        : worsening(row, median(row.base()), median(row.head()));
+  }
+
+  private static double median(@Nullable Measurement side) {
+    return requireNonNull(side).median().orElseThrow();
+  }
+
+  /** A figure may start from 0, so a millionth of the larger side's is added. */
+  private static double worsening(Comparison row, double before, double after) {
+    double floor = 1e-6 * Math.max(Math.abs(median(row.base())), Math.abs(median(row.head())));
+    return (row.unit().lowerIsBetter() ? 1 : -1)
+        * Math.log((Math.max(0, after) + floor) / (Math.max(0, before) + floor));
+  }
+
+  Optional<Interval> exact() {
+    return exact.stream().mapToObj(value -> new Interval(value, value, value)).findAny();
+  }
+
+  /** Reads fresh pairs until the rule is done. */
+  void sample(StoppingRule<Double> rule) throws Failed {
+    AtomicBoolean lacksMetric = new AtomicBoolean();
+    try {
+      benchmark.sample(
+          (sample, spent) -> {
+            Optional<Double> reading = reading(sample);
+            lacksMetric.set(reading.isEmpty());
+            return reading.isEmpty() || rule.isDoneAfter(reading.get(), spent);
+          });
+    } catch (PairedBenchmark.SideFailed e) {
+      throw new Failed(e.outcome().cause().toString());
+    }
+    if (lacksMetric.get()) {
+      throw new Failed("it has no " + row.series().metric());
+    }
+  }
+
+  private Optional<Double> reading(PairedSample sample) {
+    return row.series().isTime()
+        ? Optional.of(sample.timing().logRatio())
+        : Optional.ofNullable(sample.others().get(row.series().metric()))
+            .map(pair -> worsening(row, pair.base().median(), pair.head().median()));
+  }
+
+  @Override
+  public void close() {
+    benchmark.finish();
+  }
+}

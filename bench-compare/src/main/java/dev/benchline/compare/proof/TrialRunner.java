@@ -1,0 +1,251 @@
+package dev.benchline.compare.proof;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.base.Ticker;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.primitives.Doubles;
+import dev.benchline.compare.paired.Interval;
+import dev.benchline.compare.paired.PairedRule;
+import dev.benchline.compare.paired.PairedTest;
+import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.compare.verdict.Verdict;
+import dev.benchline.core.Words;
+import dev.benchline.core.pair.Experiment;
+import dev.benchline.core.pair.Part;
+import dev.benchline.core.pair.StoppingRule;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.DoubleStream;
+
+/** Builds and measures the trials for one regression, within a limit of time. */
+final class TrialRunner {
+  /** The search only steers, so it may look early and often. */
+  private static final ImmutableSet<Integer> SEARCH_LOOKS = ImmutableSet.of(8, 12, 20, 40, 80, 160);
+
+  private static final double SEARCH_ALPHA = 0.01;
+
+  private static final ImmutableSet<Integer> SHARE_LOOKS = ImmutableSet.of(20, 40, 80, 160, 320);
+
+  /** The two intervals at each of those looks share 2%. */
+  private static final double SHARE_ALPHA = 0.002;
+
+  private static final double NARROW = 0.25;
+  private static final double LEAST_PROVED = 0.5;
+  private static final double WIDEST_SHOWN = 99;
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+  /** The limit has passed. */
+  static final class OutOfTime extends RuntimeException {}
+
+  /**
+   * A share of what was lost, with its interval.
+   *
+   * @param rest how the trial differs from the base
+   */
+  record Confirmed(double share, double low, double high, Interval rest) {}
+
+  private final Comparison row;
+  private final Experiment experiment;
+  private final boolean resultsDiffer;
+  private final Duration limit;
+  private final Ticker ticker;
+  private final Stopwatch watch;
+  private final Set<Set<Part>> built = new HashSet<>();
+  private String latest = "";
+
+  TrialRunner(
+      Comparison row, Experiment experiment, boolean resultsDiffer, Duration limit, Ticker ticker) {
+    this.ticker = ticker;
+    this.watch = Stopwatch.createUnstarted(ticker);
+    this.row = row;
+    this.experiment = experiment;
+    this.resultsDiffer = resultsDiffer;
+    this.limit = limit;
+  }
+
+  int builds() {
+    return built.size();
+  }
+
+  /** What the last trial showed, for people. */
+  String latest() {
+    return latest;
+  }
+
+  /** For this many more trials, or until the limit. */
+  Duration timeFor(int more) {
+    return Comparators.max(
+        Duration.ZERO,
+        Comparators.min(
+            limit.minus(watch.elapsed()),
+            watch.elapsed().multipliedBy(more).dividedBy(Math.max(1, builds()))));
+  }
+
+  /** The clock stands still while other regressions are looked into. */
+  void pause() {
+    watch.stop();
+  }
+
+  void resume() {
+    watch.start();
+  }
+
+  private Experiment.Trial undo(Set<Part> parts, boolean clean) {
+    requireTime();
+    built.add(parts);
+    return experiment.undo(parts, clean);
+  }
+
+  private void requireTime() {
+    if (watch.elapsed().compareTo(limit) > 0) {
+      throw new OutOfTime();
+    }
+  }
+
+  /** Adds fresh readings until the rule is done. */
+  private void sample(TrialComparison comparison, List<Double> readings, StoppingRule<Double> rule)
+      throws TrialComparison.Failed {
+    requireTime();
+    comparison.sample(
+        (reading, spent) -> {
+          readings.add(reading);
+          boolean isDone = rule.isDoneAfter(reading, spent);
+          if (!isDone) {
+            requireTime();
+          }
+          return isDone;
+        });
+  }
+
+  Recovery measure(Set<Part> parts) {
+    try (TrialComparison comparison =
+        TrialComparison.of(row, undo(parts, false), true, resultsDiffer)) {
+      double share =
+          share(
+              comparison.exact().isPresent()
+                  ? comparison.exact().get().estimate()
+                  : roughly(comparison),
+              TrialComparison.lost(row));
+      latest =
+          comparison.exact().isPresent() && share == 0
+              ? "changes nothing"
+              : "gives back " + Words.percent(Math.max(0, share));
+      return Recovery.of(share);
+    } catch (TrialComparison.Failed e) {
+      latest = "says nothing (" + e.getMessage() + ")";
+      return Recovery.UNKNOWN;
+    }
+  }
+
+  private double roughly(TrialComparison comparison) throws TrialComparison.Failed {
+    List<Double> gains = new ArrayList<>();
+    Supplier<Interval> gain = () -> Interval.of(Doubles.toArray(gains), SEARCH_ALPHA);
+    sample(
+        comparison,
+        gains,
+        (reading, spent) ->
+            SEARCH_LOOKS.contains(gains.size())
+                && (isClear(gain.get())
+                    || gains.size() == Collections.max(SEARCH_LOOKS)
+                    || spent.compareTo(PATIENCE) > 0));
+    return gain.get().estimate();
+  }
+
+  private boolean isClear(Interval gain) {
+    return Recovery.of(share(gain.low(), TrialComparison.lost(row)))
+        == Recovery.of(share(gain.high(), TrialComparison.lost(row)));
+  }
+
+  private static double share(double gained, double lost) {
+    return lost <= 0
+        ? WIDEST_SHOWN
+        : Math.min(WIDEST_SHOWN, Math.expm1(-gained) / Math.expm1(-lost));
+  }
+
+  /**
+   * Tests one set by the rule of a verdict, on a clean build and fresh pairs. Empty unless it
+   * surely gives back most.
+   */
+  Optional<Confirmed> confirm(Set<Part> parts) {
+    Experiment.Trial trial = undo(parts, true);
+    try (TrialComparison againstNew = TrialComparison.of(row, trial, true, resultsDiffer)) {
+      List<Double> gains = new ArrayList<>();
+      return isGain(againstNew, gains)
+          ? Optional.of(size(againstNew, gains, trial)).filter(found -> found.low > LEAST_PROVED)
+          : Optional.empty();
+    } catch (TrialComparison.Failed e) {
+      return Optional.empty();
+    }
+  }
+
+  private boolean isGain(TrialComparison comparison, List<Double> gains)
+      throws TrialComparison.Failed {
+    if (comparison.exact().isPresent()) {
+      return comparison.exact().get().estimate() > 0;
+    }
+    PairedTest test =
+        new PairedTest(
+            PairedRule.DEFAULT.withThreshold(
+                Math.expm1(Math.min(0.01, TrialComparison.lost(row) / 2))));
+    sample(
+        comparison,
+        gains,
+        (gain, spent) -> {
+          test.add(gain);
+          return test.isDecided();
+        });
+    return test.decision().verdict() == Verdict.REGRESSED;
+  }
+
+  /** What was lost is measured anew too, as the gain and the rest together. */
+  private Confirmed size(TrialComparison againstNew, List<Double> gains, Experiment.Trial trial)
+      throws TrialComparison.Failed {
+    try (TrialComparison againstBase = TrialComparison.of(row, trial, false, resultsDiffer)) {
+      List<Double> rests = new ArrayList<>();
+      Stopwatch spent = Stopwatch.createStarted(ticker);
+      for (int pairs : SHARE_LOOKS) {
+        Confirmed found =
+            confirmed(interval(againstNew, gains, pairs), interval(againstBase, rests, pairs));
+        boolean isDecided = found.low > LEAST_PROVED || found.high < LEAST_PROVED;
+        if (pairs == Collections.max(SHARE_LOOKS)
+            || (isDecided
+                && (found.high - found.low < NARROW
+                    || spent.elapsed().multipliedBy(2).compareTo(PATIENCE) > 0))) {
+          return found;
+        }
+      }
+      throw new AssertionError();
+    }
+  }
+
+  private Interval interval(TrialComparison comparison, List<Double> readings, int pairs)
+      throws TrialComparison.Failed {
+    if (comparison.exact().isEmpty() && readings.size() < pairs) {
+      sample(comparison, readings, (reading, spent) -> readings.size() == pairs);
+    }
+    return comparison.exact().orElseGet(() -> Interval.of(Doubles.toArray(readings), SHARE_ALPHA));
+  }
+
+  private static Confirmed confirmed(Interval gain, Interval rest) {
+    DoubleSummaryStatistics corners =
+        DoubleStream.of(gain.low(), gain.high())
+            .flatMap(
+                gained ->
+                    DoubleStream.of(rest.low(), rest.high())
+                        .map(left -> share(gained, gained + left)))
+            .summaryStatistics();
+    return new Confirmed(
+        share(gain.estimate(), gain.estimate() + rest.estimate()),
+        corners.getMin(),
+        corners.getMax(),
+        rest);
+  }
+}

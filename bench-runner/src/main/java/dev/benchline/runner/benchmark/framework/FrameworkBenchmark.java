@@ -1,0 +1,225 @@
+package dev.benchline.runner.benchmark.framework;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multiset;
+import com.google.common.primitives.Doubles;
+import dev.benchline.core.pair.ProbeOnly;
+import dev.benchline.core.pair.SideInspector;
+import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.core.result.Samples;
+import dev.benchline.core.result.Series;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.benchmark.Benchmark;
+import dev.benchline.runner.benchmark.Instance;
+import dev.benchline.runner.benchmark.Placement;
+import dev.benchline.runner.benchmark.Result;
+import dev.benchline.runner.benchmark.Turns;
+import dev.benchline.runner.build.Attempt;
+import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.harness.ShortLoops;
+import dev.benchline.runner.harness.SourceSearch;
+import dev.benchline.runner.probe.ProfilingProbe;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** One benchmark of a harness, or all those of a set that share their process. */
+final class FrameworkBenchmark implements Benchmark {
+  private static final double LONGEST_LOOP_NANOS = 1e9;
+  private static final Duration ENOUGH_TURNS = Duration.ofMillis(60);
+
+  private final HarnessBuild build;
+  private final BenchmarkSet set;
+
+  /** As the harness names them, by their labels. */
+  private final Map<String, Series> listed;
+
+  private final Map<String, Loop> loops = new HashMap<>();
+
+  /** How many iterations make a sample, and what one of them took. */
+  private record Loop(long iterations, double iterationNanos) {}
+
+  FrameworkBenchmark(HarnessBuild build, BenchmarkSet set, List<Series> listed) {
+    this.build = build;
+    this.set = set;
+    this.listed =
+        listed.stream()
+            .collect(toMap(Series::label, one -> one, (first, later) -> first, LinkedHashMap::new));
+  }
+
+  @Override
+  public List<String> id() {
+    return set.sharesProcess()
+        ? List.of(set.name())
+        : List.of(Iterables.getOnlyElement(listed.keySet()), "", "");
+  }
+
+  @Override
+  public String selector() {
+    return build.name();
+  }
+
+  @Override
+  public boolean isPartOf(String name) {
+    return name.equals(build.name()) || name.equals(set.name());
+  }
+
+  @Override
+  public List<Series> timings() {
+    return listed.values().stream().map(build::named).toList();
+  }
+
+  @Override
+  public List<String> selection(Series timing) {
+    return List.of("--filter", SourceSearch.exactly(timing.benchmark()));
+  }
+
+  @Override
+  public Instance open(Placement placement, Benchmark partner) {
+    return new Rounds(placement, partner instanceof FrameworkBenchmark other ? other : this);
+  }
+
+  @Override
+  public boolean runsTheSameAs(Benchmark other) {
+    return other instanceof FrameworkBenchmark framework && build.isMadeLike(framework.build);
+  }
+
+  @Override
+  public boolean isSlowToStart() {
+    return set.sharesProcess();
+  }
+
+  @Override
+  public boolean averagesLoop() {
+    return true;
+  }
+
+  @Override
+  public Optional<SideInspector> inspector(Series timing, String side) {
+    if (!loops.containsKey(timing.label())) {
+      try (Instance once = open(Placement.ANYWHERE, this)) {
+        var unused = once.sample(timing);
+      }
+    }
+    return Optional.ofNullable(loops.get(timing.label()))
+        .map(loop -> new FrameworkTarget(build, set, own(timing), loop.iterationNanos))
+        .map(target -> new ProbeOnly(new ProfilingProbe(target, build.job())));
+  }
+
+  @Override
+  public Variant variant() {
+    return build.variant();
+  }
+
+  private Series own(Series timing) {
+    return requireNonNull(listed.get(timing.label()));
+  }
+
+  /** A round lasts until a benchmark has had all the turns that one process may give it. */
+  private final class Rounds implements Instance {
+    private final Placement placement;
+    private final FrameworkBenchmark partner;
+    private final int turnsPerRound;
+    private final Multiset<String> taken = HashMultiset.create();
+    private HarnessRound round;
+
+    Rounds(Placement placement, FrameworkBenchmark partner) {
+      this.placement = placement;
+      this.partner = partner;
+      this.turnsPerRound = partner.equals(FrameworkBenchmark.this) ? 1 : set.turns();
+      this.round = build.round(placement);
+    }
+
+    @Override
+    public void start() {
+      try {
+        set.open(round);
+      } catch (BenchmarkFailure e) {
+        // So will the first sample, which reports it.
+      }
+    }
+
+    @Override
+    public Turns turns(Series timing) {
+      return new Turns(0, turnsPerRound, ENOUGH_TURNS);
+    }
+
+    @Override
+    public List<Measurement> sample(Series timing) {
+      if (taken.add(timing.label(), 1) == turnsPerRound) {
+        round.close();
+        round = build.round(placement);
+        taken.clear();
+        taken.add(timing.label());
+      }
+      return Attempt.of(() -> measure(timing))
+          .orElse(failure -> List.of(build.failure(timing, failure)));
+    }
+
+    private List<Measurement> measure(Series timing) throws BenchmarkFailure {
+      List<Loop> known =
+          Stream.of(loops, partner.loops)
+              .flatMap(side -> Stream.ofNullable(side.get(timing.label())))
+              .toList();
+      long iterations = known.isEmpty() ? set.calibrate(own(timing), round) : agreed(known);
+      List<Measurement> read =
+          set.sample(own(timing), iterations, round).stream()
+              .sorted(comparing(one -> !one.series().isTime()))
+              .toList();
+      if (read.isEmpty() || !read.get(0).series().isTime()) {
+        throw new BenchmarkFailure(Outcome.Cause.ERROR, "it ran, and gave no time");
+      } else if (known.isEmpty() && read.get(0).best().isPresent()) {
+        loops.put(timing.label(), new Loop(iterations, ShortLoops.best(read)));
+      }
+      return read.stream()
+          .map(
+              one ->
+                  new Measurement(
+                      timing.withMetric(one.series().metric()),
+                      build.machine(),
+                      one.unit(),
+                      one.best().isPresent()
+                          ? new Outcome.Measured(Samples.of(one.best().getAsDouble()))
+                          : one.outcome(),
+                      Map.of()))
+          .toList();
+    }
+
+    /**
+     * A side that needs long loops to show all its work gets them, unless they take the other very
+     * long.
+     */
+    private static long agreed(List<Loop> sides) {
+      LongSummaryStatistics iterations =
+          sides.stream().mapToLong(Loop::iterations).summaryStatistics();
+      double slower = sides.stream().mapToDouble(Loop::iterationNanos).max().orElseThrow();
+      return (long)
+          Doubles.constrainToRange(
+              LONGEST_LOOP_NANOS / slower,
+              (double) iterations.getMin(),
+              (double) iterations.getMax());
+    }
+
+    @Override
+    public Result result(List<Measurement> sampled) {
+      return new Result(sampled, !round.wasParallel(), List.of());
+    }
+
+    @Override
+    public void close() {
+      round.close();
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.benchline.runner.source;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Range;
+import com.google.common.collect.Streams;
+import dev.benchline.core.pair.Part;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What became of one file. Each hunk is a part, and so is all that no hunk can say: that it came,
+ * went or was renamed, or is no text.
+ */
+final class FileEdit {
+  private final Path from;
+  private final Path to;
+  private final FileState before;
+  private final FileState after;
+  private final Map<Part, Span> hunks = new LinkedHashMap<>();
+  private final Optional<Part> whole;
+
+  /** The lines of a hunk on each side, from 0. */
+  record Span(Range<Integer> before, Range<Integer> after) {}
+
+  FileEdit(Path from, Path to, String name, FileState before, FileState after, List<Span> spans) {
+    this.from = from;
+    this.to = to;
+    this.before = before;
+    this.after = after;
+    List<String> was = before.lines();
+    List<String> is = after.lines();
+    for (Span span : spans) {
+      int first = span.after.lowerEndpoint();
+      hunks.put(
+          new Part(
+              Part.Kind.EDIT,
+              name,
+              span.after.isEmpty() ? Math.max(1, first) : first + 1,
+              readable(slice(was, span.before)),
+              readable(slice(is, span.after)),
+              openers(is, first, Iterables.concat(slice(is, span.after), slice(was, span.before)))),
+          span);
+    }
+    boolean isUncut = !before.isText() || !after.isText();
+    this.whole =
+        !isUncut && from.equals(to) && before.kind() == after.kind()
+            ? Optional.empty()
+            : Optional.of(
+                new Part(
+                    Part.Kind.EDIT,
+                    name,
+                    1,
+                    isUncut ? readable(was) : List.of(),
+                    isUncut ? readable(is) : List.of(),
+                    ""));
+  }
+
+  private static List<String> slice(List<String> lines, Range<Integer> range) {
+    return lines.subList(range.lowerEndpoint(), range.upperEndpoint());
+  }
+
+  private static List<String> readable(List<String> lines) {
+    return lines.stream()
+        .map(line -> new String(line.getBytes(ISO_8859_1), UTF_8).stripTrailing())
+        .toList();
+  }
+
+  /**
+   * The lines above a hunk that are indented less and less, which in most languages open its
+   * blocks.
+   */
+  private static String openers(List<String> lines, int first, Iterable<String> hunk) {
+    int indent =
+        Streams.stream(hunk)
+            .filter(FileEdit::isStatement)
+            .mapToInt(FileEdit::indent)
+            .findFirst()
+            .orElse(0);
+    StringBuilder found = new StringBuilder();
+    for (int i = first - 1; i >= 0 && indent > 0; i--) {
+      if (isStatement(lines.get(i)) && indent(lines.get(i)) < indent) {
+        indent = indent(lines.get(i));
+        found.append(lines.get(i));
+      }
+    }
+    return found.toString();
+  }
+
+  private static boolean isStatement(String line) {
+    return !line.isBlank()
+        && "{})#/*".indexOf(line.strip().charAt(0)) < 0
+        && !line.strip().matches("\\w+:|where");
+  }
+
+  private static int indent(String line) {
+    return line.length() - line.stripLeading().length();
+  }
+
+  List<Part> parts() {
+    return Stream.concat(whole.stream(), hunks.keySet().stream()).toList();
+  }
+
+  /** What is at each of its paths on the new side, once these parts are undone. */
+  Map<Path, FileState> without(Set<Part> undone) {
+    boolean isBack = whole.filter(undone::contains).isPresent();
+    FileState state = isBack ? before : after;
+    Map<Path, FileState> states =
+        new HashMap<>(Maps.toMap(List.of(from, to), unused -> FileState.ABSENT));
+    states.put(
+        isBack ? from : to,
+        hunks.isEmpty() ? state : new FileState(state.kind(), textWithout(undone)));
+    return states;
+  }
+
+  private String textWithout(Set<Part> undone) {
+    List<String> was = before.lines();
+    List<String> is = after.lines();
+    StringBuilder text = new StringBuilder();
+    int next = 0;
+    for (Span span : Maps.filterKeys(hunks, undone::contains).values()) {
+      is.subList(next, span.after.lowerEndpoint()).forEach(text::append);
+      slice(was, span.before).forEach(text::append);
+      next = span.after.upperEndpoint();
+    }
+    is.subList(next, is.size()).forEach(text::append);
+    return text.toString();
+  }
+}

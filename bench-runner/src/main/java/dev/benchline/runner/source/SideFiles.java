@@ -1,0 +1,162 @@
+package dev.benchline.runner.source;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.Streams;
+import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Words;
+import dev.benchline.core.result.Outcome;
+import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.backend.python.OwnModules;
+import dev.benchline.runner.build.JobContext;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Where the files of one side are.
+ *
+ * @param top the folder that holds them all
+ * @param root the project's root in there
+ * @param origin the user's own files that they stand for: the working tree, or the folder of {@code
+ *     dir=}
+ * @param project the root of the user's project
+ * @param start the user's folder from which typed paths are looked up
+ */
+public record SideFiles(
+    Path top, Path root, ProjectFiles origin, Path project, Path start, JobContext job) {
+  private static final String REMEDY =
+      "A side is not built from what git ignores or an earlier build made. In benchline.toml, make it with \"generate\" or the command's \"build\"; or list it under \"shared\" if it is the same for every side";
+
+  /** True if they are the user's own, to which nothing may be written. */
+  public boolean isInPlace() {
+    return top.equals(origin.top());
+  }
+
+  public SideTree tree() {
+    checkState(!isInPlace());
+    return new SideTree(top, job);
+  }
+
+  /** The same side in another tree. */
+  SideFiles in(SideTree other) {
+    Path otherRoot = other.top().resolve(top.relativize(root));
+    job.redaction().rename(other.top(), root.relativize(top));
+    job.redaction().rename(otherRoot, Path.of(""));
+    return new SideFiles(other.top(), otherRoot, origin, project, start, job);
+  }
+
+  /** The files as git sees them here, for copying. */
+  public ProjectFiles listing() {
+    return isInPlace() ? origin : new ProjectFiles(top, job);
+  }
+
+  public Path userRoot() {
+    return origin.top().resolve(top.relativize(root));
+  }
+
+  public Relocation relocation() {
+    return new Relocation(origin.top(), top, false, job);
+  }
+
+  /** The place of a path that the user typed. */
+  public Path locate(String typed) {
+    Path path = start.resolve(typed);
+    return isInPlace()
+        ? path
+        : relocation().of(Files.exists(path) ? realPath(path) : path.normalize());
+  }
+
+  /**
+   * A folder given with {@code dir=} also stands for the project, wherever it has the same path.
+   */
+  Variant relocated(Variant variant) {
+    return relocation().of(new Relocation(project, userRoot(), true, job).of(variant));
+  }
+
+  /**
+   * The command as this side's: in its counterpart of the working folder, and with its own Python
+   * modules.
+   */
+  public Command own(Command command, Variant given) throws BenchmarkFailure {
+    Path asked = job.environment().folder().resolve(command.folder());
+    Path folder =
+        asked.startsWith(top) ? asked : relocation().of(userRoot().equals(project) ? asked : start);
+    String ownFolders = relocation().of(given.environment().getOrDefault("PYTHONPATH", ""));
+    return command
+        .in(Files.isDirectory(folder) ? folder : root)
+        .with(
+            OwnModules.variables(
+                top,
+                root,
+                origin.top(),
+                ownFolders,
+                command
+                    .environment()
+                    .getOrDefault(
+                        "PYTHONPATH", job.environment().variable("PYTHONPATH").orElse("")),
+                job));
+  }
+
+  /**
+   * Fails if the variant names something that only the user's tree has, since it was ignored or
+   * built there. Using that would measure other code than this side's.
+   */
+  public void requireNamedBy(Variant given) throws BenchmarkFailure {
+    Optional<Path> lacking =
+        Streams.concat(
+                given.flags().stream(),
+                given.environment().values().stream(),
+                given.serverOptions().stream())
+            .flatMap(relocation()::mentionedIn)
+            .filter(
+                path ->
+                    Files.exists(origin.top().resolve(path))
+                        && Files.notExists(top.resolve(path))
+                        && origin.leftOut().stream().anyMatch(path::startsWith))
+            .findFirst();
+    if (lacking.isPresent()) {
+      throw new BenchmarkFailure(
+          Outcome.Cause.COMPILE, "this side has no " + lacking.get() + ". " + REMEDY);
+    }
+  }
+
+  /** Adds to a failure which of the files that it names were left out of this side. */
+  public BenchmarkFailure explained(BenchmarkFailure failure) {
+    String message = failure.outcome().message();
+    List<String> named =
+        origin.leftOut().stream()
+            .filter(path -> Files.notExists(top.resolve(path)) && mentions(message, path))
+            .map(Path::toString)
+            .toList();
+    return named.isEmpty()
+        ? failure
+        : new BenchmarkFailure(
+            failure.outcome().cause(),
+            message + "\nThis side has no " + Words.list(named) + ". " + REMEDY);
+  }
+
+  private static boolean mentions(String message, Path path) {
+    String name = String.valueOf(path.getFileName());
+    return Stream.of(name, name.replaceFirst("^lib(.*)\\.(a|so)$", "-l$1"))
+        .anyMatch(
+            word ->
+                Pattern.compile("(?<![\\w.-])" + Pattern.quote(word) + "(?![\\w-]|\\.\\w| command)")
+                    .matcher(message)
+                    .find());
+  }
+
+  public static Path realPath(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException e) {
+      throw BenchlineException.about(path, e);
+    }
+  }
+}
