@@ -38,7 +38,7 @@ class ManualIT {
       ImmutableMap.of(
           "--shard",
               "(?s).*1 dataset measured.*1 dataset measured.*2 datasets measured.*matmul\\.c.*stencil\\.c.*",
-          "ExamplePlugin", "2 datasets measured\\.",
+          "ExamplePlugin", "2 datasets measured(, of which \\d did not settle)?\\.",
           "TinyCompiler",
               "(?s).*takes the most time.*remove-dead-ops.*4 ops in 2 groups, 1 of them fused.*");
 
