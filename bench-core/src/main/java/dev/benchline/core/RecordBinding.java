@@ -20,6 +20,7 @@ import com.fasterxml.jackson.databind.type.LogicalType;
 import com.google.common.base.Joiner;
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.primitives.Primitives;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -58,18 +59,13 @@ final class RecordBinding {
 
   private static final ImmutableMap<Class<?>, String> KINDS =
       ImmutableMap.of(
-          String.class,
-          "text",
-          int.class,
-          "a whole number",
-          Number.class,
-          "a number",
-          Boolean.class,
-          "true or false",
-          boolean.class,
-          "true or false",
-          ArrayList.class,
-          "a list");
+          String.class, "text",
+          Integer.class, "a whole number",
+          Long.class, "a whole number",
+          Double.class, "a number",
+          Number.class, "a number",
+          Boolean.class, "true or false",
+          ArrayList.class, "a list");
 
   private RecordBinding() {}
 
@@ -95,7 +91,7 @@ final class RecordBinding {
           + "\" must be "
           + (wanted.isEnum()
               ? "one of " + Joiner.on(", ").join(wanted.getEnumConstants())
-              : KINDS.getOrDefault(wanted, "an object"));
+              : KINDS.getOrDefault(Primitives.wrap(wanted), "an object"));
     }
     return (field.isEmpty() ? "" : field + ": ") + Throwables.getRootCause(e).getMessage();
   }

@@ -53,9 +53,10 @@ public final class Text {
 
     @Override
     protected CoderResult decodeLoop(ByteBuffer in, CharBuffer out) {
-      CoderResult result;
-      while ((result = utf8.decode(in, out, false)).isError() && out.hasRemaining()) {
+      CoderResult result = utf8.decode(in, out, false);
+      while (result.isError() && out.hasRemaining()) {
         out.put(WINDOWS_1252.decode(ByteBuffer.wrap(new byte[] {in.get()})));
+        result = utf8.decode(in, out, false);
       }
       return result.isError() ? CoderResult.OVERFLOW : result;
     }

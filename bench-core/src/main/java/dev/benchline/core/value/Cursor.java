@@ -32,7 +32,7 @@ public final class Cursor {
   public Cursor(String source, InputStream in, long firstLine) {
     this.source = source;
     // Binary values may follow, so the bytes cannot be decoded as text.
-    this.in = Uncheck.get(BOMInputStream.builder().setInputStream(in)::get);
+    this.in = Uncheck.get(BOMInputStream.builder().setInputStream(in));
     this.line = firstLine;
   }
 

@@ -40,6 +40,7 @@ class ImportersTest {
   @ValueSource(
       strings = {
         "benchmark,value,unit\ngemm,1.5,ms\n",
+        "benchmark,value,unit\ngemm,1,ms\ngemm,2,ms\nTotal,3,\n",
         "\uFEFFBenchmark;Value;Unit\r\n\r\ngemm;1,5;ms\r\n;;\r\n",
         "Nightly results\n\nbenchmark\tvalue\tunit\ngemm\t1500\tus\n",
         "benchmark,value,unit\ngemm\u00a0a,1.5,ms.\ngemm a,1.5,ｍｓ\n",

@@ -79,7 +79,11 @@ public final class PlainCsv implements Format<List<Run>> {
     table.forEach(
         row -> {
           try {
-            reading.take(row);
+            // With a unit, "total" is a figure that someone measured, such as that of a whole
+            // compile.
+            if (!(table.columns().contains("unit") && row.text("unit").isEmpty() && row.isTotals())) {
+              reading.take(row);
+            }
           } catch (BenchlineException bad) {
             problems.add(bad.getMessage());
             if (problems.size() == MAX_PROBLEMS) {
