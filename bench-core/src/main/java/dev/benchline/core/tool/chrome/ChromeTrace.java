@@ -165,7 +165,7 @@ public final class ChromeTrace implements ProfileFormat {
     private final Progress progress;
     private long unreported;
 
-    public ReadProgress(Path file, Progress progress) throws IOException {
+    ReadProgress(Path file, Progress progress) throws IOException {
       int megabytes = Ints.saturatedCast(Files.size(file) / MEGABYTE);
       this.progress = megabytes < MIN_MEGABYTES ? Progress.SILENT : progress;
       this.progress.begin("Reading " + file.getFileName() + ", in MiB", megabytes);

@@ -81,7 +81,9 @@ public final class PlainCsv implements Format<List<Run>> {
           try {
             // With a unit, "total" is a figure that someone measured, such as that of a whole
             // compile.
-            if (!(table.columns().contains("unit") && row.text("unit").isEmpty() && row.isTotals())) {
+            if (!(table.columns().contains("unit")
+                && row.text("unit").isEmpty()
+                && row.isTotals())) {
               reading.take(row);
             }
           } catch (BenchlineException bad) {
