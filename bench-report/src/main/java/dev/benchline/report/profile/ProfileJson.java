@@ -172,15 +172,9 @@ record ProfileJson(
 
   private static Stream<Rank> ranks(HeatMap map) {
     String measure = map.view() == View.DEVICE ? "compute" : "idle";
-    return map.cells().cellSet().stream()
-        .map(
-            cell ->
-                new Rank(
-                    measure,
-                    cell.getRowKey(),
-                    cell.getColumnKey() == Profile.NO_STEP ? null : cell.getColumnKey(),
-                    cell.getValue().nanos(),
-                    cell.getValue().ratio()));
+    List<Rank> ranks = new ArrayList<>();
+    map.cells().rowMap().forEach((rank, steps) -> steps.forEach((step, cell) -> ranks.add(new Rank(measure, rank, step == Profile.NO_STEP ? null : step, cell.nanos(), cell.ratio()))));
+    return ranks.stream();
   }
 
   /** The fields of both, as {@code baseCalls} and {@code newCalls}. */
