@@ -128,6 +128,7 @@ class ExtendingIT {
   }
 
   @Test
+  @Tag("long")
   void backendsAreSetSideBySideUnderTheNamesThatUsersExpect() throws IOException {
     Fixtures.installed("clang");
 

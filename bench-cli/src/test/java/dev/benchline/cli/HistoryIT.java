@@ -198,6 +198,7 @@ class HistoryIT {
   }
 
   @Test
+  @Tag("long")
   void syncWorksAfterItsCacheIsPrunedAndInsideAGitHook() throws IOException {
     Fixtures.write(folder.resolve("one.csv"), "benchmark,value,unit\na,1,ms\n");
     String commit = Fixtures.commit(folder);

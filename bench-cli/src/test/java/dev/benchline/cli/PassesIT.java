@@ -154,6 +154,7 @@ class PassesIT {
   }
 
   @Test
+  @Tag("long")
   void whatTheExampleCompilerWritesIsRead() throws IOException {
     for (String arguments : List.of("base", "new fuse")) {
       String java = Path.of(System.getProperty("java.home"), "bin/java").toString();

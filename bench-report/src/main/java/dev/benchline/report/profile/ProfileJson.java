@@ -173,7 +173,19 @@ record ProfileJson(
   private static Stream<Rank> ranks(HeatMap map) {
     String measure = map.view() == View.DEVICE ? "compute" : "idle";
     List<Rank> ranks = new ArrayList<>();
-    map.cells().rowMap().forEach((rank, steps) -> steps.forEach((step, cell) -> ranks.add(new Rank(measure, rank, step == Profile.NO_STEP ? null : step, cell.nanos(), cell.ratio()))));
+    map.cells()
+        .rowMap()
+        .forEach(
+            (rank, steps) ->
+                steps.forEach(
+                    (step, cell) ->
+                        ranks.add(
+                            new Rank(
+                                measure,
+                                rank,
+                                step == Profile.NO_STEP ? null : step,
+                                cell.nanos(),
+                                cell.ratio()))));
     return ranks.stream();
   }
 
