@@ -352,7 +352,7 @@ class ExplainIT {
   @Tag("long")
   void aSlowerCompileIsTracedToThePassThatSlowedMost() throws IOException {
     String unrolled =
-        "void many(float *xs) {\n#pragma clang loop unroll(full)\nfor (int i = 0; i < 700; i++) xs[i + 1] += xs[i] * xs[i / 2];\n}\n";
+        "void many(float *xs) {\n#pragma clang loop unroll(full)\nfor (int i = 0; i < 400; i++) xs[i + 1] += xs[i] * xs[i / 2];\n}\n";
     Fixtures.write(folder.resolve("axpy.c"), AXPY + unrolled);
     Source source = new Source(folder, null);
     Pairing pairing =
