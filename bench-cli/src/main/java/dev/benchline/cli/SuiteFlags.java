@@ -108,7 +108,8 @@ final class SuiteFlags implements SettingFlags {
   @Option(
       names = "--tolerance",
       paramLabel = "MODE",
-      description = "For floats: typical:0.002 (the default), scaled:AMOUNT, relative:AMOUNT or exact.")
+      description =
+          "For floats: typical:0.002 (the default), scaled:AMOUNT, relative:AMOUNT or exact.")
   @Nullable String tolerance;
 
   @Option(

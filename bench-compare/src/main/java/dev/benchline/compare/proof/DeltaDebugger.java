@@ -5,7 +5,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import com.google.common.math.IntMath;
-import dev.benchline.core.pair.Part;
+import dev.benchline.core.pair.Delta;
 import java.math.RoundingMode;
 import java.util.HashMap;
 import java.util.List;
@@ -15,34 +15,34 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Finds a small set of parts that has some property, which all the parts together have. It tries
+ * Finds a small set of deltas that has some property, which all the deltas together have. It tries
  * the likeliest first, then halves, and where halving fails it goes on as delta debugging does
  * (Zeller and Hildebrandt, "Simplifying and Isolating Failure-Inducing Input", 2002).
  */
 final class DeltaDebugger {
   private static final int MOST_TIED = 6;
 
-  private final List<Part> parts;
-  private final Function<Set<Part>, Recovery> trial;
-  private final Map<Set<Part>, Recovery> known = new HashMap<>();
+  private final List<Delta> deltas;
+  private final Function<Set<Delta>, Recovery> trial;
+  private final Map<Set<Delta>, Recovery> known = new HashMap<>();
 
   /** The smallest set so far that gives all back. */
-  private Set<Part> enough;
+  private Set<Delta> enough;
 
   private int suspected;
 
-  /** The likeliest parts come first. */
-  DeltaDebugger(List<Part> parts, Function<Set<Part>, Recovery> trial) {
-    this.parts = parts;
+  /** The likeliest deltas come first. */
+  DeltaDebugger(List<Delta> deltas, Function<Set<Delta>, Recovery> trial) {
+    this.deltas = deltas;
     this.trial = trial;
-    this.enough = ImmutableSet.copyOf(parts);
-    this.suspected = parts.size();
+    this.enough = ImmutableSet.copyOf(deltas);
+    this.suspected = deltas.size();
     known.put(enough, Recovery.ALL);
     known.put(Set.of(), Recovery.NONE);
   }
 
-  Set<Part> smallest(List<Set<Part>> guesses) {
-    for (Set<Part> guess : guesses) {
+  Set<Delta> smallest(List<Set<Delta>> guesses) {
+    for (Set<Delta> guess : guesses) {
       if (test(guess) == Recovery.ALL) {
         break;
       }
@@ -55,19 +55,19 @@ final class DeltaDebugger {
     return enough;
   }
 
-  /** The parts that no trial has cleared. */
-  List<Part> left() {
+  /** The deltas that no trial has cleared. */
+  List<Delta> left() {
     return enough.stream()
         .filter(
-            part ->
+            delta ->
                 known.entrySet().stream()
                     .noneMatch(
                         tried ->
-                            tried.getValue() == Recovery.NONE && tried.getKey().contains(part)))
+                            tried.getValue() == Recovery.NONE && tried.getKey().contains(delta)))
         .toList();
   }
 
-  /** How many parts the search is looking at. */
+  /** How many deltas the search is looking at. */
   int suspected() {
     return Math.min(suspected, enough.size());
   }
@@ -81,11 +81,11 @@ final class DeltaDebugger {
                     tried.getValue() == Recovery.UNKNOWN && enough.containsAll(tried.getKey()));
   }
 
-  private List<Set<Part>> units() {
-    return Dependencies.units(parts.stream().filter(enough::contains).toList());
+  private List<Set<Delta>> units() {
+    return Dependencies.units(deltas.stream().filter(enough::contains).toList());
   }
 
-  private Recovery test(Set<Part> set) {
+  private Recovery test(Set<Delta> set) {
     Recovery found = known.get(set);
     if (found == null) {
       found = trial.apply(set);
@@ -101,12 +101,12 @@ final class DeltaDebugger {
    * Takes one unit to be the cause, so that a half that gives nothing back leaves the other. True
    * if that held.
    */
-  private boolean halve(List<Set<Part>> units) {
-    List<Set<Part>> suspects = units;
+  private boolean halve(List<Set<Delta>> units) {
+    List<Set<Delta>> suspects = units;
     while (suspects.size() > 1) {
       suspected = union(suspects).size();
-      List<Set<Part>> groups = Dependencies.groups(suspects);
-      Set<Part> half = union(firstHalf(groups.size() > 1 ? groups : suspects));
+      List<Set<Delta>> groups = Dependencies.groups(suspects);
+      Set<Delta> half = union(firstHalf(groups.size() > 1 ? groups : suspects));
       Recovery found = test(half);
       if (found != Recovery.ALL && found != Recovery.NONE) {
         break;
@@ -121,27 +121,27 @@ final class DeltaDebugger {
     return held;
   }
 
-  private static List<Set<Part>> firstHalf(List<Set<Part>> sets) {
+  private static List<Set<Delta>> firstHalf(List<Set<Delta>> sets) {
     return sets.subList(0, sets.size() / 2);
   }
 
-  private void reduce(List<Set<Part>> start) {
-    List<Set<Part>> sets = start;
+  private void reduce(List<Set<Delta>> start) {
+    List<Set<Delta>> sets = start;
     int pieces = 2;
     while (sets.size() > 1) {
-      List<List<Set<Part>>> cut =
+      List<List<Set<Delta>>> cut =
           Lists.partition(sets, IntMath.divide(sets.size(), pieces, RoundingMode.CEILING));
-      Set<Part> all = union(sets);
-      Optional<Set<Part>> piece =
+      Set<Delta> all = union(sets);
+      Optional<Set<Delta>> piece =
           cut.stream()
               .map(DeltaDebugger::union)
               .filter(set -> test(set) == Recovery.ALL)
               .findFirst();
-      Optional<Set<Part>> smaller =
+      Optional<Set<Delta>> smaller =
           piece.or(
               () ->
                   Lists.reverse(cut).stream()
-                      .<Set<Part>>map(one -> Sets.difference(all, union(one)).immutableCopy())
+                      .<Set<Delta>>map(one -> Sets.difference(all, union(one)).immutableCopy())
                       .filter(set -> test(set) == Recovery.ALL)
                       .findFirst());
       if (smaller.isPresent()) {
@@ -157,8 +157,8 @@ final class DeltaDebugger {
 
   /** Two harmless units that need each other can go only at once. */
   private void dropPairs() {
-    Set<Part> all = enough;
-    List<Set<Part>> tied =
+    Set<Delta> all = enough;
+    List<Set<Delta>> tied =
         units().stream()
             .filter(unit -> known.get(Sets.difference(all, unit)) == Recovery.UNKNOWN)
             .toList();
@@ -174,7 +174,7 @@ final class DeltaDebugger {
     }
   }
 
-  private static Set<Part> union(List<Set<Part>> sets) {
+  private static Set<Delta> union(List<Set<Delta>> sets) {
     return ImmutableSet.copyOf(Iterables.concat(sets));
   }
 }

@@ -9,7 +9,7 @@ import com.google.common.collect.Sets;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
-import dev.benchline.core.pair.Part;
+import dev.benchline.core.pair.Delta;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -41,20 +41,20 @@ final class Dependencies {
    * Code that has moved is one unit. With half of the move undone it would run twice or never, and
    * be slow or quick for that reason alone.
    */
-  static List<Set<Part>> units(List<Part> parts) {
+  static List<Set<Delta>> units(List<Delta> deltas) {
     Set<String> removed =
-        parts.stream()
-            .filter(part -> part.after().isEmpty())
-            .map(part -> text(part.before()))
+        deltas.stream()
+            .filter(delta -> delta.after().isEmpty())
+            .map(delta -> text(delta.before()))
             .collect(toSet());
     return joined(
-        Lists.transform(parts, Set::of),
-        part ->
+        Lists.transform(deltas, Set::of),
+        delta ->
             Stream.of(
                     text(
-                        part.before().isEmpty()
-                            ? part.after()
-                            : part.after().isEmpty() ? part.before() : List.of()))
+                        delta.before().isEmpty()
+                            ? delta.after()
+                            : delta.after().isEmpty() ? delta.before() : List.of()))
                 .filter(text -> text.length() >= LEAST_MOVED_CHARACTERS && removed.contains(text)));
   }
 
@@ -63,28 +63,29 @@ final class Dependencies {
   }
 
   /** Joins the units that bring in or take away the same name. */
-  static List<Set<Part>> groups(List<Set<Part>> units) {
+  static List<Set<Delta>> groups(List<Set<Delta>> units) {
     return joined(
         units,
-        part ->
-            part.kind() != Part.Kind.EDIT
+        delta ->
+            delta.kind() != Delta.Kind.EDIT
                 ? Stream.empty()
                 : Sets.symmetricDifference(
-                        words(part.before().stream()), words(part.after().stream()))
+                        words(delta.before().stream()), words(delta.after().stream()))
                     .stream()
                     .filter(DISTINCTIVE.asMatchPredicate()));
   }
 
   /** In the order of their first members. */
-  private static List<Set<Part>> joined(List<Set<Part>> sets, Function<Part, Stream<String>> keys) {
+  private static List<Set<Delta>> joined(
+      List<Set<Delta>> sets, Function<Delta, Stream<String>> keys) {
     MutableGraph<Object> ties = GraphBuilder.undirected().build();
-    for (Set<Part> set : sets) {
+    for (Set<Delta> set : sets) {
       ties.addNode(set);
       set.stream().flatMap(keys).forEach(key -> ties.putEdge(set, key));
     }
     Set<Object> seen = new HashSet<>();
-    List<Set<Part>> joined = new ArrayList<>();
-    for (Set<Part> first : sets) {
+    List<Set<Delta>> joined = new ArrayList<>();
+    for (Set<Delta> first : sets) {
       if (!seen.contains(first)) {
         Set<Object> tied = Graphs.reachableNodes(ties, first);
         seen.addAll(tied);

@@ -14,8 +14,8 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.Progress;
 import dev.benchline.core.Words;
+import dev.benchline.core.pair.Delta;
 import dev.benchline.core.pair.Experiment;
-import dev.benchline.core.pair.Part;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.Collection;
@@ -28,8 +28,8 @@ import java.util.stream.Stream;
 
 /** The search for the proof of one regression. */
 final class ProofSearch {
-  /** More parts than this name no cause. */
-  private static final int MOST_PARTS = 12;
+  /** More deltas than this name no cause. */
+  private static final int MOST_DELTAS = 12;
 
   private static final int MOST_GUESSES = 3;
 
@@ -39,8 +39,8 @@ final class ProofSearch {
   private final TrialRunner trials;
   private final Progress progress;
   private ProofText answers = new ProofText(List.of());
-  private DeltaDebugger search = new DeltaDebugger(List.of(), parts -> Recovery.NONE);
-  private Set<Part> cause = Set.of();
+  private DeltaDebugger search = new DeltaDebugger(List.of(), deltas -> Recovery.NONE);
+  private Set<Delta> cause = Set.of();
   private Inquiry inquiry = Inquiry.NONE;
 
   ProofSearch(
@@ -59,7 +59,7 @@ final class ProofSearch {
   }
 
   /** Empty unless it is proved. */
-  Set<Part> cause() {
+  Set<Delta> cause() {
     return cause;
   }
 
@@ -68,35 +68,35 @@ final class ProofSearch {
   }
 
   /** {@code earlier} are the causes of other regressions, which often share one. */
-  void findCause(Collection<Set<Part>> earlier) {
+  void findCause(Collection<Set<Delta>> earlier) {
     run(
         () -> {
-          answers = new ProofText(experiment.parts());
-          List<Part> parts = suspects.ordered(answers.all());
-          if (parts.isEmpty()) {
+          answers = new ProofText(experiment.deltas());
+          List<Delta> deltas = suspects.ordered(answers.all());
+          if (deltas.isEmpty()) {
             giveUp("the sides have the same files and settings");
             return;
           }
-          search = new DeltaDebugger(parts, undone -> measure(undone, search.suspected()));
-          Stream<Set<Part>> likely =
-              Dependencies.units(parts).stream()
+          search = new DeltaDebugger(deltas, undone -> measure(undone, search.suspected()));
+          Stream<Set<Delta>> likely =
+              Dependencies.units(deltas).stream()
                   .filter(unit -> unit.stream().anyMatch(suspects::isLikely))
                   .limit(MOST_GUESSES);
-          Set<Part> found =
+          Set<Delta> found =
               search.smallest(
-                  Stream.concat(earlier.stream().filter(parts::containsAll), likely).toList());
-          if (found.size() > 1 && found.size() <= MOST_PARTS && !search.isHeldTogether()) {
-            // One unlucky trial would leave a harmless part in, so each must be needed on fresh
+                  Stream.concat(earlier.stream().filter(deltas::containsAll), likely).toList());
+          if (found.size() > 1 && found.size() <= MOST_DELTAS && !search.isHeldTogether()) {
+            // One unlucky trial would leave a harmless delta in, so each must be needed on fresh
             // pairs too.
             found =
                 new DeltaDebugger(
-                        parts.stream().filter(found::contains).toList(),
+                        deltas.stream().filter(found::contains).toList(),
                         undone -> measure(undone, 1))
                     .smallest(List.of());
           }
-          if (found.stream().anyMatch(part -> part.kind() == Part.Kind.COMPILER)) {
+          if (found.stream().anyMatch(delta -> delta.kind() == Delta.Kind.COMPILER)) {
             findPass();
-          } else if (found.size() > MOST_PARTS) {
+          } else if (found.size() > MOST_DELTAS) {
             giveUp("no fewer than " + found.size() + " parts give the time back");
           } else if (!prove(
               found,
@@ -113,9 +113,9 @@ final class ProofSearch {
 
   /** Switching passes off adds up to no faster program, so each is tried alone. */
   private void findPass() {
-    List<Part> passes = suspects.ordered(experiment.passes());
+    List<Delta> passes = suspects.ordered(experiment.passes());
     for (int i = 0; i < passes.size(); i++) {
-      Set<Part> pass = Set.of(passes.get(i));
+      Set<Delta> pass = Set.of(passes.get(i));
       if (measure(pass, passes.size() - i) == Recovery.ALL) {
         if (!prove(pass, "")) {
           giveUp(
@@ -134,18 +134,18 @@ final class ProofSearch {
                 + " passes does not give the time back");
   }
 
-  /** Where the cause is not slow by itself, adds the parts that it needs to be. */
+  /** Where the cause is not slow by itself, adds the deltas that it needs to be. */
   void findPartners() {
-    Set<Part> own = cause;
-    List<Part> others =
-        suspects.ordered(answers.all()).stream().filter(part -> !own.contains(part)).toList();
+    Set<Delta> own = cause;
+    List<Delta> others =
+        suspects.ordered(answers.all()).stream().filter(delta -> !own.contains(delta)).toList();
     if (others.isEmpty() || !answers.all().containsAll(own)) {
       return;
     }
     run(
         () -> {
           // A trial that keeps only the cause and these others, and is still slow.
-          Function<Set<Part>, Recovery> isSlowWith =
+          Function<Set<Delta>, Recovery> isSlowWith =
               kept ->
                   switch (measure(
                       Sets.difference(ImmutableSet.copyOf(others), kept).immutableCopy(),
@@ -156,10 +156,10 @@ final class ProofSearch {
                   };
           if (isSlowWith.apply(Set.of()) == Recovery.NONE) {
             DeltaDebugger partners = new DeltaDebugger(others, isSlowWith);
-            Set<Part> both = Sets.union(own, partners.smallest(List.of())).immutableCopy();
-            if (both.size() <= MOST_PARTS
+            Set<Delta> both = Sets.union(own, partners.smallest(List.of())).immutableCopy();
+            if (both.size() <= MOST_DELTAS
                 && !partners.isHeldTogether()
-                && both.stream().noneMatch(part -> part.kind() == Part.Kind.COMPILER)) {
+                && both.stream().noneMatch(delta -> delta.kind() == Delta.Kind.COMPILER)) {
               prove(
                   both,
                   " They are slow only together, so undoing "
@@ -185,11 +185,11 @@ final class ProofSearch {
     }
   }
 
-  private Recovery measure(Set<Part> undone, int left) {
+  private Recovery measure(Set<Delta> undone, int left) {
     Recovery found = trials.measure(undone);
     int more =
         2
-            + (undone.stream().anyMatch(part -> part.kind() == Part.Kind.PASS)
+            + (undone.stream().anyMatch(delta -> delta.kind() == Delta.Kind.PASS)
                 ? left
                 : IntMath.log2(Math.max(1, left), RoundingMode.CEILING));
     int now = found == Recovery.ALL ? Math.min(left, undone.size()) : left;
@@ -207,19 +207,19 @@ final class ProofSearch {
   }
 
   @CanIgnoreReturnValue
-  private boolean prove(Set<Part> found, String remark) {
+  private boolean prove(Set<Delta> found, String remark) {
     progress.note("Confirming " + ProofText.names(found) + " on fresh pairs");
-    List<Part> parts =
+    List<Delta> deltas =
         found.stream()
-            .sorted(comparing(Part::kind).thenComparing(Part::name).thenComparing(Part::line))
+            .sorted(comparing(Delta::kind).thenComparing(Delta::name).thenComparing(Delta::line))
             .toList();
     Optional<TrialRunner.Confirmed> confirmed = trials.confirm(found);
     confirmed.ifPresent(
         share -> {
           inquiry =
               new Inquiry(
-                  answers.proved(parts, share, remark),
-                  Optional.of(ProofText.proof(parts, share, experiment.patch(found))),
+                  answers.proved(deltas, share, remark),
+                  Optional.of(ProofText.proof(deltas, share, experiment.patch(found))),
                   0);
           cause = found;
         });

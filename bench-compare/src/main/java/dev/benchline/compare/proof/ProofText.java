@@ -7,20 +7,20 @@ import com.google.common.collect.Lists;
 import dev.benchline.compare.explain.Proof;
 import dev.benchline.compare.paired.Interval;
 import dev.benchline.core.Words;
-import dev.benchline.core.pair.Part;
+import dev.benchline.core.pair.Delta;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Puts what a search came to into words. {@code all} are the parts in which the sides differ. */
-record ProofText(List<Part> all) {
+/** Puts what a search came to into words. {@code all} are the deltas in which the sides differ. */
+record ProofText(List<Delta> all) {
   private static final int MOST_LINES = 30;
   private static final int LONGEST_LINE = 200;
 
-  static Proof proof(List<Part> parts, TrialRunner.Confirmed confirmed, String patch) {
+  static Proof proof(List<Delta> deltas, TrialRunner.Confirmed confirmed, String patch) {
     return new Proof(
-        parts.get(0).kind().toString(),
-        Lists.transform(parts, ProofText::item),
+        deltas.get(0).kind().toString(),
+        Lists.transform(deltas, ProofText::item),
         rounded(confirmed.share()),
         rounded(confirmed.low()),
         rounded(confirmed.high()),
@@ -31,13 +31,13 @@ record ProofText(List<Part> all) {
     return (double) Math.round(1000 * share) / 1000;
   }
 
-  private static Proof.Item item(Part part) {
+  private static Proof.Item item(Delta delta) {
     String text =
-        part.kind() == Part.Kind.PASS
+        delta.kind() == Delta.Kind.PASS
             ? ""
-            : Stream.concat(marked("- ", part.before()), marked("+ ", part.after()))
+            : Stream.concat(marked("- ", delta.before()), marked("+ ", delta.after()))
                 .collect(joining("\n"));
-    return new Proof.Item(part.name(), part.line(), text);
+    return new Proof.Item(delta.name(), delta.line(), text);
   }
 
   private static Stream<String> marked(String mark, List<String> lines) {
@@ -49,25 +49,25 @@ record ProofText(List<Part> all) {
             .filter(unused -> lines.size() > MOST_LINES));
   }
 
-  static String name(Part part) {
-    return part.kind() == Part.Kind.FLAG && part.after().isEmpty()
-        ? "the removal of " + part.name()
-        : part.kind() == Part.Kind.PASS ? "the pass " + part.name() : item(part).place();
+  static String name(Delta delta) {
+    return delta.kind() == Delta.Kind.FLAG && delta.after().isEmpty()
+        ? "the removal of " + delta.name()
+        : delta.kind() == Delta.Kind.PASS ? "the pass " + delta.name() : item(delta).place();
   }
 
-  static String names(Collection<Part> parts) {
-    return Words.list(parts.stream().map(ProofText::name).toList());
+  static String names(Collection<Delta> deltas) {
+    return Words.list(deltas.stream().map(ProofText::name).toList());
   }
 
   /** {@code remark} follows the first sentence. */
-  String proved(List<Part> parts, TrialRunner.Confirmed confirmed, String remark) {
-    Part first = parts.get(0);
+  String proved(List<Delta> deltas, TrialRunner.Confirmed confirmed, String remark) {
+    Delta first = deltas.get(0);
     String action =
-        first.kind() == Part.Kind.PASS
+        first.kind() == Delta.Kind.PASS
             ? "Switching off " + name(first) + " (" + first.before().get(0) + ")"
             : "Undoing "
-                + names(parts)
-                + (parts.size() > 1 ? " together" : all.size() > 1 ? " alone" : "");
+                + names(deltas)
+                + (deltas.size() > 1 ? " together" : all.size() > 1 ? " alone" : "");
     return action
         + " gives back "
         + Words.percent(confirmed.share())
@@ -77,12 +77,13 @@ record ProofText(List<Part> all) {
         + Words.percent(confirmed.high())
         + ")."
         + remark
-        + (first.kind() == Part.Kind.PASS
+        + (first.kind() == Delta.Kind.PASS
             ? ""
-            : rest(all.stream().filter(part -> !parts.contains(part)).toList(), confirmed.rest()));
+            : rest(
+                all.stream().filter(delta -> !deltas.contains(delta)).toList(), confirmed.rest()));
   }
 
-  private static String rest(List<Part> others, Interval rest) {
+  private static String rest(List<Delta> others, Interval rest) {
     if (others.isEmpty()) {
       return "";
     }
@@ -99,13 +100,13 @@ record ProofText(List<Part> all) {
             + ".";
   }
 
-  private static String noun(List<Part> parts) {
-    return parts.stream().allMatch(part -> part.kind() == Part.Kind.EDIT)
+  private static String noun(List<Delta> deltas) {
+    return deltas.stream().allMatch(delta -> delta.kind() == Delta.Kind.EDIT)
         ? "hunk"
-        : parts.stream().allMatch(part -> part.kind() == Part.Kind.FLAG) ? "setting" : "part";
+        : deltas.stream().allMatch(delta -> delta.kind() == Delta.Kind.FLAG) ? "setting" : "part";
   }
 
-  String unproved(String reason, List<Part> left) {
+  String unproved(String reason, List<Delta> left) {
     return "Nothing is proved: "
         + reason
         + "."

@@ -10,7 +10,7 @@ import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Fact;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Progress;
-import dev.benchline.core.pair.Part;
+import dev.benchline.core.pair.Delta;
 import dev.benchline.core.pair.Sides;
 import dev.benchline.core.result.Series;
 import java.time.Duration;
@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds to the explanation of each confirmed regression the parts of the change that cost it. The
+ * Adds to the explanation of each confirmed regression the deltas of the change that cost it. The
  * verdicts stay as they are, whatever goes wrong.
  *
  * @param budget for each regression, with its builds; null for the usual half hour
@@ -40,7 +40,7 @@ public record Prover(@Nullable Duration budget, Progress progress) {
             .filter(row -> row.isConfirmedRegression() && wanted.test(row.series()))
             .toList();
     Map<Series, ProofSearch> searches = new LinkedHashMap<>();
-    Map<Set<Part>, ProofSearch> firstOfCause = new LinkedHashMap<>();
+    Map<Set<Delta>, ProofSearch> firstOfCause = new LinkedHashMap<>();
     for (Comparison row :
         regressions.stream().filter(one -> isOwnCase(one, regressions)).toList()) {
       sides

@@ -8,7 +8,7 @@ import com.google.common.collect.Maps;
 import dev.benchline.compare.explain.Evidence;
 import dev.benchline.compare.explain.Exhibit;
 import dev.benchline.compare.explain.Explanation;
-import dev.benchline.core.pair.Part;
+import dev.benchline.core.pair.Delta;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Orders the parts of a change by how near each is to where the profile has the extra time. */
+/** Orders the deltas of a change by how near each is to where the profile has the extra time. */
 final class Suspects {
   private static final Pattern NOT_CODE =
       Pattern.compile(
@@ -76,23 +76,23 @@ final class Suspects {
   }
 
   /** The likeliest comes first. */
-  List<Part> ordered(List<Part> parts) {
-    Map<Part, Double> scores = Maps.toMap(parts, this::score);
-    return parts.stream()
-        .sorted(comparingDouble(part -> -requireNonNull(scores.get(part))))
+  List<Delta> ordered(List<Delta> deltas) {
+    Map<Delta, Double> scores = Maps.toMap(deltas, this::score);
+    return deltas.stream()
+        .sorted(comparingDouble(delta -> -requireNonNull(scores.get(delta))))
         .toList();
   }
 
   /** Whether the profile points at it. */
-  boolean isLikely(Part part) {
-    return score(part) >= 1;
+  boolean isLikely(Delta delta) {
+    return score(delta) >= 1;
   }
 
-  private double score(Part part) {
-    if (part.kind() != Part.Kind.EDIT) {
-      return named.stream().anyMatch(name -> part.name().endsWith(name)) ? 1 : 0;
-    } else if (!part.after().isEmpty()
-        && Stream.concat(part.before().stream(), part.after().stream())
+  private double score(Delta delta) {
+    if (delta.kind() != Delta.Kind.EDIT) {
+      return named.stream().anyMatch(name -> delta.name().endsWith(name)) ? 1 : 0;
+    } else if (!delta.after().isEmpty()
+        && Stream.concat(delta.before().stream(), delta.after().stream())
             .allMatch(REMARK.asMatchPredicate())) {
       return -2;
     }
@@ -100,23 +100,23 @@ final class Suspects {
         Math.max(
             Double.MIN_NORMAL, hotLines.stream().mapToDouble(Exhibit.HotLines.Line::nanos).sum());
     List<Exhibit.HotLines.Line> inFile =
-        hotLines.stream().filter(line -> line.file().equals(part.name())).toList();
+        hotLines.stream().filter(line -> line.file().equals(delta.name())).toList();
     double onLines =
         inFile.stream()
                 .filter(
                     line ->
-                        line.number() >= part.line()
-                            && line.number() < part.line() + part.after().size())
+                        line.number() >= delta.line()
+                            && line.number() < delta.line() + delta.after().size())
                 .mapToDouble(Exhibit.HotLines.Line::nanos)
                 .sum()
             / all;
     Set<String> words =
-        Dependencies.words(Stream.concat(Stream.of(part.around()), part.after().stream()));
+        Dependencies.words(Stream.concat(Stream.of(delta.around()), delta.after().stream()));
     double inFunction =
         Maps.filterKeys(hotFunctions, words::contains).values().stream().reduce(0.0, Math::max);
     return ON_A_HOT_LINE * onLines
         + IN_A_HOT_FUNCTION * inFunction
         + (inFile.isEmpty() ? 0 : IN_A_HOT_FILE)
-        - (NOT_CODE.matcher(part.name()).matches() ? 1 : 0);
+        - (NOT_CODE.matcher(delta.name()).matches() ? 1 : 0);
   }
 }

@@ -45,7 +45,7 @@ final class TrialComparison implements AutoCloseable {
    * neither.
    */
   static TrialComparison of(
-      Comparison row, Experiment.Trial trial, boolean againstNew, boolean resultsDiffer)
+      Comparison row, Experiment.TrialBuild trial, boolean againstNew, boolean resultsDiffer)
       throws Failed {
     PairedBenchmark benchmark =
         (againstNew ? trial.againstNew() : trial.againstBase())

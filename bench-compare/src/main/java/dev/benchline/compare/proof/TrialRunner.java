@@ -11,8 +11,8 @@ import dev.benchline.compare.paired.PairedTest;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.Words;
+import dev.benchline.core.pair.Delta;
 import dev.benchline.core.pair.Experiment;
-import dev.benchline.core.pair.Part;
 import dev.benchline.core.pair.StoppingRule;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -58,7 +58,7 @@ final class TrialRunner {
   private final Duration limit;
   private final Ticker ticker;
   private final Stopwatch watch;
-  private final Set<Set<Part>> built = new HashSet<>();
+  private final Set<Set<Delta>> built = new HashSet<>();
   private String latest = "";
 
   TrialRunner(
@@ -98,10 +98,10 @@ final class TrialRunner {
     watch.start();
   }
 
-  private Experiment.Trial undo(Set<Part> parts, boolean clean) {
+  private Experiment.TrialBuild undo(Set<Delta> deltas, boolean clean) {
     requireTime();
-    built.add(parts);
-    return experiment.undo(parts, clean);
+    built.add(deltas);
+    return experiment.undo(deltas, clean);
   }
 
   private void requireTime() {
@@ -125,9 +125,9 @@ final class TrialRunner {
         });
   }
 
-  Recovery measure(Set<Part> parts) {
+  Recovery measure(Set<Delta> deltas) {
     try (TrialComparison comparison =
-        TrialComparison.of(row, undo(parts, false), true, resultsDiffer)) {
+        TrialComparison.of(row, undo(deltas, false), true, resultsDiffer)) {
       double share =
           share(
               comparison.exact().isPresent()
@@ -174,8 +174,8 @@ final class TrialRunner {
    * Tests one set by the rule of a verdict, on a clean build and fresh pairs. Empty unless it
    * surely gives back most.
    */
-  Optional<Confirmed> confirm(Set<Part> parts) {
-    Experiment.Trial trial = undo(parts, true);
+  Optional<Confirmed> confirm(Set<Delta> deltas) {
+    Experiment.TrialBuild trial = undo(deltas, true);
     try (TrialComparison againstNew = TrialComparison.of(row, trial, true, resultsDiffer)) {
       List<Double> gains = new ArrayList<>();
       return isGain(againstNew, gains)
@@ -206,7 +206,8 @@ final class TrialRunner {
   }
 
   /** What was lost is measured anew too, as the gain and the rest together. */
-  private Confirmed size(TrialComparison againstNew, List<Double> gains, Experiment.Trial trial)
+  private Confirmed size(
+      TrialComparison againstNew, List<Double> gains, Experiment.TrialBuild trial)
       throws TrialComparison.Failed {
     try (TrialComparison againstBase = TrialComparison.of(row, trial, false, resultsDiffer)) {
       List<Double> rests = new ArrayList<>();

@@ -1,5 +1,5 @@
 /**
- * Finds the parts of a change that cost the time, by undoing them. The search may look as often as
+ * Finds the deltas of a change that cost the time, by undoing them. The search may look as often as
  * it likes, since only its one answer is tested, and on fresh pairs.
  */
 @Internal

@@ -3,7 +3,7 @@ package dev.benchline.compare.proof;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.benchline.core.pair.Part;
+import dev.benchline.core.pair.Delta;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -17,23 +17,23 @@ import net.jqwik.api.constraints.UniqueElements;
 import org.junit.jupiter.api.Test;
 
 class DeltaDebuggerTest {
-  private static List<Part> hunks(int count) {
+  private static List<Delta> hunks(int count) {
     return IntStream.range(0, count)
         .mapToObj(
-            i -> new Part(Part.Kind.EDIT, "a.c", i + 1, List.of("x" + i), List.of("y" + i), ""))
+            i -> new Delta(Delta.Kind.EDIT, "a.c", i + 1, List.of("x" + i), List.of("y" + i), ""))
         .toList();
   }
 
   @Property(seed = "1", tries = 200)
   void oneCauseIsFoundByHalving(
       @ForAll @IntRange(min = 1, max = 64) int count, @ForAll @IntRange(max = 63) int place) {
-    List<Part> parts = hunks(count);
-    Part cause = parts.get(place % count);
+    List<Delta> deltas = hunks(count);
+    Delta cause = deltas.get(place % count);
     AtomicInteger trials = new AtomicInteger();
 
-    Set<Part> found =
+    Set<Delta> found =
         new DeltaDebugger(
-                parts,
+                deltas,
                 undone -> {
                   trials.incrementAndGet();
                   return undone.contains(cause) ? Recovery.ALL : Recovery.NONE;
@@ -48,23 +48,23 @@ class DeltaDebuggerTest {
   void causesThatShareTheCostAreFoundAmongHunksThatNeedEachOther(
       @ForAll @Size(min = 6, max = 6) @UniqueElements List<@IntRange(max = 23) Integer> places,
       @ForAll @IntRange(min = 1, max = 2) int count) {
-    List<Part> parts = hunks(24);
-    List<Part> causes = places.stream().limit(count).map(parts::get).toList();
-    Function<Set<Part>, Recovery> trial =
+    List<Delta> deltas = hunks(24);
+    List<Delta> causes = places.stream().limit(count).map(deltas::get).toList();
+    Function<Set<Delta>, Recovery> trial =
         undone ->
-            undone.contains(parts.get(places.get(2))) != undone.contains(parts.get(places.get(3)))
+            undone.contains(deltas.get(places.get(2))) != undone.contains(deltas.get(places.get(3)))
                 ? Recovery.UNKNOWN
                 : Recovery.of((double) causes.stream().filter(undone::contains).count() / count);
 
-    assertThat(new DeltaDebugger(parts, trial).smallest(List.of()))
+    assertThat(new DeltaDebugger(deltas, trial).smallest(List.of()))
         .containsExactlyInAnyOrderElementsOf(causes);
   }
 
   @Test
   void aBlockThatMovedIsNeverUndoneByHalves() {
     List<String> block = List.of("  normalise(all, count);");
-    Part gone = new Part(Part.Kind.EDIT, "a.c", 3, block, List.of(), "");
-    Part come = new Part(Part.Kind.EDIT, "a.c", 9, List.of(), block, "");
+    Delta gone = new Delta(Delta.Kind.EDIT, "a.c", 3, block, List.of(), "");
+    Delta come = new Delta(Delta.Kind.EDIT, "a.c", 9, List.of(), block, "");
 
     assertThat(
             new DeltaDebugger(
@@ -76,10 +76,10 @@ class DeltaDebuggerTest {
 
   @Test
   void whatATrialClearedIsNotLeft() {
-    List<Part> parts = hunks(8);
+    List<Delta> deltas = hunks(8);
     DeltaDebugger search =
         new DeltaDebugger(
-            parts,
+            deltas,
             undone -> {
               if (undone.size() < 4) {
                 throw new TrialRunner.OutOfTime();
@@ -88,6 +88,6 @@ class DeltaDebuggerTest {
             });
 
     assertThatThrownBy(() -> search.smallest(List.of())).isInstanceOf(TrialRunner.OutOfTime.class);
-    assertThat(search.left()).isEqualTo(parts.subList(4, 8));
+    assertThat(search.left()).isEqualTo(deltas.subList(4, 8));
   }
 }

@@ -11,8 +11,8 @@ import java.util.Set;
  */
 @Internal
 public interface Experiment {
-  /** A build with some parts undone. It lasts until the next is made. */
-  interface Trial {
+  /** A build with some deltas undone. It lasts until the next is made. */
+  interface TrialBuild {
     /**
      * The trial as the base, and the new side as itself. Empty if the trial lacks the benchmark.
      */
@@ -26,14 +26,14 @@ public interface Experiment {
   }
 
   /** With all of these undone, the new side is the base. */
-  List<Part> parts();
+  List<Delta> deltas();
 
   /** The passes of the new side's compiler that can be switched off, the likelier causes first. */
-  List<Part> passes();
+  List<Delta> passes();
 
   /** Unless it is to be {@code clean}, a trial may keep what was built for an earlier one. */
-  Trial undo(Set<Part> parts, boolean clean);
+  TrialBuild undo(Set<Delta> deltas, boolean clean);
 
-  /** A diff that undoes the edits among the parts. */
-  String patch(Set<Part> parts);
+  /** A diff that undoes the edits among the deltas. */
+  String patch(Set<Delta> deltas);
 }

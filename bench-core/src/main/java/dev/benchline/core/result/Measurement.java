@@ -3,12 +3,14 @@ package dev.benchline.core.result;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.primitives.Doubles;
 import dev.benchline.core.Internal;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -77,10 +79,10 @@ public record Measurement(
   @Internal public static final String PEAK_BYTES = "peakBytes";
 
   /** The values of a sweep that it was measured with, as in {@code A=1,B=2}. */
-  @Internal public static final String SWEPT = "swept";
+  private static final String SWEPT = "swept";
 
   /** On the fastest of a sweep: the variants that it could not be told from, one on each line. */
-  @Internal public static final String WINNER = "winner";
+  private static final String WINNER = "winner";
 
   /** The {@link Clock}, where it is not the host's. */
   @Internal public static final String CLOCK = "clock";
@@ -215,6 +217,42 @@ public record Measurement(
 
   public boolean isUnsettled() {
     return "false".equals(details.get(SETTLED));
+  }
+
+  /** The values of a sweep that it was measured with, in the order that they were swept. */
+  @Internal
+  public Map<String, String> sweptValues() {
+    Map<String, String> values = new LinkedHashMap<>();
+    Splitter.on(',')
+        .omitEmptyStrings()
+        .split(detail(SWEPT).orElse(""))
+        .forEach(
+            word ->
+                values.put(
+                    word.replaceFirst("(?s)=.*", ""), word.substring(word.indexOf('=') + 1)));
+    return values;
+  }
+
+  @Internal
+  public Measurement withSweptValues(Map<String, String> values) {
+    return withDetail(SWEPT, Joiner.on(',').withKeyValueSeparator('=').join(values));
+  }
+
+  /** Whether it is the fastest variant of its sweep. */
+  @Internal
+  public boolean isWinner() {
+    return details.containsKey(WINNER);
+  }
+
+  /** The variants that a winner could not be told from. */
+  @Internal
+  public List<String> tiedWith() {
+    return detail(WINNER).orElse("").lines().toList();
+  }
+
+  @Internal
+  public Measurement asWinner(List<String> tiedWith) {
+    return withDetail(WINNER, String.join("\n", tiedWith));
   }
 
   public Measurement with(Outcome otherOutcome) {

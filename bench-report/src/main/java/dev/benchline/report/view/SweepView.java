@@ -4,7 +4,6 @@ import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
@@ -20,7 +19,6 @@ import dev.benchline.report.table.TableBuilder;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.DoubleSummaryStatistics;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,35 +45,19 @@ public final class SweepView {
   public record Cell(String text, long heat, boolean winner) {}
 
   SweepView(Run run) {
-    this.timings =
-        run.measurements().stream()
-            .filter(one -> !one.detail(Measurement.SWEPT).orElse("").isEmpty())
-            .toList();
-    this.winners =
-        timings.stream().filter(one -> one.detail(Measurement.WINNER).isPresent()).toList();
+    this.timings = run.measurements().stream().filter(one -> !one.sweptValues().isEmpty()).toList();
+    this.winners = timings.stream().filter(Measurement::isWinner).toList();
   }
 
   boolean isEmpty() {
     return timings.isEmpty();
   }
 
-  private static List<String> tied(Measurement winner) {
-    return winner.detail(Measurement.WINNER).orElse("").lines().toList();
-  }
-
-  private static Map<String, String> values(Measurement timing) {
-    Map<String, String> values = new LinkedHashMap<>();
-    Splitter.on(',')
-        .split(timing.detail(Measurement.SWEPT).orElse(""))
-        .forEach(
-            word ->
-                values.put(
-                    word.replaceFirst("(?s)=.*", ""), word.substring(word.indexOf('=') + 1)));
-    return values;
-  }
-
   private List<String> valuesOf(String parameter) {
-    return timings.stream().map(one -> values(one).getOrDefault(parameter, "")).distinct().toList();
+    return timings.stream()
+        .map(one -> one.sweptValues().getOrDefault(parameter, ""))
+        .distinct()
+        .toList();
   }
 
   void write(ObjectNode json) {
@@ -84,8 +66,9 @@ public final class SweepView {
       for (Measurement winner : winners) {
         ObjectNode one = all.addObject();
         RunJson.write(winner.series(), one);
-        tied(winner)
-            .forEach(one.put("confirmed", tied(winner).isEmpty()).putArray("tiedWith")::add);
+        winner
+            .tiedWith()
+            .forEach(one.put("confirmed", winner.tiedWith().isEmpty()).putArray("tiedWith")::add);
       }
     }
   }
@@ -102,12 +85,12 @@ public final class SweepView {
             "On fresh pairs",
             Section.Column.Kind.TEXT,
             one ->
-                tied(one).isEmpty()
+                one.tiedWith().isEmpty()
                     ? Section.Cell.of("confirmed", Tone.GOOD)
-                    : Section.Cell.of("a tie with " + Words.list(tied(one)), Tone.DOUBTFUL))
+                    : Section.Cell.of("a tie with " + Words.list(one.tiedWith()), Tone.DOUBTFUL))
         .titled("Winners")
         .ifPresent(sections::add);
-    List<String> parameters = List.copyOf(values(timings.get(0)).keySet());
+    List<String> parameters = List.copyOf(timings.get(0).sweptValues().keySet());
     Multimaps.index(timings, one -> one.series().benchmark())
         .asMap()
         .forEach(
@@ -129,9 +112,10 @@ public final class SweepView {
     return among.stream()
         .filter(
             one ->
-                one.median().orElse(0) > 0 && values(one).entrySet().containsAll(wanted.entrySet()))
+                one.median().orElse(0) > 0
+                    && one.sweptValues().entrySet().containsAll(wanted.entrySet()))
         .min(
-            comparing((Measurement one) -> one.detail(Measurement.WINNER).isEmpty())
+            comparing((Measurement one) -> !one.isWinner())
                 .thenComparingDouble(one -> one.median().orElseThrow()));
   }
 
@@ -210,7 +194,7 @@ public final class SweepView {
                     100
                         * (Math.log(one.median().orElseThrow()) - logs.getMin())
                         / Math.max(0.2, logs.getMax() - logs.getMin())),
-                one.detail(Measurement.WINNER).isPresent());
+                one.isWinner());
     return new Section.Figure(
         "html/sweep-map.ftlh",
         new HeatMap(

@@ -69,7 +69,8 @@ public final class DataFiles {
                       Files.writeString(empty.resolve("input"), "python\n" + python.expression()))
               .resolve("input");
       return new Input.Stored(
-          List.of(new Input.Part(file, Input.Part.PYTHON, null)), Hashes.of(python.expression()));
+          List.of(new Input.ValueFile(file, Input.ValueFile.PYTHON, null)),
+          Hashes.of(python.expression()));
     } else if (data instanceof Data.ScriptFile file) {
       return scripted(ScriptParser.read(resolve(folder, file.path())), folder);
     }
@@ -107,7 +108,7 @@ public final class DataFiles {
     return folder.resolve(path);
   }
 
-  private record Hashed(Input.Part part, String hash) {}
+  private record Hashed(Input.ValueFile part, String hash) {}
 
   private static Input stored(List<Hashed> parts) {
     return new Input.Stored(
@@ -135,7 +136,7 @@ public final class DataFiles {
       throw BenchlineException.about(file, e);
     }
     List<String> types = values.stream().map(value -> value.type().withoutSizes()).toList();
-    return new Hashed(new Input.Part(file, "the test block", types), job.hash(file));
+    return new Hashed(new Input.ValueFile(file, "the test block", types), job.hash(file));
   }
 
   private List<Hashed> generated(List<Data.Item> items, boolean distinctSeeds)
@@ -167,14 +168,15 @@ public final class DataFiles {
           }
         };
     return new Hashed(
-        new Input.Part(cached(key, generate), "the test block", List.of(type.withoutSizes())), key);
+        new Input.ValueFile(cached(key, generate), "the test block", List.of(type.withoutSizes())),
+        key);
   }
 
   private Hashed binary(Path file) throws BenchmarkFailure {
     List<StoredValue> values = values(file);
     List<String> types = values.stream().map(value -> value.type().withoutSizes()).toList();
     return new Hashed(
-        new Input.Part(values.isEmpty() ? file : values.get(0).file(), file.toString(), types),
+        new Input.ValueFile(values.isEmpty() ? file : values.get(0).file(), file.toString(), types),
         job.hash(file));
   }
 
@@ -194,7 +196,7 @@ public final class DataFiles {
           };
       plain = cached(Hashes.of("unpacked", hash), unpack);
     }
-    return new Hashed(new Input.Part(plain, file.toString(), null), hash);
+    return new Hashed(new Input.ValueFile(plain, file.toString(), null), hash);
   }
 
   private static boolean startsWithMark(Path file) {

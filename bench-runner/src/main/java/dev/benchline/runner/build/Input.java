@@ -11,7 +11,7 @@ public sealed interface Input {
   String hash();
 
   /** Files that hold the arguments, in order. */
-  record Stored(List<Part> parts, String hash) implements Input {}
+  record Stored(List<ValueFile> parts, String hash) implements Input {}
 
   /** An expression to evaluate on the server, with paths relative to {@code folder}. */
   record Scripted(Script script, Path folder, String hash) implements Input {}
@@ -23,7 +23,7 @@ public sealed interface Input {
    * @param types of its values, without sizes; null for a text file that holds all the arguments,
    *     whose numbers take their types from the entry point
    */
-  record Part(Path file, String origin, @Nullable List<String> types) {
+  record ValueFile(Path file, String origin, @Nullable List<String> types) {
     /** The origin of a file that holds an expression. */
     public static final String PYTHON = "the python input";
   }

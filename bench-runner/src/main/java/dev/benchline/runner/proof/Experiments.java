@@ -3,9 +3,9 @@ package dev.benchline.runner.proof;
 import com.google.common.base.Suppliers;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.pair.Delta;
 import dev.benchline.core.pair.Experiment;
 import dev.benchline.core.pair.PairedBenchmark;
-import dev.benchline.core.pair.Part;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
 import dev.benchline.runner.BenchmarkFailure;
@@ -76,12 +76,12 @@ public final class Experiments {
     }
 
     @Override
-    public List<Part> parts() {
-      return builds.get().parts();
+    public List<Delta> deltas() {
+      return builds.get().deltas();
     }
 
     @Override
-    public List<Part> passes() {
+    public List<Delta> passes() {
       Benchmark benchmark = onHead.benchmark();
       switches =
           switch (benchmark.optimiser()) {
@@ -99,7 +99,7 @@ public final class Experiments {
                                 compilerOf(benchmark.variant()), benchmark.variant(), job))
                     .orElse(failure -> PassSwitches.NONE);
           };
-      return switches.parts();
+      return switches.deltas();
     }
 
     private String compilerOf(Variant variant) throws BenchmarkFailure {
@@ -112,11 +112,12 @@ public final class Experiments {
     }
 
     @Override
-    public Experiment.Trial undo(Set<Part> parts, boolean clean) {
+    public Experiment.TrialBuild undo(Set<Delta> deltas, boolean clean) {
       TrialBuilds builder = builds.get();
       PreparedSuite trial =
-          whileBuilding(() -> builder.build(onHead.benchmark().selector(), parts, switches, clean));
-      return new Experiment.Trial() {
+          whileBuilding(
+              () -> builder.build(onHead.benchmark().selector(), deltas, switches, clean));
+      return new Experiment.TrialBuild() {
         @Override
         public Optional<PairedBenchmark> againstNew() {
           return in(trial).map(own -> own.pairedWith(onHead, job));
@@ -139,8 +140,8 @@ public final class Experiments {
     }
 
     @Override
-    public String patch(Set<Part> parts) {
-      return builds.get().patch(parts);
+    public String patch(Set<Delta> deltas) {
+      return builds.get().patch(deltas);
     }
   }
 }

@@ -4,7 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
-import dev.benchline.core.pair.Part;
+import dev.benchline.core.pair.Delta;
 import dev.benchline.runner.build.FileKinds;
 import dev.benchline.runner.source.BuildTrees;
 import dev.benchline.runner.source.Edits;
@@ -26,7 +26,7 @@ final class KeptTrees implements BuildTrees {
 
   private final Edits edits;
   private final Map<String, SideTree> trees = new HashMap<>();
-  private Set<Part> undone = Set.of();
+  private Set<Delta> undone = Set.of();
   private List<Path> code = List.of();
   private boolean reused;
 
@@ -35,8 +35,8 @@ final class KeptTrees implements BuildTrees {
   }
 
   /** {@code sources} are all the files of the next trial. */
-  void turnTo(Set<Part> parts, ProjectFiles sources, boolean clean) {
-    undone = parts;
+  void turnTo(Set<Delta> deltas, ProjectFiles sources, boolean clean) {
+    undone = deltas;
     code =
         Sets.union(sources.tracked(), sources.untracked()).stream()
             .filter(FileKinds::isCode)

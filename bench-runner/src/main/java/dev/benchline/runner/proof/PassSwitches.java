@@ -12,7 +12,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.benchline.core.ShellWords;
 import dev.benchline.core.capture.CompilerCapture;
-import dev.benchline.core.pair.Part;
+import dev.benchline.core.pair.Delta;
 import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
@@ -107,12 +107,12 @@ record PassSwitches(Map<String, List<String>> flags, boolean areOfXla) {
         false);
   }
 
-  List<Part> parts() {
+  List<Delta> deltas() {
     return flags.entrySet().stream()
         .map(
             pass ->
-                Part.setting(
-                    Part.Kind.PASS,
+                Delta.setting(
+                    Delta.Kind.PASS,
                     pass.getKey(),
                     List.of(String.join(" ", pass.getValue())),
                     List.of()))
@@ -120,10 +120,10 @@ record PassSwitches(Map<String, List<String>> flags, boolean areOfXla) {
   }
 
   /** XLA reads only the last list of passes that it is given. */
-  Variant without(Set<Part> undone, Variant variant) {
+  Variant without(Set<Delta> undone, Variant variant) {
     List<String> off =
         undone.stream()
-            .filter(part -> part.kind() == Part.Kind.PASS)
+            .filter(delta -> delta.kind() == Delta.Kind.PASS)
             .flatMap(pass -> requireNonNull(flags.get(pass.name())).stream())
             .toList();
     List<String> all = ImmutableList.copyOf(Iterables.concat(variant.flags(), off));

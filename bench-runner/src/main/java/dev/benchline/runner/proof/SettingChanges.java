@@ -3,7 +3,7 @@ package dev.benchline.runner.proof;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.benchline.core.ShellWords;
-import dev.benchline.core.pair.Part;
+import dev.benchline.core.pair.Delta;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.backend.cfamily.CFlags;
 import java.util.ArrayList;
@@ -18,12 +18,12 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
- * The flags, variables and compiler in which two variants differ, as parts that can be undone one
+ * The flags, variables and compiler in which two variants differ, as deltas that can be undone one
  * by one.
  */
 final class SettingChanges {
   private final Variant head;
-  private final Map<Part, UnaryOperator<Variant>> undoing = new LinkedHashMap<>();
+  private final Map<Delta, UnaryOperator<Variant>> undoing = new LinkedHashMap<>();
 
   SettingChanges(Variant base, Variant head) {
     this.head = head;
@@ -32,13 +32,13 @@ final class SettingChanges {
     for (String name : Sets.union(head.environment().keySet(), base.environment().keySet())) {
       if (!base.variable(name).equals(head.variable(name))) {
         undoing.put(
-            Part.setting(Part.Kind.FLAG, name, assignment(name, base), assignment(name, head)),
+            Delta.setting(Delta.Kind.FLAG, name, assignment(name, base), assignment(name, head)),
             variant -> withVariableOf(base, name, variant));
       }
     }
     if (!base.compiler().equals(head.compiler()) || !base.backend().equals(head.backend())) {
       undoing.put(
-          Part.setting(Part.Kind.COMPILER, "the compiler", List.of(), List.of()),
+          Delta.setting(Delta.Kind.COMPILER, "the compiler", List.of(), List.of()),
           variant -> variant.withCompiler(base.compiler()).withBackend(base.backend()));
     }
   }
@@ -53,7 +53,7 @@ final class SettingChanges {
     return variant.withEnvironment(variables);
   }
 
-  /** An option that took another's place, as -O3 does that of -O2, is one part with it. */
+  /** An option that took another's place, as -O3 does that of -O2, is one delta with it. */
   private void addOptions(
       Variant base,
       Function<Variant, List<String>> get,
@@ -65,8 +65,11 @@ final class SettingChanges {
     BiConsumer<List<String>, List<String>> add =
         (was, is) ->
             undoing.put(
-                Part.setting(
-                    Part.Kind.FLAG, String.join(" ", is.isEmpty() ? was : is), line(was), line(is)),
+                Delta.setting(
+                    Delta.Kind.FLAG,
+                    String.join(" ", is.isEmpty() ? was : is),
+                    line(was),
+                    line(is)),
                 variant -> {
                   List<List<String>> options = options(get.apply(variant));
                   int at = options.lastIndexOf(is);
@@ -79,8 +82,8 @@ final class SettingChanges {
                 });
     if (gone.isEmpty() && added.isEmpty() && !before.equals(after)) {
       undoing.put(
-          Part.setting(
-              Part.Kind.FLAG,
+          Delta.setting(
+              Delta.Kind.FLAG,
               String.join(" ", get.apply(head)),
               line(get.apply(base)),
               line(get.apply(head))),
@@ -131,11 +134,11 @@ final class SettingChanges {
         .replaceFirst("=.*| \\d+$", "");
   }
 
-  List<Part> parts() {
+  List<Delta> deltas() {
     return List.copyOf(undoing.keySet());
   }
 
-  Variant without(Set<Part> undone) {
+  Variant without(Set<Delta> undone) {
     Variant variant = head;
     for (UnaryOperator<Variant> undo : Maps.filterKeys(undoing, undone::contains).values()) {
       variant = undo.apply(variant);

@@ -4,7 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.benchline.core.Progress;
-import dev.benchline.core.pair.Part;
+import dev.benchline.core.pair.Delta;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
@@ -50,7 +50,7 @@ final class TrialBuilds {
 
   private record Latest(
       String benchmark,
-      Set<Part> undone,
+      Set<Delta> undone,
       Variant variant,
       PreparedSuite prepared,
       boolean isClean) {}
@@ -95,16 +95,16 @@ final class TrialBuilds {
     this.trees = new KeptTrees(edits);
   }
 
-  List<Part> parts() {
-    return ImmutableList.copyOf(Iterables.concat(edits.parts(), settings.parts()));
+  List<Delta> deltas() {
+    return ImmutableList.copyOf(Iterables.concat(edits.deltas(), settings.deltas()));
   }
 
-  String patch(Set<Part> undone) {
+  String patch(Set<Delta> undone) {
     return edits.patch(undone);
   }
 
   /** Builds only the dataset, the command or the harness of that name. */
-  PreparedSuite build(String benchmark, Set<Part> undone, PassSwitches passes, boolean clean) {
+  PreparedSuite build(String benchmark, Set<Delta> undone, PassSwitches passes, boolean clean) {
     if (latest != null
         && latest.benchmark.equals(benchmark)
         && latest.undone.equals(undone)
@@ -143,11 +143,11 @@ final class TrialBuilds {
   }
 
   private PreparedSuite prepare(
-      String benchmark, Set<Part> undone, Attempt<Variant> variant, boolean clean) {
+      String benchmark, Set<Delta> undone, Attempt<Variant> variant, boolean clean) {
     trees.turnTo(undone, files.listing(), clean);
     boolean redefined =
         compilers.isEmpty()
-            && undone.stream().anyMatch(part -> part.name().equals(Definitions.FILE_NAME));
+            && undone.stream().anyMatch(delta -> delta.name().equals(Definitions.FILE_NAME));
     Checkout checkout =
         head.asTrial(
             files,

@@ -1,6 +1,6 @@
 /**
- * Builds the new side of a comparison again with parts of the change undone, in scratch trees.
- * Which parts to try is decided elsewhere.
+ * Builds the new side of a comparison again with deltas of the change undone, in scratch trees.
+ * Which deltas to try is decided elsewhere.
  */
 @Internal
 @NullMarked

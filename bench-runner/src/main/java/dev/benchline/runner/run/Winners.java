@@ -2,7 +2,6 @@ package dev.benchline.runner.run;
 
 import static java.util.Comparator.comparingDouble;
 
-import com.google.common.base.Joiner;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
@@ -40,11 +39,7 @@ public record Winners(PreparedSuite prepared, SignificanceTest test) {
             one ->
                 all.put(
                     one.series(),
-                    one.series().isTime()
-                        ? one.withDetail(
-                            Measurement.SWEPT,
-                            Joiner.on(',').withKeyValueSeparator('=').join(valuesOf(one)))
-                        : one));
+                    one.series().isTime() ? one.withSweptValues(valuesOf(one)) : one));
     Collection<List<Measurement>> datasets =
         Multimaps.asMap(
                 Multimaps.index(
@@ -64,7 +59,7 @@ public record Winners(PreparedSuite prepared, SignificanceTest test) {
                     .sorted(comparingDouble(one -> one.median().orElseThrow()))
                     .toList());
         all.put(winner.series(), winner);
-        for (String name : valuesOf(winner).keySet()) {
+        for (String name : winner.sweptValues().keySet()) {
           idleness(name, variants)
               .ifPresent(warning -> result.warn(winner.series().label() + ": " + warning));
         }
@@ -93,7 +88,8 @@ public record Winners(PreparedSuite prepared, SignificanceTest test) {
                 Multimaps.index(
                     variants,
                     one ->
-                        Map.copyOf(Maps.filterKeys(valuesOf(one), other -> !other.equals(name)))))
+                        Map.copyOf(
+                            Maps.filterKeys(one.sweptValues(), other -> !other.equals(name)))))
             .values()
             .stream()
             .filter(group -> group.size() > 1)
@@ -148,6 +144,6 @@ public record Winners(PreparedSuite prepared, SignificanceTest test) {
         }
       }
     }
-    return leader.withDetail(Measurement.WINNER, String.join("\n", tied));
+    return leader.asWinner(tied);
   }
 }

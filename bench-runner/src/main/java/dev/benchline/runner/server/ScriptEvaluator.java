@@ -54,11 +54,11 @@ public final class ScriptEvaluator {
           "a record cannot be an input by itself; make it with an entry point, as futhark bench requires");
     }
     target.toFile().mkdirs();
-    List<Input.Part> parts = new ArrayList<>();
+    List<Input.ValueFile> parts = new ArrayList<>();
     for (Server.Variable argument : evaluator.arguments.forCall(signature, List.of(value))) {
       Path file = target.resolve(Integer.toString(parts.size()));
       server.store(file, List.of(argument));
-      parts.add(new Input.Part(file, "the script", List.of(argument.type())));
+      parts.add(new Input.ValueFile(file, "the script", List.of(argument.type())));
     }
     return new Input.Stored(parts, input.hash());
   }

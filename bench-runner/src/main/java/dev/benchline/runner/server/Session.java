@@ -47,7 +47,7 @@ public final class Session {
   }
 
   /** A file and the arguments that it holds. */
-  private record Load(Input.Part part, List<Server.Variable> variables, boolean consumed) {}
+  private record Load(Input.ValueFile part, List<Server.Variable> variables, boolean consumed) {}
 
   /** Empties the server, and loads {@code input}. */
   public Session(Server server, String entry, Input.Stored input, DataFiles data)
@@ -63,7 +63,7 @@ public final class Session {
     }
   }
 
-  private void assignArguments(List<Input.Part> parts) throws BenchmarkFailure {
+  private void assignArguments(List<Input.ValueFile> parts) throws BenchmarkFailure {
     List<String> wanted = signature.inputTypes();
     List<String> given =
         parts.stream().flatMap(part -> requireNonNullElse(part.types(), wanted).stream()).toList();
@@ -73,7 +73,7 @@ public final class Session {
       throw mismatch(given);
     }
     int next = 0;
-    for (Input.Part part : parts) {
+    for (Input.ValueFile part : parts) {
       List<Signature.Parameter> parameters =
           signature.inputs().subList(next, next + requireNonNullElse(part.types(), wanted).size());
       next += parameters.size();
@@ -93,7 +93,7 @@ public final class Session {
     } catch (BenchmarkFailure e) {
       if (e.outcome().cause() != Outcome.Cause.ERROR || load.part.types() != null) {
         throw e;
-      } else if (load.part.origin().equals(Input.Part.PYTHON)) {
+      } else if (load.part.origin().equals(Input.ValueFile.PYTHON)) {
         throw e.within(load.part.origin());
       }
       // The server says only "possibly malformed". Reading the file here finds the line or the
@@ -191,7 +191,7 @@ public final class Session {
   /** At least the size of the input's elements. */
   public long inputBytes() {
     return loads.stream()
-        .filter(load -> !load.part.origin().equals(Input.Part.PYTHON))
+        .filter(load -> !load.part.origin().equals(Input.ValueFile.PYTHON))
         .mapToLong(load -> leastBytes(load.part.file()))
         .sum();
   }

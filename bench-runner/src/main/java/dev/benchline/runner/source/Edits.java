@@ -11,7 +11,7 @@ import com.google.common.collect.Sets;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.git.Git;
-import dev.benchline.core.pair.Part;
+import dev.benchline.core.pair.Delta;
 import dev.benchline.core.store.AtomicFiles;
 import dev.benchline.runner.build.JobContext;
 import java.io.IOException;
@@ -28,7 +28,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The files in which two folders differ, cut into parts that can be undone one by one. */
+/** The files in which two folders differ, cut into deltas that can be undone one by one. */
 public final class Edits {
   private static final Pattern HUNK =
       Pattern.compile("(?m)^@@ -(\\d+)(?:,(\\d+))? \\+(\\d+)(?:,(\\d+))? @@");
@@ -41,7 +41,7 @@ public final class Edits {
   private final JobContext job;
   private final List<FileEdit> files = new ArrayList<>();
 
-  /** {@code root} is the folder in {@code head} from which parts are named. */
+  /** {@code root} is the folder in {@code head} from which deltas are named. */
   public Edits(
       ProjectFiles base, ProjectFiles head, Path root, Predicate<Path> wanted, JobContext job) {
     this.job = job;
@@ -131,16 +131,16 @@ public final class Edits {
     return Range.closedOpen(first, first + count);
   }
 
-  public List<Part> parts() {
-    return files.stream().flatMap(file -> file.parts().stream()).toList();
+  public List<Delta> deltas() {
+    return files.stream().flatMap(file -> file.deltas().stream()).toList();
   }
 
   /**
-   * Makes a copy of the new side have these parts undone and no others. Gives the files that it had
-   * to change.
+   * Makes a copy of the new side have these deltas undone and no others. Gives the files that it
+   * had to change.
    */
   @CanIgnoreReturnValue
-  public Set<Path> undoIn(Path top, Set<Part> undone) {
+  public Set<Path> undoIn(Path top, Set<Delta> undone) {
     Set<Path> changed = new TreeSet<>();
     // What is to go goes first, since a folder may take the place of a file.
     files.stream()
@@ -156,11 +156,11 @@ public final class Edits {
   }
 
   /** For {@code git apply} on the new side. */
-  public String patch(Set<Part> undone) {
+  public String patch(Set<Delta> undone) {
     Path folder = job.workspace().newPath("patch");
     boolean isUtf8 = true;
     for (FileEdit file : files) {
-      if (!Collections.disjoint(file.parts(), undone)) {
+      if (!Collections.disjoint(file.deltas(), undone)) {
         file.without(Set.of()).forEach((path, state) -> state.writeTo(folder.resolve("a"), path));
         file.without(undone).forEach((path, state) -> state.writeTo(folder.resolve("b"), path));
         isUtf8 &=

@@ -7,7 +7,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
 import com.google.common.collect.Streams;
-import dev.benchline.core.pair.Part;
+import dev.benchline.core.pair.Delta;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What became of one file. Each hunk is a part, and so is all that no hunk can say: that it came,
+ * What became of one file. Each hunk is a delta, and so is all that no hunk can say: that it came,
  * went or was renamed, or is no text.
  */
 final class FileEdit {
@@ -26,8 +26,8 @@ final class FileEdit {
   private final Path to;
   private final FileState before;
   private final FileState after;
-  private final Map<Part, Span> hunks = new LinkedHashMap<>();
-  private final Optional<Part> whole;
+  private final Map<Delta, Span> hunks = new LinkedHashMap<>();
+  private final Optional<Delta> whole;
 
   /** The lines of a hunk on each side, from 0. */
   record Span(Range<Integer> before, Range<Integer> after) {}
@@ -42,8 +42,8 @@ final class FileEdit {
     for (Span span : spans) {
       int first = span.after.lowerEndpoint();
       hunks.put(
-          new Part(
-              Part.Kind.EDIT,
+          new Delta(
+              Delta.Kind.EDIT,
               name,
               span.after.isEmpty() ? Math.max(1, first) : first + 1,
               readable(slice(was, span.before)),
@@ -56,8 +56,8 @@ final class FileEdit {
         !isUncut && from.equals(to) && before.kind() == after.kind()
             ? Optional.empty()
             : Optional.of(
-                new Part(
-                    Part.Kind.EDIT,
+                new Delta(
+                    Delta.Kind.EDIT,
                     name,
                     1,
                     isUncut ? readable(was) : List.of(),
@@ -106,12 +106,12 @@ final class FileEdit {
     return line.length() - line.stripLeading().length();
   }
 
-  List<Part> parts() {
+  List<Delta> deltas() {
     return Stream.concat(whole.stream(), hunks.keySet().stream()).toList();
   }
 
-  /** What is at each of its paths on the new side, once these parts are undone. */
-  Map<Path, FileState> without(Set<Part> undone) {
+  /** What is at each of its paths on the new side, once these deltas are undone. */
+  Map<Path, FileState> without(Set<Delta> undone) {
     boolean isBack = whole.filter(undone::contains).isPresent();
     FileState state = isBack ? before : after;
     Map<Path, FileState> states =
@@ -122,7 +122,7 @@ final class FileEdit {
     return states;
   }
 
-  private String textWithout(Set<Part> undone) {
+  private String textWithout(Set<Delta> undone) {
     List<String> was = before.lines();
     List<String> is = after.lines();
     StringBuilder text = new StringBuilder();

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchline.core.ShellWords;
-import dev.benchline.core.pair.Part;
+import dev.benchline.core.pair.Delta;
 import dev.benchline.runner.backend.Variant;
 import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,8 +28,8 @@ class SettingChangesTest {
   void undoingEveryPartGivesTheBase(String base, String head, String names) {
     SettingChanges settings = new SettingChanges(flags(base), flags(head));
 
-    assertThat(settings.parts().stream().map(Part::name).collect(joining(","))).isEqualTo(names);
-    assertThat(settings.without(Set.copyOf(settings.parts()))).isEqualTo(flags(base));
+    assertThat(settings.deltas().stream().map(Delta::name).collect(joining(","))).isEqualTo(names);
+    assertThat(settings.without(Set.copyOf(settings.deltas()))).isEqualTo(flags(base));
     assertThat(settings.without(Set.of())).isEqualTo(flags(head));
   }
 }

@@ -53,7 +53,7 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
   private static final double WARM_UP_NANOS = 2e6;
   private static final Pattern LISTED_BY_VERSION_2 = Pattern.compile("(?m)^(.*)\t@(.*):(\\d+)$");
 
-  private record Place(String name, Path file, int line) {}
+  private record Declaration(String name, Path file, int line) {}
 
   /** {@code sampleNanos} is the time of one of Catch2's own samples. */
   private record Result(double nanos, double sampleNanos) {}
@@ -66,14 +66,14 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
       throws BenchmarkFailure {
     Command hurried = ClockShim.preloaded(Catch2Case.class, "catch2_clock.c", executable, side);
     List<BenchmarkSet> cases = new ArrayList<>();
-    for (Map.Entry<Path, Collection<Place>> file :
-        Multimaps.index(places(target, executable, side), Place::file).asMap().entrySet()) {
+    for (Map.Entry<Path, Collection<Declaration>> file :
+        Multimaps.index(places(target, executable, side), Declaration::file).asMap().entrySet()) {
       List<String> lines = SourceSearch.text(file.getKey()).lines().toList();
       NavigableSet<Integer> starts =
-          new TreeSet<>(Collections2.transform(file.getValue(), Place::line));
+          new TreeSet<>(Collections2.transform(file.getValue(), Declaration::line));
       BiFunction<Integer, Integer, String> text =
           (from, to) -> lines.stream().limit(to - 1L).skip(from - 1L).collect(joining("\n"));
-      Function<Place, String> textOf =
+      Function<Declaration, String> textOf =
           place ->
               text.apply(
                   place.line, requireNonNullElse(starts.higher(place.line), lines.size() + 1));
@@ -87,7 +87,7 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
   }
 
   /** Version 2 cannot list in XML, and its exit status is the number of test cases. */
-  private static List<Place> places(String target, Command executable, HarnessSide side)
+  private static List<Declaration> places(String target, Command executable, HarnessSide side)
       throws BenchmarkFailure {
     Path listing = side.buildFolder().resolve(target + ".listing");
     try {
@@ -104,7 +104,7 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
             .results()
             .map(
                 line ->
-                    new Place(
+                    new Declaration(
                         line.group(1).replaceFirst("^\"(#.*)\"$", "$1"),
                         side.buildFolder().resolve(line.group(2)),
                         Integer.parseInt(line.group(3))))
@@ -116,7 +116,7 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
       return elements(parse(listing), "TestCase")
           .map(
               test ->
-                  new Place(
+                  new Declaration(
                       textOf(test, "Name"),
                       side.buildFolder().resolve(textOf(test, "File")),
                       Integer.parseInt(textOf(test, "Line"))))
