@@ -7,9 +7,9 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.build.Elf;
 import dev.benchline.runner.harness.BenchmarkSet;
-import dev.benchline.runner.harness.ClockShim;
 import dev.benchline.runner.harness.Harness;
 import dev.benchline.runner.harness.HarnessSide;
+import dev.benchline.runner.harness.Shim;
 import dev.benchline.runner.harness.SourceSearch;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,13 +69,18 @@ public final class CargoHarness implements Harness {
               .in(built.crateFolder())
               .with(Map.of("CARGO_MANIFEST_DIR", built.crateFolder().toString()));
       if (Elf.holdsText(built.executable(), "CRITERION_")) {
-        sets.add(new CriterionTarget(built.name(), run, cargo.hasCriterionBefore04()));
+        Command failingOnExit =
+            Shim.preloaded(CriterionTarget.class, "fail_on_exit.c", run, side)
+                .with(Map.of("BENCHLINE_LISTED", built.executable().toString()));
+        sets.add(
+            new CriterionTarget(
+                built.name(), run, failingOnExit.environment(), cargo.hasCriterionBefore04()));
       } else if (Elf.holdsText(built.executable(), "RUST_TEST_THREADS")) {
         sets.add(
             new LibtestTarget(
                 built.name(),
                 run,
-                ClockShim.preloaded(LibtestTarget.class, "libtest_clock.c", run, side),
+                Shim.preloaded(LibtestTarget.class, "libtest_clock.c", run, side),
                 new HashSet<>()));
       } else {
         side.warn(

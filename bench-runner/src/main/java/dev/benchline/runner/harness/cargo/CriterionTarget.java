@@ -27,8 +27,12 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** An executable of criterion. Before 0.4 it takes only whole seconds for its times. */
-record CriterionTarget(String name, Command executable, boolean wholeSeconds)
+/**
+ * An executable of criterion. Before 0.4 it takes only whole seconds for its times. The variables
+ * {@code failingOnExit} make a call of {@code exit} fail, since nothing marks the end of its list.
+ */
+record CriterionTarget(
+    String name, Command executable, Map<String, String> failingOnExit, boolean wholeSeconds)
     implements BenchmarkSet {
   /** Of the time for a profile, the last loop has about this much. */
   private static final double PROFILED_SHARE = 0.7;
@@ -37,7 +41,8 @@ record CriterionTarget(String name, Command executable, boolean wholeSeconds)
 
   @Override
   public List<Series> list(Round round) throws BenchmarkFailure {
-    return listed(round.run(in(round.newPath("criterion")).then(List.of("--list"))));
+    return listed(
+        round.run(in(round.newPath("criterion")).with(failingOnExit).then(List.of("--list"))));
   }
 
   /** libtest lists its benchmarks in the same way. */

@@ -8,6 +8,7 @@ import dev.benchline.core.suite.SourceText;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.harness.EarlyExit;
 import dev.benchline.runner.harness.Round;
 import dev.benchline.runner.probe.Counting;
 import java.time.Duration;
@@ -20,14 +21,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * An executable of Rust's own harness, which cannot be told how long to measure. {@code hurried}
- * runs it under a fast clock, which is not for the benchmarks in {@code needingTrueClock}.
+ * An executable of Rust's own harness, which cannot be told how long to measure. {@code
+ * withFastClock} runs it under a fast clock, which is not for the benchmarks in {@code
+ * needingRealClock}.
  */
-record LibtestTarget(String name, Command executable, Command hurried, Set<Series> needingTrueClock)
+record LibtestTarget(
+    String name, Command executable, Command withFastClock, Set<Series> needingRealClock)
     implements BenchmarkSet {
   private static final double CLOCK_SPEED = 32;
 
-  /** How long it runs on the true clock, at least. */
+  /** How long it runs on the real clock, at least. */
   private static final double LEAST_NANOS = 200e6;
 
   private static final Pattern RESULT = Pattern.compile("bench: +([\\d,.]+) ns/iter");
@@ -40,14 +43,14 @@ record LibtestTarget(String name, Command executable, Command hurried, Set<Serie
   @Override
   public List<Measurement> sample(Series benchmark, long iterations, Round round)
       throws BenchmarkFailure {
-    if (!needingTrueClock.contains(benchmark)) {
+    if (!needingRealClock.contains(benchmark)) {
       try {
-        return run(hurried, CLOCK_SPEED, benchmark, round);
+        return run(withFastClock, CLOCK_SPEED, benchmark, round);
       } catch (BenchmarkFailure e) {
         if (!e.outcome().message().contains("benchline: the benchmark reads the clock")) {
           throw e;
         }
-        needingTrueClock.add(benchmark);
+        needingRealClock.add(benchmark);
       }
     }
     return run(executable, 1, benchmark, round);
@@ -81,9 +84,12 @@ record LibtestTarget(String name, Command executable, Command hurried, Set<Serie
 
   private static List<Measurement> run(
       Command command, double clockSpeed, Series benchmark, Round round) throws BenchmarkFailure {
-    Matcher result =
-        RESULT.matcher(
-            SourceText.read(round.run(command.then(List.of("--exact", benchmark.benchmark())))));
+    String output =
+        SourceText.read(round.run(command.then(List.of("--exact", benchmark.benchmark()))));
+    if (!output.contains("test result: ")) {
+      throw EarlyExit.before("libtest printed its summary");
+    }
+    Matcher result = RESULT.matcher(output);
     return List.of(
         result.find()
             ? BenchmarkSet.timing(

@@ -7,7 +7,6 @@ import com.google.common.collect.Collections2;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
-import dev.benchline.core.BenchlineException;
 import dev.benchline.core.code.Loop;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
@@ -15,9 +14,10 @@ import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.harness.BenchmarkSet;
-import dev.benchline.runner.harness.ClockShim;
+import dev.benchline.runner.harness.EarlyExit;
 import dev.benchline.runner.harness.HarnessSide;
 import dev.benchline.runner.harness.Round;
+import dev.benchline.runner.harness.Shim;
 import dev.benchline.runner.harness.ShortLoops;
 import dev.benchline.runner.harness.SourceSearch;
 import java.io.IOException;
@@ -38,11 +38,13 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.xml.parsers.DocumentBuilder;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
 import org.w3c.dom.Element;
 import org.w3c.dom.NodeList;
 import org.xml.sax.SAXException;
+import org.xml.sax.helpers.DefaultHandler;
 
 /**
  * One test case of Catch2, version 2 or 3. Its benchmarks cannot be run apart. The test case is
@@ -53,7 +55,7 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
   private static final double WARM_UP_NANOS = 2e6;
   private static final Pattern LISTED_BY_VERSION_2 = Pattern.compile("(?m)^(.*)\t@(.*):(\\d+)$");
 
-  private record Declaration(String name, Path file, int line) {}
+  private record TestCase(String name, Path file, int line) {}
 
   /** {@code sampleNanos} is the time of one of Catch2's own samples. */
   private record Result(double nanos, double sampleNanos) {}
@@ -64,30 +66,29 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
    */
   static List<BenchmarkSet> allOf(String target, Command executable, HarnessSide side)
       throws BenchmarkFailure {
-    Command hurried = ClockShim.preloaded(Catch2Case.class, "catch2_clock.c", executable, side);
+    Command withFastClock = Shim.preloaded(Catch2Case.class, "catch2_clock.c", executable, side);
     List<BenchmarkSet> cases = new ArrayList<>();
-    for (Map.Entry<Path, Collection<Declaration>> file :
-        Multimaps.index(places(target, executable, side), Declaration::file).asMap().entrySet()) {
+    for (Map.Entry<Path, Collection<TestCase>> file :
+        Multimaps.index(testCases(target, executable, side), TestCase::file).asMap().entrySet()) {
       List<String> lines = SourceSearch.text(file.getKey()).lines().toList();
       NavigableSet<Integer> starts =
-          new TreeSet<>(Collections2.transform(file.getValue(), Declaration::line));
+          new TreeSet<>(Collections2.transform(file.getValue(), TestCase::line));
       BiFunction<Integer, Integer, String> text =
           (from, to) -> lines.stream().limit(to - 1L).skip(from - 1L).collect(joining("\n"));
-      Function<Declaration, String> textOf =
-          place ->
-              text.apply(
-                  place.line, requireNonNullElse(starts.higher(place.line), lines.size() + 1));
+      Function<TestCase, String> textOf =
+          test ->
+              text.apply(test.line, requireNonNullElse(starts.higher(test.line), lines.size() + 1));
       Predicate<String> hasBenchmarks = CmakeHarness.CATCH2.content().asPredicate();
       boolean hasHelpers = hasBenchmarks.test(text.apply(1, starts.first()));
       file.getValue().stream()
-          .filter(place -> hasHelpers || hasBenchmarks.test(textOf.apply(place)))
-          .forEach(place -> cases.add(new Catch2Case(place.name, hurried)));
+          .filter(test -> hasHelpers || hasBenchmarks.test(textOf.apply(test)))
+          .forEach(test -> cases.add(new Catch2Case(test.name, withFastClock)));
     }
     return cases;
   }
 
   /** Version 2 cannot list in XML, and its exit status is the number of test cases. */
-  private static List<Declaration> places(String target, Command executable, HarnessSide side)
+  private static List<TestCase> testCases(String target, Command executable, HarnessSide side)
       throws BenchmarkFailure {
     Path listing = side.buildFolder().resolve(target + ".listing");
     try {
@@ -104,7 +105,7 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
             .results()
             .map(
                 line ->
-                    new Declaration(
+                    new TestCase(
                         line.group(1).replaceFirst("^\"(#.*)\"$", "$1"),
                         side.buildFolder().resolve(line.group(2)),
                         Integer.parseInt(line.group(3))))
@@ -116,7 +117,7 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
       return elements(parse(listing), "TestCase")
           .map(
               test ->
-                  new Declaration(
+                  new TestCase(
                       textOf(test, "Name"),
                       side.buildFolder().resolve(textOf(test, "File")),
                       Integer.parseInt(textOf(test, "Line"))))
@@ -208,7 +209,11 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
     }
     Map<String, Result> results = new LinkedHashMap<>();
     Multiset<String> seen = HashMultiset.create();
-    for (Element benchmark : elements(parse(output), "BenchmarkResults").toList()) {
+    Element report = parse(output);
+    if (elements(report, "OverallResult").findAny().isEmpty()) {
+      throw EarlyExit.before("Catch2 finished the test case");
+    }
+    for (Element benchmark : elements(report, "BenchmarkResults").toList()) {
       String given = benchmark.getAttribute("name");
       // Sections and generators run one benchmark several times, with other data.
       int earlier = seen.add(given, 1);
@@ -242,13 +247,18 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
         .collect(joining("\n"));
   }
 
-  private static Element parse(Path file) {
+  private static Element parse(Path file) throws BenchmarkFailure {
     try {
       DocumentBuilderFactory factory = DocumentBuilderFactory.newInstance();
       factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
-      return factory.newDocumentBuilder().parse(file.toFile()).getDocumentElement();
-    } catch (IOException | SAXException | ParserConfigurationException e) {
-      throw new BenchlineException("the report of Catch2 cannot be read: " + e.getMessage(), e);
+      DocumentBuilder builder = factory.newDocumentBuilder();
+      // Without a handler, the parser also prints its errors.
+      builder.setErrorHandler(new DefaultHandler());
+      return builder.parse(file.toFile()).getDocumentElement();
+    } catch (IOException | SAXException e) {
+      throw EarlyExit.before("Catch2 wrote a whole report (" + e.getMessage() + ")");
+    } catch (ParserConfigurationException e) {
+      throw new IllegalStateException(e);
     }
   }
 

@@ -10,10 +10,12 @@ import dev.benchline.core.tool.googlebenchmark.GoogleBenchmarkResults;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.harness.EarlyExit;
 import dev.benchline.runner.harness.Round;
 import dev.benchline.runner.harness.ShortLoops;
 import dev.benchline.runner.harness.SourceSearch;
 import dev.benchline.runner.probe.Counting;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -33,7 +35,15 @@ record GoogleBenchmarkTarget(String name, Command executable, Map<Series, Double
 
   @Override
   public List<Series> list(Round round) throws BenchmarkFailure {
-    return SourceText.read(round.run(executable.then(List.of("--benchmark_list_tests=true"))))
+    // The framework creates this file before it lists anything.
+    Path reached = round.newPath("results.json");
+    Path listing =
+        round.run(
+            executable.then(List.of("--benchmark_list_tests=true", "--benchmark_out=" + reached)));
+    if (Files.notExists(reached)) {
+      throw EarlyExit.before("Google Benchmark listed the benchmarks");
+    }
+    return SourceText.read(listing)
         .lines()
         .filter(line -> !line.isBlank())
         .distinct()
@@ -111,6 +121,15 @@ record GoogleBenchmarkTarget(String name, Command executable, Map<Series, Double
                 "--benchmark_repetitions=" + loops,
                 "--benchmark_out=" + results,
                 "--benchmark_out_format=json")));
+    if (Files.notExists(results) || isTruncated(results)) {
+      throw EarlyExit.before("Google Benchmark finished its report");
+    }
     return results;
+  }
+
+  /** The report is empty if no benchmark matched, and else begun before the first one runs. */
+  private static boolean isTruncated(Path report) {
+    String json = SourceText.read(report).stripTrailing();
+    return !json.isEmpty() && !json.endsWith("]\n}");
   }
 }

@@ -9,10 +9,12 @@ import dev.benchline.core.code.Loop;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
+import dev.benchline.core.suite.SourceText;
 import dev.benchline.core.tool.go.GoResults;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.harness.EarlyExit;
 import dev.benchline.runner.harness.Round;
 import dev.benchline.runner.harness.ShortLoops;
 import dev.benchline.runner.harness.SourceSearch;
@@ -163,6 +165,9 @@ record GoFunction(
                         "-test.benchmem",
                         "-test.cpu=" + processors))
                 .with(Map.of("GOMAXPROCS", Integer.toString(processors))));
+    if (SourceText.read(output).lines().noneMatch(line -> line.endsWith("PASS"))) {
+      throw EarlyExit.before("Go printed PASS");
+    }
     // On one processor, the threads of the runtime would spin in each other's way.
     round.sawParallelWork(processors > 1);
     return GoResults.read(new InputFile(output), processors).measurements().stream()

@@ -13,6 +13,7 @@ import dev.benchline.runner.harness.SourceSearch;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -127,6 +128,8 @@ public final class PytestHarness implements Harness {
     return List.of(
         new PytestSession(
             forInterpreter(pytest, side)
+                // Later processes start sooner with the first one's bytecode.
+                .with(Map.of("PYTHONDONTWRITEBYTECODE", ""))
                 .then(
                     BENCHMARKS
                         .in(side.folder())

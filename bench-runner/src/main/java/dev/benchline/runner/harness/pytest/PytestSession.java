@@ -123,18 +123,9 @@ record PytestSession(Command pytest) implements BenchmarkSet {
     return answer;
   }
 
-  /**
-   * With bytecode at hand Python would not read the sources, and the first rounds are watched to
-   * see which it needs.
-   */
   @CanIgnoreReturnValue
   private JsonFields ask(Round round, String... words) throws BenchmarkFailure {
-    String answer =
-        String.join(
-            "",
-            round.ask(
-                pytest.with(Map.of("PYTHONDONTWRITEBYTECODE", round.isFirst() ? "1" : "")),
-                List.of(words)));
+    String answer = String.join("", round.ask(pytest, List.of(words)));
     try {
       return new JsonFields(Json.MAPPER.readTree(answer), "pytest's answer");
     } catch (IOException e) {

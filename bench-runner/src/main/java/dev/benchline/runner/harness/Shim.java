@@ -8,13 +8,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/**
- * A library that is loaded into a harness's process, to shorten what no option of that harness
- * does.
- */
+/** A library that is preloaded into a framework's process, to do what none of its options can. */
 @Internal
-public final class ClockShim {
-  private ClockShim() {}
+public final class Shim {
+  private Shim() {}
 
   /** The command with a C file that lies beside {@code owner} preloaded. */
   public static Command preloaded(Class<?> owner, String file, Command command, HarnessSide side)
