@@ -291,6 +291,8 @@ class Jax(Functions):
         return [[jax.numpy.asarray(leaf) for leaf in results]], nanos
 
     def profile(self, entry: str, arguments: list[Any]) -> list[Event]:
+        if getattr(jax.profiler, "ProfileData", None) is None:
+            raise Failure("this JAX cannot read its own profiles; upgrade it")
         options = jax.profiler.ProfileOptions()
         options.python_tracer_level = 0
         with tempfile.TemporaryDirectory() as folder:

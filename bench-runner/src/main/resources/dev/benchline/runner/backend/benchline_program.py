@@ -13,7 +13,8 @@ import shlex
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
@@ -81,6 +82,19 @@ def share_compiled_code(jax: Any) -> None:
     jax.config.update("jax_persistent_cache_min_entry_size_bytes", -1)
 
 
+@contextmanager
+def keeping_random_state() -> Iterator[None]:
+    """Importing JAX draws a number. A fork, which skips that import, must get the same data."""
+    numpy_random = sys.modules.get("numpy.random")
+    python_state, numpy_state = random.getstate(), numpy_random and numpy_random.get_state()
+    yield
+    random.setstate(python_state)
+    if numpy_random:
+        numpy_random.set_state(numpy_state)
+    elif "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed(0)
+
+
 class ImportHook:
     """Calls a function on a module as soon as that has been imported."""
 
@@ -109,7 +123,8 @@ class ImportHook:
             execute = spec.loader.exec_module
 
             def execute_and_act(module: ModuleType) -> None:
-                execute(module)
+                with nullcontext() if name == "numpy.random" else keeping_random_state():
+                    execute(module)
                 self.action(module)
 
             vars(spec.loader)["exec_module"] = execute_and_act

@@ -27,6 +27,10 @@ NOT_OWN = [os.path.dirname(__file__), *benchline_imports.GENERATED]
 MISSING: Any = object()
 
 
+def is_name(key: object) -> bool:
+    return isinstance(key, str) and key.isidentifier() and key != "cell_contents"
+
+
 class Saved:
     """The content of one mutable object."""
 
@@ -96,7 +100,7 @@ class SavedEntries(Saved):
 
     def has_changed(self) -> bool:
         keys = self.changed_keys()
-        self.names = [k if isinstance(k, str) and k.isidentifier() else self.name for k in keys]
+        self.names = [k if is_name(k) else self.name for k in keys]
         return bool(keys)
 
     def restore(self) -> None:
@@ -236,7 +240,7 @@ class Snapshot:
             own_entries = [item] if issubclass(type(item), dict) else []
             for entries in [*own_entries, *namespaces(item)]:
                 self.saved.append(SavedEntries(name, entries))
-                pending += [(k if isinstance(k, str) else name, v) for k, v in entries.items()]
+                pending += [(k if is_name(k) else name, v) for k, v in entries.items()]
             pending += [(name, part) for part in fixed_parts(item)]
 
     def changed(self) -> list[Saved]:

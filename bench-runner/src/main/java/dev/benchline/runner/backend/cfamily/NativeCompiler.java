@@ -218,9 +218,12 @@ public abstract class NativeCompiler implements CompilerDriver {
     return Command.of(List.of(artifact.toString()), variant.environment());
   }
 
+  /** A library other than the language's runtime may read files, or load further libraries. */
   @Override
-  public Optional<String> runtimeHash(Path artifact) {
-    return NativeCode.librariesHash(artifact, variant, tools);
+  public Optional<String> runtimeHash(Path artifact) throws BenchmarkFailure {
+    return CFlags.has(flags(), "-l(?! ?(m|dl|rt|pthread|g?omp|atomic|stdc\\+\\+)$).*")
+        ? Optional.empty()
+        : NativeCode.librariesHash(artifact, variant, tools);
   }
 
   /** This variant, with {@code flags} in place of those that steer the optimiser. */

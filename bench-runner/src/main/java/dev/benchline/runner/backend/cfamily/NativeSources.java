@@ -12,13 +12,18 @@ import java.util.stream.Stream;
 final class NativeSources {
   /** The headers of a toolchain, which declare every function whether or not it is called. */
   private static final Pattern SYSTEM =
-      Pattern.compile("^/(usr|lib)/(?!src/)|/(sysroot|targets|lib/gcc|lib/clang|include/c\\+\\+)/");
+      Pattern.compile(
+          "^/(usr/)?(include|lib\\w*)/|/(sysroot/usr|targets/\\w+-linux|lib/gcc|lib/clang|include/c\\+\\+)/|^/usr/local/cuda");
 
   private static final Pattern ASSEMBLER_INCLUDE =
       Pattern.compile("\\.(?:incbin|include)\\b(?:\\s*\\\\?\"([^\"\\\\\\n\\x00]+))?");
-  private static final Pattern OPENING =
+
+  /** Ways to read a file, to test for one, or to reach another process. */
+  private static final Pattern FILE_ACCESS =
       Pattern.compile(
-          "\\b(f?open(at|64)?|freopen|popen|dlopen|system|exec[lv][pe]?|posix_spawnp?)\\s*[(\\x00]|\\b[io]?fstream\\b");
+          "\\b((f|fre|p|dlm?|shm_)open(64)?|open(at|dir|64)\\w*|f?statat|statx|faccessat|readlink(at)?|scandir|n?ftw|syscall"
+              + "|exec[lv]p?e?|posix_spawnp?|(basic_|w)?([io]?fstream|filebuf)|filesystem|cuModuleLoad)\\b"
+              + "|\\b(open|l?stat(64)?|(euid)?access|realpath|glob|chdir|system|socket)\\s*[(\\x00]");
 
   private NativeSources() {}
 
@@ -37,15 +42,21 @@ final class NativeSources {
         .toList();
   }
 
-  /** Also finds the names in the symbol table of a library. */
+  /** Also finds the names in the symbol table of an object file or a library. */
   static boolean opensFiles(Set<Path> sources) {
-    return texts(sources).anyMatch(OPENING.asPredicate());
+    return own(sources).anyMatch(NativeSources::isTooLarge)
+        || texts(sources).anyMatch(FILE_ACCESS.asPredicate());
   }
 
   private static Stream<String> texts(Set<Path> sources) {
-    return sources.stream()
-        .filter(source -> !SYSTEM.matcher(source.toString()).find())
-        .filter(source -> source.toFile().length() <= SourceText.MAX_BYTES)
-        .map(SourceText::read);
+    return own(sources).filter(source -> !isTooLarge(source)).map(SourceText::read);
+  }
+
+  private static Stream<Path> own(Set<Path> sources) {
+    return sources.stream().filter(source -> !SYSTEM.matcher(source.toString()).find());
+  }
+
+  private static boolean isTooLarge(Path source) {
+    return source.toFile().length() > SourceText.MAX_BYTES;
   }
 }

@@ -202,6 +202,13 @@ public final class CudaCompiler extends NativeCompiler {
     return Elf.codeHash(artifact, artifact);
   }
 
+  /** The driver is loaded only while the program runs, so {@code ldd} does not list it. */
+  @Override
+  public Optional<String> runtimeHash(Path artifact) throws BenchmarkFailure {
+    return super.runtimeHash(artifact)
+        .map(libraries -> Hashes.of(libraries, Nvidia.driverVersion(variant, tools).orElse("")));
+  }
+
   @Override
   public String device(Command server) throws BenchmarkFailure {
     return tools.ask(server.then(List.of("--describe"))).strip();

@@ -241,7 +241,8 @@ public final class IreeCompiler implements CompilerDriver {
             libraries.stream()
                 .filter(line -> !line.isEmpty())
                 .map(file -> tools.hash(Path.of(file)))
-                .toList()));
+                .toList(),
+            cuda ? Nvidia.driverVersion(variant, tools).orElse("") : ""));
   }
 
   @Override
