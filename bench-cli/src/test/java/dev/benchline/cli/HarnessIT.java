@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,52 +36,65 @@ import org.junit.jupiter.params.provider.EnumSource;
 class HarnessIT {
   @TempDir Path folder;
 
-  private static JsonNode named(List<JsonNode> rows, String end) {
+  private static JsonNode named(List<JsonNode> rows, String part) {
     return rows.stream()
-        .filter(row -> row.get("benchmark").asText().endsWith(end))
+        .filter(row -> row.get("benchmark").asText().contains(part))
         .findAny()
         .orElseThrow();
   }
 
   @ParameterizedTest
-  @EnumSource
-  void aSlowdownInTheLibraryIsFoundAloneWithNoSetUp(HarnessProject kind) throws IOException {
-    UserProject project = kind.in(folder).edit(kind.library, "1000", "20000");
+  @EnumSource(names = {"GO", "GOOGLE_BENCHMARK", "LIBTEST", "PYTEST"})
+  void aSlowdownIsFoundAloneAndAnEarlyExitFails(HarnessProject kind) throws IOException {
+    UserProject project = kind.in(folder);
+    project.write(
+        kind.benchmarks, Files.readString(folder.resolve(kind.benchmarks)) + kind.quitting);
+    if (kind == HarnessProject.CRITERION) {
+      project.edit(kind.benchmarks, "group, all", "group, all, quits");
+    }
+    project.commit();
+    project.edit(kind.library, "1000", "20000");
 
-    Cli.Result result = project.cli.run(3, "ab --fail-on regression" + UserProject.LOOSELY);
+    Cli.Result result = project.cli.run(1, "ab --threshold 40% --format json");
 
     List<JsonNode> rows = result.timings("comparisons");
     assertThat(result.stderr()).contains("Found a ");
-    assertThat(rows).hasSize(2);
+    assertThat(rows).hasSize(3);
     assertThat(named(rows, "work").get("verdict").asText()).isEqualTo("regressed");
-    assertThat(named(rows, "steady").get("verdict").asText()).isNotEqualTo("regressed");
+    assertThat(named(rows, "work").get("ratio").asDouble()).isBetween(5.0, 80.0);
+    assertThat(named(rows, "steady").get("verdict").asText()).isEqualTo("unchanged");
+    assertThat(named(rows, "quits").get("verdict").asText()).isEqualTo("failed");
     assertThat(project.shell("git status --porcelain")).isEqualTo("M " + kind.library);
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"GO", "GOOGLE_BENCHMARK", "LIBTEST", "PYTEST"})
-  void aChangeToTheReadmeIsUnchangedWithNoPair(HarnessProject kind) throws IOException {
-    UserProject project = kind.in(folder).write("README.md", "Spins fast.\n");
+  @EnumSource(names = {"CATCH2", "CRITERION"})
+  @Tag("long")
+  void soTooInTheFrameworksThatAreSlowToBuild(HarnessProject kind) throws IOException {
+    aSlowdownIsFoundAloneAndAnEarlyExitFails(kind);
+  }
 
-    JsonNode row = project.timing(0, "--filter steady");
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "GO|var sink|func TestMain(m *testing.M) { os.Exit(0) }; var sink",
+        "GOOGLE_BENCHMARK|BENCHMARK(work);|BENCHMARK(work); int early = (exit(0), 0);",
+        "CRITERION|c.bench_function(\"work\"|std::process::exit(0); c.bench_function(\"work\"",
+        "PYTEST|import STEPS|import STEPS; import pytest; pytest.exit('', 0)"
+      })
+  @Tag("long")
+  void anExitBeforeTheBenchmarksAreListedFailsThemAll(
+      HarnessProject kind, String before, String after) throws IOException {
+    UserProject project = kind.in(folder).edit(kind.benchmarks, before, after);
 
-    assertThat(row.get("verdict").asText()).isEqualTo("unchanged");
-    assertThat(row.get("pairs")).isEmpty();
+    assertThat(project.cli.run(1, "ab" + UserProject.LOOSELY).timings("comparisons"))
+        .isNotEmpty()
+        .allMatch(row -> row.get("verdict").asText().equals("failed"));
   }
 
   @Test
-  void aDataFileThatABenchmarkReadsIsMeasured() throws IOException {
-    UserProject project = HarnessProject.PYTEST.in(folder);
-    project
-        .write("README.md", "1000")
-        .write("src/spin/steps.py", "STEPS = int(open('README.md').read())\n")
-        .commit();
-    project.write("README.md", "20000");
-
-    assertThat(project.timing(0, "--filter work").get("verdict").asText()).isEqualTo("regressed");
-  }
-
-  @Test
+  @Tag("long")
   void aRunHasTheSeriesOfTheHarnesssOwnFile() throws IOException {
     UserProject project = HarnessProject.GO.in(folder);
     project.shell("go test -bench=. -benchtime=9x -benchmem > .git/own.txt");
@@ -107,6 +121,7 @@ class HarnessIT {
   }
 
   @Test
+  @Tag("long")
   void oneMoreAllocationIsARegression() throws IOException {
     UserProject project =
         HarnessProject.GO
@@ -126,6 +141,7 @@ class HarnessIT {
   }
 
   @Test
+  @Tag("long")
   void aFailureHasTheToolsOwnWords() throws IOException {
     UserProject project = HarnessProject.GO.in(folder);
 
@@ -138,6 +154,7 @@ class HarnessIT {
   }
 
   @Test
+  @Tag("long")
   void bisectUsesTheHarness() throws IOException {
     UserProject project = HarnessProject.GO.in(folder);
     String culprit = project.edit("steps.go", "1000", "20000").commit();
@@ -154,6 +171,7 @@ class HarnessIT {
   }
 
   @Test
+  @Tag("long")
   void buildAndRunNeedNoConfigurationInAnyCommand() throws IOException {
     Fixtures.installed("gcc");
     UserProject project =

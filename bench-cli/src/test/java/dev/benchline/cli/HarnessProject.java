@@ -15,13 +15,16 @@ enum HarnessProject {
   GO(
       "go",
       "steps.go",
+      "spin_test.go",
+      "func Benchmark_quits(b *testing.B) { if Steps > 1000 { os.Exit(0) }; for i := 0; i < b.N; i++ { spin(999) } }\n",
       Map.of(
           "go.mod", "module example.invalid/spin\ngo 1.19\n",
           "steps.go", "package spin\n\nconst Steps = 1000\n",
           "spin_test.go",
               """
       package spin
-      import "testing"
+      import ("os"; "testing")
+      var _ = os.Exit
       var sink uint32
       //go:noinline
       func spin(n int) { x := uint32(1); for i := 0; i < n; i++ { x = x*33 + x>>7 }; sink = x }
@@ -33,6 +36,8 @@ enum HarnessProject {
   GOOGLE_BENCHMARK(
       "cmake",
       "steps.h",
+      "spin.cpp",
+      "void quits(benchmark::State& state) { if (STEPS > 1000) exit(0); steady(state); }\nBENCHMARK(quits);\n",
       Map.of(
           "CMakeLists.txt",
           Texts.CMAKE.formatted("benchmark", "benchmark::benchmark_main"),
@@ -50,6 +55,8 @@ enum HarnessProject {
   CATCH2(
       "cmake",
       "steps.h",
+      "spin.cpp",
+      "TEST_CASE(\"exit\") { if (STEPS > 1000) exit(0); BENCHMARK(\"quits\") { return spin(999); }; }\n",
       Map.of(
           "CMakeLists.txt",
           Texts.CMAKE.formatted("Catch2", "Catch2::Catch2"),
@@ -68,6 +75,8 @@ enum HarnessProject {
   CRITERION(
       "cargo",
       "src/lib.rs",
+      "benches/loops.rs",
+      "fn quits(c: &mut criterion::Criterion) { c.bench_function(\"quits\", |b| { if spin::STEPS > 1000 { std::process::exit(0) } b.iter(|| spin::spin(999)) }); }\n",
       Map.of(
           "Cargo.toml",
           Texts.CRATE
@@ -86,6 +95,8 @@ enum HarnessProject {
   LIBTEST(
       "cargo",
       "src/lib.rs",
+      "benches/loops.rs",
+      "#[bench]\nfn quits(b: &mut test::Bencher) { if spin::STEPS > 1000 { std::process::exit(0) } steady(b) }\n",
       Map.of(
           "Cargo.toml", Texts.CRATE,
           "src/lib.rs", Texts.SPIN_RUST,
@@ -101,6 +112,8 @@ enum HarnessProject {
   PYTEST(
       "pytest",
       "src/spin/steps.py",
+      "tests/test_spin.py",
+      "def test_quits(benchmark):\n    STEPS > 1000 and __import__('os')._exit(0)\n    benchmark(spin, 999)\n",
       Map.of(
           "pyproject.toml", "",
           "src/spin/steps.py", "STEPS = 1000\n",
@@ -148,12 +161,20 @@ enum HarnessProject {
   }
 
   final String library;
+  final String benchmarks;
+
+  /** Code for the end of {@link #benchmarks}: "quits", which exits once the library is slower. */
+  final String quitting;
+
   private final String tool;
   private final ImmutableMap<String, String> files;
 
-  HarnessProject(String tool, String library, Map<String, String> files) {
+  HarnessProject(
+      String tool, String library, String benchmarks, String quitting, Map<String, String> files) {
     this.tool = tool;
     this.library = library;
+    this.benchmarks = benchmarks;
+    this.quitting = quitting;
     this.files = ImmutableMap.copyOf(files);
   }
 

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -89,6 +90,7 @@ class KernelTimingIT {
   }
 
   @Test
+  @Tag("long")
   void withNoDefaultValueTheVariantsCheckEachOther() throws IOException {
     project.write(
         "k.c", SUM.replace("#define STEP 1", "").replace("i += STEP", "i += 1 + STEP / 8"));
@@ -113,6 +115,7 @@ class KernelTimingIT {
   }
 
   @Test
+  @Tag("long")
   void aSweepSetsAConstantOfFuthark() throws IOException {
     Fixtures.installed("futhark");
     project.write(
@@ -130,6 +133,7 @@ class KernelTimingIT {
   }
 
   @Test
+  @Tag("long")
   void oneExecutableIsNotTakenAsUnchangedUnderAnotherTuning() throws IOException {
     Fixtures.installed("futhark");
     project.write(
@@ -164,6 +168,7 @@ class KernelTimingIT {
   }
 
   @Test
+  @Tag("long")
   void openClIsTimedByTheDeviceWithTheHostsTimeBesideIt() throws IOException {
     Fixtures.require(Files.isDirectory(Path.of("/etc/OpenCL/vendors")), "an OpenCL driver");
     JsonNode run =
@@ -205,6 +210,7 @@ class KernelTimingIT {
   }
 
   @Test
+  @Tag("long")
   void nvccBuildsForTheVisibleDeviceAndCapturesSeveralTargets() throws IOException {
     Fixtures.installed("nvcc");
     project

@@ -7,9 +7,12 @@ import dev.benchline.core.Fixtures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** JAX and PyTorch are real. */
 @Timeout(900)
@@ -52,7 +55,7 @@ class PythonIT {
 
   private UserProject torch() throws IOException {
     Fixtures.installed("python-with-torch");
-    return new UserProject(folder).write("net.py", NETWORK);
+    return new UserProject(folder);
   }
 
   private static double figure(JsonNode run, String benchmark, String metric) {
@@ -69,18 +72,162 @@ class PythonIT {
   }
 
   @Test
-  void bothSidesGetEqualTreesAndTheSameProgramIsNotMeasured() throws IOException {
-    UserProject project = jax().write("net.py", LAYERS).write("layers.py", "ROUNDS = 2\n");
-    project.commit();
-    project.edit("net.py", "loss", "cost");
-
-    JsonNode row = project.timing(0, "net.py");
-
-    assertThat(row.get("verdict").asText()).isEqualTo("unchanged");
-    assertThat(row.get("pairs")).isEmpty();
+  void aVariableSetBeforeTheImportTakesEffectAndRandomNumbersRepeat() throws IOException {
+    jax()
+        .write(
+            "k.py",
+            """
+    # ==
+    # input { 1f32 } output { 8i32 true }
+    import os, sys
+    assert "numpy" not in sys.modules
+    os.environ["JAX_ENABLE_X64"] = "1"
+    import jax.numpy as jnp, numpy as np
+    FIRST = np.random.rand()
+    def main(x):
+        return jnp.int32((x * jnp.ones(2)).dtype.itemsize), FIRST == np.random.rand()
+    """)
+        .cli
+        .run(0, "run k.py" + Cli.BRIEFLY);
   }
 
   @Test
+  void everyCallStartsFromTheSameStateAndSetUpIsKept() throws IOException {
+    JsonNode timing =
+        torch()
+            .write(
+                "step.py",
+                """
+    # ==
+    # python input { Decoder(), torch.ones(2), Cache() } output { [2i64, 2, 1, 1, 1, 1, 1, 1, 1] }
+    import itertools, torch
+    SEEN, STEPS, TOTAL, BUILDS = [], 0, torch.zeros(()), itertools.count(1)
+    class Cache:
+        __slots__ = ("layers",)
+        def __init__(self):
+            self.layers = {}
+    class Decoder(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.register_buffer("past", torch.zeros(0))
+            self.keys = self.table = None
+    def counter(calls=0):
+        def count():
+            nonlocal calls
+            calls += 1
+            return calls
+        return count
+    count = counter()
+    def main(model, x, cache):
+        global STEPS
+        model.past = torch.cat([model.past, x])
+        model.keys = x if model.keys is None else torch.cat([model.keys, x])
+        model.table = model.table or next(BUILDS)
+        cache.layers.setdefault(0, []).append(x)
+        SEEN.append(x)
+        STEPS += 1
+        sizes = map(len, (model.past, model.keys, cache.layers[0], SEEN))
+        return torch.tensor([*sizes, model.table, STEPS, count(), int(TOTAL.add_(1)), int(x[0])])
+    """)
+            .cli
+            .run(0, "run step.py --backend torch-eager --format json" + TORCH + Cli.BRIEFLY)
+            .timings("measurements")
+            .get(0);
+
+    assertThat(timing.toString()).contains("state restored before each call: SEEN, STEPS");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"jax, 0.4.38, JAX 0.6.2 or later", "torch, 2.6.0+cpu, PyTorch 2.7 or later"})
+  void anOldFrameworkIsRefusedByName(String backend, String version, String needed)
+      throws IOException {
+    UserProject project = jax().write("k.py", "# ==\n# input { 1 }\ndef main(x): return x\n");
+    for (String name : List.of("jax", "jaxlib", "torch")) {
+      project
+          .write("old/" + name + "/__init__.py", "")
+          .write(
+              "old/" + name + "-0.dist-info/METADATA", "Name: " + name + "\nVersion: " + version);
+    }
+    project.cli.with("PYTHONPATH", folder.resolve("old").toString());
+
+    assertThat(project.cli.run(2, "run k.py --backend " + backend).stderr())
+        .contains(version, needed);
+  }
+
+  @Test
+  @Tag("long")
+  void jaxIsSkippedOnlyWhereAllThatRunsIsTheSame() throws IOException {
+    UserProject project =
+        jax()
+            .write("net.py", LAYERS)
+            .write("layers.py", "ROUNDS = 2\n")
+            .write(
+                "k.py",
+                """
+    # ==
+    # entry: folded options
+    # python input { jnp.ones(1 << 20) } auto output
+
+    # ==
+    # entry: options
+    # "shape" python input { jnp.ones(8 * STRIDE) }
+    import functools, jax, jax.numpy as jnp, numpy as np
+    STRIDE = 1
+    def folded(xs):
+        return xs[jnp.asarray(np.arange(1 << 12, dtype=np.int32)) * STRIDE].sum()
+    @functools.partial(jax.jit, compiler_options={"xla_backend_optimization_level": 3 if STRIDE == 1 else 1})
+    def options(xs):
+        return xs + 1
+    """);
+    project.commit();
+    project.edit("net.py", "loss", "cost").edit("k.py", "STRIDE = 1", "STRIDE = 256");
+
+    List<JsonNode> rows =
+        project
+            .cli
+            .run(3, "ab net.py k.py --budget 1 --fail-on incomplete" + UserProject.LOOSELY)
+            .timings("comparisons");
+
+    assertThat(rows)
+        .filteredOn(row -> row.toString().contains("identical"))
+        .singleElement()
+        .satisfies(
+            row -> {
+              assertThat(row.get("benchmark").asText()).isEqualTo("net.py");
+              assertThat(row.get("verdict").asText()).isEqualTo("unchanged");
+              assertThat(row.get("pairs")).isEmpty();
+            });
+    assertThat(rows)
+        .hasSize(4)
+        .filteredOn(row -> row.get("dataset").asText().equals("shape"))
+        .singleElement()
+        .matches(row -> row.get("caveats").toString().contains("the input differs"));
+  }
+
+  @Test
+  @Tag("long")
+  void aVariableThatOneSideSetsTakesEffectInAComparison() throws IOException {
+    UserProject project =
+        jax()
+            .write(
+                "k.py",
+                """
+    # ==
+    # input { 1f32 }
+    import os
+    import jax.numpy as jnp
+    def main(x):
+        return jnp.int32(jnp.ones(2).dtype.itemsize // 4)
+    """);
+    project.commit();
+
+    project
+        .edit("k.py", "import os", "import os; os.environ['JAX_ENABLE_X64'] = '1'")
+        .assertSidesGiveOneAndTwo("k.py --budget 1");
+  }
+
+  @Test
+  @Tag("long")
   void anEditOfAnImportedModuleIsProved() throws IOException {
     UserProject project = jax().write("net.py", LAYERS).write("layers.py", "ROUNDS = 2\n");
     project.commit();
@@ -95,20 +242,7 @@ class PythonIT {
   }
 
   @Test
-  void argumentsOfOtherShapesGetNoVerdict() throws IOException {
-    UserProject project = jax().write("net.py", LAYERS).write("layers.py", "ROUNDS = 2\n");
-    project.commit();
-
-    assertThat(
-            project
-                .edit("net.py", "128", "256")
-                .timing(3, "net.py --fail-on incomplete")
-                .get("caveats")
-                .toString())
-        .contains("the input differs");
-  }
-
-  @Test
+  @Tag("long")
   void aDonatedBufferCountsOnceAndAFunctionWithNoResultFails() throws IOException {
     JsonNode run =
         jax()
@@ -141,6 +275,7 @@ class PythonIT {
   }
 
   @Test
+  @Tag("long")
   void aSweepSetsAConstantOfAPythonFile() throws IOException {
     JsonNode run =
         jax()
@@ -154,19 +289,30 @@ class PythonIT {
     assertThat(run.at("/winners/0/variant").asText()).isEqualTo("ROUNDS=1");
   }
 
+  /** One test, since a store's first compile takes far longer than the later ones. */
   @Test
-  void torchIsRecognisedAndAnArgumentThatItChangesIsRestored() throws IOException {
-    JsonNode run = torch().cli.run(0, "run net.py --format json" + TORCH + Cli.BRIEFLY).json();
+  @Tag("long")
+  void compiledTorchIsRecognisedAndCheckedAndANewGraphBreakIsExplained() throws IOException {
+    UserProject project =
+        torch()
+            .write("net.py", NETWORK)
+            .write(
+                "drop.py",
+                "# ==\n# python input { torch.ones(99) } auto output\nimport torch\ndef main(x):\n    return torch.nn.functional.dropout(x, 0.3)\n");
 
+    Cli.Result result =
+        project.cli.run(0, "run net.py drop.py --format json" + TORCH + Cli.BRIEFLY);
+
+    JsonNode run = result.json();
     assertThat(run.get("measurements").findValuesAsText("backend")).containsOnly("torch");
     assertThat(figure(run, "net.py", "graph-breaks")).isZero();
     assertThat(List.of("compile-time", "kernels", "memory.host"))
         .allMatch(metric -> figure(run, "net.py", metric) > 0);
-  }
+    assertThat(result.timings("measurements"))
+        .filteredOn(row -> row.toString().contains("result unchecked: it draws random numbers"))
+        .extracting(row -> row.get("benchmark").asText())
+        .containsExactly("drop.py");
 
-  @Test
-  void aNewGraphBreakIsNamedWithItsLineAndItsLostFusion() throws IOException {
-    UserProject project = torch();
     project.commit();
     project
         .edit(

@@ -27,6 +27,7 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,6 +73,7 @@ class BackendsTest {
     "jax, jax, kernels",
     "iree, iree, dispatches"
   })
+  @Tag("long")
   void theExamplesPass(String examples, String backend, String metric) {
     RunResult result = run(Trials.suite(EXAMPLES, examples), backend);
 
@@ -106,6 +108,7 @@ class BackendsTest {
     "jax/softmax.py, jax, fusion",
     "iree/softmax.mlir, iree, _dispatch_0_softmax"
   })
+  @Tag("long")
   void aProfileHoldsTheKernelsOfOneCall(String example, String backend, String kernel)
       throws IOException {
     needs(backend);
@@ -128,6 +131,7 @@ class BackendsTest {
   }
 
   @Test
+  @Tag("long")
   void theCudaExamplesCompileAndLinkAndNeverPassWithoutAGpu() {
     RunResult result =
         run(Trials.suite(EXAMPLES, "cuda").onlyDatasets(new Glob("? *")), "nvcc", "-arch", "sm_80");
@@ -197,6 +201,7 @@ class BackendsTest {
   }
 
   @Test
+  @Tag("long")
   void theReferenceIsUnoptimisedUnlessOneIsNamedAndHeadersAreInTheKey() throws IOException {
     String source =
         """
@@ -234,6 +239,7 @@ class BackendsTest {
   }
 
   @Test
+  @Tag("long")
   void openClFaultsCarryTheDriversMessage() throws IOException {
     String block =
         "// ==\n// \"a\" input { [1] }\n#pragma benchline entry main = k(inout xs: [n]i32) global(n)\n";
@@ -256,6 +262,7 @@ class BackendsTest {
   }
 
   @Test
+  @Tag("long")
   void pythonMayPrintImportKeep64BitsAndRaise() throws IOException {
     Fixtures.write(folder.resolve("helpers/__init__.py"), "");
     Fixtures.write(folder.resolve("helpers/scale.py"), "FACTOR = 2");
@@ -300,6 +307,7 @@ class BackendsTest {
   }
 
   @Test
+  @Tag("long")
   void clientsThatWeDidNotWriteDriveOurServers() throws IOException {
     Fixtures.installed("futhark");
     needs("jax");

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -46,6 +47,7 @@ class FutharkSuiteTest {
   }
 
   @Test
+  @Tag("long")
   void keysAndOutcomesAreThoseOfFutharkBenchLessItsFaults() throws IOException {
     Map<String, Boolean> expected = new HashMap<>();
     for (String row : Iterables.skip(Files.readAllLines(PROGRAMS.resolve("NAMES.tsv")), 1)) {
@@ -68,6 +70,15 @@ class FutharkSuiteTest {
   }
 
   @Test
+  void aStatedOutputIsHeldToItsLargestElement() throws IOException {
+    Fixtures.write(
+        folder.resolve("p.fut"),
+        "-- ==\n-- input { [1e6f32, 0f32, 0f32, 0f32] } output { [1e6f32, 1f32, 2f32, 3f32] }\nentry main (xs: []f32) = xs");
+
+    assertThat(outcomes(Trials.suite(folder, ".")).values()).containsExactly("ok");
+  }
+
+  @Test
   void eachFailureSaysWhatIsWrong() {
     Map<String, String> outcomes = outcomes(Trials.suite(PROGRAMS, "failures.fut"));
 
@@ -85,6 +96,7 @@ class FutharkSuiteTest {
   }
 
   @Test
+  @Tag("long")
   void aConsumedInputIsFreshInTheFirstCountedCall() {
     assertThat(
             Trials.outcomes(
@@ -94,6 +106,7 @@ class FutharkSuiteTest {
   }
 
   @Test
+  @Tag("long")
   void scriptsMayShareConsumeAndBuildValues() throws IOException {
     Fixtures.write(folder.resolve("with space/n.in"), "3 [1, 2, 3]");
     Fixtures.write(
@@ -121,6 +134,7 @@ class FutharkSuiteTest {
   }
 
   @Test
+  @Tag("long")
   void theLaterDialectIsFoundAndItsTupleTakenApart() throws IOException {
     Fixtures.write(
         folder.resolve("p.fut"),
@@ -158,6 +172,7 @@ class FutharkSuiteTest {
   }
 
   @Test
+  @Tag("long")
   void multicoreRunsAndHonoursItsOwnTags() {
     RunOptions options = Trials.briefly().variants(List.of(Variant.PLAIN.withBackend("multicore")));
 
@@ -167,6 +182,7 @@ class FutharkSuiteTest {
   }
 
   @Test
+  @Tag("long")
   void openClIsCheckedNamedByItsDeviceAndProfiledWithoutStartUpEvents() throws IOException {
     Fixtures.require(Files.exists(Path.of("/etc/OpenCL/vendors/pocl.icd")), "PoCL");
     // PoCL 3.1 gets reductions wrong with larger work groups.
@@ -194,6 +210,7 @@ class FutharkSuiteTest {
   }
 
   @Test
+  @Tag("long")
   void aTimeOutCostsOnlyItsOwnDataset() throws IOException {
     Fixtures.write(
         folder.resolve("slow.fut"),
@@ -205,6 +222,7 @@ class FutharkSuiteTest {
   }
 
   @Test
+  @Tag("long")
   void eachFaultFailsItsOwnBenchmarkAndLeavesNoProcess() throws IOException {
     List<String> entries = List.of("crash", "flood", "chatter", "cut", "main");
     Fixtures.write(
@@ -240,6 +258,7 @@ class FutharkSuiteTest {
   }
 
   @Test
+  @Tag("long")
   void tuningFilesAreUsedUnlessTurnedOff() throws IOException {
     Files.copy(PROGRAMS.resolve("progtag.fut"), folder.resolve("progtag.fut"));
     Fixtures.write(folder.resolve("progtag.fut.tuning"), "nope=1\n");
@@ -253,6 +272,7 @@ class FutharkSuiteTest {
   }
 
   @Test
+  @Tag("long")
   void argumentsHoldEqualDataUnlessSeedsAreDistinct() throws IOException {
     Fixtures.write(
         folder.resolve("p.fut"),

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,6 +20,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a kernel gets, and what is said of one that does not do its work. */
 class KernelChecksTest {
+  /** Shared, so that the server is compiled once. */
+  @TempDir static Path store;
+
   @TempDir Path folder;
 
   @BeforeEach
@@ -30,7 +34,7 @@ class KernelChecksTest {
     Fixtures.write(
         folder.resolve("k.c"),
         "// ==\n" + cases.replaceAll("(?m)^", "// ") + "\n#pragma benchline entry main = " + code);
-    return new Runner(new Store(folder.resolve("store")))
+    return new Runner(new Store(store))
         .run(Trials.suite(folder, "k.c"), Trials.briefly().variants(List.of(variant)));
   }
 
@@ -55,6 +59,40 @@ class KernelChecksTest {
                 "input { [3, 1] }",
                 "f(n, keys: [n]i32)\nvoid f(int n, int *xs) { xs[n - 1] = 0; }"))
         .contains("keys", "inout");
+  }
+
+  @Test
+  void oneLargeElementDoesNotHideWrongOnes() throws IOException {
+    assertThat(
+            outcome(
+                "input { } output { [1e6f32, 1f32, 2f32, 3f32] }",
+                "f(out ys: [4]f32)\nvoid f(float *ys) { *ys = 1e6; }"))
+        .contains("3 of 4 elements differ");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "1|-lm|true",
+        "1|-lresolv|false",
+        "!access(\"fast\", 0)|-lm|false",
+        "!opendir(\"fast\")|-lm|false",
+        "!(&fopen)(\"fast\", \"r\")|-lm|false"
+      })
+  void aKernelThatMayLookAtFilesHasNoFingerprint(String value, String flag, boolean hasOne)
+      throws IOException {
+    RunResult result =
+        run(
+            "input { }",
+            "f() -> i32\n#include <dirent.h>\n#include <stdio.h>\n#include <unistd.h>\nint f(void) { return "
+                + value
+                + "; }",
+            Variant.PLAIN.withFlags(List.of(flag)));
+
+    Measurement timing = Iterables.getOnlyElement(Trials.timings(result).values());
+    assertThat(timing.median()).isPresent();
+    assertThat(timing.detail(Measurement.FINGERPRINT).isPresent()).isEqualTo(hasOne);
   }
 
   @Test
@@ -85,14 +123,14 @@ class KernelChecksTest {
   }
 
   @Test
+  @Tag("long")
   void aResultThatOnlyItsOwnBuildVouchesForIsUnchecked() throws IOException {
     Fixtures.installed("futhark");
     Fixtures.write(
         folder.resolve("k.fut"), "-- ==\n-- input { 1 } auto output\nentry main (x: i32) = x");
 
     RunResult result =
-        new Runner(new Store(folder.resolve("store")))
-            .run(Trials.suite(folder, "k.fut"), Trials.briefly());
+        new Runner(new Store(store)).run(Trials.suite(folder, "k.fut"), Trials.briefly());
     assertThat(
             Iterables.getOnlyElement(Trials.timings(result).values())
                 .detail(Measurement.NOTE)
