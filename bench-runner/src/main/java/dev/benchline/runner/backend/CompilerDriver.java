@@ -17,7 +17,7 @@ public interface CompilerDriver {
    * What decides the compiler's output, besides the sources. Builds are cached under it.
    *
    * @param hash of the compiler's content, never of its path alone
-   * @param environment the variables that bear on the build
+   * @param environment the variables that affect the build
    */
   record Identity(
       String version, String hash, List<String> flags, Map<String, String> environment) {}

@@ -39,7 +39,7 @@ public final class Imports {
                             folders.stream().map(folder -> folder.resolve(include.group(1))))));
   }
 
-  /** {@code candidates} gives what a file's text may import. One too many only costs a rebuild. */
+  /** {@code candidates} gives what a file's text may import. A false match only costs a rebuild. */
   public static Set<Path> closure(Path program, BiFunction<Path, String, Stream<Path>> candidates) {
     Set<Path> found = new TreeSet<>(Set.of(program));
     Deque<Path> unread = new ArrayDeque<>(found);

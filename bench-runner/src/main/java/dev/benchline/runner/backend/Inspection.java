@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Map;
 
-/** One compile of a program, made only to see inside the compiler. */
+/** One compile of a program, made only to capture its IR, pass timings or code. */
 public interface Inspection {
   Program program();
 

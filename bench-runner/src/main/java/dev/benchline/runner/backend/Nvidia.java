@@ -29,7 +29,7 @@ public final class Nvidia {
                     "no NVIDIA GPU was found. Install NVIDIA's driver, and check nvidia-smi and CUDA_VISIBLE_DEVICES"));
   }
 
-  /** Such as 90. */
+  /** The compute capability, such as 90. */
   public static Optional<Integer> computeCapability(String device, Variant variant, Tools tools) {
     return describe(device, variant, tools)
         .map(facts -> Ints.tryParse(facts.get(1).replace(".", "")));

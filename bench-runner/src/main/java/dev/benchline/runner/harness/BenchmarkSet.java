@@ -38,8 +38,7 @@ public interface BenchmarkSet {
   }
 
   /**
-   * How often at most the two sides' shared processes take turns at a benchmark, for one pair. Each
-   * turn is a call of {@link #sample}.
+   * The most calls of {@link #sample} that each side's shared process gets in one pair. The sides alternate.
    */
   default int turns() {
     return 1;
@@ -66,7 +65,7 @@ public interface BenchmarkSet {
   List<Measurement> sample(Series benchmark, long iterations, Round round) throws BenchmarkFailure;
 
   /**
-   * The end of a process that was run for a profile.
+   * Where the benchmark's loop lies in a profiled process, measured from the process's end.
    *
    * @param nanos how long it ran the benchmark's loop without a break
    * @param thenNanos how long it went on after that
@@ -82,21 +81,21 @@ public interface BenchmarkSet {
     throw new BenchmarkFailure(Outcome.Cause.TOOLCHAIN, "its harness cannot run it in a long loop");
   }
 
-  /** Its stacks, where it runs in an interpreter that samples itself. */
+  /** Its sampled stacks, if its interpreter has a sampling profiler of its own. */
   @Internal
   default Optional<Sampling> ownSampling(
       Series benchmark, Duration time, Sources sources, Round round) throws BenchmarkFailure {
     return Optional.empty();
   }
 
-  /** How its counts are had. {@code rounds} gives a round whose processes run under a tool. */
+  /** How to count the instructions and misses of one iteration. {@code rounds} gives a round whose processes run under the counting tool. */
   @Internal
   default Optional<Counting> counting(
       Series benchmark, Function<UnaryOperator<Command>, Round> rounds) {
     return Optional.empty();
   }
 
-  /** A timing whose series has no backend, as that of an imported file has none. */
+  /** The series of a timing. It has no backend, so that it matches imported results. */
   static Series series(String benchmark, String dataset) {
     return new Series(benchmark, dataset, "", "", Series.TIME);
   }

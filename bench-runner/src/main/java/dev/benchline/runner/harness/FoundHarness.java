@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  */
 @Internal
 public record FoundHarness(String name, Harness harness, Path folder) {
-  /** Those of the nearest folder that has any, from {@code start} up to {@code root}. */
+  /** The harnesses of the nearest folder that has any, from {@code start} up to {@code root}. */
   public static List<FoundHarness> around(Path start, Path root, Map<String, Harness> known) {
     return Stream.iterate(
             start.startsWith(root) ? start : root,

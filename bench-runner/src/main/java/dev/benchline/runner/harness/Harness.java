@@ -9,7 +9,7 @@ import java.util.List;
  * Bind it under the name that {@code --harness} takes.
  */
 public interface Harness {
-  /** What a project is that has it, as in "a Go module with benchmarks". */
+  /** Describes such a project, as in "a Go module with benchmarks". */
   String description();
 
   /**

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** One side's part in one pair. All that is started or written through it ends with it. */
+/** One side's share of one pair. Its processes are stopped, and its files deleted, when it ends. */
 public interface Round {
   /**
    * Runs a process on the pair's processor, and gives a file with its standard output. It fails
@@ -47,7 +47,7 @@ public interface Round {
   @Internal
   OptionalLong processor();
 
-  /** Takes a server's word for whether a benchmark did one thing at a time. */
+  /** Records whether the latest sample used several threads or processes. */
   @Internal
   void sawParallelWork(boolean parallel);
 }

@@ -39,12 +39,12 @@ public final class ShortLoops {
     return LONGER * shortLength;
   }
 
-  /** Whether one iteration of this time is a long loop already. */
+  /** Whether a single iteration of this duration is as long as a long loop. */
   public static boolean isLong(double nanos) {
     return nanos > LONGER * SHORT_NANOS;
   }
 
-  /** How many loops of this time a sample has. */
+  /** The number of loops in a sample, given the duration of one. */
   public static int count(double loopNanos) {
     return loopNanos < 4 * SHORT_NANOS ? 10 : loopNanos < 100e6 ? 3 : 1;
   }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** Looks for benchmarks in the text of a project's own sources. */
 @Internal
 public record SourceSearch(Pattern name, Pattern content) {
-  private static final Pattern FOREIGN =
+  private static final Pattern VENDORED =
       Pattern.compile(
           "(?i)\\..*|node_modules|site-packages|vendor(ed)?|third[_-]?party|3rd[_-]?party|externals?|extern|_?deps|testdata");
   private static final long LARGEST_SOURCE = 8 << 20;
@@ -33,7 +33,7 @@ public record SourceSearch(Pattern name, Pattern content) {
 
   /**
    * The matching files below a folder, in order. The folders of other projects, of builds and of
-   * environments are passed over.
+   * environments are skipped.
    */
   public Stream<Path> in(Path folder) {
     Traverser<Path> files =
@@ -50,14 +50,14 @@ public record SourceSearch(Pattern name, Pattern content) {
     return in(folder).findFirst().isPresent();
   }
 
-  /** Whether a path from the project's folder leads into the copy of another project. */
-  public static boolean isForeign(Path path) {
-    return Streams.stream(path).anyMatch(part -> FOREIGN.matcher(part.toString()).matches());
+  /** Whether a relative path leads into vendored or third-party code. */
+  public static boolean isVendored(Path path) {
+    return Streams.stream(path).anyMatch(part -> VENDORED.matcher(part.toString()).matches());
   }
 
   private static boolean isOwn(Path folder) {
     return !Files.isSymbolicLink(folder)
-        && !isForeign(requireNonNull(folder.getFileName()))
+        && !isVendored(requireNonNull(folder.getFileName()))
         && !FileKinds.isEnvironment(folder)
         && !FileKinds.isBuildFolder(folder);
   }

@@ -56,7 +56,7 @@ typedef struct {
   const char *name;
   int parameter_count;
   const bl_parameter *parameters;
-  /* Checks the inputs' sizes and sets the shapes of the rest. Returns a complaint, or NULL. */
+  /* Checks the inputs' sizes and sets the shapes of the rest. Returns an error message, or NULL. */
   const char *(*shape)(bl_value *values);
   /* Untimed work once every value exists, such as setting a kernel's arguments. May be NULL. */
   void (*bind)(bl_value *values);
@@ -70,7 +70,7 @@ extern "C" {
 /* Ends with an entry whose name is NULL. */
 extern const bl_entry bl_entries[];
 
-/* The operations and the bytes that the call in hand declares, or 0. */
+/* The operations and the bytes that the current call declares, or 0. */
 extern double bl_flops, bl_moved_bytes;
 
 #ifdef BENCHLINE_OPENCL
@@ -115,7 +115,7 @@ static void bl_die(const char *format, ...) {
   exit(1);
 }
 
-/* Fails the command in hand. The server stays usable. */
+/* Fails the current command. The server stays usable. */
 static void bl_fail(const char *format, ...) {
   va_list arguments;
   if (!bl_failed) {
@@ -632,7 +632,7 @@ static uint64_t bl_checksum(const bl_parameter *parameter, const bl_value *value
   return sum;
 }
 
-/* An input is checked only round its first call, which is never counted: reading it fills the caches. */
+/* An input is checked only around its first call, which is never counted: reading it fills the caches. */
 static int64_t bl_checked_call(const bl_entry *entry, char **inputs, bl_value *values) {
   uint64_t *sums = (uint64_t *)bl_host_allocate((size_t)entry->parameter_count * sizeof *sums);
   for (int i = 0; i < entry->parameter_count; i++) {

@@ -37,7 +37,7 @@ static void bl_cupti_give_buffer(uint8_t **buffer, size_t *bytes, size_t *most_r
   *most_records = 0;
 }
 
-/* CUPTI may call this from a thread of its own. The lock of the replies is the one at hand. */
+/* CUPTI may call this from a thread of its own. The replies' lock also guards the events. */
 static void bl_cupti_take_buffer(void *, uint32_t, uint8_t *buffer, size_t, size_t filled) {
   bl_cupti_record *record = NULL;
   flockfile(bl_replies);

@@ -40,7 +40,7 @@ def is_own(path: str) -> bool:
     return is_in(real, BUILD) or (is_in(real, SIDE) and not (SIDE == ORIGIN and is_installed(real)))
 
 
-def is_foreign(path: str) -> bool:
+def is_from_working_tree(path: str) -> bool:
     """Whether it is a file of the working tree, where this side has other files."""
     real = os.path.realpath(path)
     return (
@@ -57,8 +57,8 @@ def counterpart(path: str) -> str:
     return os.path.normpath(os.path.join(SIDE, os.path.relpath(os.path.realpath(path), ORIGIN)))
 
 
-def moved(folders: Sequence[str]) -> list[str]:
-    return [counterpart(folder) if is_foreign(folder) else folder for folder in folders]
+def on_this_side(folders: Sequence[str]) -> list[str]:
+    return [counterpart(folder) if is_from_working_tree(folder) else folder for folder in folders]
 
 
 def installed_from_project(folder: str, name: str) -> Iterator[str]:
@@ -118,7 +118,7 @@ class SideFinder:
             None,
         )
         file = found.origin if found is not None and found.has_location else None
-        if file is not None and is_foreign(file):
+        if file is not None and is_from_working_tree(file):
             return self.moved_module(name, file)
         if path is None and not (file is not None and is_own(file)):
             return self.top_level(name, found, file)
@@ -146,14 +146,16 @@ class SideFinder:
             # A namespace package, whose own portions go first.
             portions = list(own.submodule_search_locations or []) if own else []
             known = list(found.submodule_search_locations)
-            if portions or moved(known) != known:
-                found.submodule_search_locations = list(dict.fromkeys(portions + moved(known)))
+            if portions or on_this_side(known) != known:
+                found.submodule_search_locations = list(
+                    dict.fromkeys(portions + on_this_side(known))
+                )
         return found
 
 
 def install() -> None:
     if SIDE and not any(isinstance(finder, SideFinder) for finder in sys.meta_path):
-        sys.path[:] = moved(sys.path)
+        sys.path[:] = on_this_side(sys.path)
         sys.meta_path.insert(0, SideFinder())
 
 
@@ -168,6 +170,6 @@ def own_modules() -> list[str]:
         if isinstance(file, str) and os.path.isabs(file) and not is_installed(file)
         if not any(is_in(file, folder) for folder in GENERATED)
     )
-    for path in filter(is_foreign, paths):
+    for path in filter(is_from_working_tree, paths):
         raise ImportError(f"this side loaded {path} from the working tree, and not its own copy")
     return [os.path.relpath(path, SIDE) for path in paths if is_own(path)]

@@ -29,7 +29,7 @@ static cl_kernel bl_cl_current;
 static cl_uint bl_cl_next_argument;
 static const char *bl_cl_next_type;
 
-/* The launch of the call in hand, and when it ran. An entry point makes one. */
+/* The launch of the current call, and when it ran. An entry point makes one. */
 static cl_event bl_cl_launched;
 static cl_ulong bl_cl_began, bl_cl_ended;
 

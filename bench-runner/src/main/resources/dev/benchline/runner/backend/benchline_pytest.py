@@ -45,7 +45,7 @@ collection_errors: dict[str, str] = {}
 warm: set[str] = set()
 
 
-def cpu_seconds_elsewhere() -> float:
+def other_cpu_seconds() -> float:
     """Of other threads, and of child processes."""
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.process_time() - time.thread_time() + children.ru_utime + children.ru_stime
@@ -68,9 +68,9 @@ class Sample:
         collected = gc.isenabled()
         if not self.collects:
             gc.disable()
-        start, elsewhere, own = (
+        start, others, own = (
             time.perf_counter(),
-            cpu_seconds_elsewhere(),
+            other_cpu_seconds(),
             time.thread_time(),
         )
         try:
@@ -78,7 +78,7 @@ class Sample:
         finally:
             spent = time.perf_counter() - start
             waited = time.thread_time() - own < 0.1 * spent
-            self.parallel = waited or cpu_seconds_elsewhere() - elsewhere > 0.05 * spent
+            self.parallel = waited or other_cpu_seconds() - others > 0.05 * spent
             os.sched_setaffinity(0, allowed)
             if collected:
                 gc.enable()
@@ -151,7 +151,9 @@ def measure(item: pytest.Item, iterations: int, processor: int) -> dict[str, Any
         if report.failed:
             return {"failed": report.longreprtext}
         if report.skipped:
-            reason = report.longrepr[2] if isinstance(report.longrepr, tuple) else "it is to fail"
+            reason = (
+                report.longrepr[2] if isinstance(report.longrepr, tuple) else "it is marked xfail"
+            )
             return {"skipped": reason, "iterations": 1}
     warm.add(item.nodeid)
     if not sample.nanos:
@@ -164,11 +166,11 @@ def measure(item: pytest.Item, iterations: int, processor: int) -> dict[str, Any
 
 
 def profile(item: pytest.Item, nanos: int) -> dict[str, Any]:
-    """A signal waits while native code runs, so a stack is weighed by the time since the last."""
+    """Signals wait for native code, so each stack is weighted by the time since the last one."""
     stacks: Counter[tuple[tuple[str, str, int], ...]] = Counter()
     latest = time.perf_counter()
 
-    def note(_: int, frame: FrameType | None) -> None:
+    def record_stack(_: int, frame: FrameType | None) -> None:
         nonlocal latest
         stack = []
         while frame and frame.f_code.co_filename != __file__:
@@ -181,7 +183,7 @@ def profile(item: pytest.Item, nanos: int) -> dict[str, Any]:
         latest = time.perf_counter()
 
     measure(item, 0, -1)
-    signal.signal(signal.SIGALRM, note)
+    signal.signal(signal.SIGALRM, record_stack)
     latest, end = time.perf_counter(), time.perf_counter_ns() + 10 * nanos
     signal.setitimer(signal.ITIMER_REAL, SAMPLING_SECONDS, SAMPLING_SECONDS)
     while sum(stacks.values()) * 1000 < nanos and time.perf_counter_ns() < end:

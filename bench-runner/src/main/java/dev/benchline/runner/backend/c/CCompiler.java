@@ -35,8 +35,8 @@ public final class CCompiler extends NativeCompiler {
   private final Map<String, Boolean> accepted = new HashMap<>();
   private @Nullable Installation installation;
 
-  /** {@code isFamiliar} is true for gcc and clang, which take every option that Benchline adds. */
-  private record Installation(String version, String hash, boolean isFamiliar) {}
+  /** {@code isGccOrClang} is true for gcc and clang, which take every option that Benchline adds. */
+  private record Installation(String version, String hash, boolean isGccOrClang) {}
 
   /** {@code family} is {@code gcc} or {@code clang}. */
   public CCompiler(String family, Variant variant, Tools tools) {
@@ -70,7 +70,7 @@ public final class CCompiler extends NativeCompiler {
 
   @Override
   protected synchronized boolean accepts(String option) throws BenchmarkFailure {
-    if (installation().isFamiliar()) {
+    if (installation().isGccOrClang()) {
       return true;
     }
     String name = option.replaceFirst("^(-ffile-prefix-map=).*", "$1a=b");

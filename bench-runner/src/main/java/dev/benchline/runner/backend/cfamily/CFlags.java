@@ -17,13 +17,13 @@ public final class CFlags {
           "-[DUILlBTxuze]|-X[\\w-]+|-mllvm|--?(param|target|sysroot|std|arch|code|gencode|ccbin|maxrregcount|specs|framework)"
               + "|-i(nclude|macros|system|quote|dirafter|sysroot)|--(gpu-architecture|gpu-code|generate-code|compiler-bindir|\\w+-options)");
 
-  /** Those that make the compiler read no file but the headers, which it lists. */
+  /** Flags that make the compiler read no file but the headers, which it lists. */
   private static final Pattern SELF_CONTAINED =
       Pattern.compile(
           "-[OgDUI].*|-[Gw]|-W(?![lap],).*|-i(nclude|system|quote|dirafter).*|--?(std|param|arch|gencode).*|-pedantic.*|-pthread|-l(m|dl|rt|pthread)"
               + "|-m(?!llvm).*|(-Xcompiler=)?-f(?!.*(profile|plugin|use-ld|list=|file=)).*|--?use_fast_math");
 
-  /** Those that decide what code may be linked with the program's. */
+  /** Flags that decide what code may be linked with the program's. */
   private static final Pattern TARGET =
       Pattern.compile(
           "-m(?!llvm).*|-f(?!lto|profile|plugin|pass-plugin|ramework).*"

@@ -131,7 +131,7 @@ public final class EntryCode {
   }
 
   /**
-   * Declares the scalar inputs and the named sizes. Returns the places that gave a size its name.
+   * Declares the scalar inputs and the named sizes. Returns the dimensions that named a size.
    */
   @CanIgnoreReturnValue
   private Set<String> declareInputs(EntryPoint entry) {

@@ -36,7 +36,7 @@ public final class CudaCompiler extends NativeCompiler {
   private static final ImmutableList<String> STEERING =
       ImmutableList.of("NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS");
 
-  /** From Hopper on, instructions such as wgmma need the target of that very card. */
+  /** From Hopper on, instructions such as wgmma need the card's own architecture-specific target. */
   private static final int FIRST_WITH_OWN_FEATURES = 90;
 
   private final Supplier<Optional<String>> architecture;
@@ -93,7 +93,7 @@ public final class CudaCompiler extends NativeCompiler {
         "Install the CUDA toolkit (micromamba install -c conda-forge cuda-nvcc), or name it with --compiler");
   }
 
-  /** Warning 161 is of unknown pragmas. */
+  /** Warning 161 is about unknown pragmas. */
   @Override
   protected Command compiler(Path program) throws BenchmarkFailure {
     return Command.of(
@@ -195,7 +195,7 @@ public final class CudaCompiler extends NativeCompiler {
   }
 
   /**
-   * nvcc names its temporary files by its process id, and those names reach the table of symbols.
+   * nvcc names its temporary files by its process id, and those names reach the symbol table.
    */
   @Override
   public String artifactHash(Path artifact, Tools unused) {

@@ -115,7 +115,7 @@ public final class FutharkCompiler implements CompilerDriver {
         "Futhark needs a C compiler: install one (Debian: apt install gcc), or set CC");
   }
 
-  /** Nobody lists the headers that Futhark's C compiler reads. */
+  /** The headers that Futhark's C compiler reads are not known. */
   @Override
   public boolean isCacheable(Set<Path> sources) throws BenchmarkFailure {
     List<String> cFlags =

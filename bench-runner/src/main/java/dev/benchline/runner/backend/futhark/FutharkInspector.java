@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * Sees inside Futhark. It has no flag to dump its IR, so each prefix of its pipeline is replayed
+ * Captures Futhark's IR. Futhark has no flag to dump its IR, so each prefix of its pipeline is replayed
  * with {@code futhark dev}.
  */
 record FutharkInspector(Command futhark, String backend, Variant variant) {
@@ -75,7 +75,7 @@ record FutharkInspector(Command futhark, String backend, Variant variant) {
   }
 
   /**
-   * Later passes differ from version to version, so they are seen by stages. That also covers a
+   * Later passes differ from version to version, so they are captured a stage at a time. That also covers a
    * compiler whose first stage has changed.
    */
   private void replay(Inspection inspection) throws BenchmarkFailure {

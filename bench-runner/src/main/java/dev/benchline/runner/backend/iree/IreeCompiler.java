@@ -229,7 +229,7 @@ public final class IreeCompiler implements CompilerDriver {
         new Variant("", "iree", variant.compiler(), plain, List.of(), variant.environment()));
   }
 
-  /** The interpreter stands for its packages: both sides of a comparison run within minutes. */
+  /** Covers IREE's runtime libraries, and for CUDA the driver. */
   @Override
   public Optional<String> runtimeHash(Path artifact) throws BenchmarkFailure {
     List<String> libraries =

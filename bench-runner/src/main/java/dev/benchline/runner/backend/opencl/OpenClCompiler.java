@@ -47,7 +47,7 @@ public final class OpenClCompiler implements CompilerDriver {
     this.tools = tools;
   }
 
-  /** A driver is known only by what it says of itself. */
+  /** A driver can be identified only by the versions that it reports. */
   @Override
   public Identity identify() throws BenchmarkFailure {
     List<String> facts = describe();

@@ -25,7 +25,7 @@ public final class OwnModules {
   }
 
   /**
-   * The variables that do it.
+   * The environment variables that select the side's modules.
    *
    * @param top the folder that holds all of the side's files
    * @param root the project's root in there

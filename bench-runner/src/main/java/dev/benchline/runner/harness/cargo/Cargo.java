@@ -52,7 +52,7 @@ final class Cargo {
                   + " "
                   + String.join(" ", side.variant().flags()))
               .strip());
-      // They are no flags for the C compilers that build scripts start.
+      // The flags are for rustc, and must not reach the C compilers that build scripts start.
       Stream.of("CFLAGS", "CXXFLAGS")
           .forEach(name -> variables.put(name, side.variant().variable(name).orElse("")));
     }
@@ -100,8 +100,7 @@ final class Cargo {
 
   /**
    * Builds the targets that the options select of each crate. What comes from a registry takes most
-   * of the time and is the same on both sides, so it is cached. Cargo judges local crates by their
-   * dates, so nothing of theirs is.
+   * of the time and is the same on both sides, so it is cached. Local crates are never cached, since Cargo trusts their modification times.
    */
   List<Built> build(Map<JsonFields, List<String>> selections) throws BenchmarkFailure {
     if (selections.isEmpty()) {
@@ -158,7 +157,7 @@ final class Cargo {
     return compile(selections);
   }
 
-  /** Cargo needs the dates to be kept, to the nanosecond. */
+  /** Cargo needs the modification times to be kept, to the nanosecond. */
   private void copy(Path from, Path to) throws BenchmarkFailure {
     side.ask(side.command(List.of("cp", "-a", from.toString(), to.toString())));
   }

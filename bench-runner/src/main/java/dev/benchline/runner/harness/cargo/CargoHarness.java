@@ -109,7 +109,7 @@ public final class CargoHarness implements Harness {
       side.warn(
           "the libtest benchmarks of "
               + target.text("name")
-              + " need a nightly toolchain, and are left out; set RUSTUP_TOOLCHAIN=nightly to have them");
+              + " need a nightly toolchain, and are left out; set RUSTUP_TOOLCHAIN=nightly to run them");
       return Stream.empty();
     }
     return isBench

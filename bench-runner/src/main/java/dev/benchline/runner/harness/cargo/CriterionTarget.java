@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 record CriterionTarget(
     String name, Command executable, Map<String, String> failingOnExit, boolean wholeSeconds)
     implements BenchmarkSet {
-  /** Of the time for a profile, the last loop has about this much. */
+  /** The share of {@code --profile-time} that criterion's last loop takes, roughly. */
   private static final double PROFILED_SHARE = 0.7;
 
   private static final Pattern LISTED = Pattern.compile("(?m)^(.*): bench(mark)?$");

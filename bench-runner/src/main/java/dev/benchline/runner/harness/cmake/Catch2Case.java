@@ -61,8 +61,7 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
   private record Result(double nanos, double sampleNanos) {}
 
   /**
-   * The test cases whose text has benchmarks. Where helpers of the file hold those, it is all its
-   * test cases.
+   * The test cases whose source has benchmarks. If a file's helper functions have some, all its test cases count.
    */
   static List<BenchmarkSet> allOf(String target, Command executable, HarnessSide side)
       throws BenchmarkFailure {
@@ -164,7 +163,7 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
   }
 
   /**
-   * The test case's other benchmarks take as many samples, so the whole may not take much longer.
+   * The test case's other benchmarks take as many samples, so the count also bounds their total time.
    */
   @Override
   public Loop loop(Series benchmark, Duration time, double iterationNanos, Round round)
@@ -205,7 +204,7 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
                   output.toString())));
     } catch (BenchmarkFailure e) {
       throw new BenchmarkFailure(
-          e.outcome().cause(), (e.outcome().message() + "\n" + complaints(output)).strip());
+          e.outcome().cause(), (e.outcome().message() + "\n" + failureMessages(output)).strip());
     }
     Map<String, Result> results = new LinkedHashMap<>();
     Multiset<String> seen = HashMultiset.create();
@@ -231,7 +230,7 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
   }
 
   /** The report may be cut short, so it is not parsed. */
-  private static String complaints(Path report) {
+  private static String failureMessages(Path report) {
     return Pattern.compile(
             "(?s)<(Original|Expanded|Exception|FatalErrorCondition|Failure)\\b[^>]*>(.*?)</\\1>|<failed message=\"(.*?)\"")
         .matcher(SourceSearch.text(report))

@@ -126,7 +126,7 @@ public final class CmakeHarness implements Harness {
                     .anyMatch(
                         source ->
                             source.startsWith(side.folder())
-                                && !SourceSearch.isForeign(side.folder().relativize(source))
+                                && !SourceSearch.isVendored(side.folder().relativize(source))
                                 && holdsBenchmarks(source)))
         .toList();
   }

@@ -26,9 +26,9 @@ import java.util.function.UnaryOperator;
 
 /**
  * An executable of Google Benchmark. It finds its own number of iterations, and the loops that it
- * tries on the way warm it up. {@code known} has the latest time of each benchmark.
+ * tries on the way warm it up. {@code latestNanos} has the latest time of each benchmark.
  */
-record GoogleBenchmarkTarget(String name, Command executable, Map<Series, Double> known)
+record GoogleBenchmarkTarget(String name, Command executable, Map<Series, Double> latestNanos)
     implements BenchmarkSet {
   /** Long enough that starting and stopping the timer is lost in the loop. */
   private static final long SIMULATED_MICROS = 500_000;
@@ -67,7 +67,7 @@ record GoogleBenchmarkTarget(String name, Command executable, Map<Series, Double
             benchmark,
             micros,
             ShortLoops.count(
-                Math.max(micros * 1e3, known.getOrDefault(benchmark, ShortLoops.SHORT_NANOS * 4))),
+                Math.max(micros * 1e3, latestNanos.getOrDefault(benchmark, ShortLoops.SHORT_NANOS * 4))),
             round);
     if (results.toFile().length() == 0) {
       return List.of(
@@ -76,7 +76,7 @@ record GoogleBenchmarkTarget(String name, Command executable, Map<Series, Double
     }
     List<Measurement> read =
         new GoogleBenchmarkResults().read(new InputFile(results)).get(0).measurements();
-    known.put(benchmark, ShortLoops.best(read));
+    latestNanos.put(benchmark, ShortLoops.best(read));
     return read.stream()
         .filter(one -> one.series().benchmark().equals(read.get(0).series().benchmark()))
         .toList();

@@ -28,7 +28,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
- * One {@code Benchmark} function, with its sub-benchmarks. {@code known} has the rough time of each
+ * One {@code Benchmark} function, with its sub-benchmarks. {@code roughNanos} has the rough time of each
  * that has been calibrated.
  */
 record GoFunction(
@@ -36,17 +36,16 @@ record GoFunction(
     String function,
     Command executable,
     int processors,
-    Map<String, Double> known)
+    Map<String, Double> roughNanos)
     implements BenchmarkSet {
 
-  /** A loop that allocates less never meets the collector, whose work is part of the cost. */
+  /** A loop that allocates less never triggers garbage collection, which is part of its cost. */
   private static final double COLLECTED_BYTES = 16 << 20;
 
   private static final double LONGEST_FOR_COLLECTING = 50e6;
 
   /**
-   * Set-up inside the timing is to be this small a part of a loop, as it is of the loop of {@code
-   * go test}, which lasts a second.
+   * The largest share of a loop that timed set-up may take. {@code go test} keeps it small by looping for a second.
    */
   private static final double SET_UP_SHARE = 0.02;
 
@@ -96,7 +95,7 @@ record GoFunction(
               Doubles.max(ShortLoops.SHORT_NANOS, collecting, setUp / SET_UP_SHARE));
     }
     long found = nanos >= wanted ? 1 : iterations;
-    known.put(benchmark.benchmark(), nanos);
+    roughNanos.put(benchmark.benchmark(), nanos);
     return wanted > 4 * ShortLoops.SHORT_NANOS
         ? found
         : ShortLoops.lengthFor(found, length -> ShortLoops.best(sample(benchmark, length, round)));
@@ -118,7 +117,7 @@ record GoFunction(
             iterations,
             Math.min(
                 MOST_LOOPS,
-                ShortLoops.count(iterations * known.getOrDefault(benchmark.benchmark(), 0.0))),
+                ShortLoops.count(iterations * roughNanos.getOrDefault(benchmark.benchmark(), 0.0))),
             round)
         .stream()
         .filter(one -> one.series().benchmark().equals(benchmark.benchmark()))
@@ -139,7 +138,7 @@ record GoFunction(
       Series benchmark, Function<UnaryOperator<Command>, Round> rounds) {
     // A loop of one iteration would be Go's first trial, which it does not make again.
     // With more processors, the scheduler spins for a number of instructions that never repeats.
-    GoFunction alone = new GoFunction(inPackage, function, executable, 1, known);
+    GoFunction alone = new GoFunction(inPackage, function, executable, 1, roughNanos);
     return Optional.of(
         new Counting(
             Counting.Way.DIFFERENCE,
@@ -168,7 +167,7 @@ record GoFunction(
     if (SourceText.read(output).lines().noneMatch(line -> line.endsWith("PASS"))) {
       throw EarlyExit.before("Go printed PASS");
     }
-    // On one processor, the threads of the runtime would spin in each other's way.
+    // Pinned to one processor, the runtime's spinning threads would delay each other.
     round.sawParallelWork(processors > 1);
     return GoResults.read(new InputFile(output), processors).measurements().stream()
         .map(

@@ -130,7 +130,7 @@ record PytestSession(Command pytest) implements BenchmarkSet {
       return new JsonFields(Json.MAPPER.readTree(answer), "pytest's answer");
     } catch (IOException e) {
       throw new BenchmarkFailure(
-          Outcome.Cause.ERROR, "pytest gave no answer that can be read: " + answer);
+          Outcome.Cause.ERROR, "pytest's answer is not valid JSON: " + answer);
     }
   }
 }

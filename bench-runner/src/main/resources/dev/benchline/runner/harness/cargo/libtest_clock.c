@@ -1,4 +1,4 @@
-/* Spares a process of libtest the seconds that it spends on each benchmark, which no option shortens.
+/* Shortens the seconds that libtest spends on each benchmark, for which it has no option.
  *
  * Here the monotonic clock runs SPEED times too fast, so all loops are that much shorter and the time
  * that is reported is that much too long. A benchmark that reads the clock itself would be misled
