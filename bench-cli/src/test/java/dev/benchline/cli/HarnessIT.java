@@ -34,6 +34,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 @Timeout(900)
 class HarnessIT {
+  /** For the tests that build criterion, whose crates it caches. */
+  @TempDir static Path store;
+
   @TempDir Path folder;
 
   private static JsonNode named(List<JsonNode> rows, String part) {
@@ -53,7 +56,7 @@ class HarnessIT {
       project.edit(kind.benchmarks, "group, all", "group, all, quits");
     }
     project.commit();
-    project.edit(kind.library, "1000", "20000");
+    project.edit(kind.library, "1000", "20000").cli.with("BENCHLINE_STORE", store.toString());
 
     Cli.Result result = project.cli.run(1, "ab --threshold 40% --format json");
 
@@ -87,6 +90,7 @@ class HarnessIT {
   void anExitBeforeTheBenchmarksAreListedFailsThemAll(
       HarnessProject kind, String before, String after) throws IOException {
     UserProject project = kind.in(folder).edit(kind.benchmarks, before, after);
+    project.cli.with("BENCHLINE_STORE", store.toString());
 
     assertThat(project.cli.run(1, "ab" + UserProject.LOOSELY).timings("comparisons"))
         .isNotEmpty()

@@ -102,6 +102,7 @@ class KernelTimingIT {
   }
 
   @Test
+  @Tag("long")
   void aNameThatChangesNothingIsATieAndIsSaid() throws IOException {
     JsonNode run =
         project
@@ -151,6 +152,7 @@ class KernelTimingIT {
   }
 
   @Test
+  @Tag("long")
   void declaredWorkGivesRatesAndAColdCacheASeriesOfItsOwn() throws IOException {
     JsonNode timing =
         project

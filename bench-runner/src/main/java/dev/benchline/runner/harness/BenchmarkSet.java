@@ -38,7 +38,8 @@ public interface BenchmarkSet {
   }
 
   /**
-   * The most calls of {@link #sample} that each side's shared process gets in one pair. The sides alternate.
+   * The most calls of {@link #sample} that each side's shared process gets in one pair. The sides
+   * alternate.
    */
   default int turns() {
     return 1;
@@ -88,7 +89,10 @@ public interface BenchmarkSet {
     return Optional.empty();
   }
 
-  /** How to count the instructions and misses of one iteration. {@code rounds} gives a round whose processes run under the counting tool. */
+  /**
+   * How to count the instructions and misses of one iteration. {@code rounds} gives a round whose
+   * processes run under the counting tool.
+   */
   @Internal
   default Optional<Counting> counting(
       Series benchmark, Function<UnaryOperator<Command>, Round> rounds) {

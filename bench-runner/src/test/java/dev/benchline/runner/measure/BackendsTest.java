@@ -131,7 +131,6 @@ class BackendsTest {
   }
 
   @Test
-  @Tag("long")
   void theCudaExamplesCompileAndLinkAndNeverPassWithoutAGpu() {
     RunResult result =
         run(Trials.suite(EXAMPLES, "cuda").onlyDatasets(new Glob("? *")), "nvcc", "-arch", "sm_80");
@@ -358,6 +357,7 @@ class BackendsTest {
   }
 
   @Test
+  @Tag("long")
   void ireeTakesAUsersProcessorFeatures() throws IOException {
     String module =
         "// ==\n// \"a\" input { [1] } output { [1] }\nfunc.func @main(%x: tensor<1xi32>) -> tensor<1xi32> { %y = arith.muli %x, %x : tensor<1xi32>\n return %y : tensor<1xi32> }";

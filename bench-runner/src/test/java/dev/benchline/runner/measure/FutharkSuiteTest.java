@@ -31,6 +31,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** The real compiler, on every form of test block. */
 class FutharkSuiteTest {
   private static final Path PROGRAMS = Fixtures.FUTHARK.resolve("programs");
+  private static final Variant QUICK_TO_BUILD =
+      Variant.PLAIN.withVariable("CFLAGS", "-O0 -std=c99");
 
   @TempDir static Path store;
   @TempDir Path folder;
@@ -43,7 +45,7 @@ class FutharkSuiteTest {
   }
 
   private Map<String, String> outcomes(Suite suite) {
-    return Trials.outcomes(runner.run(suite, Trials.briefly()));
+    return Trials.outcomes(runner.run(suite, Trials.briefly().variants(List.of(QUICK_TO_BUILD))));
   }
 
   @Test
@@ -187,7 +189,7 @@ class FutharkSuiteTest {
     Fixtures.require(Files.exists(Path.of("/etc/OpenCL/vendors/pocl.icd")), "PoCL");
     // PoCL 3.1 gets reductions wrong with larger work groups.
     Variant opencl =
-        Variant.PLAIN
+        QUICK_TO_BUILD
             .withBackend("opencl")
             .withServerOptions(List.of("--default-thread-block-size=1"));
 

@@ -35,7 +35,9 @@ public final class CCompiler extends NativeCompiler {
   private final Map<String, Boolean> accepted = new HashMap<>();
   private @Nullable Installation installation;
 
-  /** {@code isGccOrClang} is true for gcc and clang, which take every option that Benchline adds. */
+  /**
+   * {@code isGccOrClang} is true for gcc and clang, which take every option that Benchline adds.
+   */
   private record Installation(String version, String hash, boolean isGccOrClang) {}
 
   /** {@code family} is {@code gcc} or {@code clang}. */

@@ -130,9 +130,7 @@ public final class EntryCode {
         entry.local().isEmpty() ? "NULL" : sizes(entry.local()));
   }
 
-  /**
-   * Declares the scalar inputs and the named sizes. Returns the dimensions that named a size.
-   */
+  /** Declares the scalar inputs and the named sizes. Returns the dimensions that named a size. */
   @CanIgnoreReturnValue
   private Set<String> declareInputs(EntryPoint entry) {
     Set<String> names = new HashSet<>();

@@ -182,7 +182,10 @@ public abstract class NativeCompiler implements CompilerDriver {
         .then(rootAsIncludeFolder());
   }
 
-  /** Built separately, once for each set of flags, so that the compile time covers only the user's code. */
+  /**
+   * Built separately, once for each set of flags, so that the compile time covers only the user's
+   * code.
+   */
   private Path serverObject(Command compiler, Compilation compilation, Path headers)
       throws BenchmarkFailure, IOException {
     String extension = compilation.program().extension();

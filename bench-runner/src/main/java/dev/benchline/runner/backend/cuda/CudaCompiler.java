@@ -36,7 +36,9 @@ public final class CudaCompiler extends NativeCompiler {
   private static final ImmutableList<String> STEERING =
       ImmutableList.of("NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS");
 
-  /** From Hopper on, instructions such as wgmma need the card's own architecture-specific target. */
+  /**
+   * From Hopper on, instructions such as wgmma need the card's own architecture-specific target.
+   */
   private static final int FIRST_WITH_OWN_FEATURES = 90;
 
   private final Supplier<Optional<String>> architecture;
@@ -194,9 +196,7 @@ public final class CudaCompiler extends NativeCompiler {
     return true;
   }
 
-  /**
-   * nvcc names its temporary files by its process id, and those names reach the symbol table.
-   */
+  /** nvcc names its temporary files by its process id, and those names reach the symbol table. */
   @Override
   public String artifactHash(Path artifact, Tools unused) {
     return Elf.codeHash(artifact, artifact);

@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * Captures Futhark's IR. Futhark has no flag to dump its IR, so each prefix of its pipeline is replayed
- * with {@code futhark dev}.
+ * Captures Futhark's IR. Futhark has no flag to dump its IR, so each prefix of its pipeline is
+ * replayed with {@code futhark dev}.
  */
 record FutharkInspector(Command futhark, String backend, Variant variant) {
   /** Equal to {@code --standard}, less automatic differentiation. */
@@ -75,8 +75,8 @@ record FutharkInspector(Command futhark, String backend, Variant variant) {
   }
 
   /**
-   * Later passes differ from version to version, so they are captured a stage at a time. That also covers a
-   * compiler whose first stage has changed.
+   * Later passes differ from version to version, so they are captured a stage at a time. That also
+   * covers a compiler whose first stage has changed.
    */
   private void replay(Inspection inspection) throws BenchmarkFailure {
     // Version 0.25.36 renamed the option of fusion.

@@ -100,7 +100,8 @@ final class Cargo {
 
   /**
    * Builds the targets that the options select of each crate. What comes from a registry takes most
-   * of the time and is the same on both sides, so it is cached. Local crates are never cached, since Cargo trusts their modification times.
+   * of the time and is the same on both sides, so it is cached. Local crates are never cached,
+   * since Cargo trusts their modification times.
    */
   List<Built> build(Map<JsonFields, List<String>> selections) throws BenchmarkFailure {
     if (selections.isEmpty()) {

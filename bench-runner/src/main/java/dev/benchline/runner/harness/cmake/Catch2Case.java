@@ -61,7 +61,8 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
   private record Result(double nanos, double sampleNanos) {}
 
   /**
-   * The test cases whose source has benchmarks. If a file's helper functions have some, all its test cases count.
+   * The test cases whose source has benchmarks. If a file's helper functions have some, all its
+   * test cases count.
    */
   static List<BenchmarkSet> allOf(String target, Command executable, HarnessSide side)
       throws BenchmarkFailure {
@@ -163,7 +164,8 @@ record Catch2Case(String name, Command executable) implements BenchmarkSet {
   }
 
   /**
-   * The test case's other benchmarks take as many samples, so the count also bounds their total time.
+   * The test case's other benchmarks take as many samples, so the count also bounds their total
+   * time.
    */
   @Override
   public Loop loop(Series benchmark, Duration time, double iterationNanos, Round round)

@@ -67,7 +67,8 @@ record GoogleBenchmarkTarget(String name, Command executable, Map<Series, Double
             benchmark,
             micros,
             ShortLoops.count(
-                Math.max(micros * 1e3, latestNanos.getOrDefault(benchmark, ShortLoops.SHORT_NANOS * 4))),
+                Math.max(
+                    micros * 1e3, latestNanos.getOrDefault(benchmark, ShortLoops.SHORT_NANOS * 4))),
             round);
     if (results.toFile().length() == 0) {
       return List.of(

@@ -28,8 +28,8 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
- * One {@code Benchmark} function, with its sub-benchmarks. {@code roughNanos} has the rough time of each
- * that has been calibrated.
+ * One {@code Benchmark} function, with its sub-benchmarks. {@code roughNanos} has the rough time of
+ * each that has been calibrated.
  */
 record GoFunction(
     String inPackage,
@@ -45,7 +45,8 @@ record GoFunction(
   private static final double LONGEST_FOR_COLLECTING = 50e6;
 
   /**
-   * The largest share of a loop that timed set-up may take. {@code go test} keeps it small by looping for a second.
+   * The largest share of a loop that timed set-up may take. {@code go test} keeps it small by
+   * looping for a second.
    */
   private static final double SET_UP_SHARE = 0.02;
 
