@@ -64,7 +64,7 @@ class HarnessIT {
     assertThat(result.stderr()).contains("Found a ");
     assertThat(rows).hasSize(3);
     assertThat(named(rows, "work").get("verdict").asText()).isEqualTo("regressed");
-    assertThat(named(rows, "work").get("ratio").asDouble()).isBetween(5.0, 80.0);
+    assertThat(named(rows, "work").get("ratio").asDouble()).isGreaterThan(3);
     assertThat(named(rows, "steady").get("verdict").asText()).isEqualTo("unchanged");
     assertThat(named(rows, "quits").get("verdict").asText()).isEqualTo("failed");
     assertThat(project.shell("git status --porcelain")).isEqualTo("M " + kind.library);

@@ -185,7 +185,7 @@ class PythonIT {
     List<JsonNode> rows =
         project
             .cli
-            .run(3, "ab net.py k.py --budget 1 --fail-on incomplete" + UserProject.LOOSELY)
+            .run(3, "ab net.py k.py --fail-on incomplete" + UserProject.LOOSELY)
             .timings("comparisons");
 
     assertThat(rows)
@@ -223,7 +223,7 @@ class PythonIT {
 
     project
         .edit("k.py", "import os", "import os; os.environ['JAX_ENABLE_X64'] = '1'")
-        .assertSidesGiveOneAndTwo("k.py --budget 1");
+        .assertSidesGiveOneAndTwo("k.py");
   }
 
   @Test
@@ -325,7 +325,7 @@ class PythonIT {
     JsonNode row = project.timing(0, "net.py --explain" + TORCH);
 
     assertThat(row.get("explanation").asText())
-        .as(row.get("gaps").toString())
+        .as(row.toString())
         .contains("new graph break at net.py:11", "aten::sort");
     assertThat(row.get("evidence").findValuesAsText("text"))
         .anyMatch(text -> text.contains("no longer fused"));

@@ -208,6 +208,16 @@ def pytest_collectreport(report: pytest.CollectReport) -> None:
         collection_errors[report.nodeid] = report.longreprtext
 
 
+def pytest_exception_interact(call: pytest.CallInfo[Any]) -> None:
+    """As an error of one file, an exit would make that file's tests seem to have been removed."""
+    if (
+        call.when == "collect"
+        and call.excinfo
+        and call.excinfo.errisinstance(pytest.exit.Exception)
+    ):
+        raise call.excinfo.value
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtestloop(session: pytest.Session) -> bool:
     items = {
