@@ -213,7 +213,7 @@ class PythonIT {
                 "k.py",
                 """
     # ==
-    # input { 1f32 }
+    # input { 1f32 } output { 1 }
     import os
     import jax.numpy as jnp
     def main(x):
@@ -221,9 +221,10 @@ class PythonIT {
     """);
     project.commit();
 
-    project
-        .edit("k.py", "import os", "import os; os.environ['JAX_ENABLE_X64'] = '1'")
-        .assertSidesGiveOneAndTwo("k.py");
+    project.edit("k.py", "import os", "import os; os.environ['JAX_ENABLE_X64'] = '1'");
+
+    JsonNode row = project.timing(1, "k.py");
+    assertThat(row.get("message").asText()).contains("expected 1i32, got 2i32");
   }
 
   @Test
