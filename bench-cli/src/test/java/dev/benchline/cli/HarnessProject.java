@@ -56,7 +56,7 @@ enum HarnessProject {
       "cmake",
       "steps.h",
       "spin.cpp",
-      "TEST_CASE(\"exit\") { if (STEPS > 1000) exit(0); BENCHMARK(\"quits\") { return spin(999); }; }\n",
+      "TEST_CASE(\"quits\") { if (STEPS > 1000) exit(0); BENCHMARK(\"quits\") { return spin(999); }; }\n",
       Map.of(
           "CMakeLists.txt",
           Texts.CMAKE.formatted("Catch2", "Catch2::Catch2"),
