@@ -2,7 +2,6 @@ package dev.benchline.app;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.benchline.compare.ab.AbComparer;
 import dev.benchline.compare.ab.AbFile;
@@ -59,7 +58,7 @@ final class Bisecting implements AutoCloseable {
   }
 
   private Bisection explained(Bisection found) {
-    Bisection.Trial last = Iterables.getLast(found.trials());
+    Bisection.Trial last = found.trials().get(found.trials().size() - 1);
     Series series = found.followed().orElseThrow();
     try {
       // A search that was taken up again has not built what it had saved.

@@ -161,9 +161,8 @@ record Versus(Services services, VsRequest request) {
     Map<String, String> chosen = new HashMap<>();
     Streams.forEachPair(request.parameters.keySet().stream(), values.stream(), chosen::put);
     String line = request.commands.get(index);
-    String name =
-        Iterables.get(
-            request.names, request.names.size() > request.commands.size() ? place : index, line);
+    int named = request.names.size() > request.commands.size() ? place : index;
+    String name = named < request.names.size() ? request.names.get(named) : line;
     return lines(line, name, references() + index, chosen, labels);
   }
 

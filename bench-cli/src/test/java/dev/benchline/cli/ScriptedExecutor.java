@@ -234,7 +234,8 @@ final class ScriptedExecutor implements Executor {
   @Override
   public synchronized Alarm every(Duration period, Runnable task) {
     long nanos = TimeUnit.NANOSECONDS.convert(period);
-    Runnable own = task::run;
+    // An object of its own, since one task may be set twice.
+    Runnable own = () -> task.run();
     alarms.add(new Due(LongMath.saturatedAdd(nowNanos, nanos), nanos, own));
     return () -> callOff(own);
   }

@@ -3,6 +3,7 @@ package dev.benchline.core.git;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
@@ -156,7 +157,10 @@ public final class Git {
         status = supervisor.await(git);
       }
       return new Result<>(
-          arguments[0], status, output, status == 0 ? "" : Futures.getUnchecked(errors).strip());
+          arguments[0],
+          status,
+          output,
+          status == 0 ? "" : Strings.nullToEmpty(Futures.getUnchecked(errors)).strip());
     } catch (IOException e) {
       throw new Failure("git " + arguments[0] + ": " + BenchlineException.describe(e));
     }

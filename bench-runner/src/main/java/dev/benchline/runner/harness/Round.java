@@ -32,7 +32,7 @@ public interface Round {
   @CanIgnoreReturnValue
   <T> T once(BenchmarkSet owner, Shared<T> work) throws BenchmarkFailure;
 
-  /** True for a round that lists or checks, in which Benchline watches which files are read. */
+  /** True for a round that lists or checks the benchmarks; its times are not kept. */
   boolean isFirst();
 
   /**

@@ -46,6 +46,8 @@ public final class Checkouts {
   }
 
   /**
+   * Copies one side's files.
+   *
    * @param folder where the suite's paths are looked up; null for the working folder
    * @param name of a revision; null for the working tree as it is
    */

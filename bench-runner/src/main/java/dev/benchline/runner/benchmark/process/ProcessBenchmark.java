@@ -1,6 +1,5 @@
 package dev.benchline.runner.benchmark.process;
 
-import com.google.common.collect.Iterables;
 import dev.benchline.core.pair.ProbeOnly;
 import dev.benchline.core.pair.SideInspector;
 import dev.benchline.core.result.Measurement;
@@ -160,7 +159,7 @@ abstract class ProcessBenchmark implements Benchmark {
                 place(launcher, placement, partner);
                 printed.ifPresent(launcher::summarisingOutputIn);
               });
-      Launcher.Timing last = Iterables.getLast(runs);
+      Launcher.Timing last = runs.get(runs.size() - 1);
       latestNanos = last.nanos();
       singleThreaded = last.parallelism() == Launcher.Parallelism.SINGLE_THREAD;
       outputs = printed.map(file -> outputs(file, last)).orElse(List.of());

@@ -1,8 +1,5 @@
 package dev.benchline.runner.benchmark.server;
 
-import static java.util.Comparator.comparing;
-
-import com.google.common.collect.Comparators;
 import com.google.common.primitives.Doubles;
 import dev.benchline.core.pair.SideInspector;
 import dev.benchline.core.result.Attachment;
@@ -132,10 +129,10 @@ final class ServerBenchmark implements Benchmark {
   private Input inputSharedWith(ServerBenchmark other) {
     Input own = planned.input();
     Input others = other.planned.input();
-    return own.hash().equals(others.hash())
-            && planned.compiler().readsText() == other.planned.compiler().readsText()
-        ? Comparators.min(own, others, comparing(Input::toString))
-        : own;
+    boolean areEqual =
+        own.hash().equals(others.hash())
+            && planned.compiler().readsText() == other.planned.compiler().readsText();
+    return areEqual && others.toString().compareTo(own.toString()) < 0 ? others : own;
   }
 
   /** Takes what an instance has learned. {@code nanos} is what a call takes. */
