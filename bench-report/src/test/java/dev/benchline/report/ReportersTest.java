@@ -223,6 +223,7 @@ class ReportersTest {
       seconds.addAndGet(8);
       log.remaining(Duration.ofSeconds(90));
       log.estimated("fft", 1.05, pairs);
+      log.waiting("", Duration.ZERO);
     }
 
     assertThat(out.toString(UTF_8).lines())
