@@ -21,6 +21,10 @@ jobs:
         run: |
           git clone --depth 1 "$BENCHLINE_REPOSITORY" "$RUNNER_TEMP/benchline"
           echo "$RUNNER_TEMP/benchline" >> "$GITHUB_PATH"
+      # Ubuntu forbids the namespaces that give each side a private view of the files.
+      - name: Allow private views
+        if: ${{ runner.environment == 'github-hosted' }}
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 || true
       - name: Measure
         run: benchline run benchmarks --branch main
       # A run with failures belongs in the history too.

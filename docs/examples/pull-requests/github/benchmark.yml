@@ -21,6 +21,10 @@ jobs:
         run: |
           git clone --depth 1 "$BENCHLINE_REPOSITORY" "$RUNNER_TEMP/benchline"
           echo "$RUNNER_TEMP/benchline" >> "$GITHUB_PATH"
+      # Ubuntu forbids the namespaces that give each side a private view of the files.
+      - name: Allow private views
+        if: ${{ runner.environment == 'github-hosted' }}
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 || true
       # What is checked out is a merge, whose first parent is the tip of the base branch.
       # Exit code 1 is a failed benchmark, which the comment should report.
       - name: Measure

@@ -29,6 +29,7 @@ public record Checkup(Report report, boolean healthy) {
             services.project().machineName(),
             backends,
             doctor.profilers(),
+            doctor.isolation(services.project().root()),
             doctor.peaks(
                 backends,
                 suite ->

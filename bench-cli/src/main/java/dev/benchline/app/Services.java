@@ -207,6 +207,7 @@ final class Services {
     // The first rule that matches applies, so the request's come first.
     request.adjustments.accept(suite);
     config().shared().forEach(suite::share);
+    config().writable().forEach(suite::writable);
     config().references().forEach(suite::reference);
     config().tolerances().forEach(suite::tolerance);
     Durations earlier = request.durations == null ? Durations.NONE : durations(request.durations);

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -93,6 +94,7 @@ class AbIT {
         .containsExactly("failed", "removed");
   }
 
+  @Tag("long")
   @Test
   void eachRevisionGetsItsOwnCompilerFromOneWorktreeWithItsSubmodules() throws IOException {
     Path compiler = folder.resolve("compiler");
@@ -164,7 +166,10 @@ class AbIT {
   @Test
   void sidesThatDoNotFitTogetherTakeTurnsWhole() throws IOException {
     Fixtures.write(
-        folder.resolve("one-at-a-time"), "#!/bin/sh\nexec flock --nonblock device \"$@\"");
+        folder.resolve("one-at-a-time"),
+        "#!/bin/sh\nexec flock --nonblock " + folder.resolve("locks/device") + " \"$@\"");
+    Fixtures.write(folder.resolve("benchline.toml"), "writable = ['locks']");
+    Files.createDirectory(folder.resolve("locks"));
 
     JsonNode row =
         timing(

@@ -104,6 +104,8 @@ final class Cli {
 
   Cli on(Executor machine) {
     executor = machine;
+    // A scripted program has no view of its own, and reads the side's tree.
+    environment.put("BENCHLINE_ISOLATION", "copy");
     return this;
   }
 

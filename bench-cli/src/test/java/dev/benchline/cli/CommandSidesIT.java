@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -72,7 +73,7 @@ class CommandSidesIT {
   @Test
   void aCommandComesFromItsOwnRevision() throws IOException {
     project.write("n.c", PRINTS_N);
-    command("gcc -DN=100 n.c", "test ! -e .benchline; ./a.out");
+    command("gcc -DN=100 n.c", "test -z \"$(find . -name work)\"; ./a.out");
     project.commit();
     project.edit("benchline.toml", "100", "300");
 
@@ -100,6 +101,7 @@ class CommandSidesIT {
   }
 
   /** The last three are what pip leaves in an environment. */
+  @Tag("long")
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

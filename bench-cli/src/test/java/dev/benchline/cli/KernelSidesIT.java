@@ -9,6 +9,7 @@ import dev.benchline.core.Fixtures;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -107,6 +108,7 @@ class KernelSidesIT {
         .isEqualTo("added");
   }
 
+  @Tag("long")
   @ParameterizedTest
   @ValueSource(strings = {"-L. -lw", "-Wl,--whole-archive,libw.a,--no-whole-archive"})
   void aStaticLibraryIsPartOfTheBuild(String flags) throws IOException {
@@ -160,6 +162,7 @@ class KernelSidesIT {
         .contains("the build ignored the flags");
   }
 
+  @Tag("long")
   @Test
   void aJaxKernelImportsItsOwnSidesPackage() throws IOException {
     Fixtures.require(

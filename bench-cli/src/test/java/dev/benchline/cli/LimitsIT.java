@@ -12,6 +12,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LimitsIT {
   @TempDir Path folder;
 
+  @Tag("long")
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -51,6 +53,7 @@ class LimitsIT {
     assertThat(result.stderr()).contains("bomb.json.gz").doesNotContain("out of memory");
   }
 
+  @Tag("long")
   @ParameterizedTest
   @ValueSource(strings = {"random input { [1152921504606846976]f32 }", "input @ huge.in"})
   void anImpossibleShapeFailsItsBenchmarkAlone(String input) throws IOException {
@@ -72,6 +75,7 @@ class LimitsIT {
     assertThat(result.stdout()).contains("1 failed");
   }
 
+  @Tag("long")
   @Test
   void everyCommandWorksInAnOddPlaceAndLocaleAndIntoAClosedPipe() throws IOException {
     Fixtures.installed("gcc");

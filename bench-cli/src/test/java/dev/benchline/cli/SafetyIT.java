@@ -138,6 +138,7 @@ class SafetyIT {
     assertThat(Integer.parseInt(Files.readString(folder.resolve("used")).strip())).isLessThan(40);
   }
 
+  @Tag("long")
   @ParameterizedTest
   @ValueSource(strings = {"failure", "time-out", "interrupt", "kill", "server"})
   void noChildOutlivesItsBenchmark(String ending) throws IOException {

@@ -162,7 +162,11 @@ final class ScriptedExecutor implements Executor {
   @Override
   public Process start(ProcessBuilder builder) throws IOException {
     List<String> words = builder.command();
-    if (words.get(0).equals("git")
+    if (words.get(0).endsWith("/auditor")) {
+      List<String> audited = words.subList(words.indexOf("--") + 1, words.size());
+      boolean isBuild = !words.contains("-r") && !audited.equals(List.of("true"));
+      return isBuild ? start(builder.command(audited)) : new ScriptedProcess(process -> 0);
+    } else if (words.get(0).equals("git")
         || words.stream().anyMatch(word -> word.startsWith("for tree;"))) {
       return builder.start();
     } else if (words.get(0).equals("/bin/sh")) {

@@ -46,6 +46,7 @@ public record Config(
     @Nullable String baseline,
     @Nullable String generate,
     List<String> shared,
+    List<String> writable,
     boolean allowDifferentResults,
     @Nullable CompilerRecipe recipe,
     @Nullable Path repository,
@@ -70,6 +71,7 @@ public record Config(
           null,
           null,
           List.of(),
+          List.of(),
           false,
           null,
           null,
@@ -91,6 +93,7 @@ public record Config(
                 "paths",
                 "generate",
                 "shared",
+                "writable",
                 "allow-different-results",
                 "machine",
                 "branch",
@@ -130,6 +133,7 @@ public record Config(
         baseline,
         top.text("generate").orElse(null),
         shared(top),
+        writable(top),
         top.flag("allow-different-results"),
         top.has("compiler") ? recipe(compiler) : null,
         compiler.text("repo").map(file::resolveSibling).orElse(null),
@@ -220,6 +224,21 @@ public record Config(
       }
     }
     return paths;
+  }
+
+  private static List<String> writable(TomlTable top) {
+    List<String> folders = top.texts("writable", List::of);
+    for (String folder : folders) {
+      if (folder.contains("\0")
+          || Path.of(folder).normalize().toString().matches("/?|\\.\\.(/\\.\\.)*")) {
+        throw top.error(
+            "writable",
+            '"'
+                + folder
+                + "\" holds the whole project; name the folder that is to be written, such as \"~/.cache/models\"");
+      }
+    }
+    return folders;
   }
 
   private static Variant variant(String name, TomlTable table, Path file) {

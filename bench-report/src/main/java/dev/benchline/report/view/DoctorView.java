@@ -2,6 +2,7 @@ package dev.benchline.report.view;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.benchline.compare.ab.NoiseSurvey;
 import dev.benchline.core.Diagnosis;
 import dev.benchline.core.Internal;
@@ -47,12 +48,15 @@ public final class DoctorView {
       String machine,
       List<Diagnosis> backends,
       List<Diagnosis> profilers,
+      Diagnosis isolation,
       List<Measurement> peaks,
       List<NoiseSurvey> noise,
       List<String> warnings) {
     List<Section> sections = new ArrayList<>();
     table("Backends", "Backend", backends, "ready", "not ready").ifPresent(sections::add);
     table("For --explain and --counters", "Tool", profilers, "ready", "not ready")
+        .ifPresent(sections::add);
+    table("How sides are kept apart", "By", List.of(isolation), "in use", "in use")
         .ifPresent(sections::add);
     new TableBuilder<>(peaks)
         .name("Machine", Measurement::machine)
@@ -77,7 +81,11 @@ public final class DoctorView {
     MachineJson json =
         new MachineJson(
             machine,
-            Stream.concat(json("backend", backends), json("profiler", profilers)).toList(),
+            Streams.concat(
+                    json("backend", backends),
+                    json("profiler", profilers),
+                    json("isolation", List.of(isolation)))
+                .toList(),
             peaksJson,
             Lists.transform(noise, DoctorView::json));
     return new Report(

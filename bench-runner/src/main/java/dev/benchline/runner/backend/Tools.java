@@ -42,6 +42,14 @@ public interface Tools {
   /** Runs a short command and gives an excerpt of both its output streams, however it ends. */
   String observe(Command command) throws BenchmarkFailure;
 
+  /**
+   * Where to read a file whose path a process has printed. A side's processes see its files at the
+   * project's own path, where Benchline itself would find the user's.
+   */
+  default Path locate(Path printed) {
+    return printed;
+  }
+
   /** A hash of a file's content. Large files are read once, and then only when they change. */
   String hash(Path file);
 

@@ -97,7 +97,7 @@ public final class Launcher {
     return job.once(
         Launcher.class,
         Path.class,
-        () -> BundledSources.compiled(Launcher.class, "launcher.c", List.of("-O1"), job));
+        () -> BundledSources.compiled(Launcher.class, "launcher.c", List.of("-O1"), job.outside()));
   }
 
   /** The same, for {@link #guardingPipelines}. */
@@ -109,7 +109,7 @@ public final class Launcher {
         Path.class,
         () ->
             BundledSources.compiled(
-                Launcher.class, source, List.of("-O1", "-shared", "-fPIC", "-ldl"), job));
+                Launcher.class, source, List.of("-O1", "-shared", "-fPIC", "-ldl"), job.outside()));
   }
 
   @CanIgnoreReturnValue

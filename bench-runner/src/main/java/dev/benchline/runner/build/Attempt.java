@@ -7,6 +7,7 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.MachineFault;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.exec.Refusal;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ public record Attempt<T>(@Nullable T value, @Nullable BenchmarkFailure failure) 
       return new Attempt<>(step.get(), null);
     } catch (BenchmarkFailure e) {
       return new Attempt<>(null, e);
-    } catch (MachineFault e) {
+    } catch (MachineFault | Refusal e) {
       throw e;
     } catch (BenchlineException badFile) {
       return new Attempt<>(

@@ -1,6 +1,7 @@
 package dev.benchline.runner.build;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toCollection;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
@@ -77,7 +79,7 @@ public final class Builder {
   public double timeCompile(Program program) throws BenchmarkFailure {
     Path folder = job.workspace().newPath("timed");
     try {
-      compileInto(Files.createDirectory(folder), program, compiler.sources(program));
+      compileInto(Files.createDirectory(folder), program, sources(program));
       return readFigures(folder).stream()
           .filter(figure -> figure.metric().equals(Series.COMPILE_TIME))
           .findAny()
@@ -99,7 +101,7 @@ public final class Builder {
           Outcome.Cause.COMPILE,
           executable + " does not exist; build it in server mode, or drop --skip-compilation");
     }
-    Set<Path> sources = compiler.sources(program);
+    Set<Path> sources = sources(program);
     Build.Figure size =
         new Build.Figure(Series.SIZE, Unit.BYTES, (double) ArtifactSize.of(executable));
     return new Build(
@@ -111,9 +113,16 @@ public final class Builder {
         false);
   }
 
+  private Set<Path> sources(Program program) throws BenchmarkFailure {
+    Set<Path> sources =
+        compiler.sources(program).stream().map(job::locate).collect(toCollection(TreeSet::new));
+    sources.forEach(job.isolation()::requireOwn);
+    return sources;
+  }
+
   private Build buildOrFetch(Program program) throws BenchmarkFailure {
     CompilerDriver.Identity used = identity();
-    Set<Path> sources = compiler.sources(program);
+    Set<Path> sources = sources(program);
     String sourceHash = sourceHash(program, sources);
     String key =
         Hashes.of(

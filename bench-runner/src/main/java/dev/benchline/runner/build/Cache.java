@@ -92,7 +92,7 @@ public final class Cache {
       if (Files.size(file) < LEAST_BYTES_TO_KEEP_A_HASH) {
         return sha256(file);
       }
-      Path kept = location("hashes", Hashes.of(file.toRealPath(), stat));
+      Path kept = location("hashes", Hashes.of(file.toAbsolutePath(), stat));
       String known = readText(kept);
       if (Attachment.isHash(known)) {
         return known;

@@ -1,6 +1,7 @@
 package dev.benchline.runner.build;
 
 import com.google.common.collect.ImmutableList;
+import dev.benchline.core.plugin.InputFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.regex.Pattern;
 public final class FileKinds {
   private static final Pattern BUILT =
       Pattern.compile(
-          ".*\\.(o|obj|lo|la|a|so|d|gch|pch|pcm|bc|class|jar|pyc|rlib|rmeta|hi|mod|wasm|cubin|gcda|gcno)(?<!^go\\.mod)|CMakeCache\\.txt|build\\.ninja|\\.ninja_\\w+");
+          ".*\\.(o|obj|lo|la|a|so|d|gch|pch|pcm|bc|class|jar|pyc|rlib|rmeta|hi|mod|wasm|cubin|gcda|gcno|so(\\.\\d+)+)(?<!^go\\.mod)|CMakeCache\\.txt|build\\.ninja|\\.ninja_\\w+");
   private static final Pattern CODE =
       Pattern.compile(
           "(?i).*\\.(c|cc|cpp|cxx|h|hh|hpp|hxx|inc|inl|def|s|asm|ll|ptx|cu|cuh|cl|fut|mlir|td|py|pyx|rs|go|java|kt|scala|[cm]?js|ts|hs|ml|zig|swift|f|f90|rb|pl|lua|jl|sh|mk|cmake)|(gnu)?makefile");
@@ -28,6 +29,18 @@ public final class FileKinds {
   /** An object, a library, an executable, or a build system's memory of an earlier build. */
   public static boolean isBuilt(Path file) {
     return BUILT.matcher(name(file)).matches() || Elf.isElf(file);
+  }
+
+  /**
+   * As {@link #isBuilt} or {@link #isCode}, or a script. It reads only files that can be run, so it
+   * is quick on much data.
+   */
+  public static boolean isCodeOrBuilt(Path file) {
+    return isCode(file)
+        || BUILT.matcher(name(file)).matches()
+        || (Files.isExecutable(file)
+            && Files.isRegularFile(file)
+            && (Elf.isElf(file) || new InputFile(file).beginning(2).startsWith("#!")));
   }
 
   public static boolean isCode(Path file) {

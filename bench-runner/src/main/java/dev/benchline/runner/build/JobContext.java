@@ -17,6 +17,7 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.exec.Isolation;
 import dev.benchline.runner.exec.Locks;
 import dev.benchline.runner.exec.MachineFaults;
 import dev.benchline.runner.exec.MachineLock;
@@ -47,8 +48,10 @@ public final class JobContext implements Tools, AutoCloseable {
   private final Environment environment;
   private final Supplier<Extensions> extensions;
   private final MachineLock machineLock;
-  private final Once<Object, Object> shared = new Once<>();
-  private final Deque<Runnable> cleanUps = new ConcurrentLinkedDeque<>();
+  private final Once<Object, Object> shared;
+  private final Deque<Runnable> cleanUps;
+  private final Isolation isolation;
+  private final JobContext outside;
 
   public JobContext(Store store, Progress progress, Environment environment) {
     this(store, progress, environment, Extensions::builtIn);
@@ -67,6 +70,45 @@ public final class JobContext implements Tools, AutoCloseable {
     this.cache = new Cache(store, workspace);
 
     this.store = store;
+    this.shared = new Once<>();
+    this.cleanUps = new ConcurrentLinkedDeque<>();
+    this.isolation = Isolation.NONE;
+    this.outside = this;
+  }
+
+  private JobContext(JobContext outside, Isolation isolation) {
+    this.outside = outside;
+    this.isolation = isolation;
+    this.processes = new ProcessSupervisor(outside.processes, isolation);
+    this.extensions = outside.extensions;
+    this.environment = outside.environment;
+    this.redaction = outside.redaction;
+    this.workspace = outside.workspace;
+    this.progress = outside.progress;
+    this.machineLock = outside.machineLock;
+    this.cache = outside.cache;
+    this.store = outside.store;
+    this.shared = outside.shared;
+    this.cleanUps = outside.cleanUps;
+  }
+
+  /** The same job, whose processes and files are one side's. */
+  public JobContext in(Isolation side) {
+    return new JobContext(outside, side);
+  }
+
+  /** The same job on the real machine, for what all sides share. */
+  public JobContext outside() {
+    return outside;
+  }
+
+  public Isolation isolation() {
+    return isolation;
+  }
+
+  @Override
+  public Path locate(Path seen) {
+    return isolation.locate(seen);
   }
 
   public Store store() {
@@ -176,6 +218,7 @@ public final class JobContext implements Tools, AutoCloseable {
                 .map(folder -> Path.of(folder).resolve(program));
     return candidates
         .map(environment.folder()::resolve)
+        .map(this::locate)
         .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
         .findFirst();
   }
@@ -208,7 +251,7 @@ public final class JobContext implements Tools, AutoCloseable {
 
   @Override
   public String hash(Path file) {
-    return cache.hash(file);
+    return cache.hash(locate(file));
   }
 
   @Override

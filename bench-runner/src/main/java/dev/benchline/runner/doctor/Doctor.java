@@ -32,6 +32,7 @@ import dev.benchline.runner.run.Peaks;
 import dev.benchline.runner.server.Conformance;
 import dev.benchline.runner.source.Checkout;
 import dev.benchline.runner.source.Checkouts;
+import dev.benchline.runner.source.SideFiles;
 import dev.benchline.runner.source.SuiteOptions;
 import dev.benchline.runner.source.VariantChoice;
 import java.nio.file.Path;
@@ -71,6 +72,17 @@ public final class Doctor {
   public List<Diagnosis> profilers() {
     try (JobContext job = runner.startJob()) {
       return new ProbeTools(job).check();
+    }
+  }
+
+  /** How the sides of the project in this folder are kept apart. */
+  public Diagnosis isolation(Path project) {
+    try (JobContext job = runner.startJob()) {
+      SuiteOptions suite = new SuiteOptions(List.of());
+      suite.root = project;
+      return new Checkouts(suite, Checkout.Use.COMPARED, backends, job)
+          .isolator(SideFiles.realPath(project))
+          .diagnosis();
     }
   }
 

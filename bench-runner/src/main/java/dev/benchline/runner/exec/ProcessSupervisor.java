@@ -44,10 +44,14 @@ public final class ProcessSupervisor implements AutoCloseable {
   private final Executor executor;
   private final EscapedProcesses escaped;
   private final Heartbeat heartbeat;
-  private final Map<Process, Child> running = new ConcurrentHashMap<>();
-  private final Set<String> passedOn = ConcurrentHashMap.newKeySet();
-  private final CountDownLatch cancelled = new CountDownLatch(1);
-  private volatile boolean outOfBudget;
+  private final Isolation isolation;
+
+  /** Also the lock under which a process is started, or all are killed. */
+  private final Map<Process, Child> running;
+
+  private final Set<String> passedOn;
+  private final CountDownLatch cancelled;
+  private final AtomicBoolean outOfBudget;
 
   /** What a process is killed by, besides its own time limit. */
   private enum Lifetime {
@@ -65,6 +69,28 @@ public final class ProcessSupervisor implements AutoCloseable {
     this.redaction = redaction;
     this.escaped = new EscapedProcesses(executor);
     this.heartbeat = new Heartbeat(executor, progress);
+    this.isolation = Isolation.NONE;
+    this.running = new ConcurrentHashMap<>();
+    this.passedOn = ConcurrentHashMap.newKeySet();
+    this.cancelled = new CountDownLatch(1);
+    this.outOfBudget = new AtomicBoolean();
+  }
+
+  /**
+   * Shares the processes of {@code job}, and starts its own in one side's isolation, but for git.
+   */
+  public ProcessSupervisor(ProcessSupervisor job, Isolation isolation) {
+    this.isolation = isolation;
+    this.environment = job.environment;
+    this.executor = job.executor;
+    this.progress = job.progress;
+    this.redaction = job.redaction;
+    this.escaped = job.escaped;
+    this.heartbeat = job.heartbeat;
+    this.running = job.running;
+    this.passedOn = job.passedOn;
+    this.cancelled = job.cancelled;
+    this.outOfBudget = job.outOfBudget;
   }
 
   /** Lets every child inherit these variables, even those that are a forge's tokens. */
@@ -118,7 +144,8 @@ public final class ProcessSupervisor implements AutoCloseable {
       throws BenchmarkFailure {
     redaction.learn(command.environment());
     progress.detail(command.toString());
-    ProcessBuilder builder = environment.process(command.words(), command.folder());
+    Command entered = isolation.enter(command);
+    ProcessBuilder builder = environment.process(entered.words(), entered.folder());
     builder
         .environment()
         .keySet()
@@ -126,7 +153,7 @@ public final class ProcessSupervisor implements AutoCloseable {
     try {
       String mark = escaped.newMark();
       builder.environment().put(EscapedProcesses.MARK, mark);
-      builder.environment().putAll(command.environment());
+      builder.environment().putAll(entered.environment());
       return register(streams.apply(builder), new Child(mark, lifetime));
     } catch (IOException e) {
       String reason = String.valueOf(Throwables.getRootCause(e).getMessage());
@@ -139,13 +166,15 @@ public final class ProcessSupervisor implements AutoCloseable {
     }
   }
 
-  private synchronized Process register(ProcessBuilder builder, Child child) throws IOException {
-    if (child.lifetime != Lifetime.UNTIL_IT_HAS_CLEANED_UP) {
-      throwIfCancelled();
+  private Process register(ProcessBuilder builder, Child child) throws IOException {
+    synchronized (running) {
+      if (child.lifetime != Lifetime.UNTIL_IT_HAS_CLEANED_UP) {
+        throwIfCancelled();
+      }
+      Process process = executor.start(builder);
+      running.put(process, child);
+      return process;
     }
-    Process process = executor.start(builder);
-    running.put(process, child);
-    return process;
   }
 
   /** Runs a command with no input, and keeps an excerpt of its two output streams together. */
@@ -173,23 +202,22 @@ public final class ProcessSupervisor implements AutoCloseable {
 
   /** As {@link #run}, for a build. Its latest line is shown every few seconds. */
   public Finished build(Command command, Duration limit, String name) throws BenchmarkFailure {
-    Process process = startMerged(command, Lifetime.UNTIL_THE_BUDGET_ENDS);
-    return finish(
-        process,
-        BuildProgress.watching(process.getInputStream(), name, progress, redaction),
-        limit,
-        name);
+    Process process = startMerged(isolation.auditingBuild(command), Lifetime.UNTIL_THE_BUDGET_ENDS);
+    return finishBuild(process, process.getInputStream(), limit, name);
   }
 
   /** As {@link #build}, but all of its standard output goes to a file. */
   public Finished build(Command command, Duration limit, String name, Path stdout)
       throws BenchmarkFailure {
-    Process process = startInto(command, stdout);
-    return finish(
-        process,
-        BuildProgress.watching(process.getErrorStream(), name, progress, redaction),
-        limit,
-        name);
+    Process process = startInto(isolation.auditingBuild(command), stdout);
+    return finishBuild(process, process.getErrorStream(), limit, name);
+  }
+
+  private Finished finishBuild(Process process, InputStream shown, Duration limit, String name) {
+    Finished finished =
+        finish(process, BuildProgress.watching(shown, name, progress, redaction), limit, name);
+    isolation.requireKeptApart();
+    return finished;
   }
 
   private Process startMerged(Command command, Lifetime lifetime) throws BenchmarkFailure {
@@ -282,7 +310,7 @@ public final class ProcessSupervisor implements AutoCloseable {
     Child child = running.remove(process);
     if (child != null && child.lifetime == Lifetime.UNTIL_IT_HAS_CLEANED_UP) {
       return status;
-    } else if (child != null && (withEscaped || outOfBudget)) {
+    } else if (child != null && (withEscaped || outOfBudget.get())) {
       EscapedProcesses.killMarked(process, child.mark);
     }
     // A terminal signals every process of the job, and a child may die before this one is told.
@@ -298,7 +326,7 @@ public final class ProcessSupervisor implements AutoCloseable {
   }
 
   public boolean isCancelled() {
-    return outOfBudget || cancelled.getCount() == 0;
+    return outOfBudget.get() || cancelled.getCount() == 0;
   }
 
   public void throwIfCancelled() {
@@ -308,10 +336,12 @@ public final class ProcessSupervisor implements AutoCloseable {
   }
 
   /** Kills every child. Whoever waits for one, or starts another, gets {@link Cancelled}. */
-  public synchronized void cancel() {
-    cancelled.countDown();
-    killAll(Lifetime.UNTIL_THE_BUDGET_ENDS);
-    killAll(Lifetime.UNTIL_THE_JOB_ENDS);
+  public void cancel() {
+    synchronized (running) {
+      cancelled.countDown();
+      killAll(Lifetime.UNTIL_THE_BUDGET_ENDS);
+      killAll(Lifetime.UNTIL_THE_JOB_ENDS);
+    }
   }
 
   /** Acts as {@link #cancel} from when the budget has passed until the alarm is closed. */
@@ -325,10 +355,12 @@ public final class ProcessSupervisor implements AutoCloseable {
     };
   }
 
-  private synchronized void setOutOfBudget(AtomicBoolean armed) {
-    outOfBudget = armed.get();
-    if (outOfBudget) {
-      killAll(Lifetime.UNTIL_THE_BUDGET_ENDS);
+  private void setOutOfBudget(AtomicBoolean armed) {
+    synchronized (running) {
+      outOfBudget.set(armed.get());
+      if (outOfBudget.get()) {
+        killAll(Lifetime.UNTIL_THE_BUDGET_ENDS);
+      }
     }
   }
 

@@ -83,12 +83,16 @@ public final class Capturer {
                                 + program.typed()));
         PreparedSuite prepared = new PreparedSuite(checkout, Share.ALL, backends);
         Builder builder =
-            new Builder(backends.named(resolved.backend()), resolved, job, suite.compileTimeout);
+            new Builder(
+                backends.named(resolved.backend()),
+                resolved,
+                setup.files().job(),
+                suite.compileTimeout);
         return new CaptureJob(
                 program,
                 builder,
                 prepared.kernels().caller(prepared.plan().cases()),
-                job,
+                setup.files().job(),
                 suite.compileTimeout)
             .into(folder, options);
       } catch (BenchmarkFailure e) {

@@ -161,6 +161,15 @@ public final class Suite {
   }
 
   /**
+   * Lets every side really write to this folder, where it would write to a layer of its own. The
+   * path is absolute, or starts from the root or from {@code ~}.
+   */
+  public Suite writable(String folder) {
+    options.writable.add(folder);
+    return this;
+  }
+
+  /**
    * Lets builds and benchmarks inherit this variable, although it is a token of GitHub or GitLab.
    */
   public Suite passVariable(String name) {

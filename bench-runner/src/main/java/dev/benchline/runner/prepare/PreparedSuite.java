@@ -91,7 +91,7 @@ public final class PreparedSuite {
           .filter(PreparedSuite::hasOnlyKernels)
           .forEach(prepared -> prepared.kernels.requireACompiler());
       steps.run("Compiling", all.stream().flatMap(build -> build.compileSteps().stream()).toList());
-      suites.forEach(prepared -> prepared.checkout.linkData());
+
       List<BenchmarkBuild.Step> data =
           all.stream().flatMap(build -> build.dataSteps().stream()).toList();
       if (!data.isEmpty()) {

@@ -11,6 +11,7 @@ import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.profiler.Profiler;
+import io.opentelemetry.proto.profiles.v1experimental.Sample;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -74,7 +75,7 @@ final class Perf implements Profiler {
 
   @Override
   public List<Sample> collect(Recording recording) throws BenchmarkFailure {
-    PerfStacks stacks = new PerfStacks(recording.needsFramePointers());
+    PerfStacks stacks = new PerfStacks(recording.needsFramePointers(), recording.tools());
     Map<Integer, Long> preemptedSince = new HashMap<>();
     List<Sample> samples = new ArrayList<>();
     PerfScript.forEach(

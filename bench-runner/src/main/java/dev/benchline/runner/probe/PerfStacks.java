@@ -4,11 +4,11 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import com.google.common.io.MoreFiles;
 import dev.benchline.core.tool.perf.PerfScript;
+import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.build.Elf;
 import dev.benchline.runner.profiler.CodeAddress;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,9 +24,11 @@ final class PerfStacks {
   private final Map<String, LongUnaryOperator> loadAddresses = new HashMap<>();
   private final Map<PerfScript.Location, Optional<CodeAddress>> callees = new HashMap<>();
   private final boolean byFramePointers;
+  private final Tools tools;
 
   /** Frame pointers give return addresses, where unwinding gives the calls themselves. */
-  PerfStacks(boolean byFramePointers) {
+  PerfStacks(boolean byFramePointers, Tools tools) {
+    this.tools = tools;
     this.byFramePointers = byFramePointers;
   }
 
@@ -57,7 +59,8 @@ final class PerfStacks {
     return new CodeAddress(
         location.module(),
         loadAddresses
-            .computeIfAbsent(location.module(), module -> Elf.addresses(Path.of(module)))
+            .computeIfAbsent(
+                location.module(), module -> Elf.addresses(Sources.fileOf(module, tools)))
             .applyAsLong(location.address() + distance),
         symbol);
   }
@@ -70,7 +73,7 @@ final class PerfStacks {
     try {
       ByteBuffer call =
           ByteBuffer.wrap(
-                  MoreFiles.asByteSource(Path.of(returnTo.module()))
+                  MoreFiles.asByteSource(Sources.fileOf(returnTo.module(), tools))
                       .slice(Math.max(0, returnTo.address() - CALL_BYTES), CALL_BYTES)
                       .read())
               .order(LITTLE_ENDIAN);

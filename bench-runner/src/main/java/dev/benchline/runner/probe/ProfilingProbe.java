@@ -97,11 +97,12 @@ public final class ProfilingProbe implements Probe {
       return orExplain(
           () -> {
             String tracer =
-                BundledSources.compiled(ProfilingProbe.class, "subnormals.c", List.of("-O1"), job)
+                BundledSources.compiled(
+                        ProfilingProbe.class, "subnormals.c", List.of("-O1"), job.outside())
                     .toString();
             var unused =
                 target.loop(command -> command.under(List.of(tracer, report.toString())), WATCHING);
-            PerfStacks stacks = new PerfStacks(false);
+            PerfStacks stacks = new PerfStacks(false, job);
             Map<List<CodeAddress>, Double> looks = new HashMap<>();
             Map<List<CodeAddress>, Double> seen = new HashMap<>();
             PerfScript.forEach(
@@ -130,7 +131,7 @@ public final class ProfilingProbe implements Probe {
               symbols.stream().flatMap(symbol -> symbolizer.addressOf(symbol).stream()).toList()) {
             lines.addAll(
                 disassembler.objdump(
-                    Path.of(address.module()), "--disassemble=" + address.symbol()));
+                    Sources.fileOf(address.module(), job), "--disassemble=" + address.symbol()));
           }
           return disassembler.read(lines);
         });

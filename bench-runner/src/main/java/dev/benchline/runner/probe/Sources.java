@@ -1,8 +1,11 @@
 package dev.benchline.runner.probe;
 
+import dev.benchline.core.Internal;
 import dev.benchline.core.file.TextLines;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.stack.Frame;
+import dev.benchline.runner.backend.Tools;
+import dev.benchline.runner.exec.Isolation;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -25,6 +28,7 @@ public final class Sources {
 
   private final @Nullable Path top;
   private final Path root;
+  private final Isolation isolation;
   private final Map<String, Path> named = new HashMap<>();
 
   /**
@@ -32,8 +36,22 @@ public final class Sources {
    * @param root the folder from which files are named
    */
   public Sources(@Nullable Path top, Path root) {
+    this(top, root, Isolation.NONE);
+  }
+
+  /** For a side whose debug information has the paths that its processes saw. */
+  @Internal
+  public Sources(@Nullable Path top, Path root, Isolation isolation) {
+    this.isolation = isolation;
     this.top = top;
     this.root = root;
+  }
+
+  /**
+   * The file of a module that a profiler names. Some names, such as {@code [vdso]}, are no paths.
+   */
+  static Path fileOf(String module, Tools tools) {
+    return module.startsWith("/") ? tools.locate(Path.of(module)) : Path.of(module);
   }
 
   static boolean isSystem(String module) {
@@ -42,7 +60,7 @@ public final class Sources {
 
   /** {@code file} is as the debug information has it, or empty. */
   public Frame frame(String function, String symbol, String file, int line, boolean isInlined) {
-    Path path = root.resolve(file).normalize();
+    Path path = root.resolve(isolation.withOwnPaths(file)).normalize();
     boolean isInProject = top == null || path.startsWith(top);
     boolean isToolchain =
         TOOLCHAIN_FILE
@@ -60,7 +78,7 @@ public final class Sources {
 
   /** As reports name a file of the debug information. */
   public String name(String file) {
-    Path path = root.resolve(file).normalize();
+    Path path = root.resolve(isolation.withOwnPaths(file)).normalize();
     return String.valueOf(
         path.startsWith(top == null ? root : top) ? root.relativize(path) : path.getFileName());
   }

@@ -87,11 +87,9 @@ final class Symbolizer {
     Map<CodeAddress, List<Entry>> entries = new HashMap<>();
     for (Map.Entry<String, Collection<CodeAddress>> module :
         Multimaps.index(addresses, CodeAddress::module).asMap().entrySet()) {
-      if (!Sources.isSystem(module.getKey()) && Elf.isElf(Path.of(module.getKey()))) {
-        entries.putAll(
-            lookUp(
-                target.withDebugInformation(Path.of(module.getKey())),
-                List.copyOf(module.getValue())));
+      Path file = Sources.fileOf(module.getKey(), job);
+      if (!Sources.isSystem(module.getKey()) && Elf.isElf(file)) {
+        entries.putAll(lookUp(target.withDebugInformation(file), List.copyOf(module.getValue())));
       }
     }
     UnaryOperator<String> demangled =

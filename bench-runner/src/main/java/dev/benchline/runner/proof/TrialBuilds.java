@@ -2,7 +2,6 @@ package dev.benchline.runner.proof;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import dev.benchline.core.Progress;
 import dev.benchline.core.pair.Delta;
 import dev.benchline.runner.BenchmarkFailure;
@@ -41,6 +40,7 @@ final class TrialBuilds {
   private final SettingChanges settings;
   private final KeptTrees trees;
   private @Nullable Latest latest;
+  private @Nullable Checkout trial;
 
   /**
    * Some build commands work only in an empty tree. It is not known until one has failed or
@@ -79,10 +79,7 @@ final class TrialBuilds {
     } else {
       this.files = head.copy();
       this.scratch = files.top();
-      List<Path> shared =
-          Lists.transform(
-              head.suite().shared,
-              path -> scratch.relativize(files.root().resolve(path).normalize()));
+      List<Path> shared = head.suite().sharedPaths(files);
       this.edits =
           new Edits(
               base.files().listing(),
@@ -111,6 +108,7 @@ final class TrialBuilds {
         && (latest.isClean || !clean)) {
       return latest.prepared;
     }
+    closeViews();
     edits.undoIn(scratch, undone);
     Variant given = passes.without(undone, settings.without(undone));
     Attempt<Variant> variant =
@@ -142,8 +140,13 @@ final class TrialBuilds {
     return prepared;
   }
 
+  private void closeViews() {
+    Optional.ofNullable(trial).ifPresent(Checkout::closeViews);
+  }
+
   private PreparedSuite prepare(
       String benchmark, Set<Delta> undone, Attempt<Variant> variant, boolean clean) {
+    closeViews();
     trees.turnTo(undone, files.listing(), clean);
     boolean redefined =
         compilers.isEmpty()
@@ -155,6 +158,7 @@ final class TrialBuilds {
             variant.ifSucceeded().orElse(head.variants().get(0)),
             variant.failure(),
             trees);
+    trial = checkout;
     Share only =
         new Share() {
           @Override

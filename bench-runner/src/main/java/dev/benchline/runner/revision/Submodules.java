@@ -22,7 +22,10 @@ final class Submodules {
     this.job = job;
   }
 
-  /** Only a commit that is nowhere on this machine is fetched. */
+  /**
+   * One that was never initialised stays an empty folder. Of another, only a commit that is nowhere
+   * on this machine is fetched.
+   */
   void checkOut(Path worktree, Path usersCheckout) {
     Git users = job.git(usersCheckout);
     checkOut(
@@ -53,7 +56,7 @@ final class Submodules {
         Path folder = worktree.resolve(path);
         borrow(folder, lender.get(), submodule.getValue());
         checkOut(folder, usersCheckout.resolve(path), List.of(lender.get().pathOf("modules")));
-      } else if (names.containsKey(path)) {
+      } else if (names.containsKey(path) && !candidates.isEmpty()) {
         fetch(git, worktree.resolve(path), path);
       }
     }

@@ -70,15 +70,16 @@ public final class Worktrees {
         new WorkingCopy(git).switchTo(commit);
       } else {
         Workspace.delete(folder);
-        home.run(
-            "worktree",
-            "add",
-            "--quiet",
-            "--force",
-            "--force",
-            "--detach",
-            folder.toString(),
-            commit);
+        home.with("GIT_CONFIG_PARAMETERS", "'checkout.workers=0'")
+            .run(
+                "worktree",
+                "add",
+                "--quiet",
+                "--force",
+                "--force",
+                "--detach",
+                folder.toString(),
+                commit);
       }
       new Submodules(job).checkOut(folder, repository.root());
     }
@@ -110,8 +111,7 @@ public final class Worktrees {
     }
     Path standIn = folder("stand-in.git");
     Git git = own.with("GIT_DIR", standIn.toString());
-    Path borrowed = standIn.resolve("objects/info/alternates");
-    if (!Files.exists(borrowed)) {
+    if (!Files.exists(standIn.resolve("lender/objects"))) {
       own.run(
           "init",
           "--quiet",
@@ -123,7 +123,11 @@ public final class Worktrees {
           "config",
           "remote.origin.url",
           own.run("config", "--default", repository.root().toString(), "remote.origin.url"));
-      AtomicFiles.write(borrowed, out -> out.write(objects.toString().getBytes(UTF_8)));
+      try {
+        WorkingCopy.linkTo(own, standIn);
+      } catch (IOException e) {
+        throw BenchlineException.about(standIn, e);
+      }
     }
     return git;
   }

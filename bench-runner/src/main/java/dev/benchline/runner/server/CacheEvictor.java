@@ -28,7 +28,7 @@ public final class CacheEvictor {
           job.once(
                   List.of(CacheEvictor.class, onDevice, choice),
                   Conversation.class,
-                  () -> start(onDevice, choice, job))
+                  () -> start(onDevice, choice, job.outside()))
               .ask(List.of("evict"));
     }
   }

@@ -195,6 +195,14 @@ final class Connection implements AutoCloseable {
   }
 
   /** Lets it live until the job ends, which kills it. */
+  long processId() {
+    return process.pid();
+  }
+
+  void kill() {
+    job.processes().kill(process);
+  }
+
   void keepForTheJob() {
     job.processes().keepForTheJob(process);
     job.onClose(watch::close);

@@ -37,6 +37,15 @@ public final class Conversation implements AutoCloseable {
     connection.keepForTheJob();
   }
 
+  public long processId() {
+    return connection.processId();
+  }
+
+  /** Ends it, and does not wait for that. */
+  public void kill() {
+    connection.kill();
+  }
+
   @Override
   public void close() {
     connection.close();

@@ -102,7 +102,8 @@ public final class Server implements AutoCloseable {
   }
 
   void restore(Path file, List<Variable> into) throws BenchmarkFailure {
-    List<String> words = new ArrayList<>(List.of("restore", file.toString()));
+    List<String> words =
+        new ArrayList<>(List.of("restore", job.isolation().reach(file).toString()));
     into.forEach(variable -> words.addAll(List.of(variable.name, variable.type)));
     ask(words);
   }

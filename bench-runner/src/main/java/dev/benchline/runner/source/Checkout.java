@@ -1,8 +1,10 @@
 package dev.benchline.runner.source;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
+import com.google.common.base.Suppliers;
 import dev.benchline.core.Program;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Revision;
@@ -11,14 +13,20 @@ import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.exec.Isolation;
 import dev.benchline.runner.exec.Locks;
+import dev.benchline.runner.isolation.Isolator;
+import dev.benchline.runner.isolation.SideLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One side's files, how it is built, and its compiler if that had to be built. */
@@ -33,6 +41,15 @@ public final class Checkout {
     COMPARED
   }
 
+  /** What builds in a tree. */
+  public enum Builder {
+    KERNEL,
+    COMMAND,
+    HARNESS,
+    /** Nothing does: it runs what the user has built in the working tree. */
+    USER
+  }
+
   private final Checkouts owner;
   private final SuiteOptions suite;
   private final boolean isWorkingTree;
@@ -43,6 +60,8 @@ public final class Checkout {
   private final List<Variant> variants;
   private final @Nullable BenchmarkFailure failure;
   private final Map<Variant, Setup> setups = new HashMap<>();
+  private final Queue<Isolation> isolations = new ConcurrentLinkedQueue<>();
+  private final Supplier<SideFiles> kernelFiles = Suppliers.memoize(this::isolateKernels);
   private Set<Path> lentKernels = Set.of();
   private @Nullable BuildTrees trialTrees;
 
@@ -104,19 +123,64 @@ public final class Checkout {
     return trialTrees != null;
   }
 
-  /**
-   * The side's files in a tree of their own, for one build.
-   *
-   * @param outside true to keep the tree out of the project's folder
-   */
-  public SideFiles filesToBuild(String name, boolean outside) {
+  /** The side's files in a tree of their own, for one build, and kept apart from all others. */
+  public SideFiles filesToBuild(String name, Builder builder) {
     Supplier<SideTree> empty =
-        () -> SideTree.in(outside ? owner.folders.outside() : owner.folders.inStore(), job());
+        () ->
+            SideTree.in(
+                builder == Builder.HARNESS && !isolator().hasViews()
+                    ? owner.folders.outside()
+                    : owner.folders.inStore(),
+                files.origin().top(),
+                job());
     BuildTrees.Tree given =
         trialTrees == null
             ? new BuildTrees.Tree(empty.get(), false)
             : trialTrees.forBuildOf(name, empty);
-    return given.isFilled() ? files.in(given.tree()) : copyInto(given.tree());
+    return isolated(given.isFilled() ? files.in(given.tree()) : copyInto(given.tree()), builder);
+  }
+
+  private SideFiles isolated(SideFiles side, Builder builder) {
+    BorrowedFiles borrowed = new BorrowedFiles(side, suite, builder);
+    if (!side.isInPlace()) {
+      borrowed.provide(isolator().hasViews());
+    }
+    Path slot = side.isInPlace() ? owner.folders.inStore() : requireNonNull(side.top().getParent());
+    Isolation isolation =
+        isolator()
+            .isolate(
+                new SideLayout(
+                    side.origin().top(),
+                    side.top(),
+                    slot,
+                    borrowed,
+                    suite.writableFolders(job().environment()),
+                    isPlainRun()));
+    isolations.add(isolation);
+    return side.in(isolation);
+  }
+
+  private Isolator isolator() {
+    return owner.isolator(files.origin().top());
+  }
+
+  private boolean isPlainRun() {
+    return isWorkingTree && use() != Use.COMPARED;
+  }
+
+  /** Ends the views of its trees, which may then be changed. */
+  public void closeViews() {
+    isolations.forEach(Isolation::close);
+  }
+
+  /** What one of its trees lacks, or is not kept from, once it has been built. */
+  public Set<String> warnings(SideFiles side) {
+    return Stream.concat(
+            isolator().warning().stream(),
+            side.origin()
+                .ignoredFiles()
+                .warnings(side, suite.sharedPaths(side), isolator().hasViews()))
+        .collect(toImmutableSet());
   }
 
   /** A fresh copy of this side's sources, with nothing that was built from them. */
@@ -125,7 +189,7 @@ public final class Checkout {
   }
 
   public SideTree emptyTree() {
-    return SideTree.in(owner.folders.inStore(), job());
+    return SideTree.in(owner.folders.inStore(), files.origin().top(), job());
   }
 
   /** For these files, which are this side's or a copy of them. */
@@ -228,18 +292,6 @@ public final class Checkout {
     }
   }
 
-  /**
-   * Gives the trees of kernels the data that git ignores. It comes after the builds, since it may
-   * have been generated from other sources.
-   */
-  public void linkData() {
-    setups.values().stream()
-        .map(Setup::files)
-        .distinct()
-        .filter(side -> !side.isInPlace())
-        .forEach(side -> side.tree().linkData(side.origin()));
-  }
-
   /** Generated files may depend on the variant, so each then gets a tree of its own. */
   public Setup setup(Variant given) {
     return setups.computeIfAbsent(
@@ -249,7 +301,7 @@ public final class Checkout {
               Attempt.of(
                   () -> {
                     requireBuildable();
-                    return generates() ? generated(given) : files;
+                    return generates() ? generated(given) : kernelFiles.get();
                   });
           SideFiles used = ready.ifSucceeded().orElse(files);
           return new Setup(given, used.relocated(given), used, ready.failure());
@@ -260,9 +312,23 @@ public final class Checkout {
     return !Strings.nullToEmpty(definitions.generate()).isBlank();
   }
 
-  private SideFiles generated(Variant given) throws BenchmarkFailure {
+  /**
+   * Compiling a kernel writes no file beside it, so the working tree and a trial's need no copy.
+   */
+  private SideFiles isolateKernels() {
+    return files.isInPlace() && isPlainRun()
+        ? files
+        : isolated(files.isInPlace() || isTrial() ? files : copyForKernels(), Builder.KERNEL);
+  }
+
+  private SideFiles copyForKernels() {
     SideFiles copy = copy();
     lentKernels.forEach(path -> copy.tree().copy(files.top(), path));
+    return copy;
+  }
+
+  private SideFiles generated(Variant given) throws BenchmarkFailure {
+    SideFiles copy = isolated(copyForKernels(), Builder.KERNEL);
     try (Locks.Held building = job().machineLock().forBuilding()) {
       generate(new ProjectShell(copy, given, copy.tree().buildFolder()));
     }
@@ -271,19 +337,7 @@ public final class Checkout {
 
   private SideFiles copyInto(SideTree tree) {
     tree.copyAll(files.listing());
-    SideFiles copy = files.in(tree);
-    share(copy, suite);
-    return copy;
-  }
-
-  static void share(SideFiles files, SuiteOptions suite) {
-    suite.shared.forEach(
-        path ->
-            files
-                .tree()
-                .link(
-                    files.origin().top(),
-                    files.top().relativize(files.root().resolve(path).normalize())));
+    return files.in(tree);
   }
 
   public void generate(ProjectShell shell) throws BenchmarkFailure {

@@ -13,6 +13,7 @@ import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.build.FileKinds;
 import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.isolation.Isolator;
 import dev.benchline.runner.revision.CompilerBuilds;
 import dev.benchline.runner.revision.CompilerRecipe;
 import dev.benchline.runner.revision.Worktrees;
@@ -22,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the checkouts of one job. */
@@ -29,6 +31,7 @@ public final class Checkouts {
   final SuiteOptions suite;
   final Checkout.Use use;
   final TreeFolders folders;
+  private final Map<Path, Isolator> isolators = new ConcurrentHashMap<>();
   private final Backends backends;
   private final JobContext job;
   private final Map<List<Object>, CompilerBuilds> compilers = new HashMap<>();
@@ -140,6 +143,11 @@ public final class Checkouts {
     return Optional.ofNullable(builtBy.get(checkout));
   }
 
+  /** For the sides that stand for this folder of the user's. */
+  public Isolator isolator(Path top) {
+    return isolators.computeIfAbsent(top, unused -> new Isolator(top, folders::inStore, job));
+  }
+
   private ProjectFiles listing(Path top) {
     return listings.computeIfAbsent(top, unused -> new ProjectFiles(top, job));
   }
@@ -177,9 +185,7 @@ public final class Checkouts {
     }
     Path worktree =
         SideFiles.realPath(new Worktrees(repository, job).checkOutForJob(revision.id()));
-    SideFiles files = users.in(new SideTree(worktree, job));
-    Checkout.share(files, suite);
-    return files;
+    return users.in(new SideTree(worktree, users.top(), job));
   }
 
   private static Revision revision(

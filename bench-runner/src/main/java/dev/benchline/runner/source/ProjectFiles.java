@@ -1,7 +1,6 @@
 package dev.benchline.runner.source;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
@@ -9,7 +8,6 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
-import com.google.common.graph.Traverser;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.git.Repository;
 import dev.benchline.runner.build.FileKinds;
@@ -18,11 +16,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -31,8 +27,7 @@ import java.util.stream.Stream;
  */
 public final class ProjectFiles {
   private static final int MAX_UNTRACKED_FILES = 200_000;
-  private static final int MAX_IGNORED_FILES = 20_000;
-  private static final long MAX_IGNORED_BYTES = 256L << 20;
+
   private static final ImmutableSet<String> NEVER_TAKEN =
       ImmutableSet.of(".git", ".benchline", "__pycache__");
 
@@ -45,16 +40,9 @@ public final class ProjectFiles {
   private final Set<Path> environments = new TreeSet<>();
   private final Set<Path> ignored = new TreeSet<>();
   private final List<Path> repositories = new ArrayList<>();
-  private final Supplier<List<Ignored>> ignoredContent = Suppliers.memoize(this::readIgnored);
-
-  /**
-   * A file or folder that git ignores, or that a build made.
-   *
-   * @param data its files that are neither code nor built
-   * @param derived the others
-   * @param isLarge true if it is past the limit for copying, and so was not read to its end
-   */
-  record Ignored(Path path, List<Path> data, List<Path> derived, boolean isLarge) {}
+  private final List<Path> emptySubmodules = new ArrayList<>();
+  private final Supplier<IgnoredFiles> ignoredFiles =
+      Suppliers.memoize(() -> new IgnoredFiles(this));
 
   /** Where git does not know the folder, or ignores it, every file counts as untracked. */
   public ProjectFiles(Path top, JobContext job) {
@@ -86,6 +74,8 @@ public final class ProjectFiles {
         tracked.add(path);
       } else if (Files.exists(file.resolve(".git"))) {
         addTracked(path);
+      } else if (Files.isDirectory(file)) {
+        emptySubmodules.add(path);
       }
     }
   }
@@ -142,7 +132,7 @@ public final class ProjectFiles {
     (FileKinds.isEnvironment(top.resolve(path)) ? environments : ignored).add(path);
   }
 
-  private boolean isNeverTaken(Path path) {
+  boolean isNeverTaken(Path path) {
     return Streams.stream(path).map(Path::toString).anyMatch(NEVER_TAKEN::contains)
         || isInStore(top.resolve(path));
   }
@@ -155,56 +145,8 @@ public final class ProjectFiles {
         : file.startsWith(store) && !top.startsWith(store);
   }
 
-  private static List<String> namesIn(Path folder) {
+  static List<String> namesIn(Path folder) {
     return List.of(requireNonNullElse(folder.toFile().list(), new String[0]));
-  }
-
-  private List<Ignored> readIgnored() {
-    listOnce();
-    return ignored.stream()
-        .filter(
-            path ->
-                !(String.valueOf(path.getFileName()).startsWith(".")
-                    && Files.isDirectory(top.resolve(path))))
-        .map(this::read)
-        .toList();
-  }
-
-  private Ignored read(Path path) {
-    List<Path> files = filesIn(path).limit(MAX_IGNORED_FILES + 1).toList();
-    boolean isLarge =
-        files.size() > MAX_IGNORED_FILES
-            || files.stream().mapToLong(file -> top.resolve(file).toFile().length()).sum()
-                > MAX_IGNORED_BYTES;
-    boolean isBuildFolder = FileKinds.isBuildFolder(top.resolve(path));
-    Map<Boolean, List<Path>> derived =
-        files.stream()
-            .collect(
-                Collectors.partitioningBy(
-                    file ->
-                        isBuildFolder
-                            || FileKinds.isCode(file)
-                            || FileKinds.isBuilt(top.resolve(file))));
-    return new Ignored(
-        path, requireNonNull(derived.get(false)), requireNonNull(derived.get(true)), isLarge);
-  }
-
-  /** The file itself, or all the files under a folder. */
-  public Stream<Path> filesIn(Path path) {
-    Iterable<Path> all =
-        Traverser.<Path>forTree(
-                parent ->
-                    Files.isDirectory(top.resolve(parent), NOFOLLOW_LINKS)
-                        ? namesIn(top.resolve(parent)).stream()
-                            .map(parent::resolve)
-                            .filter(child -> !isNeverTaken(child))
-                            .toList()
-                        : List.of())
-            .depthFirstPreOrder(path);
-    return Streams.stream(all)
-        .filter(
-            file ->
-                Files.isRegularFile(top.resolve(file)) || Files.isSymbolicLink(top.resolve(file)));
   }
 
   public Path top() {
@@ -230,7 +172,7 @@ public final class ProjectFiles {
 
   /** Whether it holds executables, objects or sources that git ignores. */
   public boolean hasDerivedFiles() {
-    return ignored().stream().anyMatch(one -> one.isLarge() || !one.derived().isEmpty());
+    return !ignoredFiles().derived().isEmpty();
   }
 
   private void listOnce() {
@@ -266,8 +208,13 @@ public final class ProjectFiles {
     return environments;
   }
 
-  List<Ignored> ignored() {
-    return ignoredContent.get();
+  public IgnoredFiles ignoredFiles() {
+    return ignoredFiles.get();
+  }
+
+  /** The folders of those that were never initialised. */
+  List<Path> emptySubmodules() {
+    return isInGit.get() ? emptySubmodules : List.of();
   }
 
   /** The top, if it is a repository, and the submodules. */

@@ -94,7 +94,9 @@ public record ProjectShell(SideFiles files, Variant given, Path buildFolder) {
     return command(
         Command.shell(
                 (BACKGROUND.matcher(script).find() ? AWAITING_JOBS : "")
-                    + files.relocation().ofScript(script),
+                    + (files.job().isolation().isAtTheProjectsPath()
+                        ? script
+                        : files.relocation().ofScript(script)),
                 Map.of())
             .then(arguments.apply(variant()))
             .words(),

@@ -71,6 +71,10 @@ public final class Relocation {
     }
   }
 
+  static boolean namesAProgram(String variable) {
+    return PROGRAM.matcher(variable).matches();
+  }
+
   /** The side's counterpart of a path; the path itself, if it is not in the working tree. */
   public Path of(Path path) {
     return path.startsWith(from) ? to.resolve(from.relativize(path)) : path;
@@ -96,8 +100,7 @@ public final class Relocation {
             });
     variant
         .environment()
-        .forEach(
-            (name, value) -> environment.put(name, move(value, PROGRAM.matcher(name).matches())));
+        .forEach((name, value) -> environment.put(name, move(value, namesAProgram(name))));
     variant
         .variable("PATH")
         .filter(path -> !of(path).equals(path))

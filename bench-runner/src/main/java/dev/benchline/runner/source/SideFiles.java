@@ -11,10 +11,13 @@ import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.backend.python.OwnModules;
 import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.exec.Isolation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -28,11 +31,12 @@ import java.util.stream.Stream;
  *     dir=}
  * @param project the root of the user's project
  * @param start the user's folder from which typed paths are looked up
+ * @param job starts processes in the side's isolation, once it has one
  */
 public record SideFiles(
     Path top, Path root, ProjectFiles origin, Path project, Path start, JobContext job) {
   private static final String REMEDY =
-      "A side is not built from what git ignores or an earlier build made. In benchline.toml, make it with \"generate\" or the command's \"build\"; or list it under \"shared\" if it is the same for every side";
+      "A side is not built from code that git ignores, or from what an earlier build made. In benchline.toml, make it with \"generate\" or the command's \"build\"; or list it under \"shared\" if it is the same for every side";
 
   /** True if they are the user's own, to which nothing may be written. */
   public boolean isInPlace() {
@@ -41,7 +45,7 @@ public record SideFiles(
 
   public SideTree tree() {
     checkState(!isInPlace());
-    return new SideTree(top, job);
+    return new SideTree(top, origin.top(), job);
   }
 
   /** The same side in another tree. */
@@ -49,7 +53,16 @@ public record SideFiles(
     Path otherRoot = other.top().resolve(top.relativize(root));
     job.redaction().rename(other.top(), root.relativize(top));
     job.redaction().rename(otherRoot, Path.of(""));
-    return new SideFiles(other.top(), otherRoot, origin, project, start, job);
+    return new SideFiles(other.top(), otherRoot, origin, project, start, job.outside());
+  }
+
+  SideFiles in(Isolation isolation) {
+    return new SideFiles(top, root, origin, project, start, job.in(isolation));
+  }
+
+  /** Whether the side's processes find something at this path from the top. */
+  public boolean sees(Path path) {
+    return Files.exists(job.locate(top.resolve(path)));
   }
 
   /** The files as git sees them here, for copying. */
@@ -77,7 +90,20 @@ public record SideFiles(
    * A folder given with {@code dir=} also stands for the project, wherever it has the same path.
    */
   Variant relocated(Variant variant) {
-    return relocation().of(new Relocation(project, userRoot(), true, job).of(variant));
+    Variant moved = relocation().of(new Relocation(project, userRoot(), true, job).of(variant));
+    Map<String, String> variables = new HashMap<>(moved.environment());
+    variables.replaceAll((name, value) -> Relocation.namesAProgram(name) ? tool(value) : value);
+    return moved.withCompiler(tool(moved.compiler())).withEnvironment(variables);
+  }
+
+  /**
+   * A program that was named by its path need not be the side's own, as a compiler in an ignored
+   * folder is not.
+   */
+  public String tool(String program) {
+    return !program.startsWith(origin.top() + "/") || Files.exists(job.locate(Path.of(program)))
+        ? program
+        : job.isolation().reach(Path.of(program)).toString();
   }
 
   /**
@@ -118,8 +144,8 @@ public record SideFiles(
             .filter(
                 path ->
                     Files.exists(origin.top().resolve(path))
-                        && Files.notExists(top.resolve(path))
-                        && origin.leftOut().stream().anyMatch(path::startsWith))
+                        && origin.leftOut().stream().anyMatch(path::startsWith)
+                        && !sees(path))
             .findFirst();
     if (lacking.isPresent()) {
       throw new BenchmarkFailure(
@@ -132,7 +158,7 @@ public record SideFiles(
     String message = failure.outcome().message();
     List<String> named =
         origin.leftOut().stream()
-            .filter(path -> Files.notExists(top.resolve(path)) && mentions(message, path))
+            .filter(path -> mentions(message, path) && !sees(path))
             .map(Path::toString)
             .toList();
     return named.isEmpty()

@@ -1,12 +1,16 @@
 package dev.benchline.runner.source;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import com.google.common.io.MoreFiles;
 import dev.benchline.core.BenchlineException;
-import dev.benchline.core.git.Git;
 import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.isolation.SideLayout;
 import dev.benchline.runner.revision.WorkingCopy;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,6 +19,11 @@ import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /**
@@ -22,24 +31,32 @@ import java.util.stream.Stream;
  * user's own.
  */
 public final class SideTree {
-  /** Untracked files are made this much older, so that Make remakes those that are generated. */
+  /**
+   * Files that are lent are made this much older, so that Make remakes those that are generated.
+   */
   private static final Duration AGEING = Duration.ofDays(20 * 365);
+
+  /** The clock that stamps a build's files lags by less than this. */
+  private static final Duration CLOCK_LAG = Duration.ofMillis(20);
 
   private static final FileTime NEVER = FileTime.fromMillis(0);
 
   private final Path top;
+  private final Path origin;
   private final JobContext job;
 
-  public SideTree(Path top, JobContext job) {
+  /** {@code origin} is the user's folder that it stands for. */
+  SideTree(Path top, Path origin, JobContext job) {
+    this.origin = origin;
     this.top = top;
     this.job = job;
   }
 
   /** An empty tree in a folder of {@link TreeFolders}. */
-  static SideTree in(Path slot, JobContext job) {
+  static SideTree in(Path slot, Path origin, JobContext job) {
     try {
-      Files.createDirectories(slot.resolve("build"));
-      return new SideTree(Files.createDirectory(slot.resolve("tree")).toRealPath(), job);
+      Files.createDirectories(slot.resolve(SideLayout.BUILD_FOLDER));
+      return new SideTree(Files.createDirectory(slot.resolve("tree")).toRealPath(), origin, job);
     } catch (IOException e) {
       throw BenchlineException.about(slot, e);
     }
@@ -51,7 +68,7 @@ public final class SideTree {
 
   /** An empty folder beside a tree that {@link #in} made. */
   public Path buildFolder() {
-    return top.resolveSibling("build");
+    return top.resolveSibling(SideLayout.BUILD_FOLDER);
   }
 
   public boolean has(Path path) {
@@ -64,14 +81,79 @@ public final class SideTree {
    */
   public void copyAll(ProjectFiles files) {
     files.requireFewEnoughToCopy();
-    files.tracked().forEach(path -> copy(files.top(), path, Duration.ZERO));
-    files.untracked().forEach(path -> copy(files.top(), path));
+    List<Path> paths = List.copyOf(Sets.union(files.untracked(), files.tracked()));
+    Map<Path, FileTime> times = freshTimes(files, paths);
+    try {
+      for (Path folder :
+          Stream.concat(
+                  paths.stream().flatMap(path -> Stream.ofNullable(path.getParent())),
+                  files.emptySubmodules().stream())
+              .distinct()
+              .toList()) {
+        Files.createDirectories(top.resolve(folder));
+      }
+    } catch (IOException e) {
+      throw BenchlineException.about(top, e);
+    }
+    // A link comes last, so that no file is written through one.
+    paths.parallelStream()
+        .filter(times::containsKey)
+        .forEach(
+            path ->
+                copyFile(
+                    files.top().resolve(path), top.resolve(path), requireNonNull(times.get(path))));
+    paths.stream()
+        .filter(path -> !times.containsKey(path))
+        .forEach(link -> copy(files.top(), link));
     for (Path repository : files.repositories()) {
-      Git lender = job.git(files.top().resolve(repository));
-      Git git = job.git(top.resolve(repository));
-      new WorkingCopy(git).borrowFrom(lender);
-      git.run("update-ref", "--no-deref", "HEAD", lender.run("rev-parse", "HEAD"));
-      git.run("read-tree", "HEAD");
+      new WorkingCopy(job.git(top.resolve(repository)))
+          .imitate(
+              job.git(files.top().resolve(repository)),
+              String.valueOf(job.store().folder().getFileName()));
+    }
+  }
+
+  /**
+   * Times for the regular files. All are newer than the ignored data, so that Make remakes what it
+   * once made from other sources. They keep their order, with the untracked ones first.
+   */
+  private static Map<Path, FileTime> freshTimes(ProjectFiles files, List<Path> paths) {
+    Map<Path, Instant> old = new ConcurrentHashMap<>();
+    paths.parallelStream()
+        .forEach(
+            path -> {
+              BasicFileAttributes status = attributes(files.top().resolve(path));
+              if (status.isRegularFile()) {
+                old.put(
+                    path,
+                    status
+                        .lastModifiedTime()
+                        .toInstant()
+                        .minus(files.untracked().contains(path) ? AGEING : Duration.ZERO));
+              }
+            });
+    ImmutableSortedSet<Instant> order = ImmutableSortedSet.copyOf(old.values());
+    Instant newest = Instant.now().minus(CLOCK_LAG);
+    return Maps.transformValues(
+        old, time -> FileTime.from(newest.minus(order.tailSet(time).size(), ChronoUnit.MICROS)));
+  }
+
+  private static BasicFileAttributes attributes(Path file) {
+    try {
+      return Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS);
+    } catch (IOException e) {
+      throw BenchlineException.about(file, e);
+    }
+  }
+
+  private void copyFile(Path source, Path target, FileTime modified) {
+    job.processes().throwIfCancelled();
+    try {
+      Files.copy(source, target);
+      Files.getFileAttributeView(target, BasicFileAttributeView.class)
+          .setTimes(modified, NEVER, null);
+    } catch (IOException e) {
+      throw BenchlineException.about(source, e);
     }
   }
 
@@ -80,31 +162,48 @@ public final class SideTree {
     copy(from, path, AGEING);
   }
 
+  /** As {@link #copy}, with the time at which it was changed. */
+  void copyAsItIs(Path from, Path path) {
+    copy(from, path, Duration.ZERO);
+  }
+
+  void remove(Path path) {
+    place(path, target -> {});
+  }
+
   private void copy(Path from, Path path, Duration ageing) {
-    job.processes().throwIfCancelled();
+
     Path source = from.resolve(path);
     place(
         path,
         target -> {
           if (Files.isSymbolicLink(source)) {
-            Files.createSymbolicLink(target, destination(from, source));
+            Files.createSymbolicLink(target, destination(from, path));
           } else {
-            Files.copy(source, target);
-            FileTime modified =
-                FileTime.from(Files.getLastModifiedTime(source).toInstant().minus(ageing));
-            Files.getFileAttributeView(target, BasicFileAttributeView.class)
-                .setTimes(modified, NEVER, null);
+            copyFile(
+                source,
+                target,
+                FileTime.from(Files.getLastModifiedTime(source).toInstant().minus(ageing)));
           }
         });
   }
 
-  /** A link into the folder leads into this tree, and one out of it leads where it did. */
-  private Path destination(Path from, Path link) throws IOException {
-    Path written = Files.readSymbolicLink(link);
+  /**
+   * A link into the project leads into this tree, and one out of it leads where it does in the
+   * user's.
+   */
+  private Path destination(Path from, Path path) throws IOException {
+    Path link = origin.resolve(path);
+    Path written = Files.readSymbolicLink(from.resolve(path));
     Path meant = link.resolveSibling(written).normalize();
-    return !meant.startsWith(from)
-        ? meant
-        : written.isAbsolute() ? top.resolve(from.relativize(meant)) : written;
+    if (!meant.startsWith(origin)) {
+      return meant;
+    }
+    boolean staysInside =
+        !written.isAbsolute() && !path.resolveSibling(written).normalize().startsWith("..");
+    return staysInside
+        ? written
+        : Path.of(".").resolve(requireNonNull(link.getParent()).relativize(meant));
   }
 
   /** Whether {@link #wasRead} can tell, which depends on how the file system is mounted. */
@@ -133,38 +232,10 @@ public final class SideTree {
   }
 
   /** Lets this tree use a file or folder of another, in place of its own. */
-  public void link(Path from, Path path) {
+  void link(Path from, Path path) {
     if (Files.exists(from.resolve(path))) {
       place(path, target -> Files.createSymbolicLink(target, from.resolve(path)));
     }
-  }
-
-  /** Adds the ignored data that this tree lacks, as copies that a program may write to. */
-  public void copyData(ProjectFiles files, boolean alsoDerived) {
-    linkEnvironments(files);
-    files.ignored().stream()
-        .filter(ignored -> !ignored.isLarge())
-        .flatMap(
-            ignored ->
-                Stream.concat(
-                    ignored.data().stream(),
-                    alsoDerived ? ignored.derived().stream() : Stream.empty()))
-        .filter(path -> !has(path))
-        .forEach(path -> copy(files.top(), path));
-  }
-
-  /** Adds the ignored data that this tree lacks, as links. */
-  public void linkData(ProjectFiles files) {
-    linkEnvironments(files);
-    files.ignored().stream()
-        .filter(ignored -> ignored.derived().isEmpty() && !has(ignored.path()))
-        .forEach(ignored -> link(files.top(), ignored.path()));
-  }
-
-  private void linkEnvironments(ProjectFiles files) {
-    files.environments().stream()
-        .filter(path -> !has(path))
-        .forEach(path -> link(files.top(), path));
   }
 
   private interface Maker {

@@ -1,5 +1,6 @@
 package dev.benchline.runner.source;
 
+import dev.benchline.core.Environment;
 import dev.benchline.core.Glob;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Machine;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,7 @@ public final class SuiteOptions {
   public Definitions definitions = Definitions.NONE;
   public Function<Path, Definitions> definitionsReader = file -> Definitions.NONE;
   public final List<String> shared = new ArrayList<>();
+  public final List<String> writable = new ArrayList<>();
   public boolean sameSuite;
 
   /** True if the command came from the command line, and so holds for every side. */
@@ -81,6 +84,23 @@ public final class SuiteOptions {
 
   public @Nullable CompilerRecipe recipe() {
     return definitions.recipe();
+  }
+
+  /** From the side's top. */
+  public List<Path> sharedPaths(SideFiles side) {
+    return shared.stream()
+        .map(path -> side.top().relativize(side.root().resolve(path).normalize()))
+        .toList();
+  }
+
+  List<Path> writableFolders(Environment environment) {
+    String home = environment.variable("HOME").orElse("~");
+    return writable.stream()
+        .map(
+            path ->
+                root.resolve(path.replaceFirst("^~(?=/|$)", Matcher.quoteReplacement(home)))
+                    .normalize())
+        .toList();
   }
 
   /** Whether the filter lets a benchmark through. */

@@ -2,9 +2,10 @@
 
 Usage: benchline_fork.py --parent FOLDER RUNTIME DEVICE
        benchline_fork.py FOLDER RUNTIME DEVICE FILE [OPTION...]
-The second form is a proxy for benchline_server.py: it hands its streams to a fork of the parent,
-and ends as that does. Both sides of a comparison share the parent, so its address layout and its
-hash seed favour neither. The parent never touches a device, which a fork could not use again.
+The second form is a proxy for benchline_server.py: it hands its streams and its view of the files
+to a fork of the parent, and ends as that does. Both sides of a comparison share the parent, so its
+address layout and its hash seed favour neither. The parent never touches a device, which a fork
+could not use again.
 """
 
 import contextlib
@@ -24,6 +25,8 @@ from typing import Any, NoReturn
 import benchline_imports
 
 PAGE_BYTES = 4096
+NAMESPACES = ("/proc/self/ns/user", "/proc/self/ns/mnt")
+CAPABILITIES_VERSION_3 = 0x20080522
 
 
 def address(folder: str) -> str:
@@ -54,7 +57,9 @@ def run_proxy(folder: str, words: list[str]) -> NoReturn:
     if not is_own_user(connection):
         sys.exit("another user's process has taken the place of Benchline's")
     request = (words, dict(os.environ), os.getcwd(), sys.path, os.sched_getaffinity(0))
-    socket.send_fds(connection, [b"+"], [0, 1, 2])
+    socket.send_fds(
+        connection, [b"+"], [0, 1, 2, *(os.open(name, os.O_RDONLY) for name in NAMESPACES)]
+    )
     connection.sendall(marshal.dumps(request))
     status = int(connection.recv(16) or 1)
     if status < 0:
@@ -62,8 +67,39 @@ def run_proxy(folder: str, words: list[str]) -> NoReturn:
     os._exit(status if status >= 0 else 128 - status)
 
 
+def enter_view(namespaces: list[int]) -> bool:
+    """Joining a user namespace gives every capability in it, which a program must not keep."""
+    import ctypes
+
+    libc = ctypes.CDLL(None)
+    others = [
+        (name, handle)
+        for name, handle in zip(NAMESPACES, namespaces, strict=True)
+        if not os.path.samestat(os.stat(name), os.fstat(handle))
+    ]
+    entered = all(libc.setns(handle, 0) == 0 for _, handle in others)
+    if len(others) == len(NAMESPACES):
+        libc.capset(struct.pack("Ii", CAPABILITIES_VERSION_3, 0), bytes(24))
+    for handle in namespaces:
+        os.close(handle)
+    importlib.invalidate_caches()
+    return entered
+
+
+def loaded_from(name: str) -> str | None:
+    return getattr(sys.modules[name].__dict__.get("__spec__"), "origin", None)
+
+
+def version_on_disk(name: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(loaded_from(name) or "")
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
 def is_same_on_this_side(name: str) -> bool:
-    loaded = getattr(sys.modules[name].__dict__.get("__spec__"), "origin", None)
+    loaded = loaded_from(name)
     found = benchline_imports.SideFinder().find_spec(name, None)
     return found is None or loaded is None or found.origin in (None, loaded)
 
@@ -119,15 +155,18 @@ def list_imports(folder: str, earlier: set[str], runtime: Any) -> None:
 
 def serve(folder: str, streams: list[int], request: Any) -> NoReturn:
     words, variables, working_folder, path, processors = request
-    adopt(streams, variables, working_folder)
+    packages = {name for name in sys.modules if "." not in name} - {"__main__", "sitecustomize"}
+    versions = list(map(version_on_disk, packages))
+    if not enter_view(streams[3:]):
+        os.write(streams[2], b"the fork cannot enter its side's view\n")
+        os._exit(1)
+    adopt(streams[:3], variables, working_folder)
     os.sched_setaffinity(0, processors)
     sys.path[:] = path
     importlib.reload(benchline_imports)
-    packages = {name for name in sys.modules if "." not in name} - {
-        "__main__",
-        "sitecustomize",
-    }
-    if not all(map(is_same_on_this_side, packages)):
+    if versions != list(map(version_on_disk, packages)) or not all(
+        map(is_same_on_this_side, packages)
+    ):
         # The side has its own copy of what the parent imported.
         stop_forking(folder, words)
     _padding = shuffle_memory()
@@ -193,7 +232,7 @@ def run_parent(folder: str, name: str, device: str) -> None:
         connection = listener.accept()[0]
         with connection:
             if is_own_user(connection):
-                streams = socket.recv_fds(connection, 1, 3)[1]
+                streams = socket.recv_fds(connection, 1, 3 + len(NAMESPACES))[1]
                 with connection.makefile("rb") as file:
                     request = marshal.load(file)
                 preload_listed_imports(folder)

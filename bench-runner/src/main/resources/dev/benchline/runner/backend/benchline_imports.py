@@ -1,8 +1,9 @@
 """Makes a Python process import the modules of its own side of a comparison.
 
 BENCHLINE_SIDE holds the side's files, and BENCHLINE_ORIGIN is the user's working tree, to which
-PYTHONPATH or an editable install may point. BENCHLINE_MODULES lists the folders whose packages
-win over installed ones. Every timed Python command loads this, so it imports very little.
+PYTHONPATH or an editable install may point. In a private view they are the same folder.
+BENCHLINE_MODULES lists the folders whose packages win over installed ones. Every timed Python
+command loads this, so it imports very little.
 """
 
 from __future__ import annotations
@@ -21,6 +22,7 @@ SIDE = os.environ.get("BENCHLINE_SIDE", "")
 ORIGIN = os.environ.get("BENCHLINE_ORIGIN", "")
 BUILD = os.environ.get("BENCHLINE_BUILD", "")
 FOLDERS = os.environ.get("BENCHLINE_MODULES", "").split(os.pathsep)
+VIEW_MADE = float(os.environ.get("BENCHLINE_VIEW_MADE", "inf")) / 1000
 # Where compilers write modules of their own.
 GENERATED = [os.environ.get(name, "") for name in ("BENCHLINE_OWN", "TORCHINDUCTOR_CACHE_DIR")]
 STANDARD = getattr(sys, "stdlib_module_names", ())
@@ -35,8 +37,10 @@ def is_installed(path: str) -> bool:
 
 
 def is_own(path: str) -> bool:
-    """In a tree of the side's own, that includes what its build has installed."""
+    """That includes what the side's build has installed, in its own tree or its own view."""
     real = os.path.realpath(path)
+    if is_installed(real) and os.path.exists(real) and os.stat(real).st_ctime >= VIEW_MADE:
+        return True
     return is_in(real, BUILD) or (is_in(real, SIDE) and not (SIDE == ORIGIN and is_installed(real)))
 
 

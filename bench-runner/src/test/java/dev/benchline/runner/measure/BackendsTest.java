@@ -88,9 +88,9 @@ class BackendsTest {
     assertThat(EXAMPLES.resolve(examples).resolve("__pycache__")).doesNotExist();
   }
 
-  /** clang has gcc's server, and JAX has IREE's. */
+  /** clang has gcc's server. */
   @ParameterizedTest
-  @CsvSource({"c/stencil.c, gcc", "opencl/stencil.cl, cl", "iree/softmax.mlir, iree"})
+  @CsvSource({"c/stencil.c, gcc", "opencl/stencil.cl, cl"})
   void eachServerKeepsTheProtocol(String example, String backend) {
     needs(backend);
 
@@ -100,6 +100,18 @@ class BackendsTest {
                 .values())
         .singleElement()
         .satisfies(rules -> assertThat(rules).hasSize(13).allMatch(Diagnosis::ok));
+  }
+
+  @Test
+  @Tag("long")
+  void thePythonServerKeepsTheProtocol() {
+    eachServerKeepsTheProtocol("iree/softmax.mlir", "iree");
+  }
+
+  @Test
+  void anIreeProgramPasses() {
+    assertThat(Trials.outcomes(run(Trials.suite(EXAMPLES, "iree/softmax.mlir"), "iree")).values())
+        .containsOnly("ok");
   }
 
   @ParameterizedTest

@@ -15,6 +15,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -82,6 +83,7 @@ class CacheTest {
     assertThat(folder.resolve("suite").toFile().list()).containsExactlyInAnyOrder("p.fut", "x.in");
   }
 
+  @Tag("long")
   @Test
   void aSeparateReferenceCompilerCatchesAMiscompile() throws IOException {
     Variant miscompiling =

@@ -89,7 +89,7 @@ public abstract class NativeCompiler implements CompilerDriver {
         .matcher(rules)
         .results()
         .map(word -> word.group().replaceAll("\\\\([ #])", "$1").replace("$$", "$"))
-        .map(word -> program.root().resolve(word).normalize())
+        .map(word -> tools.locate(program.root().resolve(word)).normalize())
         .filter(Files::isRegularFile)
         .collect(toSet());
   }

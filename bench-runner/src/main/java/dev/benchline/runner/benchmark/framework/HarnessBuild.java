@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.Sets;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
@@ -126,7 +127,7 @@ public final class HarnessBuild implements BenchmarkBuild {
   }
 
   private List<Listing> buildAndList(boolean withLentFiles) throws BenchmarkFailure {
-    SideFiles files = checkout.filesToBuild(name(), true);
+    SideFiles files = checkout.filesToBuild(name(), Checkout.Builder.HARNESS);
     SideTree tree = files.tree();
     job.redaction().rename(tree.buildFolder(), Path.of("build"));
     BenchmarkOverlay overlay = checkout.overlayOn(files);
@@ -139,12 +140,12 @@ public final class HarnessBuild implements BenchmarkBuild {
     ProjectShell shell = new ProjectShell(files, variant, tree.buildFolder());
     checkout.generate(shell);
     side = new HarnessTree(found, shell, suite);
-    sources = new Sources(files.top(), files.root());
+    sources = new Sources(files.top(), files.root(), files.job().isolation());
     List<BenchmarkSet> sets =
         Files.isDirectory(side.folder()) && found.harness().recognises(side.folder())
             ? found.harness().build(side)
             : List.of();
-    tree.copyData(files.origin(), false);
+
     files.requireNamedBy(variant);
     return sets.stream().map(this::list).toList();
   }
@@ -152,7 +153,10 @@ public final class HarnessBuild implements BenchmarkBuild {
   private Listing list(BenchmarkSet set) {
     try (HarnessRound round = round(Placement.WATCHED);
         Heartbeat.Wait waiting = job.processes().awaiting(set.name() + " to list its benchmarks")) {
-      return new Listing(set, Attempt.of(() -> set.list(round)));
+      job().isolation().runAuditor().ifPresent(auditor -> round.under(auditor));
+      Listing listing = new Listing(set, Attempt.of(() -> set.list(round)));
+      job().isolation().requireKeptApart();
+      return listing;
     }
   }
 
@@ -173,7 +177,7 @@ public final class HarnessBuild implements BenchmarkBuild {
 
   @Override
   public Set<String> warnings() {
-    return side == null ? Set.of() : side.warnings();
+    return side == null ? Set.of() : Sets.union(side.warnings(), checkout.warnings(side.files()));
   }
 
   @Override
@@ -199,8 +203,9 @@ public final class HarnessBuild implements BenchmarkBuild {
     return variant;
   }
 
+  /** In the side's isolation, once it has a tree. */
   JobContext job() {
-    return job;
+    return side == null ? job : side.tools();
   }
 
   String machine() {
@@ -212,7 +217,7 @@ public final class HarnessBuild implements BenchmarkBuild {
   }
 
   HarnessRound round(Placement placement) {
-    return new HarnessRound(placement, suite.timeout, job);
+    return new HarnessRound(placement, suite.timeout, job());
   }
 
   /** As it is recorded. */

@@ -1,5 +1,6 @@
 package dev.benchline.runner.benchmark.framework;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
@@ -62,6 +63,7 @@ final class HarnessRound implements Round, AutoCloseable {
   }
 
   /** Has its later processes run under a tool. */
+  @CanIgnoreReturnValue
   Round under(UnaryOperator<Command> other) {
     tool = other;
     return this;

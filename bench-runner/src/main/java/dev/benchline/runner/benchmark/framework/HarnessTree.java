@@ -84,7 +84,7 @@ final class HarnessTree implements HarnessSide {
     try {
       require(
           tools().processes().build(command, suite.compileTimeout, found.name(), answer), command);
-      return SourceText.read(answer);
+      return tools().isolation().withOwnPaths(SourceText.read(answer));
     } finally {
       Workspace.delete(answer);
     }

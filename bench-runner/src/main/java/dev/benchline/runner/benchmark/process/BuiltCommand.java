@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A command of a project, in the tree that one side has built. */
@@ -29,6 +30,7 @@ class BuiltCommand extends ProcessBenchmark {
   final SuiteOptions suite;
   private final CommandBuild build;
   private final ProjectShell shell;
+  private boolean isAudited;
 
   BuiltCommand(CommandBuild build, ProjectShell shell, SuiteOptions suite) {
     super(build.series(), suite.machine().name(), shell.files().job());
@@ -55,12 +57,24 @@ class BuiltCommand extends ProcessBenchmark {
           shell
               .command(build.runLine(), Variant::serverOptions)
               .with(Map.of("BENCHLINE_RESULTS", results.toString()));
+      auditOnce(command, results);
       Launcher launcher = new Launcher(command, build.runLine(), suite.timeout, job).times(runs);
       settings.accept(launcher);
       CacheEvictor.evictFor(variant(), false, job);
       return launcher.time();
     } catch (BenchmarkFailure e) {
       throw shell.files().explained(e);
+    }
+  }
+
+  /** In a run of its own, whose time does not count. */
+  private void auditOnce(Command command, Path results) throws BenchmarkFailure {
+    UnaryOperator<Command> auditor = job.isolation().runAuditor().orElse(null);
+    if (auditor != null && !isAudited) {
+      isAudited = true;
+      var unused = job.processes().run(auditor.apply(command), suite.timeout, build.runLine());
+      Workspace.delete(results);
+      job.isolation().requireKeptApart();
     }
   }
 
@@ -71,7 +85,7 @@ class BuiltCommand extends ProcessBenchmark {
 
   @Override
   Sources sources() {
-    return new Sources(shell.files().top(), shell.files().root());
+    return new Sources(shell.files().top(), shell.files().root(), job.isolation());
   }
 
   @Override

@@ -56,9 +56,9 @@ public final class CommandBuild implements BenchmarkBuild {
   private final Checkout checkout;
   private final SuiteOptions suite;
   private final Once<Variant, Benchmark> built = new Once<>();
-  private @Nullable SideTree tree;
+  private @Nullable SideFiles ownFiles;
   private Set<Path> lent = Set.of();
-  private List<String> codeHashes = List.of();
+
   private String inputHash = "";
   private boolean isNew;
 
@@ -132,9 +132,10 @@ public final class CommandBuild implements BenchmarkBuild {
   }
 
   private ProjectShell inOwnTree() throws BenchmarkFailure {
-    SideFiles files = checkout.filesToBuild(command.name(), false);
-    SideTree own = files.tree();
-    tree = own;
+    SideFiles files =
+        checkout.filesToBuild(
+            command.name(), runsUsersBuild() ? Checkout.Builder.USER : Checkout.Builder.COMMAND);
+    ownFiles = files;
     BenchmarkOverlay overlay = checkout.overlayOn(files);
     boolean isBorrowed =
         checkout.use() == Checkout.Use.COMPARED
@@ -152,14 +153,12 @@ public final class CommandBuild implements BenchmarkBuild {
                 || Files.exists(checkout.files().root().resolve(Definitions.FILE_NAME)));
     hashInput(files);
 
-    ProjectShell shell = new ProjectShell(files, variant, own.buildFolder());
+    ProjectShell shell = new ProjectShell(files, variant, files.tree().buildFolder());
     checkout.generate(shell);
     if (!command.build().isBlank()) {
       shell.build(command.build(), "the build command", suite.compileTimeout);
-      codeHashes = checkout.use() == Checkout.Use.COMPARED ? hashCodeMade(files) : List.of();
     }
-    lendIgnoredData(overlay, files);
-    own.copyData(files.origin(), runsUsersBuild());
+
     files.requireNamedBy(variant);
     return shell;
   }
@@ -183,6 +182,7 @@ public final class CommandBuild implements BenchmarkBuild {
             .filter(
                 path ->
                     !origin.isBuilt(path)
+                        && !origin.ignoredFiles().isData(path)
                         && (!FileKinds.isCode(path)
                             || overlay.isInBenchmarkFolder(path)
                             || (isBorrowed && overlay.isSeenByGit(path)))));
@@ -191,19 +191,6 @@ public final class CommandBuild implements BenchmarkBuild {
       overlay.lendBenchmarks(
           overlay.seenByGit(), path -> named.contains(path) || overlay.isInBenchmarkFolder(path));
     }
-  }
-
-  /** The data that the command names is given to it, however large it is. */
-  private void lendIgnoredData(BenchmarkOverlay overlay, SideFiles files) {
-    ProjectFiles origin = files.origin();
-    overlay.lendMissing(
-        overlay
-            .namedIn(runLine())
-            .filter(
-                path ->
-                    origin.leftOut().stream().anyMatch(path::startsWith) && !files.tree().has(path))
-            .flatMap(origin::filesIn)
-            .filter(path -> runsUsersBuild() || !(origin.isBuilt(path) || FileKinds.isCode(path))));
   }
 
   /**
@@ -230,10 +217,16 @@ public final class CommandBuild implements BenchmarkBuild {
   }
 
   /** CMake compiles probes of its own with the flags, whatever the project does with them. */
-  private static List<String> hashCodeMade(SideFiles files) {
+  private List<String> hashCodeMade() {
+    SideFiles files = ownFiles;
+    if (files == null || command.build().isBlank()) {
+      return List.of();
+    }
     Path folder = requireNonNull(files.top().getParent());
-    try (Stream<Path> all = Files.walk(folder)) {
-      return all.filter(
+    try (Stream<Path> inTree = Files.walk(files.top());
+        Stream<Path> beside = Files.walk(files.tree().buildFolder())) {
+      return Stream.concat(inTree, beside)
+          .filter(
               file ->
                   !file.toString().contains("/CMakeFiles/")
                       && !files.origin().tracked().contains(files.top().relativize(file)))
@@ -293,14 +286,19 @@ public final class CommandBuild implements BenchmarkBuild {
    * True if the two were given different flags or compilers, and still made the same machine code.
    */
   boolean ignoredItsFlagsBeside(CommandBuild other) {
-    return !codeHashes.isEmpty()
-        && codeHashes.equals(other.codeHashes)
-        && !buildVariables().equals(other.buildVariables());
+    List<String> code =
+        buildVariables().equals(other.buildVariables()) ? List.of() : hashCodeMade();
+    return !code.isEmpty() && code.equals(other.hashCodeMade());
   }
 
   private Map<String, String> buildVariables() {
     return Maps.filterKeys(
         ProjectShell.variables(variant), name -> name.matches("\\w*FLAGS|CC|CXX"));
+  }
+
+  @Override
+  public Set<String> warnings() {
+    return ownFiles == null ? Set.of() : checkout.warnings(ownFiles);
   }
 
   @Override
@@ -316,6 +314,7 @@ public final class CommandBuild implements BenchmarkBuild {
             .overlayOn(checkout.files())
             .namedIn(command.build() + "\n" + runLine())
             .filter(untracked::contains);
+    SideTree tree = ownFiles == null ? null : ownFiles.tree();
     Predicate<Path> used =
         tree != null && tree.keepsAccessTimes() ? tree::wasRead : FileKinds::isCode;
     return Stream.concat(named, untracked.stream().filter(used));

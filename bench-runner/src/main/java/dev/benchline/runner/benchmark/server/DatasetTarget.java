@@ -12,6 +12,7 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.build.Elf;
+import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.probe.Counting;
 import dev.benchline.runner.probe.Disassembler;
 import dev.benchline.runner.probe.MeasuredPeriod;
@@ -50,14 +51,17 @@ final class DatasetTarget implements ProfilingTarget {
     this.workload = workload;
     this.isExecutable = Elf.isElf(workload.build().artifact());
     this.sources =
-        new Sources(workload.source().setup().files().top(), workload.source().program().root());
+        new Sources(
+            workload.source().setup().files().top(),
+            workload.source().program().root(),
+            job().isolation());
   }
 
   /** Empty if the work is done on a device. */
   public Optional<Probe> probe() {
     return kernels.isOnDevice(workload.source())
         ? Optional.empty()
-        : Optional.of(new ProfilingProbe(this, kernels.job()));
+        : Optional.of(new ProfilingProbe(this, job()));
   }
 
   /** Empty unless the backend makes an executable that has symbols and does the work itself. */
@@ -66,6 +70,10 @@ final class DatasetTarget implements ProfilingTarget {
         ? Optional.empty()
         : Optional.of(new Disassembler(sources, kernels.job()).whole(twin.get()))
             .filter(code -> code.routines().size() > 1);
+  }
+
+  private JobContext job() {
+    return workload.source().setup().files().job();
   }
 
   private Path artifact() {

@@ -65,7 +65,7 @@ public final class Kernels implements BenchmarkBuild {
 
   /** Stops the job if no compiler at all is there. One of several fails only its own benchmarks. */
   public void requireACompiler() {
-    toolchains.requireAny(buildable().stream().map(Case::variant).distinct().toList());
+    toolchains.requireAny(buildable());
   }
 
   /** None, if the compiler of this revision did not build. */
@@ -237,11 +237,14 @@ public final class Kernels implements BenchmarkBuild {
 
   Host host(Launch launch, Case one) {
     return new Host(
-        launch, job, data, () -> CacheEvictor.evictFor(one.variant(), !deviceIds().isEmpty(), job));
+        launch,
+        one.setup().files().job(),
+        data,
+        () -> CacheEvictor.evictFor(one.variant(), !deviceIds().isEmpty(), job));
   }
 
   Builder builder(Case one) {
-    return toolchains.builder(one.variant());
+    return toolchains.builder(one);
   }
 
   Optional<Build> build(Case one) {
@@ -250,7 +253,7 @@ public final class Kernels implements BenchmarkBuild {
 
   Build buildWith(Case one, List<String> moreFlags) throws BenchmarkFailure {
     return toolchains
-        .builder(one.variant().overlaidWith(Variant.PLAIN.withFlags(moreFlags)))
+        .builder(one.setup(), one.variant().overlaidWith(Variant.PLAIN.withFlags(moreFlags)))
         .build(one.program());
   }
 

@@ -93,7 +93,7 @@ final class Preparer {
 
   Build build(Case one) throws BenchmarkFailure {
     one.setup().requireReady();
-    Builder builder = toolchains.builder(one.variant());
+    Builder builder = toolchains.builder(one);
     try {
       return suite.skipCompilation ? builder.prebuilt(one.program()) : builder.build(one.program());
     } catch (BenchmarkFailure e) {
@@ -112,7 +112,7 @@ final class Preparer {
 
   private Workload prepare(Case one) throws BenchmarkFailure {
     Build build = build(one);
-    CompilerDriver compiler = toolchains.builder(one.variant()).compiler();
+    CompilerDriver compiler = toolchains.builder(one).compiler();
     one.setup().files().requireNamedBy(one.setup().given());
     Optional<String> fingerprint = fingerprint(build, compiler);
     Input input;
@@ -125,7 +125,7 @@ final class Preparer {
     }
 
     Launch launch = toolchains.launch(one.variant(), serverCommand(one, compiler, build));
-    toolchains.findDevice(one.variant(), launch.command());
+    toolchains.findDevice(one, launch.command());
     return new Workload(
         one,
         compiler,
@@ -178,7 +178,7 @@ final class Preparer {
 
   /** Variables that only steer the build are left out: the fingerprint shows what they did. */
   private String settingsHash(Case one) {
-    Set<String> forBuild = toolchains.describeBuild(one.variant()).environment().keySet();
+    Set<String> forBuild = toolchains.identity(one).environment().keySet();
     Map<String, String> forServer =
         Maps.filterKeys(one.setup().given().environment(), name -> !forBuild.contains(name));
     return Hashes.of(
@@ -223,7 +223,10 @@ final class Preparer {
         : command.under(
             List.of(
                 suite.runner.contains("/")
-                    ? job.environment().folder().resolve(suite.runner).toString()
+                    ? one.setup()
+                        .files()
+                        .tool(
+                            job.environment().folder().resolve(suite.runner).normalize().toString())
                     : suite.runner));
   }
 
@@ -276,7 +279,8 @@ final class Preparer {
                               .server(build.artifact(), reference.program())
                               .then(options),
                           one.setup().given()));
-          try (Host host = new Host(launch.withLongerTimeout(), job, data, () -> {})) {
+          try (Host host =
+              new Host(launch.withLongerTimeout(), one.setup().files().job(), data, () -> {})) {
             Session session = host.load(entry, input);
             session.call();
             session.storeResults(folder.resolve(RESULTS));

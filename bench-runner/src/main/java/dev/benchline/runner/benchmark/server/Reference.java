@@ -38,6 +38,6 @@ record Reference(Case source, SuiteOptions suite) {
   }
 
   Builder builder(Toolchains toolchains) throws BenchmarkFailure {
-    return toolchains.referenceBuilder(source.variant(), program(), isOtherCode());
+    return toolchains.referenceBuilder(source, program(), isOtherCode());
   }
 }

@@ -23,8 +23,8 @@ import dev.benchline.runner.plan.Case;
 import dev.benchline.runner.server.Dialect;
 import dev.benchline.runner.server.Launch;
 import dev.benchline.runner.source.Relocation;
+import dev.benchline.runner.source.Setup;
 import dev.benchline.runner.source.SuiteOptions;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,7 @@ final class Toolchains {
   private final Backends backends;
   private final JobContext job;
   private final Machine machine;
-  private final Map<Variant, Builder> builders = new ConcurrentHashMap<>();
+  private final Map<List<Object>, Builder> builders = new ConcurrentHashMap<>();
   private final Map<Variant, Dialect> dialects = new ConcurrentHashMap<>();
   private final Map<Variant, String> devices = new ConcurrentHashMap<>();
 
@@ -56,26 +56,32 @@ final class Toolchains {
         .collect(toSet());
   }
 
-  Builder builder(Variant variant) {
-    return builders.computeIfAbsent(
-        variant, v -> new Builder(backends.named(v.backend()), v, job, suite.compileTimeout));
+  Builder builder(Case one) {
+    return builder(one.setup(), one.variant());
   }
 
-  /**
-   * The builder of {@code auto output} for a program of {@code variant}, from the source {@code
-   * from}.
-   */
-  Builder referenceBuilder(Variant variant, Program from, boolean ownEntry)
-      throws BenchmarkFailure {
+  Builder builder(Setup setup, Variant variant) {
+    JobContext side = setup.files().job();
+    return builders.computeIfAbsent(
+        List.of(side, variant),
+        unused ->
+            new Builder(backends.named(variant.backend()), variant, side, suite.compileTimeout));
+  }
+
+  /** The builder of {@code auto output} for a case, from the source {@code from}. */
+  Builder referenceBuilder(Case one, Program from, boolean ownEntry) throws BenchmarkFailure {
     Variant forSource =
         backends
-            .resolve(variant, from)
+            .resolve(one.variant(), from)
             .or(() -> backends.resolve(Variant.PLAIN, from))
             .orElse(null);
     Variant reference =
         forSource == null
             ? null
-            : builder(forSource).compiler().reference().orElse(ownEntry ? forSource : null);
+            : builder(one.setup(), forSource)
+                .compiler()
+                .reference()
+                .orElse(ownEntry ? forSource : null);
     if (reference == null) {
       throw new BenchmarkFailure(
           Outcome.Cause.REFERENCE,
@@ -86,6 +92,7 @@ final class Toolchains {
     // A value of a sweep that makes the code wrong would make its reference wrong too.
     reference = reference.withParameters(Map.of()).withColdCache(false);
     return builder(
+        one.setup(),
         suite.referenceCompiler == null
             ? reference
             : reference.withCompiler(suite.referenceCompiler));
@@ -97,22 +104,24 @@ final class Toolchains {
   }
 
   /** Stops the job if no compiler at all is there. One of several fails only its own benchmarks. */
-  void requireAny(Collection<Variant> variants) {
+  void requireAny(List<Case> cases) {
+    List<Builder> all = cases.stream().map(this::builder).distinct().toList();
     List<BenchmarkFailure> missing =
-        variants.stream()
-            .flatMap(variant -> Stream.ofNullable(Attempt.of(builder(variant)::identity).failure()))
+        all.stream()
+            .flatMap(builder -> Stream.ofNullable(Attempt.of(builder::identity).failure()))
             .toList();
-    if (!suite.skipCompilation && !missing.isEmpty() && missing.size() == variants.size()) {
+    if (!suite.skipCompilation && !missing.isEmpty() && missing.size() == all.size()) {
       throw new BenchlineException(
           missing.stream().map(Throwable::getMessage).distinct().collect(joining("\n")));
     }
   }
 
   /** Asks one of the variant's servers which device it runs on. */
-  void findDevice(Variant variant, Command server) {
+  void findDevice(Case one, Command server) {
     devices.computeIfAbsent(
-        variant,
-        v -> Attempt.of(() -> builder(v).compiler().device(server)).ifSucceeded().orElse(""));
+        one.variant(),
+        unused ->
+            Attempt.of(() -> builder(one).compiler().device(server)).ifSucceeded().orElse(""));
   }
 
   String machineName(Variant variant) {
@@ -122,16 +131,16 @@ final class Toolchains {
   }
 
   /** Empty where it is not known how the programs were built. */
-  CompilerDriver.Identity describeBuild(Variant variant) {
+  CompilerDriver.Identity identity(Case one) {
     CompilerDriver.Identity unknown = new CompilerDriver.Identity("", "", List.of(), Map.of());
     return suite.skipCompilation
         ? unknown
-        : Attempt.of(builder(variant)::identity).ifSucceeded().orElse(unknown);
+        : Attempt.of(builder(one)::identity).ifSucceeded().orElse(unknown);
   }
 
   /** The same, with the paths that the user wrote in place of the side's. */
   CompilerDriver.Identity describeBuild(Case one) {
-    CompilerDriver.Identity used = describeBuild(one.variant());
+    CompilerDriver.Identity used = identity(one);
     Relocation moved = one.setup().files().relocation();
     return new CompilerDriver.Identity(
         used.version(),

@@ -2,6 +2,7 @@ package dev.benchline.runner.harness.cargo;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Maps;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Json;
@@ -11,17 +12,21 @@ import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.harness.HarnessSide;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Cargo, on one side. */
 final class Cargo {
+  private static final String TOOLCHAIN = "RUSTUP_TOOLCHAIN";
+
   private final HarnessSide side;
   private final Command cargo;
   private final Path target;
@@ -56,9 +61,12 @@ final class Cargo {
       Stream.of("CFLAGS", "CXXFLAGS")
           .forEach(name -> variables.put(name, side.variant().variable(name).orElse("")));
     }
+    overriddenToolchain(side).ifPresent(name -> variables.put(TOOLCHAIN, name));
     this.cargo = side.command(List.of(program.toString())).with(variables);
     this.rustc =
-        side.ask(side.command(List.of(side.variant().variable("RUSTC").orElse("rustc"), "-vV")));
+        side.ask(
+            side.command(List.of(side.variant().variable("RUSTC").orElse("rustc"), "-vV"))
+                .with(variables));
     side.usedVersion(rustc);
     String host =
         rustc
@@ -205,5 +213,33 @@ final class Cargo {
     } catch (IOException e) {
       throw Json.error(Path.of("cargo's answer"), e);
     }
+  }
+
+  /**
+   * rustup keeps an override by the folder's path, which a plain copy does not have. A nearer
+   * toolchain file wins.
+   */
+  private static Optional<String> overriddenToolchain(HarnessSide side) throws BenchmarkFailure {
+    Optional<Path> rustup = side.tools().find("rustup", side.variant());
+    if (rustup.isEmpty() || side.variant().variable(TOOLCHAIN).isPresent()) {
+      return Optional.empty();
+    }
+    Map<String, String> overrides = new HashMap<>();
+    side.tools()
+        .observe(side.command(List.of(rustup.get().toString(), "override", "list")))
+        .lines()
+        .map(Splitter.on('\t').trimResults()::splitToList)
+        .filter(columns -> columns.size() == 2)
+        .forEach(columns -> overrides.put(columns.get(0), columns.get(1)));
+    for (Path folder = side.userFolder(); folder != null; folder = folder.getParent()) {
+      Path own = side.folder().resolve(side.userFolder().relativize(folder));
+      if (overrides.containsKey(folder.toString())) {
+        return Optional.ofNullable(overrides.get(folder.toString()));
+      } else if (Files.exists(own.resolve("rust-toolchain"))
+          || Files.exists(own.resolve("rust-toolchain.toml"))) {
+        break;
+      }
+    }
+    return Optional.empty();
   }
 }

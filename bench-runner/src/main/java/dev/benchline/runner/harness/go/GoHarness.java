@@ -118,7 +118,7 @@ public final class GoHarness implements Harness {
   private static List<Listing> packages(String go, HarnessSide side) throws BenchmarkFailure {
     // The top of a workspace need not be a module, and then "./..." means nothing.
     List<String> patterns =
-        Files.exists(side.folder().resolve("go.work"))
+        Files.exists(side.tools().locate(side.folder().resolve("go.work")))
             ? side.ask(side.command(List.of(go, "list", "-m", "-f", "{{.Path}}/...")))
                 .lines()
                 .toList()
