@@ -94,6 +94,22 @@ class IsolationIT {
   }
 
   @Test
+  void aStoreInABuildFolderDoesNotBringThatFolderIntoView() throws IOException {
+    isolate("view");
+    project.write("lib/CMakeCache.txt", "").write("lib/app.o", "");
+    change("", "test $(ls lib) = store", "./app");
+
+    assertThat(project.figures("--store lib/store")).containsExactly(100, 300);
+  }
+
+  @Test
+  void aWritableFolderThatHoldsTheProjectIsRefused() throws IOException {
+    change("writable = ['~']", "true", "./app");
+
+    assertThat(project.cli.run(2, "ab").stderr()).contains("holds the whole project");
+  }
+
+  @Test
   void ignoredSourcesThatMayBeDataAreNotLeftOutInSilence() throws IOException {
     project.write("data/corpus.c", "");
     change("", "true", "./app");
@@ -173,6 +189,37 @@ class IsolationIT {
         .write("wrap", "#!/bin/sh\nexec \"$@\"");
 
     project.assertSidesGiveOneAndTwo("k.c --compiler lib/gcc --runner ./wrap");
+  }
+
+  @Test
+  void forksOfOnePythonEachEnterTheirOwnView() throws IOException {
+    Fixtures.require(
+        project
+            .shell(
+                "python3 -c 'import importlib.util as u; assert u.find_spec(\"jax\")' 2>&1 || true")
+            .isEmpty(),
+        "JAX is not installed");
+    isolate("view");
+    project
+        .write("benchline.toml", "writable = ['~/logs']")
+        .write("n.txt", "base")
+        .write(
+            "k.py",
+            """
+        # ==
+        # input { [1f32] }
+        import os, jax
+        with open(os.path.expanduser("~/logs/starts"), "a") as log:
+            print(open("n.txt").read(), "--parent" in open("/proc/self/cmdline").read(), file=log)
+        def main(x): return x * 2
+        """)
+        .commit();
+    project.write("n.txt", "new");
+
+    project.cli.run(0, "ab k.py" + UserProject.LOOSELY);
+
+    assertThat(Files.readAllLines(home.resolve("logs/starts")))
+        .containsOnly("base True", "new True");
   }
 
   @Test

@@ -133,7 +133,7 @@ public record Config(
         baseline,
         top.text("generate").orElse(null),
         shared(top),
-        writable(top),
+        top.texts("writable", List::of),
         top.flag("allow-different-results"),
         top.has("compiler") ? recipe(compiler) : null,
         compiler.text("repo").map(file::resolveSibling).orElse(null),
@@ -224,21 +224,6 @@ public record Config(
       }
     }
     return paths;
-  }
-
-  private static List<String> writable(TomlTable top) {
-    List<String> folders = top.texts("writable", List::of);
-    for (String folder : folders) {
-      if (folder.contains("\0")
-          || Path.of(folder).normalize().toString().matches("/?|\\.\\.(/\\.\\.)*")) {
-        throw top.error(
-            "writable",
-            '"'
-                + folder
-                + "\" holds the whole project; name the folder that is to be written, such as \"~/.cache/models\"");
-      }
-    }
-    return folders;
   }
 
   private static Variant variant(String name, TomlTable table, Path file) {

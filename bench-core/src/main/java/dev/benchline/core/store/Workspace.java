@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -118,10 +119,26 @@ public final class Workspace implements AutoCloseable {
   public static void delete(Path path) {
     try {
       if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+        unlock(path);
         MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
       }
     } catch (IOException e) {
       throw BenchlineException.about(path, e);
+    }
+  }
+
+  /**
+   * Go's module cache has folders that cannot be written, and an overlay leaves one that cannot be
+   * read.
+   */
+  private static void unlock(Path path) throws IOException {
+    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+      if (!Files.isWritable(path)) {
+        Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
+      }
+      for (Path child : MoreFiles.listFiles(path)) {
+        unlock(child);
+      }
     }
   }
 

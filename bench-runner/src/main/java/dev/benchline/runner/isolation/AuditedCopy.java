@@ -51,7 +51,7 @@ final class AuditedCopy implements Isolation {
     this.all = all;
     this.job = job;
     this.linkedFolders = Suppliers.memoize(side.files()::linkedFolders);
-    this.caches = new WarmCaches(job).folders();
+    this.caches = new WarmCaches(side, job).folders();
   }
 
   @Override

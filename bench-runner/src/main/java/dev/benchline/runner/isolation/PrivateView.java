@@ -39,7 +39,7 @@ final class PrivateView implements Isolation {
     this.side = side;
     this.job = job;
     this.paths = new ViewPaths(side, job.store().folder());
-    this.caches = new WarmCaches(job);
+    this.caches = new WarmCaches(side, job);
     job.onClose(this::close);
   }
 

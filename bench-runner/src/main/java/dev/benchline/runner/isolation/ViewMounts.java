@@ -82,7 +82,7 @@ final class ViewMounts {
     Map<Path, Namespace.Handle> lenders = openLenders();
     Map<Path, Namespace.Handle> kept = new LinkedHashMap<>();
     for (Path folder : side.writable()) {
-      kept.put(folder, namespace.open(Files.createDirectories(folder)));
+      kept.put(folder, namespace.open(folder));
     }
     for (Path socket :
         Iterables.filter(

@@ -50,11 +50,17 @@ final class WarmCaches implements AutoCloseable {
           "HF_HOME",
           "TRITON_CACHE_DIR");
 
+  private final String prefix;
   private final JobContext job;
   private Optional<Path> set = Optional.empty();
   private Locks.@Nullable Held claim;
 
-  WarmCaches(JobContext job) {
+  /**
+   * The working tree as it is has sets of its own. Its files are old, so a cache that goes by their
+   * times would take another side's build for theirs.
+   */
+  WarmCaches(SideLayout side, JobContext job) {
+    this.prefix = side.isInPlace() ? "working-tree-" : "copy-";
     this.job = job;
   }
 
@@ -94,8 +100,7 @@ final class WarmCaches implements AutoCloseable {
   /** Empty if every set is in use. */
   Optional<Path> layerOf(Path folder) {
     for (int number = 1; claim == null && number <= KEPT_SETS; number++) {
-      Path candidate =
-          job.store().folder().resolve("cache/layers").resolve(Integer.toString(number));
+      Path candidate = job.store().folder().resolve("cache/layers").resolve(prefix + number);
       claim = job.tryClaim(candidate).orElse(null);
       if (claim != null) {
         set = Optional.of(withinTheLimit(candidate));

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -34,7 +35,7 @@ final class BorrowedFiles implements SideLayout.UsersFiles {
   }
 
   /** Puts into the side's tree what must be there. */
-  void provide(boolean hasView) {
+  void provide(boolean hasView, List<Path> writable) {
     SideTree tree = side.tree();
     for (Path path : Sets.filter(shared, one -> Files.exists(origin.top().resolve(one)))) {
       tree.remove(path);
@@ -51,6 +52,9 @@ final class BorrowedFiles implements SideLayout.UsersFiles {
     if (hasView) {
       return;
     }
+    writable.stream()
+        .filter(folder -> folder.startsWith(origin.top()))
+        .forEach(folder -> tree.link(origin.top(), origin.top().relativize(folder)));
     IgnoredFiles ignored = origin.ignoredFiles();
     ignored.environments().stream()
         .filter(path -> !tree.has(path))
@@ -81,7 +85,7 @@ final class BorrowedFiles implements SideLayout.UsersFiles {
         : Stream.of(path).filter(unused -> Files.isRegularFile(file) || Files.isSymbolicLink(file));
   }
 
-  /** All is hidden but what is to show, and the folders that lead to it. */
+  /** All is hidden but what is to show, and the folders that lead to it or to the store. */
   @Override
   public Set<Path> hidden() {
     if (side.isInPlace()) {
@@ -93,29 +97,30 @@ final class BorrowedFiles implements SideLayout.UsersFiles {
             Sets.union(
                 shared, showsAll ? origin.leftOut() : origin.ignoredFiles().entriesToShow()));
     Set<Path> parents = Sets.newHashSet(Path.of(""));
-    shown.forEach(
+    Stream<Path> store =
+        Stream.of(side.job().store().folder())
+            .filter(folder -> folder.startsWith(origin.top()))
+            .map(origin.top()::relativize);
+    Stream.concat(shown.stream(), store)
+        .forEach(
+            path ->
+                Stream.iterate(path.getParent(), Objects::nonNull, Path::getParent)
+                    .forEach(parents::add));
+    Set<Path> derived = showsAll ? Set.of() : origin.ignoredFiles().derived();
+    Predicate<Path> isShown =
         path ->
-            Stream.iterate(path.getParent(), Objects::nonNull, Path::getParent)
-                .forEach(parents::add));
-    Stream<Path> others =
+            IgnoredFiles.isInAny(path, shared)
+                || (IgnoredFiles.isInAny(path, shown) && !IgnoredFiles.isInAny(path, derived));
+    Stream<Path> beside =
         parents.stream()
-            .filter(parent -> !IgnoredFiles.isInAny(parent, shown))
             .flatMap(
                 parent ->
                     ProjectFiles.namesIn(origin.top().resolve(parent)).stream()
-                        .map(parent::resolve))
-            .filter(path -> !parents.contains(path) && !shown.contains(path));
-    Stream<Path> derived =
-        showsAll
-            ? Stream.empty()
-            : origin.ignoredFiles().derived().stream()
-                .filter(
-                    path ->
-                        IgnoredFiles.isInAny(path, shown)
-                            && !IgnoredFiles.isInAny(path, shared)
-                            && !parents.contains(path));
-    // A file of the side's covers the user's by itself, where a folder would be merged with it.
-    return Stream.concat(others, derived)
+                        .map(parent::resolve));
+    Stream<Path> within = derived.stream().filter(path -> IgnoredFiles.isInAny(path, shown));
+    return Stream.concat(beside, within)
+        .filter(path -> !parents.contains(path) && !isShown.test(path))
+        // A file of the side's covers the user's by itself, where a folder would be merged with it.
         .filter(path -> !Files.isRegularFile(side.top().resolve(path)))
         .collect(toSet());
   }

@@ -141,21 +141,17 @@ public final class Checkout {
   }
 
   private SideFiles isolated(SideFiles side, Builder builder) {
+    List<Path> writable = suite.writableFolders(side);
     BorrowedFiles borrowed = new BorrowedFiles(side, suite, builder);
     if (!side.isInPlace()) {
-      borrowed.provide(isolator().hasViews());
+      borrowed.provide(isolator().hasViews(), writable);
     }
     Path slot = side.isInPlace() ? owner.folders.inStore() : requireNonNull(side.top().getParent());
     Isolation isolation =
         isolator()
             .isolate(
                 new SideLayout(
-                    side.origin().top(),
-                    side.top(),
-                    slot,
-                    borrowed,
-                    suite.writableFolders(job().environment()),
-                    isPlainRun()));
+                    side.origin().top(), side.top(), slot, borrowed, writable, isPlainRun()));
     isolations.add(isolation);
     return side.in(isolation);
   }

@@ -1,15 +1,18 @@
 package dev.benchline.runner.source;
 
-import dev.benchline.core.Environment;
 import dev.benchline.core.Glob;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Machine;
 import dev.benchline.core.result.ResultFiles;
 import dev.benchline.core.result.Shard;
 import dev.benchline.runner.check.Tolerance;
+import dev.benchline.runner.exec.Refusal;
 import dev.benchline.runner.harness.FoundHarness;
 import dev.benchline.runner.revision.CompilerRecipe;
 import dev.benchline.runner.shard.Durations;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -93,14 +96,32 @@ public final class SuiteOptions {
         .toList();
   }
 
-  List<Path> writableFolders(Environment environment) {
-    String home = environment.variable("HOME").orElse("~");
-    return writable.stream()
-        .map(
-            path ->
-                root.resolve(path.replaceFirst("^~(?=/|$)", Matcher.quoteReplacement(home)))
-                    .normalize())
-        .toList();
+  /** Makes those that are missing. */
+  List<Path> writableFolders(SideFiles side) {
+    return writable.stream().map(path -> writableFolder(path, side)).toList();
+  }
+
+  private Path writableFolder(String typed, SideFiles side) {
+    String home = side.job().environment().variable("HOME").orElse("~");
+    try {
+      Path folder =
+          Files.createDirectories(
+                  root.resolve(typed.replaceFirst("^~(?=/|$)", Matcher.quoteReplacement(home))))
+              .toRealPath();
+      if (side.userRoot().startsWith(folder)) {
+        throw new Refusal(
+            "the writable folder \""
+                + typed
+                + "\" holds the whole project, so the sides would not be apart; name a folder beside it or inside it");
+      }
+      return folder;
+    } catch (IOException | InvalidPathException e) {
+      throw new Refusal(
+          "\""
+              + typed
+              + "\" is listed under \"writable\", but no such folder can be made: "
+              + e.getMessage());
+    }
   }
 
   /** Whether the filter lets a benchmark through. */

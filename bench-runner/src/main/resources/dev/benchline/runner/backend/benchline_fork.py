@@ -101,7 +101,9 @@ def version_on_disk(name: str) -> tuple[int, int] | None:
 def is_same_on_this_side(name: str) -> bool:
     loaded = loaded_from(name)
     found = benchline_imports.SideFinder().find_spec(name, None)
-    return found is None or loaded is None or found.origin in (None, loaded)
+    if found is None or found.origin is None or loaded is None:
+        return True
+    return os.path.realpath(found.origin) == os.path.realpath(loaded)
 
 
 def shuffle_memory() -> list[Any]:
