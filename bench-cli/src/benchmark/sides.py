@@ -5,6 +5,7 @@ The repository has 50,000 files, and 1 GB of data that git ignores.
 """
 
 import os
+import statistics
 import subprocess
 import time
 from pathlib import Path
@@ -15,8 +16,8 @@ FILES = 50_000
 DATA_FILES = 1000
 ROUNDS = 2
 BUILD = "true"
-# Each run notes the time in a folder that is really written.
-RUN = "date +%s.%N >>{times}; cat data/0.bin >/dev/null"
+# Each run reads 1,000 small files, and notes its start and end in a folder that is really written.
+RUN = "date +%s.%N >>{times}; cat data/0.bin src/1?/* >/dev/null; date +%s.%N >>{times}"
 
 
 def fill(folder: Path) -> None:
@@ -34,8 +35,8 @@ def fill(folder: Path) -> None:
     os.sync()
 
 
-def compare(folder: Path, mode: str, times: Path) -> tuple[float, float]:
-    """The seconds before the first run, and after the last."""
+def compare(folder: Path, mode: str, times: Path) -> tuple[float, float, float]:
+    """The seconds before the first run, of a run, and after the last."""
     times.unlink(missing_ok=True)
     command = [BENCHLINE, "ab", "--build", BUILD, "--run", RUN.format(times=times)]
     started = time.time()
@@ -48,18 +49,27 @@ def compare(folder: Path, mode: str, times: Path) -> tuple[float, float]:
     )
     ended = time.time()
     runs = [float(line) for line in times.read_text().split()]
-    return runs[0] - started, ended - runs[-1]
+    reading = statistics.median(
+        end - start for start, end in zip(runs[::2], runs[1::2], strict=True)
+    )
+    return runs[0] - started, reading, ended - runs[-1]
 
 
 def main() -> None:
     with suite({".gitignore": "data\n", "benchline.toml": ""}) as folder, suite({}) as outside:
         (folder / "benchline.toml").write_text(f"writable = ['{outside}']\n")
         fill(folder)
-        header("Sides", "Job", "Seconds to the first run", "From the last run to the end")
+        header(
+            "Sides",
+            "Job",
+            "Seconds to the first run",
+            "A run, in ms",
+            "From the last run to the end",
+        )
         for mode in ("view", "copy"):
             for job in range(ROUNDS):
-                before, after = compare(folder, mode, outside / "runs")
-                row([mode, job + 1, f"{before:.1f}", f"{after:.1f}"])
+                before, reading, after = compare(folder, mode, outside / "runs")
+                row([mode, job + 1, f"{before:.1f}", f"{1000 * reading:.1f}", f"{after:.1f}"])
                 time.sleep(5)
                 os.sync()
 
