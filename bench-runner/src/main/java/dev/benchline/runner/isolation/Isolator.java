@@ -44,10 +44,10 @@ public final class Isolator {
   }
 
   public Isolation isolate(SideLayout side) {
-    if (side.isInPlace() && (side.writesOutside() || !hasViews())) {
-      return Isolation.NONE;
-    } else if (hasViews()) {
+    if (hasViews()) {
       return new PrivateView(side, job);
+    } else if (side.isInPlace()) {
+      return Isolation.NONE;
     }
     return auditor
         .get()

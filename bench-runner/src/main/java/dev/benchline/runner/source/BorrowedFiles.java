@@ -12,7 +12,6 @@ import dev.benchline.runner.revision.WorkingCopy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -102,10 +101,8 @@ final class BorrowedFiles implements SideLayout.UsersFiles {
             .filter(folder -> folder.startsWith(origin.top()))
             .map(origin.top()::relativize);
     Stream.concat(shown.stream(), store)
-        .forEach(
-            path ->
-                Stream.iterate(path.getParent(), Objects::nonNull, Path::getParent)
-                    .forEach(parents::add));
+        .flatMap(path -> IgnoredFiles.withParents(path).skip(1))
+        .forEach(parents::add);
     Set<Path> derived = showsAll ? Set.of() : origin.ignoredFiles().derived();
     Predicate<Path> isShown =
         path ->

@@ -88,7 +88,11 @@ public final class IgnoredFiles {
   }
 
   static boolean isInAny(Path path, Set<Path> folders) {
-    return Stream.iterate(path, Objects::nonNull, Path::getParent).anyMatch(folders::contains);
+    return withParents(path).anyMatch(folders::contains);
+  }
+
+  static Stream<Path> withParents(Path path) {
+    return Stream.iterate(path, Objects::nonNull, Path::getParent);
   }
 
   boolean isTooLargeToCopy(Path entry) {
@@ -132,9 +136,6 @@ public final class IgnoredFiles {
   }
 
   private Path entryOf(Path path) {
-    return Stream.iterate(path, Objects::nonNull, Path::getParent)
-        .filter(project.leftOut()::contains)
-        .findFirst()
-        .orElseThrow();
+    return withParents(path).filter(project.leftOut()::contains).findFirst().orElseThrow();
   }
 }
