@@ -28,6 +28,16 @@ public interface Harness {
   /** Builds one side. It is called for both sides at once, from two threads. */
   List<BenchmarkSet> build(HarnessSide side) throws BenchmarkFailure;
 
+  /**
+   * How the project itself runs its benchmarks, with its own settings, for {@code doctor
+   * --cross-check}. It is called after {@link #build}, with the same side.
+   *
+   * @param results an empty folder for the commands to write to
+   */
+  default List<OwnCommand> ownCommands(HarnessSide side, Path results) throws BenchmarkFailure {
+    return List.of();
+  }
+
   /** The Debian packages that building needs, for the workflows that {@code init} writes. */
   default List<String> debianPackages(Path folder) {
     return List.of();
