@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The commands here print a made-up time, which shows exactly what each side was made from. */
 @Timeout(600)
@@ -57,17 +58,27 @@ class CommandSidesIT {
     project.shell("make CFLAGS=-DN=7");
     String before = project.shell(listing);
 
-    assertThat(project.figures("--new flags=-DN=300")).containsExactly(100, 300);
+    assertThat(project.figures("--new 'flags=-UN -DN=300'")).containsExactly(100, 300);
     assertThat(project.figures("--base env.CFLAGS=-DN=200")).containsExactly(200, 100);
     assertThat(project.shell(listing)).isEqualTo(before);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"CFLAGS = -DN=100", "CFLAGS ?= -DN=100"})
+  void aSidesFlagsComeAfterTheProjectsOwn(String flagsLine) throws IOException {
+    writeMakeProject(flagsLine);
+    project.edit("n.c", ", N)", ", N + M)").commit();
+
+    assertThat(project.figures("--base flags=-DM=1 --new 'flags=-DM=2 -UN -DN=300'"))
+        .containsExactly(101, 302);
+  }
+
   @Test
   void aBuildThatIgnoresItsFlagsIsSaidTo() throws IOException {
-    writeMakeProject("CFLAGS = -DN=100");
+    writeMakeProject("CC = $(shell PATH=/usr/bin:/bin; command -v gcc)\nCFLAGS = -DN=100");
 
-    assertThat(project.timing(0, "--base flags=-O0 --new flags=-O3").toString())
-        .contains("the build ignored the flags");
+    assertThat(project.cli.run(0, "ab --base flags=-O0 --new flags=-O3").toString())
+        .contains("the build ignored the flags or the compiler: it started no C or C++ compiler");
   }
 
   @Test

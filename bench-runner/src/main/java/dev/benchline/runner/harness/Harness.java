@@ -25,6 +25,15 @@ public interface Harness {
     return false;
   }
 
+  /**
+   * Whether a side's flags are for the C and C++ compilers that its build starts. They are then
+   * added to each call of one, after the project's own. Otherwise they are in {@code CFLAGS} and
+   * {@code CXXFLAGS}.
+   */
+  default boolean takesCFlags() {
+    return false;
+  }
+
   /** Builds one side. It is called for both sides at once, from two threads. */
   List<BenchmarkSet> build(HarnessSide side) throws BenchmarkFailure;
 

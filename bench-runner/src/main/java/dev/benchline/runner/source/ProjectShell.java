@@ -9,10 +9,15 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.NativeCode;
 import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.wrapper.CompilerWrapper;
+import dev.benchline.runner.wrapper.Delivery;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -33,6 +38,11 @@ public record ProjectShell(SideFiles files, Variant given, Path buildFolder) {
           "CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "RUSTFLAGS", "GOFLAGS");
 
   private static final Pattern BACKGROUND = Pattern.compile("(?<![&<>])&(?!&)");
+  private static final ImmutableList<String> C_FLAGS = ImmutableList.of("CFLAGS", "CXXFLAGS");
+
+  /** A script that names the flags puts them where it wants them, which need be no C compiler. */
+  private static final Pattern PLACES_THE_FLAGS =
+      Pattern.compile("\\$\\{?([@*]|(BENCHLINE_|C|CXX)FLAGS\\b)");
 
   /**
    * What the user gave goes where Make, CMake and Meson look for it. Nothing else does, since a
@@ -42,7 +52,7 @@ public record ProjectShell(SideFiles files, Variant given, Path buildFolder) {
     Map<String, String> variables = new TreeMap<>(variant.environment());
     variables.putAll(variant.parameters());
     if (!variant.flags().isEmpty()) {
-      for (String name : List.of("CFLAGS", "CXXFLAGS")) {
+      for (String name : C_FLAGS) {
         variables.put(
             name,
             (variant.variable(name).orElse("") + " " + ShellWords.join(variant.flags())).strip());
@@ -79,14 +89,47 @@ public record ProjectShell(SideFiles files, Variant given, Path buildFolder) {
   /** Runs a step of the build, whose arguments are the flags. */
   public void build(String script, String name, Duration limit) throws BenchmarkFailure {
     try {
-      files
-          .job()
-          .processes()
-          .build(command(script, Variant::flags), limit, name)
-          .require(Outcome.Cause.COMPILE, name);
+      Command step =
+          compiling(command(script, Variant::flags), !PLACES_THE_FLAGS.matcher(script).find());
+      files.job().processes().build(step, limit, name).require(Outcome.Cause.COMPILE, name);
     } catch (BenchmarkFailure e) {
       throw files.explained(e);
     }
+  }
+
+  /**
+   * A step of the build, with the wrapper in front of its compilers.
+   *
+   * @param deliversFlags true if the flags are for the C and C++ compilers. They then come after
+   *     the project's own, and not in {@code CFLAGS}
+   */
+  public Command compiling(Command step, boolean deliversFlags) {
+    Variant variant = variant();
+    Map<String, String> variables = new HashMap<>(step.environment());
+    if (deliversFlags) {
+      Map<String, String> withFlags = variables(variant);
+      for (String name : C_FLAGS) {
+        if (Objects.equals(variables.get(name), withFlags.get(name))) {
+          variables.compute(name, (unused, value) -> variant.environment().get(name));
+        }
+      }
+    }
+    return wrapper()
+        .around(
+            new Command(step.words(), step.folder(), variables),
+            Delivery.of(variant, deliversFlags, files.job()));
+  }
+
+  public CompilerWrapper wrapper() {
+    return new CompilerWrapper(buildFolder.resolveSibling("wrapper"), files.job());
+  }
+
+  /** What a reader should know once the build has succeeded. */
+  public Set<String> warnings() {
+    return wrapper().wasBypassed()
+        ? Set.of(
+            "the build ignored the flags or the compiler: it started no C or C++ compiler that Benchline could reach. Let it find the compiler on PATH or in CC and CXX, or pass on $BENCHLINE_FLAGS")
+        : Set.of();
   }
 
   public Command command(String script, Function<Variant, List<String>> arguments)

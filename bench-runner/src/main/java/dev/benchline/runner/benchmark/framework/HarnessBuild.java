@@ -32,6 +32,7 @@ import dev.benchline.runner.source.ProjectShell;
 import dev.benchline.runner.source.SideFiles;
 import dev.benchline.runner.source.SideTree;
 import dev.benchline.runner.source.SuiteOptions;
+import dev.benchline.runner.wrapper.CompilerCall;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -173,6 +174,11 @@ public final class HarnessBuild implements BenchmarkBuild {
   @Override
   public List<Toolchain> toolchains() {
     return List.of(ProjectShell.toolchain("", side == null ? "" : side.version(), variant));
+  }
+
+  @Override
+  public List<CompilerCall> compilerCalls() {
+    return side == null ? List.of() : side.compilerCalls();
   }
 
   @Override

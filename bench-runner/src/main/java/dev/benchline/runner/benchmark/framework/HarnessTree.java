@@ -2,6 +2,7 @@ package dev.benchline.runner.benchmark.framework;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Sets;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.store.Workspace;
 import dev.benchline.core.suite.SourceText;
@@ -15,6 +16,7 @@ import dev.benchline.runner.harness.HarnessSide;
 import dev.benchline.runner.source.ProjectShell;
 import dev.benchline.runner.source.SideFiles;
 import dev.benchline.runner.source.SuiteOptions;
+import dev.benchline.runner.wrapper.CompilerCall;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -75,7 +77,8 @@ final class HarnessTree implements HarnessSide {
 
   @Override
   public void build(Command command) throws BenchmarkFailure {
-    require(tools().processes().build(command, suite.compileTimeout, found.name()), command);
+    require(
+        tools().processes().build(compiling(command), suite.compileTimeout, found.name()), command);
   }
 
   @Override
@@ -83,11 +86,16 @@ final class HarnessTree implements HarnessSide {
     Path answer = tools().workspace().newPath("answer");
     try {
       require(
-          tools().processes().build(command, suite.compileTimeout, found.name(), answer), command);
+          tools().processes().build(compiling(command), suite.compileTimeout, found.name(), answer),
+          command);
       return tools().isolation().withOwnPaths(SourceText.read(answer));
     } finally {
       Workspace.delete(answer);
     }
+  }
+
+  private Command compiling(Command step) {
+    return shell.compiling(step, found.harness().takesCFlags());
   }
 
   private void require(Finished finished, Command command) throws BenchmarkFailure {
@@ -118,6 +126,10 @@ final class HarnessTree implements HarnessSide {
   }
 
   Set<String> warnings() {
-    return warnings;
+    return found.harness().takesCFlags() ? Sets.union(warnings, shell.warnings()) : warnings;
+  }
+
+  List<CompilerCall> compilerCalls() {
+    return shell.wrapper().calls();
   }
 }

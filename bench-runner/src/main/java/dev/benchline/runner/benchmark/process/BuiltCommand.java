@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 /** A command of a project, in the tree that one side has built. */
 class BuiltCommand extends ProcessBenchmark {
   private static final String IGNORED_FLAGS =
-      "the build ignored the flags or the compiler: both sides came out as the same code. Make it read CFLAGS, CXXFLAGS and CC";
+      "both sides came out as the same code: the build ignored the flags or the compiler, or they change nothing";
 
   final SuiteOptions suite;
   private final CommandBuild build;

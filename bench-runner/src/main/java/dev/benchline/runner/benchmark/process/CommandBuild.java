@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Words;
@@ -31,6 +32,7 @@ import dev.benchline.runner.source.ProjectShell;
 import dev.benchline.runner.source.SideFiles;
 import dev.benchline.runner.source.SideTree;
 import dev.benchline.runner.source.SuiteOptions;
+import dev.benchline.runner.wrapper.CompilerCall;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,6 +59,7 @@ public final class CommandBuild implements BenchmarkBuild {
   private final SuiteOptions suite;
   private final Once<Variant, Benchmark> built = new Once<>();
   private @Nullable SideFiles ownFiles;
+  private @Nullable ProjectShell builtIn;
   private Set<Path> lent = Set.of();
 
   private String inputHash = "";
@@ -160,6 +163,7 @@ public final class CommandBuild implements BenchmarkBuild {
     }
 
     files.requireNamedBy(variant);
+    builtIn = shell;
     return shell;
   }
 
@@ -298,7 +302,14 @@ public final class CommandBuild implements BenchmarkBuild {
 
   @Override
   public Set<String> warnings() {
-    return ownFiles == null ? Set.of() : checkout.warnings(ownFiles);
+    return Sets.union(
+        ownFiles == null ? Set.of() : checkout.warnings(ownFiles),
+        builtIn == null || command.build().isBlank() ? Set.of() : builtIn.warnings());
+  }
+
+  @Override
+  public List<CompilerCall> compilerCalls() {
+    return builtIn == null ? List.of() : builtIn.wrapper().calls();
   }
 
   @Override

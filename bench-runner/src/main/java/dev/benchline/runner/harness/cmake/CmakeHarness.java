@@ -43,6 +43,11 @@ public final class CmakeHarness implements Harness {
   }
 
   @Override
+  public boolean takesCFlags() {
+    return true;
+  }
+
+  @Override
   public boolean holdsBenchmarks(Path file) {
     return GOOGLE.matches(file) || CATCH2.matches(file);
   }
