@@ -166,6 +166,14 @@ public final class Benchline {
     return Checkup.ofServers(services, paths, backend, timeout);
   }
 
+  /**
+   * Runs the project's own benchmark command, and sets its times beside Benchline's. The request
+   * chooses the harness, the benchmarks and the compiler. Nothing is recorded.
+   */
+  public Checkup crossCheck(RunRequest request) {
+    return Checkup.ofHarnesses(services, request);
+  }
+
   /** Drafts the configuration of a project, and the workflows unless {@code ci} is null. */
   public FirstFiles init(Path root, FirstFiles.@Nullable Ci ci) {
     return FirstFiles.of(services, services.environment.locate(root), ci);

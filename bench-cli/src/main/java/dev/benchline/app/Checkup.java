@@ -1,18 +1,24 @@
 package dev.benchline.app;
 
 import dev.benchline.compare.ab.NoiseSurvey;
+import dev.benchline.compare.crosscheck.CrossCheck;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Diagnosis;
 import dev.benchline.report.Report;
+import dev.benchline.report.view.CrossCheckView;
 import dev.benchline.report.view.DoctorView;
 import dev.benchline.runner.backend.Variant;
+import dev.benchline.runner.doctor.BothRuns;
 import dev.benchline.runner.doctor.Doctor;
 import dev.benchline.runner.measure.Suite;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** What the doctor found. {@code healthy} is false if a server broke the protocol. */
+/**
+ * What the doctor found. {@code healthy} is false if a server broke the protocol, or if something
+ * failed in a cross-check.
+ */
 public record Checkup(Report report, boolean healthy) {
   static Checkup ofMachine(Services services) {
     Doctor doctor = new Doctor(services.runner());
@@ -37,6 +43,13 @@ public record Checkup(Report report, boolean healthy) {
             noise,
             warnings),
         true);
+  }
+
+  static Checkup ofHarnesses(Services services, RunRequest request) {
+    BothRuns runs =
+        BothRuns.of(services.runner(), services.suite(request, request.paths), request.choice());
+    CrossCheck check = CrossCheck.of(runs.benchline(), runs.own());
+    return new Checkup(CrossCheckView.of(check), !check.hasFailure());
   }
 
   static Checkup ofServers(

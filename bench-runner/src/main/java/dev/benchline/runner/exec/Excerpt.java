@@ -3,7 +3,10 @@ package dev.benchline.runner.exec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** Keeps the start and the end of a stream of any length. Thread-safe. */
 public final class Excerpt extends OutputStream {
@@ -14,6 +17,16 @@ public final class Excerpt extends OutputStream {
   public Excerpt(int maxBytes) {
     start = new byte[maxBytes / 2];
     end = new byte[maxBytes / 2];
+  }
+
+  /** The start and the end of a file; empty if it was never written. */
+  public static String of(Path file) {
+    try (Excerpt excerpt = new Excerpt(8 << 10)) {
+      Files.copy(file, excerpt);
+      return excerpt.toString();
+    } catch (IOException neverWritten) {
+      return "";
+    }
   }
 
   @Override

@@ -112,7 +112,8 @@ public final class RunOptions {
     return this;
   }
 
-  Convergence convergence() {
+  @Internal
+  public Convergence convergence() {
     return new Convergence(minCalls, minTime, settlingTime);
   }
 

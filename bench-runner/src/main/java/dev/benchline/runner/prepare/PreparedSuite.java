@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Collections2;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
@@ -209,6 +211,10 @@ public final class PreparedSuite {
                         ? one.withVariables(byVariant.getOrDefault(one.series().variant(), plain))
                         : one))
         .build();
+  }
+
+  public List<HarnessBuild> harnessBuilds() {
+    return ImmutableList.copyOf(Iterables.filter(builds, HarnessBuild.class));
   }
 
   public Kernels kernels() {

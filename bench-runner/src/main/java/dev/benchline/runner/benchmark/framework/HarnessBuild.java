@@ -25,6 +25,7 @@ import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.exec.Heartbeat;
 import dev.benchline.runner.harness.BenchmarkSet;
 import dev.benchline.runner.harness.FoundHarness;
+import dev.benchline.runner.harness.OwnCommand;
 import dev.benchline.runner.probe.Sources;
 import dev.benchline.runner.source.BenchmarkOverlay;
 import dev.benchline.runner.source.Checkout;
@@ -201,7 +202,12 @@ public final class HarnessBuild implements BenchmarkBuild {
         && checkout.hasTheFilesOf(other.checkout);
   }
 
-  String name() {
+  /** Empty if nothing could be built. */
+  public List<OwnCommand> ownCommands(Path results) throws BenchmarkFailure {
+    return side == null ? List.of() : found.harness().ownCommands(side, results);
+  }
+
+  public String name() {
     return found.name();
   }
 
@@ -210,7 +216,7 @@ public final class HarnessBuild implements BenchmarkBuild {
   }
 
   /** In the side's isolation, once it has a tree. */
-  JobContext job() {
+  public JobContext job() {
     return side == null ? job : side.tools();
   }
 

@@ -13,8 +13,6 @@ import dev.benchline.runner.exec.Excerpt;
 import dev.benchline.runner.harness.BenchmarkSet;
 import dev.benchline.runner.harness.Round;
 import dev.benchline.runner.server.Conversation;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The processes and files of one round of a harness. */
 final class HarnessRound implements Round, AutoCloseable {
-  private static final int OUTPUT_BYTES = 8 << 10;
-
   private final Placement placement;
   private final Duration limit;
   private final JobContext job;
@@ -58,7 +54,7 @@ final class HarnessRound implements Round, AutoCloseable {
       return output;
     } catch (BenchmarkFailure e) {
       throw new BenchmarkFailure(
-          e.outcome().cause(), (e.outcome().message().strip() + "\n" + excerpt(output)).strip());
+          e.outcome().cause(), (e.outcome().message().strip() + "\n" + Excerpt.of(output)).strip());
     }
   }
 
@@ -67,15 +63,6 @@ final class HarnessRound implements Round, AutoCloseable {
   Round under(UnaryOperator<Command> other) {
     tool = other;
     return this;
-  }
-
-  private static String excerpt(Path file) {
-    try (Excerpt excerpt = new Excerpt(OUTPUT_BYTES)) {
-      Files.copy(file, excerpt);
-      return excerpt.toString();
-    } catch (IOException neverWritten) {
-      return "";
-    }
   }
 
   @Override
