@@ -4,6 +4,7 @@ import dev.benchline.compare.ab.AbComparer;
 import dev.benchline.compare.ab.AbJournal;
 import dev.benchline.compare.ab.AbOptions;
 import dev.benchline.compare.ab.AbResult;
+import dev.benchline.compare.layout.LayoutCheck;
 import dev.benchline.runner.measure.PairSession;
 import dev.benchline.runner.measure.Suite;
 import java.util.ArrayList;
@@ -34,16 +35,18 @@ record AbComparing(Services services, AbRequest request) {
                   head.source(services.environment),
                   head.variant(request.choice()),
                   request.compileTime)) {
+        LayoutCheck.Checked checked =
+            LayoutCheck.of(
+                new AbComparer(options, services.settings.progress).compare(sides),
+                sides,
+                new AbComparer(options(base, head), services.settings.progress)::compare);
         AbResult result =
             new AfterVerdicts(
                     services,
                     request.counters,
                     request.explain,
                     AfterVerdicts.prover(request.prove, request.budget, services))
-                .addTo(
-                    new AbComparer(options, services.settings.progress).compare(sides),
-                    series -> true,
-                    sides);
+                .addTo(checked.result(), series -> true, checked.sides());
         if (journal != null) {
           services.attempt(() -> journal.keep(result));
         }

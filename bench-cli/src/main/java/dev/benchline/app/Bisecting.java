@@ -10,6 +10,7 @@ import dev.benchline.compare.ab.AbResult;
 import dev.benchline.compare.bisect.Bisection;
 import dev.benchline.compare.bisect.Bisector;
 import dev.benchline.compare.bisect.SavedTrials;
+import dev.benchline.compare.layout.LayoutCheck;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.git.Repository;
@@ -34,6 +35,9 @@ final class Bisecting implements AutoCloseable {
 
   /** The sides of the latest comparison, which stay built in case it is the one to explain. */
   private @Nullable PairSession latest;
+
+  /** The builds on which its verdicts rest. */
+  private @Nullable Sides judged;
 
   private List<String> latestCommits = List.of();
 
@@ -63,8 +67,8 @@ final class Bisecting implements AutoCloseable {
     try {
       // A search that was taken up again has not built what it had saved.
       Sides sides =
-          latest != null && latestCommits.equals(List.of(last.base(), last.commit()))
-              ? latest
+          judged != null && latestCommits.equals(List.of(last.base(), last.commit()))
+              ? judged
               : open(last.base(), last.commit(), series);
       return found.withLast(
           new AfterVerdicts(
@@ -116,8 +120,11 @@ final class Bisecting implements AutoCloseable {
                 "rev=" + Revision.label(base).shortId(), "rev=" + Revision.label(commit).shortId())
             .commandOptions(List.of("--base", "rev=" + base, "--new", "rev=" + commit));
     Optional.ofNullable(request.budget).ifPresent(options::budget);
-    AbResult result =
-        new AbComparer(options, services.settings.progress).compare(open(base, commit, only));
+    AbComparer comparer = new AbComparer(options, services.settings.progress);
+    Sides sides = open(base, commit, only);
+    LayoutCheck.Checked checked = LayoutCheck.of(comparer.compare(sides), sides, comparer::compare);
+    AbResult result = checked.result();
+    judged = checked.sides();
     if (services.isCancelled()) {
       throw new Cancelled();
     } else if (result.comparisons().head().run().interrupted()) {
@@ -156,6 +163,7 @@ final class Bisecting implements AutoCloseable {
   public void close() {
     try (PairSession ended = latest) {
       latest = null;
+      judged = null;
     }
   }
 }

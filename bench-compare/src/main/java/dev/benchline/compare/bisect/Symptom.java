@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.primitives.Doubles;
 import dev.benchline.compare.ab.AbResult;
 import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.compare.verdict.Fact;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
@@ -78,7 +79,7 @@ record Symptom(Comparison row) {
       return isConfirmedBy(trial) ? Bisection.Finding.BAD : Bisection.Finding.SKIPPED;
     } else if (trial.base() == null || trial.head() == null) {
       return Bisection.Finding.SKIPPED;
-    } else if (row.isResultDifference()) {
+    } else if (row.isResultDifference() || trial.has(Fact.LAYOUT)) {
       return Bisection.Finding.GOOD;
     }
     double halfway = Math.sqrt(row.verdict() == Verdict.FAILED ? timedOutBy(row) : row.worsening());

@@ -26,7 +26,9 @@ public record Evidence(
     WORK,
     CACHE,
     BRANCH,
-    SUBNORMAL;
+    SUBNORMAL,
+    LAYOUT,
+    ALLOCATION;
 
     @Override
     public String toString() {

@@ -59,7 +59,14 @@ public final class Explainer {
   /** Explains only the regressions of the wanted series. */
   public AbResult explain(AbResult result, Predicate<Series> wanted, Staging staging) {
     Map<Series, Explanation> explanations = new HashMap<>();
-    result.comparisons().rows().forEach(row -> explanations.put(row.series(), Explanation.NONE));
+    result
+        .comparisons()
+        .rows()
+        .forEach(
+            row ->
+                explanations.put(
+                    row.series(),
+                    result.explanations().getOrDefault(row.series(), Explanation.NONE).ofLayout()));
     List<Comparison> regressions =
         result.comparisons().rows().stream()
             .filter(
@@ -85,7 +92,12 @@ public final class Explainer {
       return staging.with(
           sides -> {
             redaction.set(sides.redaction());
-            explainEach(regressions, result.comparisons(), sides, explanations::put);
+            explainEach(
+                regressions,
+                result.comparisons(),
+                sides,
+                (series, found) ->
+                    explanations.merge(series, found, (layout, own) -> own.plus(layout)));
             return soFar.get();
           });
     } catch (Cancelled | BenchlineException e) {

@@ -3,6 +3,7 @@ package dev.benchline.compare.explain;
 import dev.benchline.core.Internal;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What was found behind one regression.
@@ -30,6 +31,19 @@ public record Explanation(
   @Internal
   public Explanation with(Inquiry made) {
     return new Explanation(summary, evidence, gaps, Optional.of(made));
+  }
+
+  /** Only what the verdict itself brought: the part of the code's layout. */
+  Explanation ofLayout() {
+    List<Evidence> layout =
+        evidence.stream().filter(one -> one.kind() == Evidence.Kind.LAYOUT).toList();
+    return layout.isEmpty() ? NONE : new Explanation(summary, layout, List.of());
+  }
+
+  /** With the evidence of another after its own. */
+  Explanation plus(Explanation other) {
+    return new Explanation(
+        summary, Stream.concat(evidence.stream(), other.evidence.stream()).toList(), gaps, inquiry);
   }
 
   public Optional<Proof> proof() {

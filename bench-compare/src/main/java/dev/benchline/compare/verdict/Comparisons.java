@@ -44,7 +44,8 @@ public record Comparisons(
                 row.series().isMain()
                     && row.change().ratio() > 0
                     && !wrong.contains(row.series())
-                    && !row.has(Fact.UNLIKE_INPUTS))
+                    && !row.has(Fact.UNLIKE_INPUTS)
+                    && !row.has(Fact.LAYOUT))
         .mapToDouble(row -> Math.log(row.worsening()))
         .average()
         .stream()

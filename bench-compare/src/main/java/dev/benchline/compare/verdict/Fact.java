@@ -17,6 +17,8 @@ public enum Fact {
   INTENDED,
   /** The sides gave different results, whether or not that is allowed. */
   RESULT_DIFFERS,
+  /** The change did not survive builds with aligned code. */
+  LAYOUT,
   /** The executables are identical, and nothing else is known to differ. */
   SAME_CODE;
 

@@ -4,6 +4,7 @@ import com.google.common.collect.Streams;
 import dev.benchline.core.Internal;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -40,6 +41,18 @@ public record Instruction(List<String> labels, String mnemonic, String operands,
 
   public Instruction {
     labels = List.copyOf(labels);
+  }
+
+  /**
+   * Where it lies, if it was read from an executable. Any padding before it comes first among its
+   * labels.
+   */
+  public OptionalLong address() {
+    return Streams.findLast(labels.stream())
+        .filter(label -> label.matches("\\.L\\p{XDigit}+"))
+        .stream()
+        .mapToLong(label -> Long.parseUnsignedLong(label.substring(2), 16))
+        .findAny();
   }
 
   /** The label or function that it jumps to. */

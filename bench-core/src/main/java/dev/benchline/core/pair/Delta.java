@@ -3,6 +3,7 @@ package dev.benchline.core.pair;
 import dev.benchline.core.Internal;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /**
  * One of the things in which two sides differ, or a pass that can be switched off.
@@ -16,6 +17,10 @@ import java.util.Locale;
 @Internal
 public record Delta(
     Kind kind, String name, int line, List<String> before, List<String> after, String around) {
+  private static final Pattern PROSE =
+      Pattern.compile(
+          "(?i)(.*\\.(md|rst|txt|adoc|html|svg|png|[1-9])|(.*/)?(licen[cs]e|copying|changes|changelog|news|readme|\\.\\w*ignore))(?<!CMakeLists\\.txt)");
+
   /** {@code toString} gives the name that JSON uses. */
   public enum Kind {
     EDIT,
@@ -32,5 +37,10 @@ public record Delta(
 
   public static Delta setting(Kind kind, String name, List<String> before, List<String> after) {
     return new Delta(kind, name, 0, before, after, "");
+  }
+
+  /** Whether it is in a file that, by its name, is for people. */
+  public boolean isProse() {
+    return kind == Kind.EDIT && PROSE.matcher(name).matches();
   }
 }

@@ -55,4 +55,24 @@ public interface Sides {
   /** Empty where the sides are not built, and so cannot be built otherwise. */
   @Internal
   Optional<Experiment> experiment(Series series);
+
+  /**
+   * True if the project's own builds made different native code for this timing, and nothing says
+   * that its layout was meant to change.
+   */
+  @Internal
+  default boolean mayDifferByLayout(Series series) {
+    return false;
+  }
+
+  /**
+   * The builds that give this timing, made again with their code aligned. Empty if they turn out to
+   * differ in their flags, compilers or link order.
+   *
+   * @throws dev.benchline.core.BenchlineException if they cannot be made so, with the reason
+   */
+  @Internal
+  default Optional<Sides> aligned(Series series) {
+    return Optional.empty();
+  }
 }

@@ -1,5 +1,7 @@
 package dev.benchline.core.stack;
 
+import dev.benchline.core.Internal;
+
 /**
  * One function on a call stack.
  *
@@ -19,6 +21,12 @@ public record Frame(
 
   public static Frame library(String function) {
     return new Frame(function, "", "", 0, false, false);
+  }
+
+  /** Such code is known only by its file, in brackets. */
+  @Internal
+  public boolean isInStrippedCode() {
+    return function.startsWith("[") && !function.matches("\\[(libc|libm|ld|vdso)\\b.*");
   }
 
   public boolean hasLine() {

@@ -2,22 +2,23 @@ package dev.benchline.report.view;
 
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Streams;
 import dev.benchline.compare.explain.Explanation;
 import dev.benchline.compare.explain.Proof;
 import dev.benchline.compare.verdict.Change;
 import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.compare.verdict.Fact;
+import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.result.Series;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
 import dev.benchline.report.explain.EvidenceSections;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The explanations of regressions: first the sentences, and further down what backs them. */
 final class ExplanationView {
@@ -58,16 +59,18 @@ final class ExplanationView {
   }
 
   List<Section> sentences() {
-    return Streams.zip(
-            texts().stream(),
-            hunks().stream(),
-            (text, hunks) ->
-                Stream.<Section>concat(
-                    Stream.of(new Section.Lead(text, Tone.BAD)),
-                    Stream.of(new Section.Listing("The cause (- base, + new)", hunks))
-                        .filter(unused -> !hunks.isEmpty())))
-        .flatMap(sections -> sections)
-        .toList();
+    List<String> texts = texts();
+    List<List<Section.Item>> hunks = hunks();
+    List<Section> sections = new ArrayList<>();
+    for (int i = 0; i < all.size(); i++) {
+      sections.add(
+          new Section.Lead(
+              texts.get(i), all.get(i).row.verdict() == Verdict.REGRESSED ? Tone.BAD : Tone.PLAIN));
+      if (!hunks.get(i).isEmpty()) {
+        sections.add(new Section.Listing("The cause (- base, + new)", hunks.get(i)));
+      }
+    }
+    return sections;
   }
 
   /** What was proved for each of the texts. A hunk is shown only the first time. */
@@ -106,6 +109,8 @@ final class ExplanationView {
     if (!VerdictWords.isTiming(row) || !change.hasInterval()) {
       return "went from " + RunFacts.median(row.base()) + " to " + RunFacts.median(row.head());
     }
-    return "is " + ChangeWords.of(change, row.unit());
+    return "is "
+        + ChangeWords.of(change, row.unit())
+        + (row.has(Fact.LAYOUT) ? " only by the layout of its code" : "");
   }
 }

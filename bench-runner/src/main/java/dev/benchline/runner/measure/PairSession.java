@@ -12,16 +12,20 @@ import dev.benchline.core.privacy.Redaction;
 import dev.benchline.core.result.Machine;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
+import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.benchmark.Benchmark;
 import dev.benchline.runner.benchmark.process.CommandLines;
 import dev.benchline.runner.benchmark.process.CommandSettings;
 import dev.benchline.runner.benchmark.process.TypedCommand;
 import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.layout.AlignedBuilds;
 import dev.benchline.runner.prepare.PreparedSuite;
 import dev.benchline.runner.proof.Experiments;
 import dev.benchline.runner.sampling.Pairs;
+import dev.benchline.runner.source.Checkouts;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,16 +45,20 @@ public final class PairSession implements Sides, AutoCloseable {
   private final Run head;
   private final Supplier<List<PairedBenchmark>> benchmarks;
   private final Function<Series, Optional<Experiment>> experiments;
+  private final Map<AlignedBuilds.Both, Sides> alignedSessions = new HashMap<>();
+  private Optional<Aligner> aligner = Optional.empty();
   private Predicate<Series> wanted = series -> true;
+
+  /** {@code session} joins two suites of this job. */
+  private record Aligner(AlignedBuilds builds, Function<AlignedBuilds.Both, Sides> session) {}
 
   private PairSession(
       JobContext job,
-      Set<String> devices,
       Run base,
       Run head,
       Supplier<List<PairedBenchmark>> benchmarks,
       Function<Series, Optional<Experiment>> experiments) {
-    job.holdUntilClosed(job.machineLock().forMeasuring(devices));
+
     this.job = job;
     this.base = base;
     this.head = head;
@@ -59,10 +67,35 @@ public final class PairSession implements Sides, AutoCloseable {
   }
 
   static PairSession of(
+      Checkouts checkouts,
+      PreparedSuite base,
+      PreparedSuite head,
+      boolean compileTime,
+      Backends backends) {
+    lockMachine(head.job(), Sets.union(base.deviceIds(), head.deviceIds()));
+    PairSession session =
+        joining(base, head, compileTime, new Experiments(checkouts, base, head, backends));
+    session.aligner =
+        Optional.of(
+            new Aligner(
+                new AlignedBuilds(base, head, backends),
+                both ->
+                    joining(
+                        both.base(),
+                        both.head(),
+                        false,
+                        new Experiments(checkouts, both.base(), both.head(), backends))));
+    return session;
+  }
+
+  private static void lockMachine(JobContext job, Set<String> devices) {
+    job.holdUntilClosed(job.machineLock().forMeasuring(devices));
+  }
+
+  private static PairSession joining(
       PreparedSuite base, PreparedSuite head, boolean compileTime, Experiments experiments) {
     return new PairSession(
         head.job(),
-        Sets.union(base.deviceIds(), head.deviceIds()),
         header(base),
         header(head),
         () -> {
@@ -111,8 +144,8 @@ public final class PairSession implements Sides, AutoCloseable {
                 .machine(machine)
                 .settings(Map.of(Run.OF_TYPED_COMMANDS, "true"))
                 .build();
-    return new PairSession(
-        job, Set.of(), side.get(), side.get(), () -> pairs, series -> Optional.empty());
+    lockMachine(job, Set.of());
+    return new PairSession(job, side.get(), side.get(), () -> pairs, series -> Optional.empty());
   }
 
   /** One compile, beside others, says too little of compile time to be compared. */
@@ -167,6 +200,18 @@ public final class PairSession implements Sides, AutoCloseable {
   @Override
   public Optional<Experiment> experiment(Series series) {
     return experiments.apply(series);
+  }
+
+  @Override
+  public boolean mayDifferByLayout(Series series) {
+    return aligner.filter(one -> one.builds.mayDifferByLayout(series)).isPresent();
+  }
+
+  @Override
+  public Optional<Sides> aligned(Series series) {
+    return aligner.flatMap(
+        one ->
+            one.builds.of(series).map(both -> alignedSessions.computeIfAbsent(both, one.session)));
   }
 
   @Override

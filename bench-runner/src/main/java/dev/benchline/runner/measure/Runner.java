@@ -21,7 +21,6 @@ import dev.benchline.runner.plan.Plan;
 import dev.benchline.runner.plan.ShardShare;
 import dev.benchline.runner.plan.Share;
 import dev.benchline.runner.prepare.PreparedSuite;
-import dev.benchline.runner.proof.Experiments;
 import dev.benchline.runner.source.Checkout;
 import dev.benchline.runner.source.Checkouts;
 import dev.benchline.runner.source.SuiteOptions;
@@ -202,8 +201,7 @@ public final class Runner {
             head.warnings().forEach(job.progress()::note);
             throw Plan.nothingSelected(suite);
           }
-          return PairSession.of(
-              base, head, compileTime, new Experiments(checkouts, base, head, backends));
+          return PairSession.of(checkouts, base, head, compileTime, backends);
         });
   }
 

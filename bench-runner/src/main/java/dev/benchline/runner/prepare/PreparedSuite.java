@@ -33,6 +33,7 @@ import dev.benchline.runner.source.Checkout;
 import dev.benchline.runner.source.CommandDefinition;
 import dev.benchline.runner.source.SuiteOptions;
 import dev.benchline.runner.source.UntrackedInputs;
+import dev.benchline.runner.wrapper.CompilerCall;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -157,6 +158,26 @@ public final class PreparedSuite {
 
   public List<String> warnings() {
     return builds.stream().flatMap(build -> build.warnings().stream()).distinct().toList();
+  }
+
+  public List<CompilerCall> compilerCalls() {
+    return builds.stream().flatMap(build -> build.compilerCalls().stream()).toList();
+  }
+
+  /** Builds only the dataset, the command or the harness of that name, and shows no progress. */
+  public static List<PreparedSuite> buildOnly(
+      String selector, List<Checkout> sides, Backends backends) {
+    Share only =
+        new Share() {
+          @Override
+          public boolean has(String name) {
+            return name.equals(selector);
+          }
+        };
+    List<PreparedSuite> prepared =
+        sides.stream().map(side -> new PreparedSuite(side, only, backends)).toList();
+    prepare(prepared, Progress.SILENT);
+    return prepared;
   }
 
   public Set<String> deviceIds() {

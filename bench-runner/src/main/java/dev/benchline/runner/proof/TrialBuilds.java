@@ -2,14 +2,12 @@ package dev.benchline.runner.proof;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
-import dev.benchline.core.Progress;
 import dev.benchline.core.pair.Delta;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.build.JobContext;
-import dev.benchline.runner.plan.Share;
 import dev.benchline.runner.prepare.PreparedSuite;
 import dev.benchline.runner.revision.CompilerBuilds;
 import dev.benchline.runner.source.Checkout;
@@ -159,15 +157,6 @@ final class TrialBuilds {
             variant.failure(),
             trees);
     trial = checkout;
-    Share only =
-        new Share() {
-          @Override
-          public boolean has(String name) {
-            return name.equals(benchmark);
-          }
-        };
-    PreparedSuite prepared = new PreparedSuite(checkout, only, backends);
-    PreparedSuite.prepare(List.of(prepared), Progress.SILENT);
-    return prepared;
+    return PreparedSuite.buildOnly(benchmark, List.of(checkout), backends).get(0);
   }
 }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Range;
+import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Program;
 import dev.benchline.core.git.Repository;
 import dev.benchline.core.result.Revision;
@@ -12,6 +14,7 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Attempt;
+import dev.benchline.runner.build.FileKinds;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.exec.Isolation;
 import dev.benchline.runner.exec.Locks;
@@ -22,6 +25,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -62,6 +66,8 @@ public final class Checkout {
   private final Map<Variant, Setup> setups = new HashMap<>();
   private final Queue<Isolation> isolations = new ConcurrentLinkedQueue<>();
   private final Supplier<SideFiles> kernelFiles = Suppliers.memoize(this::isolateKernels);
+  private final Queue<SideFiles> builtTrees = new ConcurrentLinkedQueue<>();
+  private long madeAtMillis = System.currentTimeMillis();
   private Set<Path> lentKernels = Set.of();
   private @Nullable BuildTrees trialTrees;
 
@@ -118,6 +124,48 @@ public final class Checkout {
     return trial;
   }
 
+  /** This side, to be built once more under another variant. */
+  public Checkout under(Variant variant) {
+    Checkout again =
+        new Checkout(owner, isWorkingTree, files, revision, own, List.of(variant), failure);
+    again.lentKernels = lentKernels;
+    again.madeAtMillis = madeAtMillis;
+    return again;
+  }
+
+  /**
+   * Fails if the user has gone on editing, so that another build would not be of the code that was
+   * measured.
+   */
+  public void requireUnedited() {
+    Range<Long> since = Range.openClosed(madeAtMillis, System.currentTimeMillis());
+    Optional<Path> edited =
+        files.origin().sources().stream()
+            .filter(path -> files.isInPlace() && FileKinds.isCode(path))
+            .filter(path -> since.contains(files.top().resolve(path).toFile().lastModified()))
+            .findFirst();
+    if (edited.isPresent()) {
+      throw new BenchlineException(edited.get() + " was edited after it was measured");
+    }
+  }
+
+  /** A text from one of its builds, as it would be on any side. */
+  public String withoutOwnFolders(String text) {
+    String plain = text;
+    for (SideFiles side : builtTrees) {
+      plain =
+          plain
+              .replace(String.valueOf(side.top().getParent()), "")
+              .replace(side.origin().top().toString(), "");
+    }
+    return plain;
+  }
+
+  /** The hashes of the executables and shared libraries that its builds have made. */
+  public List<String> hashCodeMade() {
+    return builtTrees.stream().flatMap(side -> side.hashCodeMade().stream()).sorted().toList();
+  }
+
   /** A trial of a proof lacks a file on purpose, so nothing is lent to it. */
   public boolean isTrial() {
     return trialTrees != null;
@@ -137,7 +185,12 @@ public final class Checkout {
         trialTrees == null
             ? new BuildTrees.Tree(empty.get(), false)
             : trialTrees.forBuildOf(name, empty);
-    return isolated(given.isFilled() ? files.in(given.tree()) : copyInto(given.tree()), builder);
+    SideFiles side =
+        isolated(given.isFilled() ? files.in(given.tree()) : copyInto(given.tree()), builder);
+    if (builder != Builder.USER) {
+      builtTrees.add(side);
+    }
+    return side;
   }
 
   private SideFiles isolated(SideFiles side, Builder builder) {

@@ -1,8 +1,10 @@
 package dev.benchline.runner.source;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Words;
 import dev.benchline.core.result.Outcome;
@@ -10,8 +12,10 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.backend.python.OwnModules;
+import dev.benchline.runner.build.Elf;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.exec.Isolation;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,6 +67,29 @@ public record SideFiles(
   /** Whether the side's processes find something at this path from the top. */
   public boolean sees(Path path) {
     return Files.exists(job.locate(top.resolve(path)));
+  }
+
+  /**
+   * The hashes of the executables and shared libraries that a build has left in this tree, beside
+   * it, or in the layers of its view. CMake compiles probes of its own, which do not count.
+   */
+  public List<String> hashCodeMade() {
+    Path slot = requireNonNull(top.getParent());
+    return Streams.stream(Traverser.forTree(SideFiles::children).depthFirstPreOrder(slot))
+        .filter(file -> !Files.isSymbolicLink(file) && Files.isExecutable(file))
+        .filter(file -> !origin.tracked().contains(top.relativize(file)) && Elf.isElf(file))
+        .map(file -> Elf.codeHash(file, slot))
+        .sorted()
+        .toList();
+  }
+
+  /** A layer has folders that cannot be read. */
+  private static List<Path> children(Path folder) {
+    File[] files =
+        Files.isSymbolicLink(folder) || folder.endsWith("CMakeFiles")
+            ? null
+            : folder.toFile().listFiles();
+    return files == null ? List.of() : Stream.of(files).map(File::toPath).toList();
   }
 
   /** The files as git sees them here, for copying. */

@@ -1,12 +1,10 @@
 package dev.benchline.runner.benchmark.process;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Hashes;
 import dev.benchline.core.Words;
 import dev.benchline.core.result.Measurement;
@@ -20,7 +18,6 @@ import dev.benchline.runner.benchmark.BenchmarkBuild;
 import dev.benchline.runner.benchmark.BrokenBenchmark;
 import dev.benchline.runner.benchmark.Launcher;
 import dev.benchline.runner.build.Attempt;
-import dev.benchline.runner.build.Elf;
 import dev.benchline.runner.build.FileKinds;
 import dev.benchline.runner.build.Once;
 import dev.benchline.runner.source.BenchmarkOverlay;
@@ -33,7 +30,6 @@ import dev.benchline.runner.source.SideFiles;
 import dev.benchline.runner.source.SideTree;
 import dev.benchline.runner.source.SuiteOptions;
 import dev.benchline.runner.wrapper.CompilerCall;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -220,27 +216,8 @@ public final class CommandBuild implements BenchmarkBuild {
                 .toList());
   }
 
-  /** CMake compiles probes of its own with the flags, whatever the project does with them. */
   private List<String> hashCodeMade() {
-    SideFiles files = ownFiles;
-    if (files == null || command.build().isBlank()) {
-      return List.of();
-    }
-    Path folder = requireNonNull(files.top().getParent());
-    try (Stream<Path> inTree = Files.walk(files.top());
-        Stream<Path> beside = Files.walk(files.tree().buildFolder())) {
-      return Stream.concat(inTree, beside)
-          .filter(
-              file ->
-                  !file.toString().contains("/CMakeFiles/")
-                      && !files.origin().tracked().contains(files.top().relativize(file)))
-          .filter(file -> !Files.isSymbolicLink(file) && Elf.isElf(file))
-          .map(file -> Elf.codeHash(file, folder))
-          .sorted()
-          .toList();
-    } catch (IOException e) {
-      throw BenchlineException.about(folder, e);
-    }
+    return ownFiles == null || command.build().isBlank() ? List.of() : ownFiles.hashCodeMade();
   }
 
   Series series() {

@@ -1,0 +1,37 @@
+package dev.benchline.compare.layout;
+
+import dev.benchline.compare.verdict.Change;
+import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.compare.verdict.Verdict;
+
+/** How much of a change is left once the code of both sides is aligned. */
+enum Survival {
+  ALL,
+  PART,
+  NONE,
+  /** The aligned builds got no verdict. */
+  UNKNOWN;
+
+  /**
+   * An interval that holds no change, and under this part of the first, is as good as a verdict
+   * against it.
+   */
+  private static final double LITTLE = 1.0 / 3;
+
+  static Survival of(Comparison shipped, Comparison aligned) {
+    Change first = shipped.change();
+    Change again = aligned.change();
+    double sign = Math.signum(Math.log(first.ratio()));
+    double least = Math.min(sign * Math.log(first.low()), sign * Math.log(first.high()));
+    double most = Math.max(sign * Math.log(again.low()), sign * Math.log(again.high()));
+    if (!aligned.confirmed() || aligned.verdict() == Verdict.FAILED) {
+      return UNKNOWN;
+    } else if (aligned.verdict() == shipped.verdict()) {
+      return most < least ? PART : ALL;
+    } else if (aligned.verdict() != Verdict.INCONCLUSIVE) {
+      return NONE;
+    }
+    boolean mayBeNone = Math.min(sign * Math.log(again.low()), sign * Math.log(again.high())) <= 0;
+    return mayBeNone && most < LITTLE * sign * Math.log(first.ratio()) ? NONE : UNKNOWN;
+  }
+}
