@@ -18,6 +18,8 @@ enum Survival {
    */
   private static final double LITTLE = 1.0 / 3;
 
+  private static final double MOST = 0.75;
+
   static Survival of(Comparison shipped, Comparison aligned) {
     Change first = shipped.change();
     Change again = aligned.change();
@@ -27,7 +29,7 @@ enum Survival {
     if (!aligned.confirmed() || aligned.verdict() == Verdict.FAILED) {
       return UNKNOWN;
     } else if (aligned.verdict() == shipped.verdict()) {
-      return most < least ? PART : ALL;
+      return most < least || Math.log(again.ratio()) / Math.log(first.ratio()) < MOST ? PART : ALL;
     } else if (aligned.verdict() != Verdict.INCONCLUSIVE) {
       return NONE;
     }
