@@ -9,6 +9,7 @@ import dev.benchline.core.Words;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.harness.FoundHarness;
 import dev.benchline.runner.harness.Harness;
+import dev.benchline.runner.harness.UnsupportedBenchmarks;
 import dev.benchline.runner.measure.ExternalCommand;
 import dev.benchline.runner.measure.Suite;
 import java.nio.file.Files;
@@ -53,6 +54,9 @@ record SuiteSource(Services services, SuiteRequest<?> request) {
         request.harness == null
             ? Survey.of(project.root(), services.get(Backends.class), found.isEmpty())
             : Survey.EMPTY;
+    if (survey.programs() == 0) {
+      nameWhatIsLeftOut(found);
+    }
     if (survey.programs() > 0) {
       services.announce(
           "Found " + Words.count(survey.programs(), "program") + " with a test block");
@@ -69,6 +73,21 @@ record SuiteSource(Services services, SuiteRequest<?> request) {
       suite.harness(one);
     }
     return suite;
+  }
+
+  /** A harness that runs names the kinds that nothing drives itself, with its results. */
+  private void nameWhatIsLeftOut(List<FoundHarness> found) {
+    Path root = services.project().root();
+    if (found.isEmpty()) {
+      UnsupportedBenchmarks.in(root).forEach(services::announce);
+    }
+    FoundHarness.below(
+            found.isEmpty() ? root : root.resolve(found.get(0).folder()), root, harnesses())
+        .forEach(
+            one ->
+                services.announce(
+                    "%s holds %s, which is left out; run Benchline in that folder"
+                        .formatted(one.folder(), one.harness().description())));
   }
 
   private Map<String, Harness> harnesses() {

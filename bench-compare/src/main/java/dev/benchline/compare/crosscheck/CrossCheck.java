@@ -65,8 +65,7 @@ public record CrossCheck(List<Row> rows, List<OwnRun> own, List<String> warnings
                 nanos -> {
                   Measurement ours = unmatched.remove(series.label());
                   // The name of its set tells a benchmark from its namesakes.
-                  ours =
-                      ours != null ? ours : unmatched.remove(series.benchmark() + " " + run.set());
+                  ours = ours != null ? ours : unmatched.remove(series.label() + " " + run.set());
                   rows.add(row(ours == null ? series : ours.series(), nanos, ours));
                 });
       }

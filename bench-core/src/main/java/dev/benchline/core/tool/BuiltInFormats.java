@@ -42,6 +42,7 @@ import dev.benchline.core.tool.llvm.ClangTimeTrace;
 import dev.benchline.core.tool.llvm.LitResults;
 import dev.benchline.core.tool.llvm.LlvmDump;
 import dev.benchline.core.tool.llvm.LlvmTimes;
+import dev.benchline.core.tool.meson.MesonResults;
 import dev.benchline.core.tool.mlir.MlirDump;
 import dev.benchline.core.tool.mlir.MlirTimes;
 import dev.benchline.core.tool.nvidia.NsightTables;
@@ -103,6 +104,7 @@ public final class BuiltInFormats extends AbstractModule {
         .put(PlainCsv.NAME, new PlainCsv())
         .put(GoResults.NAME, new GoResults())
         .put(Catch2Results.NAME, new Catch2Results())
+        .put(MesonResults.NAME, new MesonResults())
         .put(CriterionResults.NAME, new CriterionResults())
         .put(CargoBenchText.NAME, new CargoBenchText())
         .put(PerfStat.NAME, new PerfStat())

@@ -58,7 +58,7 @@ class ToolFilesTest {
       criterion-bencher.txt | fold/plain/64                             | 902
       libtest.txt           | large                                     | 104060.45
       catch2-2.xml          | small folds                               | 704.031
-      catch2-3.xml          | large sums                                | 6.72e3
+      catch2-3.xml          | large sums/big                            | 6.72e3
       hyperfine-2.json      | sleep 0.02 n=0.02                         | 22.6e6
       hyperfine-2.csv       | sleep 0.02 n=0.02                         | 22.6e6
       perf-stat.txt         | sleep 0.01                                | 12.5e6

@@ -11,6 +11,7 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.probe.Counting;
 import dev.benchline.runner.probe.Sources;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,12 @@ import java.util.function.UnaryOperator;
 public interface BenchmarkSet {
   /** The same on both sides. */
   String name();
+
+  /** What it is built with, such as a module. If that fails, its benchmarks have failed too. */
+  @Internal
+  default String part() {
+    return name();
+  }
 
   /** The timing of each benchmark, named as in the harness's own results files. */
   List<Series> list(Round round) throws BenchmarkFailure;
@@ -65,6 +72,27 @@ public interface BenchmarkSet {
    */
   List<Measurement> sample(Series benchmark, long iterations, Round round) throws BenchmarkFailure;
 
+  /** As {@link #calibrate}. */
+  @Internal
+  default Pace pace(Series benchmark, Round round) throws BenchmarkFailure {
+    return Pace.of(calibrate(benchmark, round), 1);
+  }
+
+  @Internal
+  default List<Measurement> sample(Series benchmark, Pace pace, Round round)
+      throws BenchmarkFailure {
+    return sample(benchmark, pace.iterations(), round);
+  }
+
+  /**
+   * How the project runs it without Benchline, where {@link Harness#ownCommands} has no one command
+   * for all. {@code results} is a path that nothing has yet.
+   */
+  @Internal
+  default Optional<OwnCommand> ownCommand(Path results) {
+    return Optional.empty();
+  }
+
   /**
    * Where the benchmark's loop lies in a profiled process, measured from the process's end.
    *
@@ -102,6 +130,12 @@ public interface BenchmarkSet {
   /** The series of a timing. It has no backend, so that it matches imported results. */
   static Series series(String benchmark, String dataset) {
     return new Series(benchmark, dataset, "", "", Series.TIME);
+  }
+
+  /** Where two sets have a benchmark of one name, the name of each set joins its dataset. */
+  @Internal
+  static Series apart(Series shared, String set) {
+    return series(shared.benchmark(), (shared.dataset() + " " + set).strip());
   }
 
   /** For {@link #sample}. */

@@ -1,5 +1,6 @@
 package dev.benchline.runner.harness;
 
+import dev.benchline.core.Internal;
 import dev.benchline.runner.BenchmarkFailure;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,6 +32,12 @@ public interface Harness {
    * {@code CXXFLAGS}.
    */
   default boolean takesCFlags() {
+    return false;
+  }
+
+  /** Whether it is another way to build the other's benchmarks, so that one of them is enough. */
+  @Internal
+  default boolean buildsTheSameAs(Harness other) {
     return false;
   }
 

@@ -1,6 +1,7 @@
 package dev.benchline.runner.harness;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.benchline.core.Internal;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Tools;
@@ -46,6 +47,10 @@ public interface HarnessSide {
   /** As {@link #build}, for a tool that reports on its error stream. Gives its standard output. */
   @CanIgnoreReturnValue
   String ask(Command command) throws BenchmarkFailure;
+
+  /** The value that the first side to ask gave for this key, so that all sides do the same. */
+  @Internal
+  boolean agreed(String key, boolean own) throws BenchmarkFailure;
 
   /** Records the version of the toolchain with the results. */
   void usedVersion(String version);

@@ -5,7 +5,9 @@ import dev.benchline.core.Internal;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** One side's share of one pair. Its processes are stopped, and its files deleted, when it ends. */
@@ -16,6 +18,33 @@ public interface Round {
    */
   @CanIgnoreReturnValue
   Path run(Command command) throws BenchmarkFailure;
+
+  /**
+   * A process that has ended.
+   *
+   * @param output a file with its standard output
+   * @param nanos its wall time; NaN if it failed
+   * @param cpuNanos the same for its CPU time
+   */
+  @Internal
+  record Ended(Path output, double nanos, double cpuNanos, Optional<BenchmarkFailure> failure) {
+    /** Itself, unless it failed. */
+    @CanIgnoreReturnValue
+    public Ended succeeded() throws BenchmarkFailure {
+      if (failure.isPresent()) {
+        throw failure.get();
+      }
+      return this;
+    }
+  }
+
+  /** As {@link #run}, but a failure is a value. */
+  @Internal
+  Ended attempt(Command command);
+
+  /** The same, with a shorter time limit than the user's. */
+  @Internal
+  Ended attempt(Command command, Duration within);
 
   /** A place for a file or folder that a process is to write. */
   Path newPath(String name);

@@ -1,6 +1,7 @@
 package dev.benchline.runner.harness;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Streams;
@@ -11,6 +12,7 @@ import dev.benchline.runner.build.FileKinds;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -19,7 +21,7 @@ import java.util.stream.Stream;
 public record SourceSearch(Pattern name, Pattern content) {
   private static final Pattern VENDORED =
       Pattern.compile(
-          "(?i)\\..*|node_modules|site-packages|vendor(ed)?|third[_-]?party|3rd[_-]?party|externals?|extern|_?deps|testdata");
+          "(?i)\\..*|node_modules|site-packages|vendor(ed)?|third[_-]?party|3rd[_-]?party|externals?|extern|_?deps|subprojects|testdata");
   private static final long LARGEST_SOURCE = 8 << 20;
 
   public static SourceSearch of(String name, String content) {
@@ -36,6 +38,11 @@ public record SourceSearch(Pattern name, Pattern content) {
    * environments are skipped.
    */
   public Stream<Path> in(Path folder) {
+    return files(folder).filter(this::matches);
+  }
+
+  /** The project's own files and folders below a folder. */
+  public static Stream<Path> files(Path folder) {
     Traverser<Path> files =
         Traverser.forTree(
             parent ->
@@ -43,11 +50,19 @@ public record SourceSearch(Pattern name, Pattern content) {
                     .map(parent::resolve)
                     .filter(child -> !Files.isDirectory(child) || isOwn(child))
                     .toList());
-    return Streams.stream(files.depthFirstPreOrder(folder)).filter(this::matches);
+    return Streams.stream(files.depthFirstPreOrder(folder));
   }
 
   public boolean findsAnyIn(Path folder) {
     return in(folder).findFirst().isPresent();
+  }
+
+  /** The nearest folder, from the file's own up to {@code top}, that has a file of this name. */
+  public static Optional<Path> enclosing(Path file, String manifest, Path top) {
+    return Stream.iterate(
+            file.getParent(), folder -> folder != null && folder.startsWith(top), Path::getParent)
+        .filter(folder -> Files.isRegularFile(folder.resolve(manifest)))
+        .findFirst();
   }
 
   /** Whether a relative path leads into vendored or third-party code. */
@@ -71,6 +86,20 @@ public record SourceSearch(Pattern name, Pattern content) {
     } catch (IOException unreadable) {
       return "";
     }
+  }
+
+  /** What a process printed, in which any bytes may stand. Empty if it never started. */
+  public static String printed(Path output) {
+    try {
+      return new String(Files.readAllBytes(output), UTF_8);
+    } catch (IOException neverWritten) {
+      return "";
+    }
+  }
+
+  /** The user's filter, if it means the same to every framework. */
+  public static Optional<String> portable(Optional<Pattern> filter) {
+    return filter.map(Pattern::pattern).filter(text -> text.matches("[\\w/:<>,^$|().*+-]+"));
   }
 
   /** A pattern for this text alone, in the syntax that POSIX, Go, Rust and Java have in common. */

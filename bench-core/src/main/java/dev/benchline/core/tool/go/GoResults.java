@@ -46,6 +46,15 @@ public final class GoResults implements Format<List<Run>> {
           "(?m)^(Benchmark\\S*+[ \t]++\\d++[ \t]|goos: |--- FAIL: Benchmark|FAIL\t\\S++ \\[)");
   private static final Pattern ENDING = Pattern.compile("--- (FAIL|SKIP): (Benchmark\\S*)");
   private static final Pattern PROCESSORS = Pattern.compile("-\\d{1,9}$");
+
+  /** What a benchmark prints may stand before Go's own words, on the same line. */
+  private static final Pattern AFTER_OUTPUT =
+      Pattern.compile("^(?!Benchmark|\\s{4}|--- ).*?(?=Benchmark\\S*+ *+\t|goos: \\w++$)");
+
+  /** Figures as Go prints them: the iterations, and a tab before each value. */
+  private static final Pattern FIGURES =
+      Pattern.compile("(?<!\\d)\\d++(?:\t *+[-+\\w.]++ \\S++)++\\s*+$");
+
   private static final Splitter FIELDS = Splitter.on(CharMatcher.whitespace()).omitEmptyStrings();
   private static final int MAX_MESSAGE_LINES = 20;
 
@@ -94,7 +103,11 @@ public final class GoResults implements Format<List<Run>> {
 
     private @Nullable Ending logging;
 
-    void take(String line) {
+    /** Whether tabs part its figures, as they do unless the text was pasted. */
+    private boolean hasTabs;
+
+    void take(String printed) {
+      String line = AFTER_OUTPUT.matcher(printed).replaceFirst("");
       List<String> fields = FIELDS.splitToList(line);
       trouble.take(line);
       Matcher ending = ENDING.matcher(line);
@@ -122,14 +135,15 @@ public final class GoResults implements Format<List<Run>> {
         rises.put(fields.get(1), fields.contains("better=higher"));
       } else if (first.startsWith("Benchmark") && line.startsWith(first)) {
         running = new Name(inPackage, first);
+        hasTabs = line.contains("\t");
         if (fields.size() > 1) {
           unfinished.add(running);
-          takeFigures(running, fields.subList(1, fields.size()));
+          takeFigures(running, line.substring(first.length()));
         }
       } else if (running != null && line.contains("panic: ")) {
         end(running, true).log.add(line.strip());
       } else if (running != null) {
-        takeFigures(running, fields);
+        takeFigures(running, line);
       }
     }
 
@@ -169,6 +183,15 @@ public final class GoResults implements Format<List<Run>> {
       running = null;
       logging = endings.computeIfAbsent(name, unused -> new Ending(failed, new ArrayList<>()));
       return logging;
+    }
+
+    private void takeFigures(Name name, String text) {
+      Matcher own = FIGURES.matcher(text);
+      if (own.find()) {
+        takeFigures(name, FIELDS.splitToList(own.group().replaceFirst("^\\d+", "1")));
+      } else if (!hasTabs || text.contains(" ns/op")) {
+        takeFigures(name, FIELDS.splitToList(text));
+      }
     }
 
     /** An iteration count, then pairs of a value and a unit. */

@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import dev.benchline.core.JsonFields;
 import dev.benchline.core.importer.ImportedRun;
+import dev.benchline.core.importer.Namesakes;
 import dev.benchline.core.importer.Scale;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
@@ -62,6 +63,26 @@ public final class GoogleBenchmarkResults implements Format<List<Run>> {
   }
 
   static List<Run> read(List<JsonFields> rows, ImportedRun figures) {
+    byBenchmark(rows)
+        .forEach((name, own) -> benchmark(ImportedRun.series(name, "", Series.TIME), own, figures));
+    return figures.asOneRun();
+  }
+
+  /** The iterations of a repetition of each benchmark, unless it has only aggregates. */
+  public static Map<String, Long> iterations(InputFile file) {
+    Map<String, Long> iterations = new HashMap<>();
+    byBenchmark(file.json().objects("benchmarks"))
+        .forEach(
+            (name, own) ->
+                own.stream()
+                    .filter(row -> !isAggregate(row))
+                    .forEach(row -> iterations.put(name, row.node().path("iterations").asLong())));
+    return iterations;
+  }
+
+  /** Benchmarks that were registered under one name are numbered in that order. */
+  private static Map<String, List<JsonFields>> byBenchmark(List<JsonFields> rows) {
+    Map<String, List<JsonFields>> benchmarks = new LinkedHashMap<>();
     // The rows of a complexity fit have no time of their own.
     rows.stream()
         .filter(row -> !Set.of("BigO", "RMS").contains(row.text("aggregate_name", "")))
@@ -69,24 +90,16 @@ public final class GoogleBenchmarkResults implements Format<List<Run>> {
             groupingBy(
                 row -> row.text("run_name", row.text("name")),
                 LinkedHashMap::new,
-                Collectors.toList()))
-        .forEach((name, own) -> namesakes(name, own, figures));
-    return figures.asOneRun();
-  }
-
-  /** Benchmarks that were registered under one name are numbered in that order. */
-  private static void namesakes(String name, List<JsonFields> rows, ImportedRun figures) {
-    int count = 0;
-    for (List<JsonFields> own :
-        rows.stream()
-            .collect(
-                groupingBy(GoogleBenchmarkResults::registration, TreeMap::new, Collectors.toList()))
-            .values()) {
-      benchmark(
-          ImportedRun.series(++count == 1 ? name : name + " #" + count, "", Series.TIME),
-          own,
-          figures);
-    }
+                groupingBy(
+                    GoogleBenchmarkResults::registration, TreeMap::new, Collectors.toList())))
+        .forEach(
+            (name, namesakes) -> {
+              int place = 0;
+              for (List<JsonFields> own : namesakes.values()) {
+                benchmarks.put(Namesakes.name(name, ++place), own);
+              }
+            });
+    return benchmarks;
   }
 
   private static long registration(JsonFields row) {

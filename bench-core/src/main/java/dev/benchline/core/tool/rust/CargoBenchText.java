@@ -4,6 +4,7 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.benchline.core.file.TextLines;
 import dev.benchline.core.importer.ImportedRun;
+import dev.benchline.core.importer.Namesakes;
 import dev.benchline.core.importer.Scale;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
@@ -143,8 +144,7 @@ public final class CargoBenchText implements Format<List<Run>> {
     /** Two targets may each have a benchmark of one name. */
     private Series next(String name) {
       running = "";
-      int earlier = names.add(name, 1);
-      return ImportedRun.series(earlier == 0 ? name : name + " #" + (earlier + 1), "", Series.TIME);
+      return ImportedRun.series(Namesakes.name(name, names.add(name, 1) + 1), "", Series.TIME);
     }
 
     private static double number(Matcher found, int group) {

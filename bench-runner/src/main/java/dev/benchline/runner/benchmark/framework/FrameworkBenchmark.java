@@ -2,12 +2,10 @@ package dev.benchline.runner.benchmark.framework;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
-import com.google.common.primitives.Doubles;
 import dev.benchline.core.pair.ProbeOnly;
 import dev.benchline.core.pair.SideInspector;
 import dev.benchline.core.result.Measurement;
@@ -23,40 +21,44 @@ import dev.benchline.runner.benchmark.Result;
 import dev.benchline.runner.benchmark.Turns;
 import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.harness.Pace;
 import dev.benchline.runner.harness.ShortLoops;
 import dev.benchline.runner.harness.SourceSearch;
 import dev.benchline.runner.probe.ProfilingProbe;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** One benchmark of a harness, or all those of a set that share their process. */
 final class FrameworkBenchmark implements Benchmark {
-  private static final double LONGEST_LOOP_NANOS = 1e9;
   private static final Duration ENOUGH_TURNS = Duration.ofMillis(60);
 
   private final HarnessBuild build;
   private final BenchmarkSet set;
 
-  /** As the harness names them, by their labels. */
-  private final Map<String, Series> listed;
+  /** As the set lists them, by the labels under which they are recorded. */
+  private final Map<String, Series> listed = new LinkedHashMap<>();
 
-  private final Map<String, Loop> loops = new HashMap<>();
+  private final List<Series> timings = new ArrayList<>();
+  private final Map<String, Pace> paces = new HashMap<>();
 
-  /** How many iterations make a sample, and what one of them took. */
-  private record Loop(long iterations, double iterationNanos) {}
-
-  FrameworkBenchmark(HarnessBuild build, BenchmarkSet set, List<Series> listed) {
+  /** {@code recorded} gives the series of each benchmark, which no other set has. */
+  FrameworkBenchmark(
+      HarnessBuild build, BenchmarkSet set, List<Series> names, UnaryOperator<Series> recorded) {
     this.build = build;
     this.set = set;
-    this.listed =
-        listed.stream()
-            .collect(toMap(Series::label, one -> one, (first, later) -> first, LinkedHashMap::new));
+    for (Series own : names) {
+      Series timing = build.named(recorded.apply(own));
+      if (listed.putIfAbsent(timing.label(), own) == null) {
+        timings.add(timing);
+      }
+    }
   }
 
   @Override
@@ -73,12 +75,12 @@ final class FrameworkBenchmark implements Benchmark {
 
   @Override
   public boolean isPartOf(String name) {
-    return name.equals(build.name()) || name.equals(set.name());
+    return name.equals(build.name()) || name.equals(set.name()) || name.equals(set.part());
   }
 
   @Override
   public List<Series> timings() {
-    return listed.values().stream().map(build::named).toList();
+    return List.copyOf(timings);
   }
 
   @Override
@@ -108,13 +110,13 @@ final class FrameworkBenchmark implements Benchmark {
 
   @Override
   public Optional<SideInspector> inspector(Series timing, String side) {
-    if (!loops.containsKey(timing.label())) {
+    if (!paces.containsKey(timing.label())) {
       try (Instance once = open(Placement.ANYWHERE, this)) {
         var unused = once.sample(timing);
       }
     }
-    return Optional.ofNullable(loops.get(timing.label()))
-        .map(loop -> new FrameworkTarget(build, set, own(timing), loop.iterationNanos))
+    return Optional.ofNullable(paces.get(timing.label()))
+        .map(pace -> new FrameworkTarget(build, set, own(timing), pace.iterationNanos()))
         .map(target -> new ProbeOnly(new ProfilingProbe(target, build.job())));
   }
 
@@ -169,19 +171,22 @@ final class FrameworkBenchmark implements Benchmark {
     }
 
     private List<Measurement> measure(Series timing) throws BenchmarkFailure {
-      List<Loop> known =
-          Stream.of(loops, partner.loops)
+      List<Pace> known =
+          Stream.of(paces, partner.paces)
               .flatMap(side -> Stream.ofNullable(side.get(timing.label())))
               .toList();
-      long iterations = known.isEmpty() ? set.calibrate(own(timing), round) : agreed(known);
+      Pace pace =
+          known.isEmpty()
+              ? set.pace(own(timing), round)
+              : known.get(0).beside(Iterables.getLast(known));
       List<Measurement> read =
-          set.sample(own(timing), iterations, round).stream()
+          set.sample(own(timing), pace, round).stream()
               .sorted(comparing(one -> !one.series().isTime()))
               .toList();
       if (read.isEmpty() || !read.get(0).series().isTime()) {
         throw new BenchmarkFailure(Outcome.Cause.ERROR, "it ran, and gave no time");
       } else if (known.isEmpty() && read.get(0).best().isPresent()) {
-        loops.put(timing.label(), new Loop(iterations, ShortLoops.best(read)));
+        paces.put(timing.label(), pace.withIterationNanos(ShortLoops.best(read)));
       }
       return read.stream()
           .map(
@@ -193,23 +198,8 @@ final class FrameworkBenchmark implements Benchmark {
                       one.best().isPresent()
                           ? new Outcome.Measured(Samples.of(one.best().getAsDouble()))
                           : one.outcome(),
-                      Map.of()))
+                      one.details()))
           .toList();
-    }
-
-    /**
-     * A side that needs long loops to show all its work gets them, unless they take the other very
-     * long.
-     */
-    private static long agreed(List<Loop> sides) {
-      LongSummaryStatistics iterations =
-          sides.stream().mapToLong(Loop::iterations).summaryStatistics();
-      double slower = sides.stream().mapToDouble(Loop::iterationNanos).max().orElseThrow();
-      return (long)
-          Doubles.constrainToRange(
-              LONGEST_LOOP_NANOS / slower,
-              (double) iterations.getMin(),
-              (double) iterations.getMax());
     }
 
     @Override

@@ -26,6 +26,7 @@ import dev.benchline.runner.exec.Heartbeat;
 import dev.benchline.runner.harness.BenchmarkSet;
 import dev.benchline.runner.harness.FoundHarness;
 import dev.benchline.runner.harness.OwnCommand;
+import dev.benchline.runner.harness.UnsupportedBenchmarks;
 import dev.benchline.runner.probe.Sources;
 import dev.benchline.runner.source.BenchmarkOverlay;
 import dev.benchline.runner.source.Checkout;
@@ -41,6 +42,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +57,7 @@ public final class HarnessBuild implements BenchmarkBuild {
   private final JobContext job;
   private final String machine;
   private final List<Benchmark> benchmarks = new ArrayList<>();
+  private final List<BenchmarkSet> usedSets = new ArrayList<>();
   private @Nullable HarnessTree side;
   private @Nullable Sources sources;
   private boolean hasLentFiles;
@@ -82,19 +85,22 @@ public final class HarnessBuild implements BenchmarkBuild {
     listings.forEach(listing -> listing.names.ifSucceeded().ifPresent(names::addAll));
     for (Listing listing : listings) {
       BenchmarkSet set = listing.set;
+      UnaryOperator<Series> recorded =
+          series -> names.count(series) == 1 ? series : BenchmarkSet.apart(series, set.name());
       List<Series> picked =
           listing.names.orElse(failure -> broken(set.name(), failure)).stream()
-              .filter(series -> suite.picks(series.benchmark()) || suite.picks(series.label()))
-              // Where two sets have a benchmark of one name, the name of each set becomes the
-              // dataset.
-              .map(
+              .filter(
                   series ->
-                      names.count(series) == 1
-                          ? series
-                          : BenchmarkSet.series(series.benchmark(), set.name()))
+                      suite.picks(series.benchmark())
+                          || suite.picks(series.label())
+                          || suite.picks(recorded.apply(series).label()))
               .toList();
+      if (!picked.isEmpty() || suite.filter == null) {
+        usedSets.add(set);
+      }
       Lists.partition(picked, set.sharesProcess() ? Integer.MAX_VALUE : 1)
-          .forEach(together -> benchmarks.add(new FrameworkBenchmark(this, set, together)));
+          .forEach(
+              together -> benchmarks.add(new FrameworkBenchmark(this, set, together, recorded)));
     }
     return benchmarks;
   }
@@ -148,6 +154,7 @@ public final class HarnessBuild implements BenchmarkBuild {
             ? found.harness().build(side)
             : List.of();
 
+    UnsupportedBenchmarks.in(files.root()).forEach(side::warn);
     files.requireNamedBy(variant);
     return sets.stream().map(this::list).toList();
   }
@@ -204,7 +211,14 @@ public final class HarnessBuild implements BenchmarkBuild {
 
   /** Empty if nothing could be built. */
   public List<OwnCommand> ownCommands(Path results) throws BenchmarkFailure {
-    return side == null ? List.of() : found.harness().ownCommands(side, results);
+    if (side == null) {
+      return List.of();
+    }
+    List<OwnCommand> commands = new ArrayList<>(found.harness().ownCommands(side, results));
+    for (BenchmarkSet set : usedSets) {
+      set.ownCommand(results.resolve("set-" + commands.size())).ifPresent(commands::add);
+    }
+    return commands;
   }
 
   public String name() {

@@ -1,5 +1,6 @@
 package dev.benchline.runner.benchmark.framework;
 
+import com.google.common.collect.Comparators;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.store.Workspace;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -41,20 +43,34 @@ final class HarnessRound implements Round, AutoCloseable {
 
   @Override
   public Path run(Command command) throws BenchmarkFailure {
+    return attempt(command).succeeded().output();
+  }
+
+  @Override
+  public Ended attempt(Command command) {
+    return attempt(command, limit);
+  }
+
+  @Override
+  public Ended attempt(Command command, Duration within) {
     Path output = newPath("output");
     try {
-      sawParallelWork(
-          new Launcher(tool.apply(command), command.toString(), limit, job)
-                  .at(placement)
-                  .copyingOutputTo(output)
-                  .time()
-                  .get(0)
-                  .parallelism()
-              == Launcher.Parallelism.PARALLEL_OR_UNKNOWN);
-      return output;
+      Launcher.Timing timing =
+          new Launcher(tool.apply(command), command.toString(), Comparators.min(limit, within), job)
+              .at(placement)
+              .copyingOutputTo(output)
+              .time()
+              .get(0);
+      sawParallelWork(timing.parallelism() == Launcher.Parallelism.PARALLEL_OR_UNKNOWN);
+      return new Ended(
+          output, timing.nanos(), timing.userNanos() + timing.systemNanos(), Optional.empty());
     } catch (BenchmarkFailure e) {
-      throw new BenchmarkFailure(
-          e.outcome().cause(), (e.outcome().message().strip() + "\n" + Excerpt.of(output)).strip());
+      String message = (e.outcome().message().strip() + "\n" + Excerpt.of(output)).strip();
+      return new Ended(
+          output,
+          Double.NaN,
+          Double.NaN,
+          Optional.of(new BenchmarkFailure(e.outcome().cause(), message)));
     }
   }
 

@@ -108,6 +108,11 @@ final class HarnessTree implements HarnessSide {
   }
 
   @Override
+  public boolean agreed(String key, boolean own) throws BenchmarkFailure {
+    return tools().once(List.of(found.name(), key), Boolean.class, () -> own);
+  }
+
+  @Override
   public void usedVersion(String used) {
     version = used.strip().lines().findFirst().orElse("");
   }

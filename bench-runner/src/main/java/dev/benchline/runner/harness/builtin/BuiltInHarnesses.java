@@ -8,6 +8,7 @@ import dev.benchline.runner.harness.Harness;
 import dev.benchline.runner.harness.cargo.CargoHarness;
 import dev.benchline.runner.harness.cmake.CmakeHarness;
 import dev.benchline.runner.harness.go.GoHarness;
+import dev.benchline.runner.harness.meson.MesonHarness;
 import dev.benchline.runner.harness.pytest.PytestHarness;
 
 /** Binds Benchline's own harnesses. */
@@ -24,6 +25,8 @@ public final class BuiltInHarnesses extends AbstractModule {
             new CargoHarness(),
             "cmake",
             new CmakeHarness(),
+            "meson",
+            new MesonHarness(),
             "pytest",
             new PytestHarness()));
   }

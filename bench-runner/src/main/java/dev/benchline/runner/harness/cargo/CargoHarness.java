@@ -1,12 +1,12 @@
 package dev.benchline.runner.harness.cargo;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.benchline.core.JsonFields;
+import com.google.common.collect.Lists;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.build.Elf;
 import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.harness.BrokenSet;
 import dev.benchline.runner.harness.Harness;
 import dev.benchline.runner.harness.HarnessSide;
 import dev.benchline.runner.harness.Shim;
@@ -14,19 +14,19 @@ import dev.benchline.runner.harness.SourceSearch;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** Builds the targets that use criterion or libtest. The variant's flags go to {@code rustc}. */
+/**
+ * Builds the targets that use criterion or libtest, in every workspace. The variant's flags go to
+ * {@code rustc}.
+ */
 public final class CargoHarness implements Harness {
-  private static final SourceSearch BENCHMARKS =
-      SourceSearch.of(
-          ".*\\.rs", "\\bcriterion_(main|group)!|\\bCriterion::default\\b|^\\s*#\\[bench\\]");
-  private static final SourceSearch LIBTEST =
-      SourceSearch.of(".*\\.rs", "^\\s*#\\[bench\\]|^\\s*#!\\[feature\\(.*\\btest\\b");
+  private static final String MANIFEST = "Cargo.toml";
 
   @Override
   public String description() {
@@ -35,12 +35,23 @@ public final class CargoHarness implements Harness {
 
   @Override
   public boolean recognises(Path folder) {
-    return Files.isRegularFile(folder.resolve("Cargo.toml")) && BENCHMARKS.findsAnyIn(folder);
+    return cratesWithBenchmarks(folder).findAny().isPresent();
+  }
+
+  private static Stream<Path> cratesWithBenchmarks(Path folder) {
+    return SourceSearch.files(folder)
+        .filter(CargoHarness::hasBenchmarks)
+        .flatMap(file -> SourceSearch.enclosing(file, MANIFEST, folder).stream())
+        .distinct();
+  }
+
+  private static boolean hasBenchmarks(Path file) {
+    return CrateSources.CRITERION.matches(file) || CrateSources.LIBTEST.matches(file);
   }
 
   @Override
   public boolean holdsBenchmarks(Path file) {
-    return file.toString().contains("/benches/") && BENCHMARKS.matches(file);
+    return file.toString().contains("/benches/") && hasBenchmarks(file);
   }
 
   @Override
@@ -52,70 +63,92 @@ public final class CargoHarness implements Harness {
 
   @Override
   public List<BenchmarkSet> build(HarnessSide side) throws BenchmarkFailure {
-    Cargo cargo = new Cargo(side);
-    Map<JsonFields, List<String>> selections = new LinkedHashMap<>();
-    for (JsonFields crate : cargo.ownCrates()) {
-      List<String> targets =
-          crate.objects("targets").stream().flatMap(target -> select(target, cargo, side)).toList();
-      if (!targets.isEmpty()) {
-        selections.put(crate, targets);
-      }
-    }
     List<BenchmarkSet> sets = new ArrayList<>();
-    for (Cargo.Built built : cargo.build(selections)) {
-      Command run =
-          side.command(List.of(built.executable().toString(), "--bench"))
-              .then(side.variant().serverOptions())
-              .in(built.crateFolder())
-              .with(Map.of("CARGO_MANIFEST_DIR", built.crateFolder().toString()));
-      if (Elf.holdsText(built.executable(), "CRITERION_")) {
-        Command failingOnExit =
-            Shim.preloaded(CriterionTarget.class, "fail_on_exit.c", run, side)
-                .with(Map.of("BENCHLINE_LISTED", built.executable().toString()));
-        sets.add(
-            new CriterionTarget(
-                built.name(), run, failingOnExit.environment(), cargo.hasCriterionBefore04()));
-      } else if (Elf.holdsText(built.executable(), "RUST_TEST_THREADS")) {
-        sets.add(
-            new LibtestTarget(
-                built.name(),
-                run,
-                Shim.preloaded(LibtestTarget.class, "libtest_clock.c", run, side),
-                new HashSet<>()));
-      } else {
-        side.warn(
-            built.name()
-                + " uses neither criterion nor libtest, and is left out; measure it with --build and --run");
+    Set<Path> pending = new LinkedHashSet<>();
+    if (Files.isRegularFile(side.folder().resolve(MANIFEST))) {
+      pending.add(side.folder());
+    }
+    cratesWithBenchmarks(side.folder()).forEach(pending::add);
+    while (!pending.isEmpty()) {
+      Path folder = pending.iterator().next();
+      pending.remove(folder);
+      try {
+        Cargo cargo = new Cargo(folder, side);
+        side.usedVersion(cargo.version());
+        cargo.ownCrates().forEach(crate -> pending.remove(Cargo.folderOf(crate)));
+        sets.addAll(setsOf(cargo, side));
+      } catch (BenchmarkFailure e) {
+        if (folder.equals(side.folder())) {
+          throw e;
+        }
+        sets.add(new BrokenSet(side.folder().relativize(folder.resolve(MANIFEST)).toString(), e));
       }
     }
     return sets;
   }
 
-  /**
-   * The options of {@code cargo bench} that build a target, if it has benchmarks that this
-   * toolchain can build.
-   */
-  private static Stream<String> select(JsonFields target, Cargo cargo, HarnessSide side) {
-    Path source = Path.of(target.text("src_path"));
-    List<String> kinds = target.texts("kind");
-    boolean isBench = kinds.contains("bench");
-    boolean usesLibtest =
-        isBench
-            ? LIBTEST.matches(source)
-            : kinds.stream().anyMatch(kind -> kind.endsWith("lib"))
-                && SourceSearch.of(".*\\.rs", "^\\s*#\\[bench\\]")
-                    .findsAnyIn(requireNonNull(source.getParent()));
-    if (usesLibtest && !cargo.allowsUnstable()) {
-      side.warn(
-          "the libtest benchmarks of "
-              + target.text("name")
-              + " need a nightly toolchain, and are left out; set RUSTUP_TOOLCHAIN=nightly to run them");
-      return Stream.empty();
+  private static List<BenchmarkSet> setsOf(Cargo cargo, HarnessSide side) throws BenchmarkFailure {
+    List<Cargo.Selection> selections =
+        cargo.ownCrates().stream()
+            .flatMap(
+                crate -> new CrateSources(crate, side).selections(cargo.allowsUnstable()).stream())
+            .toList();
+    List<BenchmarkSet> sets = new ArrayList<>();
+    for (Map.Entry<Cargo.Selection, Attempt<List<Cargo.Built>>> entry :
+        cargo.build(selections).entrySet()) {
+      Cargo.Selection selection = entry.getKey();
+      String part =
+          String.join(
+              "+",
+              Lists.asList(
+                  selection.crate().text("name"), selection.features().toArray(String[]::new)));
+      BenchmarkFailure failure = entry.getValue().failure();
+      if (failure == null) {
+        for (Cargo.Built built : entry.getValue().get()) {
+          new CrateSources(selection.crate(), side).nameFeaturesOff(built);
+          setOf(selection.crate().text("name") + "/" + built.target(), part, built, cargo, side)
+              .ifPresent(sets::add);
+        }
+      } else {
+        sets.add(new BrokenSet(part, failure));
+      }
     }
-    return isBench
-        ? Stream.concat(
-            Stream.of("--bench=" + target.text("name")),
-            target.texts("required-features").stream().map(feature -> "--features=" + feature))
-        : usesLibtest ? Stream.of("--lib") : Stream.empty();
+    return sets;
+  }
+
+  private static Optional<BenchmarkSet> setOf(
+      String name, String part, Cargo.Built built, Cargo cargo, HarnessSide side)
+      throws BenchmarkFailure {
+    Command run = built.executable();
+    Path executable = Path.of(run.words().get(0));
+    boolean isLibtest = Elf.holdsText(executable, "RUST_TEST_THREADS");
+    if (isLibtest
+        && !CrateSources.LIBTEST.matches(built.source())
+        && CrateSources.CRITERION.matches(built.source())) {
+      side.warn(
+          "the benchmarks of %s are left out, as by cargo bench; give Cargo.toml a [[bench]] with name = \"%s\" and harness = false"
+              .formatted(side.folder().relativize(built.source()), built.target()));
+    } else if (Elf.holdsText(executable, "CRITERION_")) {
+      Criterion criterion =
+          new Criterion(
+              run,
+              preloaded("fail_on_exit.c", run, side).environment(),
+              cargo.hasCriterionBefore04());
+      return Optional.of(new CriterionTarget(name, part, criterion, built.own(), side));
+    } else if (isLibtest) {
+      return Optional.of(
+          new LibtestTarget(name, part, run, preloaded("libtest_clock.c", run, side), built.own()));
+    } else {
+      side.warn(
+          name
+              + " uses neither criterion nor libtest, and is left out; measure it with --build and --run");
+    }
+    return Optional.empty();
+  }
+
+  private static Command preloaded(String library, Command run, HarnessSide side)
+      throws BenchmarkFailure {
+    return Shim.preloaded(CargoHarness.class, library, run, side)
+        .with(Map.of("BENCHLINE_EXECUTABLE", run.words().get(0)));
   }
 }

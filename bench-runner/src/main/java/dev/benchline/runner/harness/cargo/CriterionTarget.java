@@ -1,114 +1,184 @@
 package dev.benchline.runner.harness.cargo;
 
-import dev.benchline.core.JsonFields;
+import com.google.common.collect.Sets;
+import com.google.common.primitives.Doubles;
 import dev.benchline.core.code.Loop;
-import dev.benchline.core.file.InputPaths;
-import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Series;
-import dev.benchline.core.suite.SourceText;
+import dev.benchline.core.tool.rust.CriterionResults;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.harness.HarnessSide;
+import dev.benchline.runner.harness.OwnCommand;
+import dev.benchline.runner.harness.Pace;
+import dev.benchline.runner.harness.PacedSet;
 import dev.benchline.runner.harness.Round;
 import dev.benchline.runner.harness.ShortLoops;
 import dev.benchline.runner.harness.SourceSearch;
 import dev.benchline.runner.probe.Counting;
-import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * An executable of criterion. Before 0.4 it takes only whole seconds for its times. The variables
- * {@code failingOnExit} make a call of {@code exit} fail, since nothing marks the end of its list.
- */
-record CriterionTarget(
-    String name, Command executable, Map<String, String> failingOnExit, boolean wholeSeconds)
-    implements BenchmarkSet {
+/** The benchmarks of one executable of criterion. A pace of one loop stands for its quick mode. */
+final class CriterionTarget implements PacedSet {
   /** The share of {@code --profile-time} that criterion's last loop takes, roughly. */
   private static final double PROFILED_SHARE = 0.7;
 
-  private static final Pattern LISTED = Pattern.compile("(?m)^(.*): bench(mark)?$");
+  private static final int LOOPS = 10;
+  private static final double WARM_UP_NANOS = 1e6;
+
+  /** A brief sample that takes longer than this is better taken in the quick mode. */
+  private static final double QUICK_NANOS = 250e6;
+
+  private static final Duration NO_LIMIT = ChronoUnit.FOREVER.getDuration();
+
+  private final String name;
+  private final String part;
+  private final Criterion criterion;
+  private final Command own;
+  private final HarnessSide side;
+  private double startNanos;
+  private boolean isSlowToStart;
+
+  /** Where a process is shared: the benchmarks that the latest round was asked for. */
+  private Set<String> wanted = new LinkedHashSet<>();
+
+  CriterionTarget(String name, String part, Criterion criterion, Command own, HarnessSide side) {
+    this.own = own;
+    this.name = name;
+    this.part = part;
+    this.criterion = criterion;
+    this.side = side;
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public String part() {
+    return part;
+  }
 
   @Override
   public List<Series> list(Round round) throws BenchmarkFailure {
-    return listed(
-        round.run(in(round.newPath("criterion")).with(failingOnExit).then(List.of("--list"))));
+    Criterion.Listing listing = criterion.list(round);
+    startNanos = listing.startNanos();
+    isSlowToStart = side.agreed(name, startNanos > QUICK_NANOS);
+    listing.names().stream()
+        .filter(side.filter().map(Pattern::asPredicate).orElse(any -> true))
+        .forEach(wanted::add);
+    return listing.names().stream().map(one -> BenchmarkSet.series(one, "")).toList();
   }
 
-  /** libtest lists its benchmarks in the same way. */
-  static List<Series> listed(Path output) {
-    return LISTED
-        .matcher(SourceText.read(output))
-        .results()
-        .map(line -> BenchmarkSet.series(line.group(1), ""))
-        .distinct()
-        .toList();
-  }
-
-  /** Gives the microseconds of a loop. */
+  /** Every process does the set-up of all the benchmarks, whichever it is to run. */
   @Override
-  public long calibrate(Series benchmark, Round round) throws BenchmarkFailure {
-    return wholeSeconds
-        ? 1
-        : ShortLoops.lengthFor(
-            (long) ShortLoops.SHORT_NANOS / 1000,
-            micros -> ShortLoops.best(sample(benchmark, micros, round)));
+  public boolean sharesProcess() {
+    return isSlowToStart;
   }
 
   @Override
-  public List<Measurement> sample(Series benchmark, long micros, Round round)
+  public Pace pace(Series benchmark, Round round) throws BenchmarkFailure {
+    Pace quick = Pace.of(1, 1);
+    if (criterion.isOld() || isSlowToStart) {
+      return quick;
+    }
+    Pace brief = new Pace(1, LOOPS, ShortLoops.SHORT_NANOS, 0);
+    Criterion.Results first;
+    try {
+      first = run(benchmark, brief, Duration.ofNanos((long) (2 * startNanos + QUICK_NANOS)), round);
+    } catch (BenchmarkFailure e) {
+      if (e.outcome().cause() == Outcome.Cause.TIMEOUT) {
+        return quick;
+      }
+      throw e;
+    }
+    CriterionResults.Loops loops = first.loops().get(benchmark.benchmark());
+    if (loops == null) {
+      return brief;
+    }
+    // criterion sizes its loops by its warm-up, so a slow first call makes them far too short.
+    boolean isCold = loops.totalNanos() < LOOPS * ShortLoops.SHORT_NANOS / 10;
+    double nanos = Math.max(Collections.min(loops.iterationNanos()), 1e-3);
+    Pace pace =
+        new Pace(
+            (long) Math.ceil(ShortLoops.SHORT_NANOS / nanos),
+            LOOPS,
+            nanos,
+            isCold ? Math.max(0, first.processNanos() - startNanos) : 0);
+    // The times of its group may be short too, and then no others can be had.
+    return first.processNanos() > startNanos + QUICK_NANOS / 4
+        ? pace
+        : pace.withIterations(
+            ShortLoops.lengthFor(
+                pace.iterations(),
+                length -> ShortLoops.best(sample(benchmark, pace.withIterations(length), round))));
+  }
+
+  @Override
+  public List<Measurement> sample(Series benchmark, Pace pace, Round round)
       throws BenchmarkFailure {
-    Path home = round.newPath("criterion");
-    round.run(
-        in(home)
-            .then(
-                List.of(
-                    "--warm-up-time",
-                    wholeSeconds ? "1" : "0.001",
-                    "--measurement-time",
-                    wholeSeconds ? "1" : BigDecimal.valueOf(10 * micros, 6).toPlainString(),
-                    "--sample-size",
-                    "10",
-                    "--nresamples",
-                    "2",
-                    "--noplot",
-                    "--",
-                    SourceSearch.exactly(benchmark.benchmark()))));
-    return Stream.of(home)
-        .filter(Files::isDirectory)
-        .flatMap(folder -> InputPaths.inFolder(folder).stream())
-        .filter(file -> file.endsWith("new/sample.json"))
-        .limit(1)
-        .map(
-            file -> {
-              JsonFields sample = new InputFile(file).json();
-              double[] counts = sample.numbers("iters");
-              double[] nanos = sample.numbers("times");
-              Arrays.setAll(nanos, i -> nanos[i] / counts[i]);
-              // Its loops grow longer one by one, and the first are far shorter than was asked.
-              return BenchmarkSet.timing(
-                  benchmark, Arrays.copyOfRange(nanos, nanos.length / 3, nanos.length));
-            })
+    CriterionResults.Loops loops = isSlowToStart ? shared(benchmark, round) : null;
+    if (loops == null) {
+      loops = run(benchmark, pace, NO_LIMIT, round).loops().get(benchmark.benchmark());
+    }
+    // Its loops grow longer one by one, and the first are far shorter than was asked.
+    return Stream.ofNullable(loops)
+        .map(CriterionResults.Loops::iterationNanos)
+        .map(nanos -> nanos.subList(nanos.size() / 3, nanos.size()))
+        .map(nanos -> BenchmarkSet.timing(benchmark, Doubles.toArray(nanos)))
         .toList();
   }
 
-  /**
-   * With no folder of its own, criterion would ask Cargo for one, and compare with what it finds
-   * there.
-   */
-  private Command in(Path home) {
-    return executable.with(
-        Map.of("CRITERION_HOME", home.toString(), "CARGO_TARGET_DIR", home.toString()));
+  /** Null if the round's process lacks it. If that process fails, each benchmark gets its own. */
+  private CriterionResults.@Nullable Loops shared(Series benchmark, Round round)
+      throws BenchmarkFailure {
+    Map<String, CriterionResults.Loops> all =
+        round.once(
+            this,
+            () -> {
+              String filter = Criterion.anyOf(Sets.union(wanted, Set.of(benchmark.benchmark())));
+              wanted = new LinkedHashSet<>();
+              try {
+                return criterion.run(criterion.quickly(), filter, NO_LIMIT, round).loops();
+              } catch (BenchmarkFailure ofOne) {
+                return Map.of();
+              }
+            });
+    wanted.add(benchmark.benchmark());
+    return all.get(benchmark.benchmark());
+  }
+
+  private Criterion.Results run(Series benchmark, Pace pace, Duration within, Round round)
+      throws BenchmarkFailure {
+    return criterion.run(
+        pace.loops() == LOOPS
+            ? Criterion.briefly(
+                WARM_UP_NANOS + 1.5 * pace.warmUpNanos(),
+                LOOPS * Math.max(pace.loopNanos(), ShortLoops.SHORT_NANOS))
+            : criterion.quickly(),
+        filterFor(benchmark),
+        within,
+        round);
+  }
+
+  private static String filterFor(Series benchmark) {
+    return Criterion.anyOf(List.of(benchmark.benchmark()));
   }
 
   @Override
@@ -126,16 +196,28 @@ record CriterionTarget(
         new Counting(
             Counting.Way.WITH_SET_UP,
             Optional.empty(),
-            (tool, wanted) -> {
+            (tool, iterations) -> {
               runOnly(benchmark, rounds.apply(tool), "--test");
               return 1;
             }));
   }
 
+  @Override
+  public Optional<OwnCommand> ownCommand(Path results) {
+    return Optional.of(
+        new OwnCommand(
+            name,
+            own.with(Map.of("CRITERION_HOME", results.toString()))
+                .then(List.of("--"))
+                .then(SourceSearch.portable(side.filter()).stream().toList()),
+            List.of(OwnCommand.Output.written(CriterionResults.NAME, results))));
+  }
+
   private void runOnly(Series benchmark, Round round, String... options) throws BenchmarkFailure {
     round.run(
-        in(round.newPath("criterion"))
+        criterion
+            .in(round.newPath("criterion"))
             .then(List.of(options))
-            .then(List.of("--", SourceSearch.exactly(benchmark.benchmark()))));
+            .then(List.of("--", filterFor(benchmark))));
   }
 }

@@ -3,41 +3,38 @@ package dev.benchline.runner.harness.go;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Doubles;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.common.util.concurrent.AtomicDouble;
 import dev.benchline.core.code.Loop;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
-import dev.benchline.core.suite.SourceText;
 import dev.benchline.core.tool.go.GoResults;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.harness.Calibration;
 import dev.benchline.runner.harness.EarlyExit;
+import dev.benchline.runner.harness.Pace;
+import dev.benchline.runner.harness.PacedSet;
 import dev.benchline.runner.harness.Round;
 import dev.benchline.runner.harness.ShortLoops;
 import dev.benchline.runner.harness.SourceSearch;
 import dev.benchline.runner.probe.Counting;
-import java.nio.file.Path;
+import java.nio.file.Files;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/**
- * One {@code Benchmark} function, with its sub-benchmarks. {@code roughNanos} has the rough time of
- * each that has been calibrated.
- */
-record GoFunction(
-    String inPackage,
-    String function,
-    Command executable,
-    int processors,
-    Map<String, Double> roughNanos)
-    implements BenchmarkSet {
+/** One {@code Benchmark} function of a package, with its sub-benchmarks. */
+record GoFunction(String inPackage, String function, Command executable, int processors)
+    implements PacedSet {
 
   /** A loop that allocates less never triggers garbage collection, which is part of its cost. */
   private static final double COLLECTED_BYTES = 16 << 20;
@@ -57,72 +54,105 @@ record GoFunction(
 
   private static final long MOST_ITERATIONS = 1_000_000_000;
 
+  private static final String UNTIMED =
+      "it reports no ns/op, so this is its process's time for each iteration";
+
+  /** What one process gave. */
+  private record Report(List<Measurement> measured, Round.Ended process) {
+    Optional<Measurement> figure(String metric) {
+      return measured.stream().filter(one -> one.series().metric().equals(metric)).findAny();
+    }
+
+    double best(String metric) {
+      return figure(metric).map(one -> one.best().orElse(0)).orElse(0.0);
+    }
+  }
+
   @Override
   public String name() {
     return function + " " + inPackage;
   }
 
   @Override
+  public String part() {
+    return inPackage;
+  }
+
+  /** Only running a function shows its sub-benchmarks. One that fails leaves the others. */
+  @Override
   public List<Series> list(Round round) throws BenchmarkFailure {
-    return run(function, 1, 1, round).stream()
-        .map(Measurement::series)
-        .filter(Series::isTime)
-        .toList();
-  }
-
-  @Override
-  public long calibrate(Series benchmark, Round round) throws BenchmarkFailure {
-    double first = figure(run(benchmark.benchmark(), 1, 2, round), Series.TIME);
-    long iterations = 1;
-    double nanos = first;
-    double wanted = ShortLoops.SHORT_NANOS;
-    while (nanos > 0
-        && iterations < MOST_ITERATIONS
-        && (iterations * nanos < wanted || (iterations == 1 && nanos < LONGEST_LOOP_NANOS / 4))) {
-      iterations =
-          (long) Doubles.constrainToRange(1.2 * wanted / nanos, iterations + 1.0, MOST_ITERATIONS);
-      List<Measurement> loop = run(benchmark.benchmark(), iterations, 1, round);
-      nanos = figure(loop, Series.TIME);
-      double bytes = figure(loop, "B/op");
-      double collecting =
-          bytes > 0 && COLLECTED_BYTES / bytes * nanos < LONGEST_FOR_COLLECTING
-              ? COLLECTED_BYTES / bytes * nanos
-              : 0;
-      // A first iteration that is a little slower is only cold.
-      double setUp = first > 1.5 * nanos ? first - nanos : 0;
-      wanted =
-          Math.min(
-              LONGEST_LOOP_NANOS,
-              Doubles.max(ShortLoops.SHORT_NANOS, collecting, setUp / SET_UP_SHARE));
+    Round.Ended process = round.attempt(command(function, 1, 1));
+    List<Measurement> read = read(process);
+    List<String> failed =
+        read.stream()
+            .filter(one -> one.failure().isPresent())
+            .map(one -> one.series().benchmark())
+            .toList();
+    if (failed.stream().noneMatch(name -> name.contains("/")) || !endsWith(process, "FAIL")) {
+      requirePassed(process);
     }
-    long found = nanos >= wanted ? 1 : iterations;
-    roughNanos.put(benchmark.benchmark(), nanos);
-    return wanted > 4 * ShortLoops.SHORT_NANOS
-        ? found
-        : ShortLoops.lengthFor(found, length -> ShortLoops.best(sample(benchmark, length, round)));
-  }
-
-  private static double figure(List<Measurement> measured, String metric) {
-    return measured.stream()
-        .filter(one -> one.series().metric().equals(metric))
-        .flatMapToDouble(one -> one.best().stream())
-        .findAny()
-        .orElse(0);
+    return read.stream()
+        .map(one -> one.series().withMetric(Series.TIME))
+        .distinct()
+        .filter(one -> failed.stream().noneMatch(name -> name.startsWith(one.benchmark() + "/")))
+        .toList();
   }
 
   @Override
-  public List<Measurement> sample(Series benchmark, long iterations, Round round)
+  public Pace pace(Series benchmark, Round round) throws BenchmarkFailure {
+    AtomicDouble once = new AtomicDouble();
+    AtomicBoolean isTimed = new AtomicBoolean();
+    Pace pace =
+        Calibration.of(
+            tried -> {
+              Report report = run(benchmark, tried, round);
+              isTimed.set(report.figure(Series.TIME).isPresent());
+              List<Double> nanos =
+                  timed(benchmark, tried, report).stream()
+                      .filter(one -> one.series().isTime())
+                      .flatMap(one -> one.samples().stream())
+                      .flatMap(samples -> Arrays.stream(samples.toArray()).boxed())
+                      .toList();
+              double best = nanos.stream().mapToDouble(one -> one).min().orElse(0);
+              once.compareAndSet(0, best);
+              return new Calibration.Trial(
+                  nanos,
+                  report.process.nanos(),
+                  neededNanos(tried.iterations(), best, once.get(), report.best("B/op")));
+            },
+            MOST_LOOPS);
+    return isTimed.get() ? pace : pace.withLoops(1);
+  }
+
+  /** Go times what a function does before its loop, unless the function resets the timer. */
+  private static double neededNanos(long iterations, double nanos, double once, double bytes) {
+    double collecting =
+        bytes > 0 && COLLECTED_BYTES / bytes * nanos < LONGEST_FOR_COLLECTING
+            ? COLLECTED_BYTES / bytes * nanos
+            : 0;
+    if (iterations == 1) {
+      // It takes a second iteration to tell set-up from work.
+      return Math.max(collecting, nanos < LONGEST_LOOP_NANOS / 4 ? 1.5 * nanos : 0);
+    }
+    // A lone iteration that is a little slower is only cold.
+    double setUp = once > 1.5 * nanos ? once - nanos : 0;
+    return Math.min(LONGEST_LOOP_NANOS, Math.max(collecting, setUp / SET_UP_SHARE));
+  }
+
+  @Override
+  public List<Measurement> sample(Series benchmark, Pace pace, Round round)
       throws BenchmarkFailure {
-    return run(
-            benchmark.benchmark(),
-            iterations,
-            Math.min(
-                MOST_LOOPS,
-                ShortLoops.count(iterations * roughNanos.getOrDefault(benchmark.benchmark(), 0.0))),
-            round)
-        .stream()
-        .filter(one -> one.series().benchmark().equals(benchmark.benchmark()))
-        .toList();
+    return timed(benchmark, pace, run(benchmark, pace, round));
+  }
+
+  private static List<Measurement> timed(Series benchmark, Pace pace, Report report) {
+    if (report.measured.isEmpty() || report.figure(Series.TIME).isPresent()) {
+      return report.measured;
+    }
+    double nanos = report.process.nanos() / ((double) pace.iterations() * loopsOf(pace));
+    return Lists.asList(
+        BenchmarkSet.timing(benchmark, nanos).withNotes(List.of(UNTIMED)),
+        report.measured.toArray(Measurement[]::new));
   }
 
   @Override
@@ -130,8 +160,7 @@ record GoFunction(
       throws BenchmarkFailure {
     long iterations =
         (long) Doubles.constrainToRange(time.toNanos() / iterationNanos, 1, MOST_ITERATIONS);
-    return new Loop(
-        iterations * figure(run(benchmark.benchmark(), iterations, 1, round), Series.TIME), 0);
+    return new Loop(iterations * ShortLoops.best(sample(benchmark, iterations, round)), 0);
   }
 
   @Override
@@ -139,47 +168,66 @@ record GoFunction(
       Series benchmark, Function<UnaryOperator<Command>, Round> rounds) {
     // A loop of one iteration would be Go's first trial, which it does not make again.
     // With more processors, the scheduler spins for a number of instructions that never repeats.
-    GoFunction alone = new GoFunction(inPackage, function, executable, 1, roughNanos);
+    GoFunction alone = new GoFunction(inPackage, function, executable, 1);
     return Optional.of(
         new Counting(
             Counting.Way.DIFFERENCE,
             Optional.empty(),
-            (tool, wanted) ->
-                alone.run(benchmark.benchmark(), wanted + 1, 1, rounds.apply(tool)).size()));
+            (tool, wanted) -> alone.sample(benchmark, wanted + 1, rounds.apply(tool)).size()));
   }
 
-  @CanIgnoreReturnValue
-  private List<Measurement> run(String name, long iterations, int loops, Round round)
-      throws BenchmarkFailure {
-    String pattern =
-        Splitter.on('/').splitToStream(name).map(SourceSearch::exactly).collect(joining("/"));
-    Path output =
-        round.run(
-            executable
-                .then(
-                    List.of(
-                        "-test.run=^$",
-                        "-test.bench=" + pattern,
-                        "-test.benchtime=" + iterations + "x",
-                        "-test.count=" + loops,
-                        "-test.benchmem",
-                        "-test.cpu=" + processors))
-                .with(Map.of("GOMAXPROCS", Integer.toString(processors))));
-    if (SourceText.read(output).lines().noneMatch(line -> line.endsWith("PASS"))) {
-      throw EarlyExit.before("Go printed PASS");
-    }
+  /** The first call is inside the first loop, if that is a {@code b.Loop} or has one iteration. */
+  private static int loopsOf(Pace pace) {
+    return Math.max(pace.loops(), pace.warmUpNanos() > 0 ? 2 : 1);
+  }
+
+  private Report run(Series benchmark, Pace pace, Round round) throws BenchmarkFailure {
+    Round.Ended process =
+        round.attempt(command(benchmark.benchmark(), pace.iterations(), loopsOf(pace)));
+    requirePassed(process);
     // Pinned to one processor, the runtime's spinning threads would delay each other.
     round.sawParallelWork(processors > 1);
-    return GoResults.read(new InputFile(output), processors).measurements().stream()
-        .map(
-            one ->
-                new Measurement(
-                    BenchmarkSet.series(one.series().benchmark(), inPackage)
-                        .withMetric(one.series().metric()),
-                    "",
-                    one.unit(),
-                    one.outcome(),
-                    Map.of()))
-        .toList();
+    return new Report(
+        read(process).stream()
+            .filter(one -> one.series().benchmark().equals(benchmark.benchmark()))
+            .toList(),
+        process);
+  }
+
+  private Command command(String name, long iterations, int loops) {
+    String pattern =
+        Splitter.on('/').splitToStream(name).map(SourceSearch::exactly).collect(joining("/"));
+    return executable
+        .then(
+            List.of(
+                "-test.run=^$",
+                "-test.bench=" + pattern,
+                "-test.benchtime=" + iterations + "x",
+                "-test.count=" + loops,
+                "-test.benchmem",
+                "-test.cpu=" + processors))
+        .with(Map.of("GOMAXPROCS", Integer.toString(processors)));
+  }
+
+  private static void requirePassed(Round.Ended process) throws BenchmarkFailure {
+    if (!endsWith(process.succeeded(), "PASS")) {
+      throw EarlyExit.before("Go printed PASS");
+    }
+  }
+
+  private static boolean endsWith(Round.Ended process, String verdict) {
+    return SourceSearch.printed(process.output()).lines().anyMatch(line -> line.endsWith(verdict));
+  }
+
+  private List<Measurement> read(Round.Ended process) {
+    return Files.notExists(process.output())
+        ? List.of()
+        : GoResults.read(new InputFile(process.output()), processors).measurements().stream()
+            .map(
+                one ->
+                    one.in(
+                        BenchmarkSet.series(one.series().benchmark(), inPackage)
+                            .withMetric(one.series().metric())))
+            .toList();
   }
 }

@@ -1,34 +1,36 @@
 package dev.benchline.runner.harness.go;
 
-import com.google.common.base.Splitter;
+import com.google.common.collect.Collections2;
 import com.google.common.primitives.Ints;
-import dev.benchline.core.Hashes;
+import dev.benchline.core.tool.go.GoResults;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.harness.BrokenSet;
+import dev.benchline.runner.harness.EarlyExit;
 import dev.benchline.runner.harness.Harness;
 import dev.benchline.runner.harness.HarnessSide;
+import dev.benchline.runner.harness.OwnCommand;
 import dev.benchline.runner.harness.SourceSearch;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
 /**
- * Builds a test executable for each package that has benchmarks. The variant's flags go to {@code
- * go test}.
+ * Builds a test executable for each package that has benchmarks, in every module. The variant's
+ * flags go to {@code go test}.
  */
 public final class GoHarness implements Harness {
   private static final SourceSearch BENCHMARKS =
-      SourceSearch.of(".*_test\\.go", "^func (Benchmark(?![a-z])\\w*)\\(");
-
-  private record Listing(String importPath, Path folder, List<String> functions) {}
+      SourceSearch.of("[^_.].*_test\\.go", "^\\s*func\\s+Benchmark(?![a-z])");
+  private static final Pattern CONSTRAINT = Pattern.compile("(?m)^//go:build (.*\\S)");
+  private static final Pattern LISTED = Pattern.compile("(?mU)Benchmark\\w*$");
 
   @Override
   public String description() {
@@ -37,8 +39,15 @@ public final class GoHarness implements Harness {
 
   @Override
   public boolean recognises(Path folder) {
-    return Stream.of("go.mod", "go.work").map(folder::resolve).anyMatch(Files::isRegularFile)
-        && BENCHMARKS.findsAnyIn(folder);
+    return benchmarkFiles(folder).findAny().isPresent();
+  }
+
+  /** Go passes over the folders whose names start with an underscore. */
+  private static Stream<Path> benchmarkFiles(Path folder) {
+    return BENCHMARKS
+        .in(folder)
+        .filter(file -> !("/" + folder.relativize(file)).contains("/_"))
+        .filter(file -> SourceSearch.enclosing(file, "go.mod", folder).isPresent());
   }
 
   @Override
@@ -53,58 +62,97 @@ public final class GoHarness implements Harness {
 
   @Override
   public List<BenchmarkSet> build(HarnessSide side) throws BenchmarkFailure {
-    String go =
-        side.tools()
-            .require("go", side.variant(), "Install Go (Debian: apt install golang-go)")
-            .toString();
-    side.usedVersion(side.ask(side.command(List.of(go, "version"))));
-    List<Listing> packages = packages(go, side);
-    // A filter that names no function may name a sub-benchmark, which only running its function
-    // shows.
-    Predicate<String> named = side.filter().map(GoHarness::ofFunctions).orElse(function -> true);
-    Predicate<String> wanted =
-        packages.stream().flatMap(one -> one.functions.stream()).anyMatch(named)
-            ? named
-            : function -> true;
+    Command go = go(side);
+    side.usedVersion(side.ask(go.then(List.of("version"))));
+    List<Path> files = benchmarkFiles(side.folder()).toList();
     List<BenchmarkSet> sets = new ArrayList<>();
-    for (Listing one : packages) {
-      List<String> functions = one.functions.stream().filter(wanted).toList();
-      if (!functions.isEmpty()) {
-        Path executable =
-            side.buildFolder().resolve(Hashes.of(one.importPath).substring(0, 16) + ".test");
-        side.build(
-            side.command(
-                    List.of(
-                        go,
-                        "test",
-                        "-c",
-                        "-vet=off",
-                        "-buildvcs=false",
-                        "-o",
-                        executable.toString()))
-                .then(side.variant().flags())
-                .then(List.of(one.importPath)));
-        Command run =
-            side.command(List.of(executable.toString()))
-                .then(side.variant().serverOptions())
-                .in(one.folder)
-                .with(Map.of("PWD", one.folder.toString()));
-        functions.forEach(
-            function ->
-                sets.add(
-                    new GoFunction(
-                        one.importPath, function, run, processors(side), new HashMap<>())));
+    for (GoModule module : GoModule.holding(files, go, side)) {
+      Set<Path> leftOut = new LinkedHashSet<>(Collections2.filter(files, module::holds));
+      try {
+        for (GoModule.GoPackage one : module.packages()) {
+          if (leftOut.removeAll(one.testFiles())) {
+            sets.addAll(functions(module, one, side));
+          }
+        }
+        leftOut.forEach(file -> side.warn(whyLeftOut(file, side)));
+      } catch (BenchmarkFailure e) {
+        if (leftOut.size() == files.size()) {
+          throw e;
+        }
+        sets.add(new BrokenSet(side.folder().relativize(module.go().folder()) + "/go.mod", e));
       }
     }
     return sets;
   }
 
-  private static Predicate<String> ofFunctions(Pattern filter) {
+  @Override
+  public List<OwnCommand> ownCommands(HarnessSide side, Path results) throws BenchmarkFailure {
+    // Go matches each level of a name by itself, so only a filter of whole functions is the same.
+    String functions =
+        SourceSearch.portable(side.filter())
+            .filter(text -> text.matches("\\^[\\w]*(\\([\\w|]+\\))?"))
+            .orElse(".");
+    return GoModule.holding(benchmarkFiles(side.folder()).toList(), go(side), side).stream()
+        .map(
+            module ->
+                new OwnCommand(
+                    "",
+                    module
+                        .go()
+                        .then(List.of("test", "-run=^$", "-bench=" + functions, "-timeout=0"))
+                        .then(side.variant().flags())
+                        .then(List.of("./...")),
+                    List.of(OwnCommand.Output.printed(GoResults.NAME))))
+        .toList();
+  }
+
+  private static Command go(HarnessSide side) throws BenchmarkFailure {
+    return side.command(
+        List.of(
+            side.tools()
+                .require("go", side.variant(), "Install Go (Debian: apt install golang-go)")
+                .toString()));
+  }
+
+  private static List<BenchmarkSet> functions(
+      GoModule module, GoModule.GoPackage one, HarnessSide side) {
     try {
-      return Pattern.compile(filter.pattern().replaceAll("/[^|]*", "")).asPredicate();
-    } catch (PatternSyntaxException slashInsideAGroup) {
-      return function -> true;
+      Command executable = module.build(one);
+      List<String> listed =
+          LISTED
+              .matcher(side.ask(executable.then(List.of("-test.list=^Benchmark"))))
+              .results()
+              .map(MatchResult::group)
+              .distinct()
+              .toList();
+      if (listed.isEmpty()
+          && !side.ask(executable.then(List.of("-test.run=^$"))).contains("PASS")) {
+        throw EarlyExit.before("Go printed PASS");
+      }
+      return listed.stream()
+          .filter(function -> side.filter().map(filter -> mayPick(filter, function)).orElse(true))
+          .<BenchmarkSet>map(
+              function -> new GoFunction(one.importPath(), function, executable, processors(side)))
+          .toList();
+    } catch (BenchmarkFailure e) {
+      return List.of(new BrokenSet(one.importPath(), e));
     }
+  }
+
+  /** Whether the filter can match the function's name, or a sub-benchmark's that starts with it. */
+  private static boolean mayPick(Pattern filter, String function) {
+    Matcher matcher = filter.matcher(function);
+    return matcher.find() || matcher.hitEnd();
+  }
+
+  private static String whyLeftOut(Path file, HarnessSide side) {
+    Matcher constraint = CONSTRAINT.matcher(SourceSearch.text(file));
+    return "the benchmarks of "
+        + side.folder().relativize(file)
+        + " are left out, since Go builds that file only for "
+        + (constraint.find()
+            ? '"' + constraint.group(1) + "\"; to give a tag, set GOFLAGS=-tags=TAG"
+            : "another system");
   }
 
   private static int processors(HarnessSide side) {
@@ -113,41 +161,5 @@ public final class GoHarness implements Harness {
         .map(Ints::tryParse)
         .filter(count -> count > 0)
         .orElse(Runtime.getRuntime().availableProcessors());
-  }
-
-  private static List<Listing> packages(String go, HarnessSide side) throws BenchmarkFailure {
-    // The top of a workspace need not be a module, and then "./..." means nothing.
-    List<String> patterns =
-        Files.exists(side.tools().locate(side.folder().resolve("go.work")))
-            ? side.ask(side.command(List.of(go, "list", "-m", "-f", "{{.Path}}/...")))
-                .lines()
-                .toList()
-            : List.of("./...");
-    String template =
-        "{{.ImportPath}}\t{{.Dir}}{{range .TestGoFiles}}\t{{.}}{{end}}{{range .XTestGoFiles}}\t{{.}}{{end}}";
-    return side.ask(
-            side.command(List.of(go, "list", "-e", "-buildvcs=false", "-f", template))
-                .then(side.variant().flags())
-                .then(patterns))
-        .lines()
-        .map(Splitter.on('\t')::splitToList)
-        .filter(fields -> fields.size() > 2)
-        .map(
-            fields ->
-                new Listing(
-                    fields.get(0),
-                    Path.of(fields.get(1)),
-                    fields.stream()
-                        .skip(2)
-                        .flatMap(
-                            file ->
-                                BENCHMARKS
-                                    .content()
-                                    .matcher(SourceSearch.text(Path.of(fields.get(1), file)))
-                                    .results())
-                        .map(found -> found.group(1))
-                        .distinct()
-                        .toList()))
-        .toList();
   }
 }
