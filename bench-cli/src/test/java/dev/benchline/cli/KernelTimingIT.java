@@ -14,6 +14,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** OpenCL runs on whichever device there is, and nvcc only compiles. */
 @Timeout(600)
@@ -183,6 +185,23 @@ class KernelTimingIT {
     assertThat(run.get("measurements").findValuesAsText("metric")).contains("time", "host-time");
     assertThat(run.get("winners")).hasSize(1);
     assertThat(run.findValuesAsText("clock")).isNotEmpty().containsOnly("device");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ys[n] = xs[0], past the end of ys",
+    "ys[-1] += 1, before the start of ys",
+    "((int *)xs)[n + 1000] = 0, past the end of xs"
+  })
+  void aKernelThatWritesPastAnArrayFails(String statement, String where) throws IOException {
+    project.write(
+        "k.c",
+        "// ==\n// input { [1, 2] }\n#pragma benchline entry main = f(n, xs: [n]i32, out ys: [n]i32)\nvoid f(int n, const int *xs, int *ys) { "
+            + statement
+            + "; }\n");
+
+    assertThat(project.cli.run(1, "run k.c --format json" + Cli.BRIEFLY).stdout())
+        .contains("main writes " + where);
   }
 
   @Test

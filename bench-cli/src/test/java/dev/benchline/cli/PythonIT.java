@@ -331,4 +331,59 @@ class PythonIT {
     assertThat(row.get("evidence").findValuesAsText("text"))
         .anyMatch(text -> text.contains("no longer fused"));
   }
+
+  @Test
+  @Tag("long")
+  void aKernelThatWritesPastATensorFails() throws IOException {
+    UserProject project =
+        torch()
+            .write(
+                "k.py",
+                """
+                # ==
+                # entry: fits overruns
+                # random input { [100]f32 }
+                import ctypes, torch
+                def fits(x, more=0):
+                    y = torch.empty_like(x)
+                    ctypes.memmove(y.data_ptr(), x.data_ptr(), x.nbytes + more)
+                    return y
+                def overruns(x):
+                    return fits(x, 8)
+                """);
+
+    assertThat(
+            project
+                .cli
+                .run(1, "run k.py --backend torch-eager --format json" + TORCH + Cli.BRIEFLY)
+                .timings("measurements"))
+        .map(row -> row.path("message").asText())
+        .containsExactlyInAnyOrder(
+            "",
+            "overruns writes past the end of a tensor of shape [100]. Check its indices, and its masks");
+  }
+
+  @Test
+  void aRateIsGivenOnlyIfAllTheWorkIsCounted() throws IOException {
+    String script =
+        """
+        from benchline_work import work
+        product = '''ENTRY %main {
+          %a.1 = f32[2,30,40]{2,1,0} parameter(0)
+          %c = (f32[2,30,50]{2,1,0}, s8[4096]{0}) custom-call(%a.1, %b), custom_call_target="__cublas$gemm", backend_config={"lhs_contracting_dimensions":["2"]}
+        }'''
+        cost = {'flops': 3000, 'bytes accessed': 7}
+        print(work(product, cost), work(product.replace('cublas$gemm', 'cudnn$convForward'), cost))
+        print(work('%w = f32[] while(%x)', cost), work('%y = f32[] add(%x, %x)', cost))
+        """;
+    Path servers =
+        Path.of(
+            System.getProperty("benchline.checkout"),
+            "bench-runner/src/main/resources/dev/benchline/runner/backend");
+
+    assertThat(
+            Fixtures.run(servers, Fixtures.installed("python3").toString(), "-B", "-c", script)
+                .lines())
+        .containsExactly("{'flops': 243000} {}", "{} {'flops': 3000, 'bytes': 7}");
+  }
 }

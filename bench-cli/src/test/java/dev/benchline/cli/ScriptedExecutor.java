@@ -31,6 +31,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
+import java.util.stream.LongStream;
 
 /**
  * A machine on which programs do what a test says, and take virtual time. Only git and the deletion
@@ -46,6 +47,7 @@ final class ScriptedExecutor implements Executor {
   private final Random random;
   private volatile long nowNanos;
   private double noise;
+  private int processors = 2;
 
   /** One start of a program. */
   record Call(List<String> words, Path folder, Map<String, String> variables) {
@@ -73,21 +75,33 @@ final class ScriptedExecutor implements Executor {
    * What a run or a call does. A server returns the number that {@code output} holds, and gives
    * {@code fingerprint}.
    */
-  record Behaviour(double millis, int status, String output, String fingerprint) {
+  record Behaviour(
+      double millis, int status, String output, String fingerprint, Map<String, Double> facts) {
     static Behaviour takes(double millis) {
-      return new Behaviour(millis, 0, "0", "");
+      return new Behaviour(millis, 0, "0", "", Map.of());
     }
 
     Behaviour exiting(int otherStatus) {
-      return new Behaviour(millis, otherStatus, output, fingerprint);
+      return new Behaviour(millis, otherStatus, output, fingerprint, facts);
     }
 
     Behaviour giving(Object otherOutput) {
-      return new Behaviour(millis, status, otherOutput.toString(), fingerprint);
+      return new Behaviour(millis, status, otherOutput.toString(), fingerprint, facts);
     }
 
     Behaviour withCode(Object code) {
-      return new Behaviour(millis, status, output, code.toString());
+      return new Behaviour(millis, status, output, code.toString(), facts);
+    }
+
+    /** It takes this much longer, and says that it has waited for a processor. */
+    Behaviour waiting(double moreMillis) {
+      return new Behaviour(
+          millis + moreMillis, status, output, fingerprint, Map.of("waited", moreMillis));
+    }
+
+    /** Its time is a device's, and the host sees this one. */
+    Behaviour onHost(double hostMillis) {
+      return new Behaviour(millis, status, output, fingerprint, Map.of("host", hostMillis));
     }
   }
 
@@ -156,7 +170,8 @@ final class ScriptedExecutor implements Executor {
     // Times that are all whole microseconds would pass for those of a coarse clock.
     double millis = planned.millis * factor + 1e-6;
     pass((long) (1e6 * millis), () -> !process.isAlive());
-    return new Behaviour(millis, planned.status, planned.output, planned.fingerprint);
+    return new Behaviour(
+        millis, planned.status, planned.output, planned.fingerprint, planned.facts);
   }
 
   @Override
@@ -210,7 +225,12 @@ final class ScriptedExecutor implements Executor {
         Files.writeString(Path.of(option.apply("-o")), done.output + "\n");
       }
       report.append(
-          String.format(Locale.ROOT, "%.0f %d 2 0 0 1000000 0%n", 1e6 * done.millis, done.status));
+          String.format(
+              Locale.ROOT,
+              "%.0f %d 2 0 0 1000000 0 %.0f 0%n",
+              1e6 * done.millis,
+              done.status,
+              1e6 * done.facts.getOrDefault("waited", -1.0)));
     }
     Files.writeString(Path.of(option.apply("-r")), report);
     return 0;
@@ -250,7 +270,13 @@ final class ScriptedExecutor implements Executor {
 
   @Override
   public List<Long> processors() {
-    return List.of(0L, 1L);
+    return LongStream.range(0, processors).boxed().toList();
+  }
+
+  @CanIgnoreReturnValue
+  ScriptedExecutor processors(int count) {
+    processors = count;
+    return this;
   }
 
   @Override

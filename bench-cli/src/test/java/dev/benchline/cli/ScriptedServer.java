@@ -1,6 +1,7 @@
 package dev.benchline.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.benchline.core.ShellWords;
 import java.io.ByteArrayInputStream;
@@ -62,7 +63,13 @@ final class ScriptedServer extends ScriptedProcess {
         if (latest.status() != 0) {
           end(latest.status());
         }
-        yield "nanoseconds: " + Math.round(1e6 * latest.millis()) + "\nruntime: 0\n";
+        yield (latest.facts().containsKey("host") ? "clock: device-busy\n" : "")
+            + latest.facts().entrySet().stream()
+                .map(fact -> fact.getKey() + ": " + Math.round(1e6 * fact.getValue()) + "\n")
+                .collect(joining())
+            + "nanoseconds: "
+            + Math.round(1e6 * latest.millis())
+            + "\nruntime: 0\n";
       }
       case "store" -> {
         Files.write(

@@ -80,7 +80,7 @@ class VerdictScenariosTest extends ScriptedProject {
     "100, unchanged, 10",
     "100.5, unchanged, 10",
     "103, regressed, 20",
-    "50, improved, 20"
+    "50, improved, 10"
   })
   void everyKindOfBenchmarkGetsTheSameVerdictFromTheSamePairs(
       double millis, String verdict, int pairs) throws IOException {
@@ -161,7 +161,7 @@ class VerdictScenariosTest extends ScriptedProject {
         "work",
         call ->
             takes(call.setting("millis"))
-                .exiting(call.setting("millis") == 1 && machine.log().size() > 25 ? 139 : 0));
+                .exiting(call.setting("millis") == 1 && machine.log().size() > 12 ? 139 : 0));
 
     assertThat(timing(1, COMMAND).toString()).contains("\"verdict\":\"failed\"", "SIGSEGV");
   }
@@ -182,7 +182,7 @@ class VerdictScenariosTest extends ScriptedProject {
     assertThat(cli.run(0, "ab --format json").timings("comparisons"))
         .map(ScriptedProject::verdict)
         .containsExactly("regressed", "unchanged");
-    assertThat(machine.log()).as("a check and twenty pairs").hasSize(42);
+    assertThat(machine.log()).as("a check, ten runs in a random order, and ten pairs").hasSize(42);
   }
 
   @Test

@@ -47,8 +47,8 @@ class VsScenariosTest extends ScriptedProject {
   void commandsThatShareNothingSoonStopWarmingUp() throws IOException {
     machine.program("a", call -> takes(100)).program("b", call -> takes(200));
 
-    assertThat(timing(0, "vs a b").get("pairs")).hasSize(20);
-    assertThat(machine.log().size()).isBetween(46, 52);
+    assertThat(timing(0, "vs a b").get("pairs")).hasSize(10);
+    assertThat(machine.log().size()).isBetween(26, 36);
   }
 
   @Test

@@ -1,7 +1,5 @@
 package dev.benchline.compare.ab;
 
-import static java.util.Comparator.comparing;
-
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Streams;
@@ -24,8 +22,6 @@ import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,25 +71,24 @@ public final class AbComparer {
     return AbFile.redacted(result(sides, verdicts, interrupted, faults), sides.redaction());
   }
 
-  /** Whichever has had the least time goes next, so that a budget is shared fairly. */
   private void takeTurns(
       Sides sides, List<PendingVerdict> verdicts, BooleanSupplier outOfTime, Stopwatch watch) {
-    Comparator<PendingVerdict> next =
-        comparing((PendingVerdict pending) -> !pending.hasSampleReady())
-            .thenComparing(PendingVerdict::spent)
-            .thenComparing(PendingVerdict::series);
-    List<PendingVerdict> waiting = new ArrayList<>(verdicts);
+    TimeSharing sharing = new TimeSharing(verdicts);
+    List<PendingVerdict> waiting = sharing.waiting();
     Duration nextNews = Duration.ZERO;
     while (!waiting.isEmpty() && !outOfTime.getAsBoolean()) {
-      PendingVerdict pending = Collections.min(waiting, next);
+      Duration left =
+          options.budget == null
+              ? null
+              : Comparators.max(Duration.ofMillis(1), options.budget.minus(watch.elapsed()));
+      PendingVerdict pending = sharing.next(left);
       if (watch.elapsed().compareTo(nextNews) >= 0 || pending.spent().isZero()) {
         timeLeft(waiting, watch).ifPresent(progress::remaining);
         pending.tell(progress);
         nextNews = watch.elapsed().plus(NEWS_EVERY);
       }
-      pending.step();
+      sharing.step(pending, left);
       if (pending.isOver()) {
-        waiting.remove(pending);
         List<Comparison> rows = journal(sides, List.of(pending));
         progress.finished(
             pending.series().label(),

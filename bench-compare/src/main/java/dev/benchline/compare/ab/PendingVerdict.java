@@ -4,17 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Ticker;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.math.Quantiles;
+import dev.benchline.compare.paired.ChangeTest;
 import dev.benchline.compare.paired.Decision;
+import dev.benchline.compare.paired.Interval;
 import dev.benchline.compare.paired.PairedRule;
 import dev.benchline.compare.paired.PairedTest;
+import dev.benchline.compare.paired.RandomOrderTest;
 import dev.benchline.compare.verdict.Change;
 import dev.benchline.compare.verdict.Comparer;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Fact;
-import dev.benchline.compare.verdict.Threshold;
 import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.Progress;
@@ -44,6 +47,9 @@ final class PendingVerdict {
 
   private static final int BASIC_PAIRS = 40;
 
+  /** A smaller share of waiting is no sign of load, and is not worth a word. */
+  private static final double NOTABLE_WAIT = 0.05;
+
   private final PairedBenchmark benchmark;
   private final AbOptions options;
   private final Ticker ticker;
@@ -52,7 +58,11 @@ final class PendingVerdict {
   private PairedBenchmark.@Nullable Check check;
   private @Nullable Measurement base;
   private @Nullable Measurement head;
-  private @Nullable PairedTest test;
+  private final List<Double> waitedShares = new ArrayList<>();
+  private @Nullable ChangeTest test;
+  private boolean inRandomOrder;
+  private boolean tookTurnsWhole;
+  private boolean wasPutOff;
   private Duration spent = Duration.ZERO;
   private Duration spentInPass = Duration.ZERO;
   private boolean timed;
@@ -81,6 +91,15 @@ final class PendingVerdict {
     return over;
   }
 
+  boolean isChecked() {
+    return check != null;
+  }
+
+  /** Whether its check was stopped for taking too long, and is still to be made. */
+  boolean wasPutOff() {
+    return wasPutOff && check == null;
+  }
+
   void tell(Progress progress) {
     if (pairs.isEmpty()) {
       progress.working(series().label(), Double.NaN);
@@ -94,16 +113,31 @@ final class PendingVerdict {
 
   /** Until the next chance of a verdict. A check takes about as long as a pair. */
   Duration timeLeft() {
-    return spent
-        .dividedBy(pairs.size() + 1L)
+    Duration calls = Duration.ofNanos(bothRan() ? (long) (checked(base) + checked(head)) : 0);
+    return Comparators.max(calls, spent.dividedBy(pairs.size() + 1L))
         .multipliedBy(
-            test == null ? PairedRule.DEFAULT.looks().get(0).pairs() : test.pairsToCome());
+            test == null
+                ? PairedRule.DEFAULT.looks().get(0).pairs()
+                : test.samplesToCome(inRandomOrder));
   }
 
-  void step() {
+  private static double checked(@Nullable Measurement side) {
+    return requireNonNull(side).median().orElseThrow();
+  }
+
+  /** As ln(new / base). A time of 0 counts as 1. */
+  private double ratioOfTheCheck() {
+    return Math.log(Math.max(1, checked(head)) / Math.max(1, checked(base)));
+  }
+
+  /** {@code checkLimit} is for the first run of each side. */
+  void step(@Nullable Duration checkLimit) {
     Stopwatch watch = Stopwatch.createStarted(ticker);
     if (check == null) {
-      check();
+      check =
+          checkLimit == null ? benchmark.check() : benchmark.checkWithin(checkLimit).orElse(null);
+      wasPutOff = check == null;
+      Optional.ofNullable(check).ifPresent(this::begin);
     } else {
       measurePair();
     }
@@ -113,14 +147,20 @@ final class PendingVerdict {
     }
   }
 
-  private void check() {
-    check = benchmark.check();
+  private void begin(PairedBenchmark.Check check) {
     base = Iterables.getFirst(check.base(), null);
     head = Iterables.getFirst(check.head(), null);
     head = withTimeOut(head);
     over = !bothRan() || (check.identical() && !options.measureIdentical);
-    for (Measurement after :
-        over ? List.<Measurement>of() : check.head().subList(1, check.head().size())) {
+    if (over) {
+      return;
+    }
+
+    // One run of each side is a rough guide, so it must show twice what is worth trying.
+    inRandomOrder =
+        testFrom(Samples.of(checked(base))).isWorthTryingApart(ratioOfTheCheck() / 2)
+            && benchmark.sampleInRandomOrder(RandomOrderTest.RUNS);
+    for (Measurement after : check.head().subList(1, check.head().size())) {
       check.base().stream()
           .filter(
               before ->
@@ -159,28 +199,44 @@ final class PendingVerdict {
     secondaries.forEach(metric -> metric.add(sample));
     spentInPass = spentInPass.plus(cost);
     if (!timed) {
-      time(sample.timing());
+      time(sample);
     }
     over =
         timed
-            && (secondaries.stream().noneMatch(SecondaryMetric::isRepeating)
+            && (secondaries.stream().noneMatch(SecondaryMetric::isConfirming)
                 || (++extraPairs >= BASIC_PAIRS && spentInPass.compareTo(PATIENCE) > 0));
   }
 
-  private void time(Pair pair) {
+  private void time(PairedSample sample) {
+    Pair pair = sample.timing();
     pairs.add(pair);
-    if (test == null) {
-      Threshold threshold = choice().threshold();
-      double nanos = pair.base().median() > 0 ? pair.base().median() : pair.base().tickNanos();
-      test = new PairedTest(PairedRule.DEFAULT.withThreshold(threshold.allowedFrom(nanos) / nanos));
+    sample.waitedShare().ifPresent(waitedShares::add);
+    test = test == null ? testFrom(pair.base()) : test;
+    if (sample.inRandomOrder()) {
+      test.addApart(
+          Math.max(1, pair.base().median()), Math.max(1, pair.head().median()), pair.logRatio());
+    } else {
+      test.addPair(pair.logRatio());
+      tookTurnsWhole |= !pair.alternating();
     }
-    test.add(pair.logRatio());
-    spentInPass = test.pairsInPass() == 0 ? Duration.ZERO : spentInPass;
+    boolean haveOneClock = waitedShares.isEmpty() || waitedShares.size() == pairs.size();
+    inRandomOrder = sample.inRandomOrder() && haveOneClock && test.wantsRunsApart();
+    if (!inRandomOrder) {
+      benchmark.sampleInPairs();
+    }
+    PairedTest paired = test.paired();
+    spentInPass = paired.pairsInPass() == 0 ? Duration.ZERO : spentInPass;
     timed =
         test.isDecided()
-            || (test.hasJustLooked()
-                && test.pairsInPass() >= BASIC_PAIRS
+            || (paired.hasJustLooked()
+                && paired.pairsInPass() >= BASIC_PAIRS
                 && spentInPass.compareTo(PATIENCE) > 0);
+  }
+
+  /** A threshold may be an amount, which is a share only of a known time. */
+  private ChangeTest testFrom(Samples ofBase) {
+    double nanos = ofBase.median() > 0 ? ofBase.median() : ofBase.tickNanos();
+    return new ChangeTest(choice().threshold().allowedFrom(nanos) / nanos);
   }
 
   private @Nullable Measurement withTimeOut(@Nullable Measurement side) {
@@ -274,14 +330,33 @@ final class PendingVerdict {
         .equals(requireNonNull(head).detail(Measurement.WORKLOAD))) {
       caveats.add(Comparer.EDITED);
     }
-    if (test == null) {
-      caveats.add(over ? "identical, so not measured" : stop + " before the first pair");
-      return over
-          ? new Comparison(
-              base, head, Verdict.UNCHANGED, true, new Change(1, 1, 1), choice(), caveats)
-          : new Comparison(base, head, Verdict.INCONCLUSIVE, false, Change.UNKNOWN, "", caveats);
+    if (test != null) {
+      return measured(test, caveats, stop);
+    } else if (over) {
+      caveats.add("identical, so not measured");
+      return new Comparison(
+          base, head, Verdict.UNCHANGED, true, new Change(1, 1, 1), choice(), caveats);
     }
-    return measured(test.decision(), caveats, stop);
+    caveats.add(stop + " before the first pair");
+    double seen = ratioOfTheCheck();
+    Comparison unjudged =
+        new Comparison(base, head, Verdict.INCONCLUSIVE, false, Change.UNKNOWN, "", caveats);
+    return testFrom(Samples.of(checked(base)))
+        .suspicion(new Interval(seen, seen, seen), 1)
+        .map(change -> suspected(unjudged, change, Change.of(Math.exp(seen))))
+        .orElse(unjudged);
+  }
+
+  private Comparison suspected(Comparison row, Verdict change, Change size) {
+    return new Comparison(
+            requireNonNull(row.base()),
+            requireNonNull(row.head()),
+            change,
+            false,
+            size,
+            choice(),
+            row.caveats())
+        .with(Fact.CUT_SHORT);
   }
 
   private String caveatOn(PairedBenchmark.Difference difference) {
@@ -292,17 +367,22 @@ final class PendingVerdict {
         + (difference.isResult() ? "" : ": " + difference.text());
   }
 
-  private Comparison measured(Decision decision, List<String> caveats, String stop) {
+  private Comparison measured(ChangeTest test, List<String> caveats, String stop) {
+    Decision decision = test.decision();
     if (!timed) {
       caveats.add(stop + " after " + Words.count(pairs.size(), "pair"));
     }
-    if (decision.unrepeated() != null) {
+    // The check is one more sample, if it points the same way.
+    int samples = pairs.size() + (ratioOfTheCheck() * decision.interval().estimate() > 0 ? 1 : 0);
+    Optional<Verdict> suspicion =
+        timed ? Optional.empty() : test.suspicion(decision.interval(), samples);
+    if (decision.unrepeated() != null && suspicion.isEmpty()) {
       caveats.add(
           "seemed "
               + (decision.unrepeated() == Verdict.REGRESSED ? "slower" : "faster")
               + " at first, but no repeat confirmed it");
     }
-    if (series().isTime() && !pairs.get(0).alternating() && !series().backend().isEmpty()) {
+    if (series().isTime() && tookTurnsWhole && !series().backend().isEmpty()) {
       caveats.add("whole processes took turns");
     }
     Samples before = pooled(Pair::base);
@@ -314,14 +394,26 @@ final class PendingVerdict {
     if (isTooShortForTheClock()) {
       caveats.add("too short for the clock");
     }
-    return new Comparison(
-        requireNonNull(base).with(new Outcome.Measured(before)),
-        requireNonNull(head).with(new Outcome.Measured(pooled(Pair::head))),
-        blind ? Verdict.INCONCLUSIVE : decision.verdict(),
-        true,
-        decision.interval().asChange(),
-        choice(),
-        caveats);
+    double waited = waitedShares.stream().mapToDouble(share -> share).average().orElse(0);
+    if (waited >= NOTABLE_WAIT) {
+      caveats.add(
+          "less the wait for a processor, " + Math.round(100 * waited) + "% of the wall time");
+    }
+    Comparison row =
+        new Comparison(
+            withSamples(requireNonNull(base), before),
+            withSamples(requireNonNull(head), pooled(Pair::head)),
+            blind ? Verdict.INCONCLUSIVE : decision.verdict(),
+            true,
+            test.intervalOfTimesApart().orElse(decision.interval()).asChange(),
+            choice(),
+            caveats);
+    return suspicion.map(change -> suspected(row, change, row.change())).orElse(row);
+  }
+
+  private Measurement withSamples(Measurement side, Samples samples) {
+    return side.with(new Outcome.Measured(samples))
+        .withClock(waitedShares.isEmpty() ? side.clock() : Measurement.Clock.HOST_LESS_WAIT);
   }
 
   /**
@@ -348,9 +440,10 @@ final class PendingVerdict {
   }
 
   Stream<Comparison> noisyMetrics() {
+    Verdict ofTime = test == null ? Verdict.INCONCLUSIVE : test.decision().verdict();
     return secondaries.stream()
         .filter(unused -> bothRan())
-        .flatMap(metric -> metric.row().stream());
+        .flatMap(metric -> metric.row(ofTime).stream());
   }
 
   List<String> warnings() {

@@ -1,12 +1,13 @@
 package dev.benchline.compare.ab;
 
 import com.google.common.collect.Lists;
+import dev.benchline.compare.paired.ChangeTest;
 import dev.benchline.compare.paired.Interval;
-import dev.benchline.compare.paired.PairedRule;
-import dev.benchline.compare.paired.PairedTest;
 import dev.benchline.compare.verdict.Change;
 import dev.benchline.compare.verdict.Comparison;
+import dev.benchline.compare.verdict.Fact;
 import dev.benchline.compare.verdict.Thresholds;
+import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.PairedSample;
 import dev.benchline.core.result.Measurement;
@@ -31,7 +32,9 @@ final class SecondaryMetric {
   private final Measurement head;
   private final Thresholds.Choice choice;
   private final List<Pair> pairs = new ArrayList<>();
-  private final PairedTest test;
+  private final ChangeTest test;
+  private final double threshold;
+  private final LaunchOverhead overhead = new LaunchOverhead();
 
   /** Takes what each side gave when it was checked, and the base's timing. */
   SecondaryMetric(Measurement base, Measurement head, Measurement timing, Thresholds thresholds) {
@@ -53,8 +56,8 @@ final class SecondaryMetric {
             && (head.unit().isRate() || head.unit().equals(Unit.NANOSECONDS))
             && timeShare > ownShare;
     this.choice = followsTime ? ofTime : own;
-    this.test =
-        new PairedTest(PairedRule.DEFAULT.withThreshold(followsTime ? timeShare : ownShare));
+    this.threshold = followsTime ? timeShare : ownShare;
+    this.test = new ChangeTest(threshold);
   }
 
   void add(PairedSample sample) {
@@ -64,16 +67,24 @@ final class SecondaryMetric {
       // A change in a part of the time counts by what it is of the whole, or a few microseconds
       // would be a regression.
       double rest = !isPartOfTheTime() ? 0 : Math.max(0, mean(sample.timing()) - mean(pair));
-      test.add((head.unit().lowerIsBetter() ? 1 : -1) * logRatio(pair, rest));
+      double worsening = (head.unit().lowerIsBetter() ? 1 : -1) * logRatio(pair, rest);
+      if (sample.inRandomOrder()) {
+        test.addApart(pair.base().median(), pair.head().median(), worsening);
+      } else {
+        test.addPair(worsening);
+      }
+      if (isHostTime()) {
+        overhead.add(sample.timing(), pair);
+      }
     }
   }
 
-  /** True from the first sign of a change until fresh pairs have confirmed it or not. */
-  boolean isRepeating() {
-    return !pairs.isEmpty() && !test.isDecided() && test.decision().unrepeated() != null;
+  boolean isConfirming() {
+    return test.isConfirming();
   }
 
-  Optional<Comparison> row() {
+  /** {@code ofTime} is the verdict on the timing. */
+  Optional<Comparison> row(Verdict ofTime) {
     if (pairs.isEmpty()) {
       return Optional.empty();
     }
@@ -84,7 +95,7 @@ final class SecondaryMetric {
         pairs.stream().allMatch(pair -> pair.base().median() > 0 && pair.head().median() > 0);
     Measurement before = pooled(base, Pair::base);
     Measurement after = pooled(head, Pair::head);
-    return Optional.of(
+    Comparison row =
         new Comparison(
             before,
             after,
@@ -94,7 +105,20 @@ final class SecondaryMetric {
                 ? change
                 : Change.between(before.median().orElseThrow(), after.median().orElseThrow()),
             choice,
-            List.of()));
+            List.of());
+    boolean hasChanged = row.verdict() == Verdict.REGRESSED || row.verdict() == Verdict.IMPROVED;
+    if (!isHostTime() || !hasChanged) {
+      return Optional.of(row);
+    }
+    return Optional.of(
+        row.verdict() != ofTime || overhead.accountsFor(row.verdict(), threshold)
+            ? row.withCaveats(List.of("launch overhead"))
+            : row.with(Fact.FOLLOWS_DEVICE)
+                .withCaveats(List.of("the device's time accounts for it")));
+  }
+
+  private boolean isHostTime() {
+    return head.series().metric().equals(Series.HOST_TIME);
   }
 
   private boolean isPartOfTheTime() {

@@ -7,6 +7,7 @@ import dev.benchline.compare.ab.AbFile;
 import dev.benchline.compare.ab.AbResult;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
+import dev.benchline.compare.verdict.Fact;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
@@ -51,7 +52,9 @@ public final class Explainer {
     this.progress = progress;
   }
 
-  /** Explains each confirmed regression. With none, nothing is built. */
+  /**
+   * Explains each regression, also one that a budget left suspected. With none, nothing is built.
+   */
   public AbResult explain(AbResult result, Staging staging) {
     return explain(result, series -> true, staging);
   }
@@ -72,7 +75,8 @@ public final class Explainer {
             .filter(
                 row ->
                     row.verdict() == Verdict.REGRESSED
-                        && row.confirmed()
+                        && (row.confirmed() || row.has(Fact.CUT_SHORT))
+                        && !row.has(Fact.FOLLOWS_DEVICE)
                         && wanted.test(row.series())
                         && !row.series().isCounter())
             .sorted(

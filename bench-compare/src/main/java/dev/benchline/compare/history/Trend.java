@@ -18,7 +18,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -127,16 +126,16 @@ public final class Trend {
     return anchors.isEmpty() ? Double.NaN : anchorRatios[point];
   }
 
-  /**
-   * The points that the host timed, and those that a device did. A change from one to the other is
-   * no step.
-   */
+  /** The points of each clock. A change from one to another is no step. */
   @Internal
   public List<Trend> byClock() {
     if (conditions.values().stream().map(Conditions::clock).distinct().count() < 2) {
       return List.of(this);
     }
-    return Stream.of(Measurement.Clock.values())
+    return conditions.values().stream()
+        .map(Conditions::clock)
+        .distinct()
+        .sorted()
         .map(clock -> where(point -> conditions(point).clock() == clock))
         .toList();
   }

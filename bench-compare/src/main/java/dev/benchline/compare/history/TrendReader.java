@@ -36,7 +36,7 @@ final class TrendReader {
   private static final String TEXTS =
       """
       SELECT (hash(message, workload, anchor, clock, directed, variables) >> 1)::BIGINT,
-        message, workload, anchor, clock = 'device', NOT directed, variables
+        message, workload, anchor, coalesce(clock, 'host'), NOT directed, variables
       FROM (SELECT DISTINCT message, workload, anchor, clock, directed, variables FROM stored_points
         WHERE run IN (SELECT number FROM stored_runs JOIN wanted USING (id)))""";
 
@@ -51,7 +51,7 @@ final class TrendReader {
           row.getString(3),
           row.getString(4),
           new Trend.Conditions(
-              row.getBoolean(5) ? Measurement.Clock.DEVICE : Measurement.Clock.HOST,
+              Measurement.Clock.named(row.getString(5)),
               !row.getBoolean(6),
               Optional.ofNullable(row.getString(7)).map(RuntimeVariables::parse)));
     }

@@ -27,18 +27,18 @@ public record PairedRule(
           0);
 
   /**
-   * The rule of {@code benchline ab}. Its six looks share the same 1%; ten pairs cannot spend less
-   * than 0.2%.
+   * The rule of {@code benchline ab}. Its six looks share 0.875%, which leaves room for the {@link
+   * RandomOrderTest}; ten pairs cannot spend less than 0.2%.
    */
   public static final PairedRule DEFAULT =
       new PairedRule(
           List.of(
               new Look(10, 0.002),
-              new Look(20, 0.0016),
-              new Look(40, 0.0016),
-              new Look(80, 0.0016),
-              new Look(160, 0.0016),
-              new Look(320, 0.0016)),
+              new Look(20, 0.00135),
+              new Look(40, 0.00135),
+              new Look(80, 0.00135),
+              new Look(160, 0.00135),
+              new Look(320, 0.00135)),
           0.01,
           true,
           0.02);

@@ -8,6 +8,7 @@ import com.google.common.collect.Sets;
 import dev.benchline.compare.explain.Explanation;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
+import dev.benchline.compare.verdict.Fact;
 import dev.benchline.compare.verdict.Speedups;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.result.Measurement;
@@ -55,8 +56,8 @@ public record Review(
   }
 
   /**
-   * All rows but those that both sides skipped, and the CPU times of timed benchmarks, which would
-   * report each change twice.
+   * All rows but those that both sides skipped, and those that would report a change twice: the CPU
+   * times of timed benchmarks, and a host's time that follows the device's.
    */
   public List<Comparison> essentials() {
     Set<Series> echoes =
@@ -68,7 +69,9 @@ public record Review(
     return comparisons.rows().stream()
         .filter(
             row ->
-                !echoes.contains(row.series()) && !(isSkipped(row.base()) && isSkipped(row.head())))
+                !echoes.contains(row.series())
+                    && !row.has(Fact.FOLLOWS_DEVICE)
+                    && !(isSkipped(row.base()) && isSkipped(row.head())))
         .toList();
   }
 

@@ -51,7 +51,7 @@ public final class Comparer {
                 GoSuffixes.measurements(head.run(), base.run()),
                 renames)
             .stream()
-            .map(match -> compare(match.base(), match.head()))
+            .map(match -> compare(match, base.run(), head.run()))
             .filter(row -> !isOfCachedBuild(row, base, head))
             .toList();
     Set<String> oneSided =
@@ -121,15 +121,34 @@ public final class Comparer {
           head,
           Verdict.INCONCLUSIVE,
           List.of(base.unit().name() + " cannot be compared with " + head.unit().name()));
-    } else if (base.series().backend().equals(head.series().backend())
-        && base.clock() != head.clock()) {
+    } else if (haveOtherClocks(base, head)) {
       return uncompared(
           base,
           head,
           Verdict.INCONCLUSIVE,
-          List.of("one side is timed by the device and the other by the host, so not compared"));
+          List.of(
+              "the clocks differ (" + base.clock() + ", " + head.clock() + "), so not compared"));
     }
     return judge(base, head);
+  }
+
+  /** Another tool's file names no backend, and no clock. */
+  static boolean haveOtherClocks(Measurement base, Measurement head) {
+    return base.clock() != head.clock()
+        && base.series().backend().isEmpty() == head.series().backend().isEmpty();
+  }
+
+  /** Backends with different clocks are compared by the one that both have. */
+  private Comparison compare(SeriesMatcher.Match match, Run baseRun, Run headRun) {
+    Measurement base = match.base();
+    Measurement head = match.head();
+    return base == null
+            || head == null
+            || !haveOtherClocks(base, head)
+            || base.series().backend().equals(head.series().backend())
+        ? compare(base, head)
+        : compare(baseRun.byTheHost(base), headRun.byTheHost(head))
+            .withCaveats(List.of("both by the host's clock"));
   }
 
   private Comparison judge(Measurement base, Measurement head) {

@@ -133,7 +133,7 @@ public record Comparison(
    */
   @Internal
   public boolean isUnconfirmable() {
-    return !confirmed && isJudged() && series().isMain();
+    return !confirmed && isJudged() && series().isMain() && !has(Fact.CUT_SHORT);
   }
 
   /** True for the row that says that the sides gave different results. */

@@ -15,6 +15,7 @@ import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Series;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,7 @@ public final class ComparisonJson {
       String rule,
       List<String> caveats,
       @JsonOptional @Nullable List<String> facts,
+      @JsonOptional @Nullable String clock,
       @JsonOptional @Nullable String message) {
     static Row of(Comparison row) {
       return new Row(
@@ -58,6 +60,9 @@ public final class ComparisonJson {
           row.rule(),
           row.caveats(),
           row.facts().stream().map(Fact::toString).toList(),
+          Optional.ofNullable(row.head())
+              .flatMap(side -> side.detail(Measurement.CLOCK))
+              .orElse(null),
           Stream.of(row.head(), row.base())
               .filter(Objects::nonNull)
               .flatMap(side -> side.failure().stream())

@@ -20,7 +20,11 @@ public enum Fact {
   /** The change did not survive builds with aligned code. */
   LAYOUT,
   /** The executables are identical, and nothing else is known to differ. */
-  SAME_CODE;
+  SAME_CODE,
+  /** Its pairs were stopped before they had a verdict, so a change in it is only suspected. */
+  CUT_SHORT,
+  /** The host's time of a call has changed only by what the device's time has. */
+  FOLLOWS_DEVICE;
 
   @Override
   public String toString() {

@@ -125,7 +125,10 @@ public final class Gaps {
     boolean wasMeasured = base.median().isPresent();
     return (base.failure().isPresent() && !row.headFailed())
         || (wasMeasured && head.outcome() instanceof Outcome.Skipped)
-        || (wasMeasured && head.median().isPresent() && !base.unit().isLike(head.unit()))
+        || (wasMeasured
+            && head.median().isPresent()
+            && (!base.unit().isLike(head.unit())
+                || (!row.isJudged() && Comparer.haveOtherClocks(base, head))))
         || (row.series().isMain() && !head.hasDirection())
         || (row.has(Fact.UNLIKE_INPUTS) && !row.has(Fact.INTENDED));
   }

@@ -31,6 +31,17 @@ public record Speedups(List<String> builds, List<Row> rows) {
           .put(timing.series().build(), timing);
     }
     List<Row> shared = rows.values().stream().filter(row -> row.timings.size() > 1).toList();
+    // Builds with different clocks are set side by side on the one that all have.
+    shared.stream()
+        .filter(
+            row ->
+                row.timings.values().stream()
+                        .filter(timing -> timing.median().isPresent())
+                        .map(Measurement::clock)
+                        .distinct()
+                        .count()
+                    > 1)
+        .forEach(row -> row.timings.replaceAll((build, timing) -> run.byTheHost(timing)));
     String baseline = run.settings().getOrDefault(Run.BASELINE, "");
     List<String> builds =
         shared.stream()

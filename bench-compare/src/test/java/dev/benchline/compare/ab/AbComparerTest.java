@@ -3,7 +3,7 @@ package dev.benchline.compare.ab;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ticker;
-import dev.benchline.compare.verdict.Gate;
+import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Threshold;
 import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.compare.verdict.Verdict;
@@ -152,20 +152,19 @@ class AbComparerTest {
   }
 
   @Test
-  void aBudgetIsSharedAndLeavesIntervalsButNoUnrepeatedVerdict() {
+  void aBudgetGoesToTheNearestVerdictAndAnUnrepeatedChangeIsSuspected() {
     new TestingBenchmark("a", 1e6, 1.04e6).identical = false;
     new TestingBenchmark("b", 1e6, 1.04e6).identical = false;
     options.budget(Duration.ofSeconds(30));
 
     AbResult result = compare();
 
-    assertThat(result.trails().values()).allMatch(trail -> trail.pairs().size() == 15);
     assertThat(result.comparisons().rows())
         .filteredOn(row -> row.series().isTime())
-        .allMatch(row -> row.verdict() == Verdict.INCONCLUSIVE && row.change().low() > 1.03);
-    assertThat(Gate.values())
-        .filteredOn(gate -> gate.isTrippedBy(result.comparisons()))
-        .containsExactly(Gate.INCOMPLETE, Gate.ALL);
+        .allMatch(row -> row.verdict() == Verdict.REGRESSED && row.change().low() > 1.03)
+        .map(Comparison::confirmed)
+        .containsExactly(true, false);
+    assertThat(result.comparisons().incomplete()).isTrue();
   }
 
   @Test

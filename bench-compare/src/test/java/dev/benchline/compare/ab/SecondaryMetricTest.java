@@ -34,7 +34,7 @@ class SecondaryMetricTest {
               Map.of(metric, base),
               Map.of(metric, head)));
     }
-    return pending.row().orElseThrow().verdict();
+    return pending.row(Verdict.UNCHANGED).orElseThrow().verdict();
   }
 
   @Test

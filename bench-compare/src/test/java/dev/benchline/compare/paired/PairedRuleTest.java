@@ -97,7 +97,7 @@ class PairedRuleTest {
             .count();
 
     assertThat(alarms).isPositive().isLessThanOrEqualTo((1 << pairs) / 100);
-    assertThat(PairedRule.DEFAULT.falseAlarmBound()).isCloseTo(5e-5, within(1e-12));
+    assertThat(PairedRule.DEFAULT.falseAlarmBound()).isCloseTo(3.828125e-5, within(1e-12));
   }
 
   @Test

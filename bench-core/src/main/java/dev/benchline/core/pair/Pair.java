@@ -12,8 +12,8 @@ import java.util.function.DoubleUnaryOperator;
  * the unit of replication: two processes of one executable differ for as long as they live.
  *
  * @param baseFirst decided by a fair coin
- * @param alternating true if the sides took turns call by call; false if one process ended before
- *     the other began
+ * @param alternating true if the sides took turns sample by sample; false if one process ended
+ *     before the other began
  */
 public record Pair(boolean baseFirst, boolean alternating, Samples base, Samples head) {
   public Pair {

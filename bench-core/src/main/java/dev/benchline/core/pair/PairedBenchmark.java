@@ -4,6 +4,7 @@ import dev.benchline.core.Internal;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Series;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -67,6 +68,24 @@ public interface PairedBenchmark {
 
   /** Runs each side once and checks its result. Called once, before any pair. */
   Check check();
+
+  /** As {@link #check}, but empty if a side takes longer than the limit. It can be tried again. */
+  default Optional<Check> checkWithin(Duration limit) {
+    return Optional.of(check());
+  }
+
+  /**
+   * Has the next samples come from this many runs of each side, each alone, in a wholly random
+   * order. Each sample says whether it did.
+   *
+   * @return false if it can only give pairs
+   */
+  default boolean sampleInRandomOrder(int runs) {
+    return false;
+  }
+
+  /** Gives up the rest of the random order. */
+  default void sampleInPairs() {}
 
   /** Measures fresh pairs until the rule is done. Called only if both sides passed their check. */
   void sample(StoppingRule<PairedSample> rule) throws SideFailed;

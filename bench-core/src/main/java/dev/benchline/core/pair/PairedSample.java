@@ -5,21 +5,23 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.benchline.core.Internal;
-import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Samples;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 
 /**
  * All that one fresh process of each side gave.
  *
  * @param others the noisy metrics besides the timing, by name, each in its own unit
+ * @param waitedShare how much of the wall time was a wait for a processor, if the timing is without
+ *     that
+ * @param inRandomOrder true if the two are no pair, but runs from a wholly random order
  */
 @Internal
-public record PairedSample(Pair timing, Map<String, Pair> others) {
+public record PairedSample(
+    Pair timing, Map<String, Pair> others, OptionalDouble waitedShare, boolean inRandomOrder) {
   public static PairedSample of(Pair timing) {
-    return new PairedSample(timing, Map.of());
+    return of(timing, Map.of(), Map.of());
   }
 
   /** With the metrics that both sides have a figure for. */
@@ -33,21 +35,16 @@ public record PairedSample(Pair timing, Map<String, Pair> others) {
                     timing.baseFirst(),
                     false,
                     Samples.of(requireNonNull(base.get(metric))),
-                    Samples.of(requireNonNull(head.get(metric))))));
+                    Samples.of(requireNonNull(head.get(metric))))),
+        OptionalDouble.empty(),
+        false);
   }
 
-  /** With the metrics of each side's process, whose first is the timing. */
-  public static PairedSample of(Pair timing, List<Measurement> base, List<Measurement> head) {
-    return of(timing, figures(base), figures(head));
+  public PairedSample withWaitedShare(OptionalDouble share) {
+    return new PairedSample(timing, others, share, inRandomOrder);
   }
 
-  private static Map<String, Double> figures(List<Measurement> process) {
-    Map<String, Double> figures = new HashMap<>();
-    process.stream()
-        .skip(1)
-        .forEach(
-            figure ->
-                figure.median().ifPresent(value -> figures.put(figure.series().metric(), value)));
-    return figures;
+  public PairedSample withOrder(boolean isRandom) {
+    return new PairedSample(timing, others, waitedShare, isRandom);
   }
 }

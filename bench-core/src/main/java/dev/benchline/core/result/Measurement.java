@@ -7,6 +7,7 @@ import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
 import com.google.common.primitives.Doubles;
 import dev.benchline.core.Internal;
 import java.util.Arrays;
@@ -97,11 +98,24 @@ public record Measurement(
   @Internal
   public enum Clock {
     HOST,
-    DEVICE;
+    /** The host's, less the time spent waiting for a processor that other programs had. */
+    HOST_LESS_WAIT,
+    /** A device's events around the call. */
+    DEVICE,
+    /** The time in which a device ran any kernel, copy or fill of the call. */
+    DEVICE_BUSY;
+
+    /** A name that is not known is a device's. */
+    public static Clock named(String name) {
+      return Stream.of(values())
+          .filter(clock -> clock.toString().equals(name))
+          .findFirst()
+          .orElse(DEVICE);
+    }
 
     @Override
     public String toString() {
-      return Ascii.toLowerCase(name());
+      return Ascii.toLowerCase(name()).replace('_', '-');
     }
   }
 
@@ -189,7 +203,15 @@ public record Measurement(
 
   @Internal
   public Clock clock() {
-    return Clock.DEVICE.toString().equals(details.get(CLOCK)) ? Clock.DEVICE : Clock.HOST;
+    return detail(CLOCK).map(Clock::named).orElse(Clock.HOST);
+  }
+
+  @Internal
+  public Measurement withClock(Clock clock) {
+    return clock == Clock.HOST
+        ? new Measurement(
+            series, machine, unit, outcome, Maps.filterKeys(details, key -> !key.equals(CLOCK)))
+        : withDetail(CLOCK, clock.toString());
   }
 
   /** Empty if they were not recorded. */

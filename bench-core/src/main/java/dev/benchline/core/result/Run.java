@@ -140,6 +140,18 @@ public record Run(
     return builder(file.hash().substring(0, 16), tool, UNDATED);
   }
 
+  /** One of its timings with the host's time in the place of a device's, if it has that. */
+  @Internal
+  public Measurement byTheHost(Measurement timing) {
+    return timing.clock() == Measurement.Clock.HOST
+        ? timing
+        : measurements.stream()
+            .filter(one -> one.series().equals(timing.series().withMetric(Series.HOST_TIME)))
+            .findFirst()
+            .map(onHost -> timing.with(onHost.outcome()).withClock(Measurement.Clock.HOST))
+            .orElse(timing);
+  }
+
   public Builder toBuilder() {
     return builder(id, tool, started)
         .interrupted(interrupted)

@@ -37,6 +37,12 @@ public record Series(
   /** A call on a device as the host sees it, with its launch. */
   public static final String HOST_TIME = "host-time";
 
+  /**
+   * The part of a sample's time that was spent waiting for a processor that other programs had. A
+   * pair takes it out of the time, so no result has it.
+   */
+  @Internal public static final String PROCESSOR_WAIT = "processor-wait";
+
   /** The compiler's CPU time. */
   public static final String COMPILE_TIME = "compile-time";
 

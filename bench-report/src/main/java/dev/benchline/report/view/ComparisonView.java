@@ -17,6 +17,7 @@ import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.ComparisonJson;
 import dev.benchline.compare.verdict.Comparisons;
+import dev.benchline.compare.verdict.Fact;
 import dev.benchline.compare.verdict.Side;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.Words;
@@ -70,7 +71,7 @@ public final class ComparisonView {
             comparisons.rows().stream().filter(row -> !row.series().isMain()).toList(),
             timings.isEmpty()));
     failures(comparisons).ifPresent(sections::add);
-    if (timings.stream().anyMatch(Comparison::isSuspected)) {
+    if (timings.stream().anyMatch(row -> row.isSuspected() && !row.has(Fact.CUT_SHORT))) {
       sections.add(
           new Section.Paragraph(
               "Suspected: the sides were measured at different moments, so the machine may be the cause. \"benchline ab\" settles it."));
@@ -149,13 +150,19 @@ public final class ComparisonView {
   /** Those that did not change are only counted, unless {@code all} are wanted. */
   static List<Section> otherMetrics(List<Comparison> others, boolean all) {
     List<Comparison> shown =
-        others.stream().filter(row -> all || VerdictWords.tone(row) != Tone.MUTED).toList();
+        others.stream()
+            .filter(
+                row ->
+                    all || (VerdictWords.tone(row) != Tone.MUTED && !row.has(Fact.FOLLOWS_DEVICE)))
+            .toList();
     List<Section> sections = new ArrayList<>();
     TopRows.of("Other metrics", others, shown, ComparisonView::metrics).ifPresent(sections::add);
     if (shown.size() < others.size()) {
       sections.add(
           new Section.Paragraph(
-              "Not listed, being new or within the threshold: "
+              (others.stream().anyMatch(row -> row.has(Fact.FOLLOWS_DEVICE))
+                      ? "Not listed, being new, within the threshold or due to the device's time: "
+                      : "Not listed, being new or within the threshold: ")
                   + Words.count(others.size() - shown.size(), "figure")
                   + " of size, memory and the like."));
     }

@@ -96,9 +96,7 @@ public record ReviewDigest(
     } else if (row.verdict() == Verdict.ADDED && !review.bases().isEmpty()) {
       return "new";
     }
-    return row.verdict() == Verdict.INCONCLUSIVE && row.isJudged()
-        ? "inconclusive"
-        : "not compared";
+    return "not compared";
   }
 
   /** Good only if nothing is in doubt. */

@@ -46,6 +46,7 @@ final class ReviewGroups {
     REMOVED,
     REGRESSED,
     IMPROVED,
+    INCONCLUSIVE,
     UNCOMPARED,
     SIMILAR
   }
@@ -76,6 +77,13 @@ final class ReviewGroups {
     }
     groups.add(
         new Group(
+            Kind.INCONCLUSIVE,
+            "Inconclusive",
+            byKind.get(Kind.INCONCLUSIVE).stream()
+                .sorted(comparing(row -> !row.series().isMain()))
+                .toList()));
+    groups.add(
+        new Group(
             Kind.UNCOMPARED,
             "New, or not compared",
             byKind.get(Kind.UNCOMPARED).stream()
@@ -98,7 +106,8 @@ final class ReviewGroups {
       case REGRESSED -> Kind.REGRESSED;
       case IMPROVED -> Kind.IMPROVED;
       case ADDED -> Kind.UNCOMPARED;
-      case INCONCLUSIVE -> row.isSimilar() ? Kind.SIMILAR : Kind.UNCOMPARED;
+      case INCONCLUSIVE ->
+          row.isSimilar() ? Kind.SIMILAR : row.isJudged() ? Kind.INCONCLUSIVE : Kind.UNCOMPARED;
       case UNCHANGED -> Kind.SIMILAR;
     };
   }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.benchline.compare.verdict.ChangeWords;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Comparisons;
+import dev.benchline.compare.verdict.Fact;
 import dev.benchline.core.result.Unit;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
@@ -59,6 +60,7 @@ final class VerdictWords {
                 row ->
                     !row.series().isMain()
                         && !row.isResultDifference()
+                        && !row.has(Fact.FOLLOWS_DEVICE)
                         && (timings.isEmpty() || (row.confirmed() && tone(row) != Tone.MUTED)))
             .toList();
     StringJoiner text = new StringJoiner(" ");

@@ -48,7 +48,7 @@ Intervals: ${level}.
 </#if>
 <#if suspected>
 
-*Suspected* means that the sides were measured at different moments, so the machine may be the cause.
+*Suspected* means that the sides were measured at different moments, or too few times, so the machine may be the cause.
 </#if>
 <#if dropped gt 0>
 

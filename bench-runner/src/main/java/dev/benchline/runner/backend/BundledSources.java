@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The servers' sources, which travel in the jar and are unpacked into the cache. */
@@ -23,11 +24,19 @@ import java.util.stream.Stream;
 public final class BundledSources {
   private static final ImmutableList<String> C_FILES =
       ImmutableList.of(
-          "benchline.h", "benchline_cuda.h", "benchline_cupti.h", "benchline_opencl.h");
+          "benchline.h",
+          "benchline_cuda.h",
+          "benchline_cupti.c",
+          "benchline_load.h",
+          "benchline_memory.h",
+          "benchline_opencl.h");
   private static final ImmutableList<String> PYTHON_FILES =
       ImmutableList.of(
           "benchline_server.py",
           "benchline_runtime.py",
+          "benchline_clock.py",
+          "benchline_guards.py",
+          "benchline_work.py",
           "benchline_protocol.py",
           "benchline_values.py",
           "benchline_program.py",
@@ -40,6 +49,8 @@ public final class BundledSources {
           "benchline_imports.py",
           "benchline_pytest.py",
           "sitecustomize.py");
+
+  private static final Pattern OWN_HEADER = Pattern.compile("(?m)^#include \"(.+)\"");
 
   private BundledSources() {}
 
@@ -54,13 +65,7 @@ public final class BundledSources {
 
   private static Path unpack(List<String> names, Tools tools) throws BenchmarkFailure {
     Map<String, String> files = Maps.toMap(names, name -> text(BundledSources.class, name));
-    return tools.cached(
-        Hashes.of(files),
-        folder -> {
-          for (Map.Entry<String, String> file : files.entrySet()) {
-            Files.writeString(folder.resolve(file.getKey()), file.getValue());
-          }
-        });
+    return tools.cached(Hashes.of(files), folder -> write(files, folder));
   }
 
   /** A file that lies beside a class in the jar. */
@@ -72,10 +77,13 @@ public final class BundledSources {
     }
   }
 
-  /** Compiles a C file that lies beside {@code owner}, unless the store has it. */
+  /** Compiles a C file that lies beside {@code owner} with its headers, unless the store has it. */
   public static Path compiled(Class<?> owner, String name, List<String> flags, Tools tools)
       throws BenchmarkFailure {
-    String source = text(owner, name);
+    Stream<String> headers =
+        OWN_HEADER.matcher(text(owner, name)).results().map(found -> found.group(1));
+    Map<String, String> sources =
+        Maps.toMap(Stream.concat(Stream.of(name), headers).iterator(), file -> text(owner, file));
     String made = MoreFiles.getNameWithoutExtension(Path.of(name));
     Tools.Maker compile =
         folder -> {
@@ -88,12 +96,18 @@ public final class BundledSources {
                           new BenchmarkFailure(
                               Outcome.Cause.TOOLCHAIN,
                               "timing a command needs a C compiler. Install one (Debian: apt install gcc)"));
-          Files.writeString(folder.resolve(name), source);
+          write(sources, folder);
           tools.ask(
               new Command(List.of(cc.toString(), name, "-o", made), folder, Map.of()).then(flags));
         };
     return tools
-        .cached(name + source + flags + System.getProperty("os.arch"), compile)
+        .cached(Hashes.of(sources, flags, System.getProperty("os.arch")), compile)
         .resolve(made);
+  }
+
+  private static void write(Map<String, String> files, Path folder) throws IOException {
+    for (Map.Entry<String, String> file : files.entrySet()) {
+      Files.writeString(folder.resolve(file.getKey()), file.getValue());
+    }
   }
 }

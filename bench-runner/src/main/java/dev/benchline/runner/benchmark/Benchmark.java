@@ -76,6 +76,11 @@ public interface Benchmark {
     return false;
   }
 
+  /** How many of its instances may wait for their turns together. */
+  default int processesAtOnce() {
+    return 2;
+  }
+
   /** Whether each figure is the mean of a long loop, which the clock's step does not blur. */
   default boolean averagesLoop() {
     return false;

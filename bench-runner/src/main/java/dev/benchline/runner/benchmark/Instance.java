@@ -19,6 +19,9 @@ public interface Instance extends AutoCloseable {
   /** One call, process or loop. The timing comes first, and then its other metrics. */
   List<Measurement> sample(Series timing);
 
+  /** Comes before a sample that follows another side's, and may make calls that pay for that. */
+  default void resume() {}
+
   /** True once samples that are not needed would risk the time-out. */
   default boolean isShortOfTime() {
     return false;

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 
@@ -42,6 +43,7 @@ public final class Launcher {
   private int runs = 1;
   private boolean watched;
   private boolean guarded;
+  private boolean followsScripts;
   private IntPredicate isIgnored = status -> false;
   private UnaryOperator<Command> outerTool = UnaryOperator.identity();
 
@@ -56,6 +58,9 @@ public final class Launcher {
    * One run.
    *
    * @param status of the first process to fail, where that is ignored
+   * @param waitedNanos the part of its time in which it waited for a processor that other programs
+   *     had, where that is known
+   * @param wasScript true if only its shells could tell that
    * @param errors an excerpt of what all the runs printed as errors
    */
   public record Timing(
@@ -66,6 +71,8 @@ public final class Launcher {
       double systemNanos,
       double peakBytes,
       boolean leftWorkRunning,
+      OptionalDouble waitedNanos,
+      boolean wasScript,
       String errors) {
     @SuppressWarnings("EnumOrdinal") // The launcher reports the place.
     private static Timing parse(String line, String errors) {
@@ -79,6 +86,8 @@ public final class Launcher {
           figures[4],
           figures[5],
           figures[6] > 0,
+          figures[7] < 0 ? OptionalDouble.empty() : OptionalDouble.of(figures[7]),
+          figures[8] > 0,
           errors);
     }
   }
@@ -176,6 +185,13 @@ public final class Launcher {
     return this;
   }
 
+  /** Learns the waits of a script too, through the guard in each of its shells. */
+  @CanIgnoreReturnValue
+  public Launcher followingScripts() {
+    followsScripts = true;
+    return guardingPipelines().with("-l");
+  }
+
   /** {@code outside} goes around all the runs, and {@code inside} around each. */
   @CanIgnoreReturnValue
   public Launcher under(UnaryOperator<Command> outside, UnaryOperator<Command> inside) {
@@ -245,7 +261,7 @@ public final class Launcher {
       timed = timed.with(Map.of("BENCHLINE_DEATHS", deaths.toString()));
       // The guard is loaded into env, and from there follows into the command if that is a shell.
       timed =
-          !watched
+          !watched && !followsScripts
               ? timed
               : timed
                   .with(Map.of("BENCHLINE_GUARD_SCRIPTS", "1"))

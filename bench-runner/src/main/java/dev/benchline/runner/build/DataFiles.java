@@ -49,13 +49,15 @@ public final class DataFiles {
    *
    * @param textAllowed whether the server reads text, and may be given a file as it is
    * @param distinctSeeds if true, argument i of a random input has seed i + 1; otherwise all have 1
+   * @param seedOffset is added to those seeds
    */
-  public Input input(Data data, Path folder, boolean textAllowed, boolean distinctSeeds)
+  public Input input(
+      Data data, Path folder, boolean textAllowed, boolean distinctSeeds, long seedOffset)
       throws BenchmarkFailure {
     if (data instanceof Data.Literal literal) {
       return stored(List.of(literal(literal.values())));
     } else if (data instanceof Data.Generated generated) {
-      return stored(generated(generated.items(), distinctSeeds));
+      return stored(generated(generated.items(), distinctSeeds, seedOffset));
     } else if (data instanceof Data.InFile file) {
       Path path = resolve(folder, file.path());
       return stored(List.of(textAllowed ? restorable(path) : binary(path)));
@@ -139,14 +141,14 @@ public final class DataFiles {
     return new Hashed(new Input.ValueFile(file, "the test block", types), job.hash(file));
   }
 
-  private List<Hashed> generated(List<Data.Item> items, boolean distinctSeeds)
+  private List<Hashed> generated(List<Data.Item> items, boolean distinctSeeds, long seedOffset)
       throws BenchmarkFailure {
     List<Hashed> parts = new ArrayList<>();
     for (Data.Item item : items) {
       Value constant = item.constant();
       parts.add(
           constant == null
-              ? random(item.type(), distinctSeeds ? parts.size() + 1 : 1)
+              ? random(item.type(), seedOffset + (distinctSeeds ? parts.size() + 1 : 1))
               : literal(List.of(constant)));
     }
     return parts;

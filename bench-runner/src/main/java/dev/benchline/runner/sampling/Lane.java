@@ -54,9 +54,12 @@ public final class Lane {
     }
   }
 
-  void takeTurn() {
+  void takeTurn(boolean followsAnother) {
     Ticker ticker = job.executor().ticker();
     long start = ticker.read();
+    if (followsAnother) {
+      instance.resume();
+    }
     for (Tally tally : tallies) {
       if (tally.isAlive()) {
         tally.add(attributable(instance.sample(tally.timing())));

@@ -42,6 +42,14 @@ record PairCheck(@Nullable Benchmark base, @Nullable Benchmark head, JobContext 
       return unpaired(before, unchecked(after, "there is no result of the base"));
     }
     List<String> warnings = new ArrayList<>(head.warningsBeside(base));
+    if (before.measurements().get(0).clock() != after.measurements().get(0).clock()) {
+      before = onTheHost(before);
+      after = onTheHost(after);
+      warnings.add(
+          before.measurements().get(0).clock() == after.measurements().get(0).clock()
+              ? "the sides do not have the same clock of a device, so the host times both"
+              : "one side is timed by a device, and has no time on the host");
+    }
     // A server that compiles knows its fingerprint only now, and that leaves out what a module
     // computes when it is imported.
     if (isOneRun || (areExactlyEqual(before, after) && head.runsTheSameAs(base))) {
@@ -158,5 +166,10 @@ record PairCheck(@Nullable Benchmark base, @Nullable Benchmark head, JobContext 
       }
     }
     return true;
+  }
+
+  private static Result onTheHost(Result result) {
+    return new Result(
+        HostClock.of(result.measurements()), result.singleThreaded(), result.outputs());
   }
 }

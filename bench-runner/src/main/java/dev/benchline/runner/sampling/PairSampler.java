@@ -3,26 +3,34 @@ package dev.benchline.runner.sampling;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
-import dev.benchline.core.pair.Pair;
+import dev.benchline.core.Cancelled;
+import dev.benchline.core.Executor;
+import dev.benchline.core.MachineFault;
 import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.PairedSample;
 import dev.benchline.core.pair.SideInspector;
 import dev.benchline.core.pair.StoppingRule;
-import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Series;
 import dev.benchline.runner.benchmark.Benchmark;
 import dev.benchline.runner.benchmark.Placement;
 import dev.benchline.runner.benchmark.Result;
 import dev.benchline.runner.build.JobContext;
+import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,21 +39,26 @@ import org.jspecify.annotations.Nullable;
  * each of its timings that is undecided, so the pairs of one timing are independent.
  */
 final class PairSampler {
+  /** A timing that takes longer, and many times as long as the one in need, sits a round out. */
+  private static final Duration SLOW = Duration.ofSeconds(1);
+
+  private static final int MANY_TIMES = 4;
+  private static final int MOST_ROUNDS_ON_ANOTHER_CLOCK = 5;
+
   private final @Nullable Benchmark base;
   private final @Nullable Benchmark head;
   private final JobContext job;
   private final List<Timing> timings = new ArrayList<>();
-  private boolean together = true;
+  private final Supplier<Rounds> rounds;
+  private @Nullable RandomOrder latestOrder;
   private boolean hasMeasured;
-
-  /** What each side gave for one timing in one round. */
-  private record Round(
-      boolean baseFirst, boolean alternating, List<Measurement> base, List<Measurement> head) {}
 
   PairSampler(@Nullable Benchmark base, @Nullable Benchmark head, JobContext job) {
     this.base = base;
     this.head = head;
     this.job = job;
+    this.rounds =
+        Suppliers.memoize(() -> new Rounds(requireNonNull(base), requireNonNull(head), job));
   }
 
   /** Either side may lack the timing. */
@@ -55,74 +68,94 @@ final class PairSampler {
     return timing;
   }
 
-  /** Runs each side alone. Where they run the same, one run speaks for both unless it fails. */
-  private void checkAll() {
+  /**
+   * Runs each side alone. Where they run the same, one run speaks for both unless it fails. A
+   * timing that outlasts the limit is left unchecked.
+   */
+  private void check(List<Timing> wanted, @Nullable Duration limit) {
     boolean identical = base != null && head != null && head.runsTheSameAs(base);
-    List<Result> after = identical ? runAlone(head, timing -> timing.onHead) : List.of();
-    boolean speaksForBoth = identical && after.stream().allMatch(Result::succeeded);
-    List<Result> before = speaksForBoth ? after : runAlone(base, timing -> timing.onBase);
-    after = identical ? after : runAlone(head, timing -> timing.onHead);
-    for (int i = 0; i < timings.size(); i++) {
-      try (Result ofBase = before.get(i);
-          Result ofHead = after.get(i)) {
-        Timing timing = timings.get(i);
-        timing.singleThreaded = ofBase.singleThreaded() && ofHead.singleThreaded();
-        timing.check = new PairCheck(base, head, job).of(ofBase, ofHead, speaksForBoth);
+    Map<Timing, Result> after =
+        identical ? runAlone(head, wanted, timing -> timing.onHead, limit) : Map.of();
+    boolean speaksForBoth = identical && after.values().stream().allMatch(Result::succeeded);
+    Map<Timing, Result> before =
+        speaksForBoth
+            ? after
+            : runAlone(base, identical ? after.keySet() : wanted, timing -> timing.onBase, limit);
+    after = identical ? after : runAlone(head, before.keySet(), timing -> timing.onHead, limit);
+    for (Timing timing : wanted) {
+      try (Result ofBase = before.get(timing);
+          Result ofHead = after.get(timing)) {
+        timing.wasPutOff = ofBase == null || ofHead == null;
+        if (ofBase != null && ofHead != null) {
+          timing.singleThreaded = ofBase.singleThreaded() && ofHead.singleThreaded();
+          timing.check = new PairCheck(base, head, job).of(ofBase, ofHead, speaksForBoth);
+        }
       }
     }
   }
 
-  /** A result for each timing. */
-  private List<Result> runAlone(
-      @Nullable Benchmark side, Function<Timing, @Nullable Series> named) {
-    if (side == null) {
-      return Collections.nCopies(timings.size(), Result.ABSENT);
+  /** A result for each timing that ended within the limit. */
+  private Map<Timing, Result> runAlone(
+      @Nullable Benchmark side,
+      Collection<Timing> wanted,
+      Function<Timing, @Nullable Series> named,
+      @Nullable Duration limit) {
+    Map<Timing, Result> results = new LinkedHashMap<>();
+    Deque<Timing> left = new ArrayDeque<>();
+    for (Timing timing : wanted) {
+      if (side == null || named.apply(timing) == null) {
+        results.put(timing, Result.ABSENT);
+      } else {
+        left.add(timing);
+      }
     }
-    List<Result> results = new ArrayList<>();
-    try (Sampler sampler = Sampler.of(List.of(side), Placement.WATCHED, job)) {
-      for (Timing timing : timings) {
-        Series own = named.apply(timing);
-        results.add(
-            own == null ? Result.ABSENT : sampler.sampleOnce(sampler.lane(0, List.of(own))));
+    while (side != null && !left.isEmpty()) {
+      Stopwatch watch = Stopwatch.createStarted(job.executor().ticker());
+      try (Sampler sampler = Sampler.of(List.of(side), Placement.WATCHED, job)) {
+        while (!left.isEmpty()) {
+          Timing timing = left.remove();
+          Lane lane = sampler.lane(0, List.of(requireNonNull(named.apply(timing))));
+          watch.reset().start();
+          try (Executor.Alarm alarm = limit == null ? null : job.processes().stopAfter(limit)) {
+            results.put(timing, sampler.sampleOnce(lane));
+          }
+          timing.cost = Comparators.max(timing.cost, lane.spent());
+        }
+      } catch (Cancelled stopped) {
+        if (limit == null || watch.elapsed().compareTo(limit) < 0) {
+          throw stopped;
+        }
       }
     }
     return results;
   }
 
-  private void measureRound() {
-    List<Timing> undecided = timings.stream().filter(Timing::wantsAPair).toList();
-    boolean singleThreaded = undecided.stream().allMatch(timing -> timing.singleThreaded);
-    try (Sampler sampler =
-        Sampler.ofPair(requireNonNull(base), requireNonNull(head), singleThreaded, job)) {
-      undecided.forEach(timing -> timing.ready = measure(timing, sampler));
-    }
-  }
-
-  private Round measure(Timing timing, Sampler sampler) {
-    Lane before = sampler.lane(0, List.of(requireNonNull(timing.onBase)));
-    Lane after = sampler.lane(1, List.of(requireNonNull(timing.onHead)));
-    List<Lane> ordered = sampler.ordered(List.of(before, after));
-    Map<Lane, List<Measurement>> taken = new HashMap<>();
-    for (List<Lane> atOnce : Lists.partition(ordered, together ? 2 : 1)) {
-      sampler.warmUp(atOnce);
-      sampler.takeTurns(atOnce, TurnRule.alternating(after.plan()));
-      atOnce.forEach(lane -> taken.put(lane, lane.unchecked()));
-      if (!together) {
-        atOnce.get(0).instance().close();
-      }
-    }
-    return new Round(
-        ordered.get(0).equals(before),
-        together && (after.benchmark().keepsItsProcess() || after.turns() > 1),
-        requireNonNull(taken.get(before)),
-        requireNonNull(taken.get(after)));
+  private void measurePairs(Timing inNeed) {
+    Duration most = Comparators.max(SLOW, inNeed.cost.multipliedBy(MANY_TIMES));
+    List<Timing> undecided =
+        timings.stream()
+            .filter(timing -> timing.wantsAPair() && timing.cost.compareTo(most) <= 0)
+            .toList();
+    ListMultimap<Rounds.Names, Round> measured =
+        rounds
+            .get()
+            .pairs(
+                Lists.transform(undecided, Timing::names),
+                undecided.stream().allMatch(timing -> timing.singleThreaded));
+    undecided.forEach(timing -> timing.ready.addAll(measured.get(timing.names())));
   }
 
   private final class Timing implements PairedBenchmark {
     private final @Nullable Series onBase;
     private final @Nullable Series onHead;
+    private final Deque<Round> ready = new ArrayDeque<>();
     private @Nullable Check check;
-    private @Nullable Round ready;
+    private @Nullable RandomOrder order;
+
+    /** What its check took on the slower side. */
+    private Duration cost = Duration.ZERO;
+
+    private boolean wasPutOff;
     private boolean singleThreaded;
     private boolean begun;
     private boolean finished;
@@ -136,8 +169,12 @@ final class PairSampler {
       return requireNonNull(onHead == null ? base : head);
     }
 
+    private Rounds.Names names() {
+      return new Rounds.Names(requireNonNull(onBase), requireNonNull(onHead));
+    }
+
     private boolean wantsAPair() {
-      return begun && !finished && ready == null;
+      return begun && !finished && order == null && ready.isEmpty();
     }
 
     @Override
@@ -152,17 +189,51 @@ final class PairSampler {
 
     @Override
     public Check check() {
-      if (check == null) {
-        checkAll();
+      return checked(null).orElseThrow();
+    }
+
+    @Override
+    public Optional<Check> checkWithin(Duration limit) {
+      return checked(limit);
+    }
+
+    private Optional<Check> checked(@Nullable Duration limit) {
+      if (check == null && (limit == null || !wasPutOff)) {
+        PairSampler.this.check(
+            timings.stream()
+                .filter(
+                    timing -> timing.check == null && (timing.equals(this) || !timing.wasPutOff))
+                .toList(),
+            limit);
       }
-      begun = true;
+      begun = check != null;
       finished = false;
-      return requireNonNull(check);
+      return Optional.ofNullable(check);
     }
 
     @Override
     public boolean hasSampleReady() {
-      return ready != null || (check != null && !begun);
+      return order != null
+          ? order.hasRound(names())
+          : !ready.isEmpty() || (check != null && !begun);
+    }
+
+    @Override
+    public boolean sampleInRandomOrder(int runs) {
+      if (latestOrder == null || latestOrder.hasBegun()) {
+        latestOrder = new RandomOrder(runs, rounds.get(), job.executor().random());
+      }
+      order = latestOrder;
+      order.add(names(), singleThreaded);
+      return true;
+    }
+
+    @Override
+    public void sampleInPairs() {
+      if (order != null) {
+        order.remove(names());
+        order = null;
+      }
     }
 
     @Override
@@ -174,56 +245,50 @@ final class PairSampler {
       } while (!rule.isDoneAfter(sample, watch.elapsed()));
     }
 
+    /** A device may give no record of a call now and then. Such a round is made again. */
     private PairedSample next() throws SideFailed {
-      try {
-        PairedSample sample = takeRound();
-        hasMeasured = true;
-        return sample;
-      } catch (SideFailed failure) {
-        // Each side has just run alone. If the very first pair fails, they do not fit together.
-        if (hasMeasured
-            || !together
-            || !either().keepsItsProcess()
-            || failure.outcome().cause() == Outcome.Cause.TIMEOUT) {
-          throw failure;
+      Check checked = requireNonNull(check);
+      for (int tries = 0; tries < MOST_ROUNDS_ON_ANOTHER_CLOCK; tries++) {
+        Optional<Round> round =
+            nextRound().on(checked.base().get(0).clock(), checked.head().get(0).clock());
+        if (round.isPresent()) {
+          return round.get().asSample().withOrder(order != null);
         }
-        together = false;
-        job.progress()
-            .note(
-                series().label()
-                    + ": the sides cannot run together, so whole processes take turns ("
-                    + failure.outcome().message().lines().findFirst().orElse("")
-                    + ")");
-        return next();
+        sampleInPairs();
       }
+      throw new MachineFault(
+          "the device gave the time of " + series().label() + " at first, and then no more");
     }
 
-    private PairedSample takeRound() throws SideFailed {
-      if (ready == null) {
-        measureRound();
+    private Round nextRound() throws SideFailed {
+      if (order == null && ready.isEmpty()) {
+        measurePairs(this);
       }
-      Round round = requireNonNull(ready);
-      ready = null;
-      requireNoFailure(true, round.base);
-      requireNoFailure(false, round.head);
-      return PairedSample.of(
-          new Pair(
-              round.baseFirst,
-              round.alternating,
-              round.base.get(0).samples().orElseThrow(),
-              round.head.get(0).samples().orElseThrow()),
-          round.base,
-          round.head);
-    }
-
-    /** A side has no sample at all if the other failed first. */
-    private static void requireNoFailure(boolean isBase, List<Measurement> side) throws SideFailed {
-      if (!side.isEmpty() && side.get(0).samples().isEmpty()) {
-        throw new SideFailed(
-            isBase,
-            side.get(0)
-                .failure()
-                .orElse(new Outcome.Failed(Outcome.Cause.ERROR, "a later process skipped it")));
+      Round round = order == null ? ready.remove() : order.nextRound(names());
+      try {
+        round.requireNoFailure();
+        hasMeasured |= order == null;
+        return round;
+      } catch (SideFailed failure) {
+        // Each side has run alone. If they fail at once in company, they do not fit together.
+        int company = order == null ? rounds.get().processesAtOnce() : rounds.get().runsAtOnce();
+        if (company == 1
+            || (hasMeasured && company == 2)
+            || !either().keepsItsProcess()
+            || failure.outcome().cause() == Outcome.Cause.TIMEOUT
+            || !rounds.get().startFewer()) {
+          throw failure;
+        } else if (rounds.get().processesAtOnce() == 1) {
+          job.progress()
+              .note(
+                  series().label()
+                      + ": the sides cannot run together, so whole processes take turns ("
+                      + failure.outcome().message().lines().findFirst().orElse("")
+                      + ")");
+        }
+        sampleInPairs();
+        ready.clear();
+        return nextRound();
       }
     }
 
@@ -237,6 +302,7 @@ final class PairSampler {
 
     @Override
     public void finish() {
+      sampleInPairs();
       finished = true;
     }
 

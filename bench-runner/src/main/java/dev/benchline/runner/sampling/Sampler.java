@@ -2,6 +2,7 @@ package dev.benchline.runner.sampling;
 
 import static java.util.Comparator.comparingInt;
 
+import com.google.common.collect.Streams;
 import com.google.common.io.Closer;
 import dev.benchline.core.result.Series;
 import dev.benchline.runner.benchmark.Benchmark;
@@ -16,8 +17,9 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Samples one benchmark on one side or many. Each side gets a fresh instance, and they take turns
@@ -28,39 +30,47 @@ public final class Sampler implements AutoCloseable {
   private final List<Instance> instances;
   private final List<Instance> order;
   private final Set<Instance> started = new HashSet<>();
+  private final boolean startsAllAtOnce;
   private final JobContext job;
+  private @Nullable Lane latest;
 
-  private Sampler(List<Benchmark> sides, List<Instance> instances, JobContext job) {
+  private Sampler(
+      List<Benchmark> sides, List<Instance> instances, boolean startsAllAtOnce, JobContext job) {
     this.sides = sides;
     this.instances = instances;
+    this.startsAllAtOnce = startsAllAtOnce;
     this.job = job;
     this.order = new ArrayList<>(instances);
-    for (int i = order.size() - 1; i > 0; i--) {
-      Collections.swap(order, i, job.executor().random().nextInt(i + 1));
+    shuffle(order, job.executor().random());
+  }
+
+  /** {@link Collections#shuffle} takes such a generator only from Java 21. */
+  static void shuffle(List<?> items, RandomGenerator random) {
+    for (int i = items.size() - 1; i > 0; i--) {
+      Collections.swap(items, i, random.nextInt(i + 1));
     }
   }
 
   /** Each side runs as it would by itself. */
   public static Sampler of(List<Benchmark> sides, Placement placement, JobContext job) {
-    job.processes().throwIfCancelled();
-    return new Sampler(sides, sides.stream().map(side -> side.open(placement, side)).toList(), job);
+    return of(sides, sides, placement, false, job);
   }
 
-  /**
-   * The sides agree on equal conditions. The processors of a busy or virtual machine differ in
-   * speed from moment to moment, so they share one if each needs no more.
-   */
-  static Sampler ofPair(Benchmark base, Benchmark head, boolean singleThreaded, JobContext job) {
+  /** Each side agrees on equal conditions with the partner at its place. */
+  static Sampler of(
+      List<Benchmark> sides,
+      List<Benchmark> partners,
+      Placement placement,
+      boolean startsAllAtOnce,
+      JobContext job) {
     job.processes().throwIfCancelled();
-    List<Long> processors = job.executor().processors();
-    Placement placement =
-        singleThreaded
-            ? new Placement(
-                OptionalLong.of(processors.get(job.executor().random().nextInt(processors.size()))),
-                false)
-            : Placement.ANYWHERE;
     return new Sampler(
-        List.of(base, head), List.of(base.open(placement, head), head.open(placement, base)), job);
+        sides,
+        Streams.zip(
+                sides.stream(), partners.stream(), (side, partner) -> side.open(placement, partner))
+            .toList(),
+        startsAllAtOnce,
+        job);
   }
 
   /** An empty lane for some timings of the side at this place. */
@@ -76,10 +86,11 @@ public final class Sampler implements AutoCloseable {
   /** Starts the lanes' instances if need be, and takes the samples that do not count. */
   public void warmUp(List<Lane> lanes) {
     List<Lane> ordered = ordered(lanes);
-    List<Instance> fresh = ordered.stream().map(Lane::instance).filter(started::add).toList();
-    boolean atOnce =
-        fresh.size() == 2 && lanes.stream().allMatch(lane -> lane.benchmark().isSlowToStart());
-    (atOnce ? fresh.parallelStream() : fresh.stream()).forEach(Instance::start);
+    List<Instance> fresh =
+        (startsAllAtOnce ? order.stream() : ordered.stream().map(Lane::instance))
+            .filter(started::add)
+            .toList();
+    (startsAllAtOnce ? fresh.parallelStream() : fresh.stream()).forEach(Instance::start);
 
     int rounds = lanes.stream().mapToInt(lane -> lane.plan().warmUps()).max().orElse(0);
     for (int round = 0; round < rounds; round++) {
@@ -91,7 +102,8 @@ public final class Sampler implements AutoCloseable {
   public void takeTurns(List<Lane> lanes, TurnRule rule) {
     List<Lane> ordered = ordered(lanes);
     for (Optional<Lane> next = rule.next(ordered); next.isPresent(); next = rule.next(ordered)) {
-      next.get().takeTurn();
+      next.get().takeTurn(lanes.size() > 1 && !next.get().equals(latest));
+      latest = next.get();
     }
   }
 
@@ -100,7 +112,7 @@ public final class Sampler implements AutoCloseable {
     if (started.add(lane.instance())) {
       lane.instance().start();
     }
-    lane.takeTurn();
+    lane.takeTurn(false);
     return lane.results().get(0);
   }
 

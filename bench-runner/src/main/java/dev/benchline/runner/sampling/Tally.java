@@ -1,5 +1,7 @@
 package dev.benchline.runner.sampling;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.primitives.Doubles;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
@@ -7,9 +9,12 @@ import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Series;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The samples of one timing on one side, and of the metrics that come with it. */
@@ -20,6 +25,11 @@ final class Tally {
 
   /** The timing as it failed or was skipped. */
   private @Nullable Measurement end;
+
+  private final Set<Measurement.Clock> clocks = EnumSet.noneOf(Measurement.Clock.class);
+
+  /** The host's time of each sample, whichever clock its timing is on. */
+  private @Nullable Metric byHost;
 
   private final class Metric {
     private final List<Integer> processStarts = new ArrayList<>();
@@ -75,6 +85,12 @@ final class Tally {
     addIfFailed(sample);
     sample.forEach(
         one -> metrics.computeIfAbsent(one.series().metric(), unused -> new Metric(one)).add(one));
+    if (isAlive() && !sample.isEmpty() && sample.get(0).series().isTime()) {
+      Measurement onHost = HostClock.of(sample).get(0);
+      clocks.add(sample.get(0).clock());
+      byHost = byHost == null ? new Metric(onHost) : byHost;
+      byHost.add(onHost);
+    }
   }
 
   /** The timing's latest samples. */
@@ -85,8 +101,17 @@ final class Tally {
         : Arrays.copyOfRange(own.values, Math.max(0, own.count - most), own.count);
   }
 
-  /** The timing first; or its failure alone. */
+  /** The timing first; or its failure alone. If its clock has changed, all of it is the host's. */
   List<Measurement> pooled() {
-    return end != null ? List.of(end) : metrics.values().stream().map(Metric::pooled).toList();
+    if (end != null) {
+      return List.of(end);
+    }
+    List<Measurement> pooled = metrics.values().stream().map(Metric::pooled).toList();
+    return clocks.size() < 2
+        ? pooled
+        : Stream.concat(
+                Stream.of(requireNonNull(byHost).pooled()),
+                pooled.stream().skip(1).filter(one -> !HostClock.isHostTime(one)))
+            .toList();
   }
 }

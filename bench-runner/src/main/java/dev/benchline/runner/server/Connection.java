@@ -194,7 +194,6 @@ final class Connection implements AutoCloseable {
     return job.processes().reap(process);
   }
 
-  /** Lets it live until the job ends, which kills it. */
   long processId() {
     return process.pid();
   }
@@ -203,6 +202,7 @@ final class Connection implements AutoCloseable {
     job.processes().kill(process);
   }
 
+  /** Lets it live until the job ends, which kills it. */
   void keepForTheJob() {
     job.processes().keepForTheJob(process);
     job.onClose(watch::close);

@@ -3,7 +3,6 @@ package dev.benchline.runner.server;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
-import com.google.common.primitives.Longs;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
@@ -18,29 +17,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** A running server, and the commands of the protocol in both its dialects. */
 public final class Server implements AutoCloseable {
-  private static final String RUNTIME = "runtime: ";
-  private static final String NANOSECONDS = "nanoseconds: ";
 
   private final Launch launch;
   private final JobContext job;
   private Connection connection;
   private int variables;
-  private boolean throttled;
 
   /** A value that lives in the server. */
   record Variable(String name, String type) {}
 
   /** What a call gave. */
-  record Call(List<Variable> results, double nanos) {}
-
-  /** Whether the device was throttled in the latest call. */
-  boolean wasThrottled() {
-    return throttled;
-  }
+  record Call(List<Variable> results, CallTime time) {}
 
   public Server(Launch launch, JobContext job) throws BenchmarkFailure {
     this.launch = launch;
@@ -125,8 +115,8 @@ public final class Server implements AutoCloseable {
         results, timing(connection.send(callCommand(signature, results, arguments), limit)));
   }
 
-  /** Makes a call whose results are not wanted, and gives its time in nanoseconds. */
-  double callAndFree(Signature signature, List<Variable> arguments, TimeLimit limit)
+  /** Makes a call whose results are not wanted, and gives its time. */
+  CallTime callAndFree(Signature signature, List<Variable> arguments, TimeLimit limit)
       throws BenchmarkFailure {
     List<Variable> results = signature.outputs().stream().map(this::newVariable).toList();
     List<String> call = callCommand(signature, results, arguments);
@@ -134,9 +124,9 @@ public final class Server implements AutoCloseable {
         connection.sendTogether(
             results.isEmpty() ? List.of(call) : List.of(call, withNames(List.of("free"), results)),
             limit);
-    double nanos = timing(replies.get(0));
+    CallTime time = timing(replies.get(0));
     succeeded(replies.get(replies.size() - 1));
-    return nanos;
+    return time;
   }
 
   /** Frees every variable, resets the peak memory, and stops recording events. */
@@ -153,29 +143,12 @@ public final class Server implements AutoCloseable {
     return withNames(withNames(List.of("call", signature.entry()), results), arguments);
   }
 
-  /** A line of nanoseconds, if there is one, stands right before the line of microseconds. */
-  private double timing(Reply reply) throws BenchmarkFailure {
-    List<String> lines = succeeded(reply);
-    // The program's own traces come first, and may look like anything.
-    for (int i = lines.size() - 1; i >= 0; i--) {
-      Long micros = figure(lines.get(i), RUNTIME);
-      if (micros != null) {
-        Long nanos = i == 0 ? null : figure(lines.get(i - 1), NANOSECONDS);
-        List<String> before = lines.subList(0, nanos == null ? i : i - 1);
-        throttled = !before.isEmpty() && before.get(before.size() - 1).equals("throttled");
-        before.subList(0, before.size() - (throttled ? 1 : 0)).forEach(output()::writeLine);
-        return nanos == null ? micros * 1000.0 : nanos.doubleValue();
-      }
-    }
-    throw new BenchmarkFailure(
-        Outcome.Cause.ERROR,
-        "the server's answer to \"call\" has no line \"runtime: MICROSECONDS\"");
+  private CallTime timing(Reply reply) throws BenchmarkFailure {
+    return CallTime.parse(succeeded(reply), output()::writeLine);
   }
 
-  private static @Nullable Long figure(String line, String label) {
-    Long number =
-        line.startsWith(label) ? Longs.tryParse(line.substring(label.length()).strip()) : null;
-    return number == null || number < 0 ? null : number;
+  Optional<Schedule> schedule() {
+    return Schedule.atRest(connection.processId());
   }
 
   /** A call's results as separate values, whichever the dialect. */

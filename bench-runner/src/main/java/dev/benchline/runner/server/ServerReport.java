@@ -31,6 +31,7 @@ import java.util.regex.Pattern;
  * @param singleThreaded whether it has run on one thread and started no process; empty if it does
  *     not say
  * @param modules the files of the side's own code that it has loaded, from the side's top folder
+ * @param commands those that it takes besides the protocol's own
  */
 public record ServerReport(
     List<Build.Figure> figures,
@@ -38,6 +39,7 @@ public record ServerReport(
     List<String> warnings,
     Optional<Boolean> singleThreaded,
     List<String> modules,
+    List<String> commands,
     Compiled compiled) {
   /**
    * What only the server knows of its code and arguments. A text is empty, and a number 0, if it
@@ -81,7 +83,13 @@ public record ServerReport(
           .results()
           .forEach(peak -> figures.add(peak(peak.group(1), Double.parseDouble(peak.group(2)))));
       return new ServerReport(
-          figures, Optional.empty(), List.of(), Optional.empty(), List.of(), Compiled.UNKNOWN);
+          figures,
+          Optional.empty(),
+          List.of(),
+          Optional.empty(),
+          List.of(),
+          List.of(),
+          Compiled.UNKNOWN);
     }
     String json = String.join("\n", lines.subList(start, lines.size()));
     JsonNode facts = withoutEvents(json);
@@ -99,6 +107,7 @@ public record ServerReport(
         texts(facts.path("warnings")),
         Optional.ofNullable(facts.get("singleThreaded")).map(JsonNode::asBoolean),
         texts(facts.path("modules")),
+        texts(facts.path("commands")),
         new Compiled(
             facts.path("fingerprint").asText(""),
             facts.path("input").asText(""),

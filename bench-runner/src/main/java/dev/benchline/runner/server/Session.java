@@ -21,10 +21,18 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 
 /** One dataset loaded into a server, ready to be called again and again. */
 public final class Session {
+  /** A command that a server may offer: it moves its arrays to random addresses on the device. */
+  public static final String RELOCATE = "relocate";
+
+  /** Another: it overwrites the memory that its allocator would use again. */
+  public static final String POISON = "poison";
+
   /** As in {@code "false, "}, with room for indentation. */
   private static final int MOST_TEXT_PER_BYTE = 16;
 
@@ -39,6 +47,7 @@ public final class Session {
   private List<Server.Variable> results = List.of();
   private boolean called;
   private int dropped;
+  private boolean countsWaits;
   private Step beforeCall = () -> {};
 
   /** Something that is done to a server or its machine. */
@@ -116,26 +125,26 @@ public final class Session {
                 String.join(", ", given)));
   }
 
-  /** Calls the entry point on fresh inputs, and returns the server's own timing in nanoseconds. */
+  /** Calls the entry point on fresh inputs, and returns the server's own timing. */
   @CanIgnoreReturnValue
-  public double call() throws BenchmarkFailure {
+  public CallTime call() throws BenchmarkFailure {
     return unthrottled(
         () -> {
           Server.Call call = server.call(signature, arguments(), calls);
           results = call.results();
-          return call.nanos();
+          return call.time();
         });
   }
 
   /** A call in which the device was throttled is dropped, and made again after a pause. */
-  private double unthrottled(Once.Source<Double> call) throws BenchmarkFailure {
+  private CallTime unthrottled(Once.Source<CallTime> call) throws BenchmarkFailure {
     for (int tries = 1; tries <= MOST_THROTTLED; tries++) {
       reset();
       beforeCall.run();
       called = true;
-      double nanos = call.get();
-      if (!server.wasThrottled()) {
-        return nanos;
+      CallTime time = countsWaits ? withWait(call) : call.get();
+      if (!time.throttled()) {
+        return time;
       }
       dropped++;
       Uninterruptibles.sleepUninterruptibly(COOLING.multipliedBy(tries));
@@ -144,6 +153,28 @@ public final class Session {
         "the GPU was throttled in "
             + MOST_THROTTLED
             + " calls in a row; check its cooling and its power limit");
+  }
+
+  private CallTime withWait(Once.Source<CallTime> call) throws BenchmarkFailure {
+    Optional<Schedule> before = server.schedule();
+    CallTime time = call.get();
+    return time.withWait(
+        before
+            .flatMap(start -> server.schedule().map(end -> end.waitedSince(start, time.nanos())))
+            .map(OptionalDouble::of)
+            .orElse(OptionalDouble.empty()));
+  }
+
+  /**
+   * Has the kernel asked how long each call waited for a processor, for a server that cannot tell.
+   */
+  public void countWaits() {
+    countsWaits = true;
+  }
+
+  /** Sends a command that the server's report has offered. */
+  public void tell(String command) throws BenchmarkFailure {
+    server.ask(command);
   }
 
   public void beforeEachCall(Step step) {
@@ -161,10 +192,10 @@ public final class Session {
 
   /** As {@link #call}, but the server is idle and ready for the next call when this returns. */
   @CanIgnoreReturnValue
-  public double callAndReset() throws BenchmarkFailure {
-    double nanos = unthrottled(() -> server.callAndFree(signature, arguments(), calls));
+  public CallTime callAndReset() throws BenchmarkFailure {
+    CallTime time = unthrottled(() -> server.callAndFree(signature, arguments(), calls));
     reset();
-    return nanos;
+    return time;
   }
 
   List<Server.Variable> variables() {

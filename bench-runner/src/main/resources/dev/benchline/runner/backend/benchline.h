@@ -34,12 +34,20 @@ enum { BL_I8, BL_I16, BL_I32, BL_I64, BL_U8, BL_U16, BL_U32, BL_U64, BL_F16, BL_
 /* A parameter's role. One that is neither is scratch space; one that is both is updated in place. */
 enum { BL_INPUT = 1, BL_RESULT = 2 };
 
+/* The block that holds an array, where in it the array starts, and how many blocks were made before it. */
+typedef struct {
+  void *block;
+  size_t offset;
+  uint64_t number;
+} bl_place;
+
 typedef struct {
   int type;
   int rank;
   int64_t shape[BL_MAX_RANK];
   int on_device;
   void *data;
+  bl_place place;
   /* Whether a call has been seen to leave it as it was. */
   int is_checked;
 } bl_value;
@@ -137,11 +145,16 @@ static void *bl_host_allocate(size_t bytes) {
   return block;
 }
 
+static int64_t bl_now(clockid_t clock) {
+  struct timespec now;
+  clock_gettime(clock, &now);
+  return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
 /* Profiling. Events wait, as JSON, for the next report. */
 
 static int bl_may_profile;
 static int bl_profiling;
-static const char *bl_profile_warning;
 static FILE *bl_events;
 static char *bl_events_text;
 static size_t bl_events_bytes;
@@ -161,107 +174,35 @@ static inline void bl_event(const char *name, uint64_t start_nanos, uint64_t end
           start_nanos / 1000, (int)(start_nanos % 1000), nanos / 1000, (int)(nanos % 1000));
 }
 
-/* bl_device_end_call waits for the device, and gives the call's nanoseconds by its clock, or -1. */
+/* Why a call on a device was timed by the host, or NULL. */
+static const char *bl_why_host_clock;
+
+/* A device defines the functions below. A part of a block is what a kernel gets as its array.
+ * bl_device_call_nanos gives the time of the finished call by the clock that BL_DEVICE_CLOCK names, or -1. */
 #if defined(BENCHLINE_OPENCL)
 #include "benchline_opencl.h"
 #elif defined(__CUDACC__)
 #include "benchline_cuda.h"
 #else
 /* Without a device, no parameter is on one. */
+#define BL_DEVICE_CLOCK "host"
 static void bl_device_start(int argc, char **argv) { (void)argc, (void)argv; }
 static void *bl_device_allocate(size_t bytes) { return bl_host_allocate(bytes); }
-static void bl_device_free(void *block) { free(block); }
-static void bl_device_write(void *to, const void *from, size_t bytes) { memcpy(to, from, bytes); }
-static void bl_device_read(void *to, void *from, size_t bytes) { memcpy(to, from, bytes); }
-static void bl_device_zero(void *block, size_t bytes) { memset(block, 0, bytes); }
+static void *bl_device_part(void *block, size_t offset, size_t bytes) { return (void)bytes, (char *)block + offset; }
+static void bl_device_free(void *block, void *part) { (void)part, free(block); }
+static void bl_device_write(void *to, size_t offset, const void *from, size_t bytes) { memcpy((char *)to + offset, from, bytes); }
+static void bl_device_read(void *to, void *from, size_t offset, size_t bytes) { memcpy(to, (char *)from + offset, bytes); }
+static void bl_device_copy(void *to, void *from, size_t bytes) { memcpy(to, from, bytes); }
+static void bl_device_fill(void *part, int byte, size_t bytes) { memset(part, byte, bytes); }
 static void bl_device_wait(void) {}
 static void bl_device_begin_call(void) {}
-static int64_t bl_device_end_call(void) { return -1; }
+static int64_t bl_device_call_nanos(void) { return -1; }
 static int bl_device_was_throttled(void) { return 0; }
 static void bl_device_evict(void) {}
-static void bl_device_begin_profile(void) {}
-static void bl_device_end_profile(const char *entry_name) { (void)entry_name; }
 #endif
 
-/* Memory. Freed blocks are reused, so that each call meets the same pages and no page fault. */
-
-typedef struct bl_node {
-  struct bl_node *next;
-  char *name;
-  bl_value value;
-} bl_node;
-
-static bl_node *bl_variables;
-static bl_node *bl_spare;
-static size_t bl_live_bytes[2];
-static size_t bl_peak_bytes[2];
-
-/* SIZE_MAX if the shape is negative or too large. */
-static size_t bl_bytes(const bl_value *value) {
-  size_t bytes = bl_type_sizes[value->type];
-  for (int i = 0; i < value->rank; i++) {
-    if (value->shape[i] < 0 || (bytes && (uint64_t)value->shape[i] > (SIZE_MAX / 2) / bytes)) {
-      return SIZE_MAX;
-    }
-    bytes *= (size_t)value->shape[i];
-  }
-  return bytes;
-}
-
-static void bl_push(bl_node **list, const char *name, const bl_value *value) {
-  bl_node *node = (bl_node *)bl_host_allocate(sizeof *node);
-  node->next = *list;
-  node->name = strdup(name);
-  node->value = *value;
-  *list = node;
-}
-
-static bl_value bl_pop(bl_node **link) {
-  bl_node *node = *link;
-  bl_value value = node->value;
-  *link = node->next;
-  free(node->name);
-  free(node);
-  return value;
-}
-
-static void bl_allocate(bl_value *value) {
-  size_t bytes = bl_bytes(value);
-  int space = value->on_device;
-  bl_node **link = &bl_spare;
-  while (*link && ((*link)->value.on_device != space || bl_bytes(&(*link)->value) != bytes)) {
-    link = &(*link)->next;
-  }
-  if (*link) {
-    value->data = bl_pop(link).data;
-  } else {
-    value->data = space ? bl_device_allocate(bytes) : bl_host_allocate(bytes);
-  }
-  bl_live_bytes[space] += bytes;
-  if (bl_live_bytes[space] > bl_peak_bytes[space]) {
-    bl_peak_bytes[space] = bl_live_bytes[space];
-  }
-}
-
-static void bl_release(const bl_value *value) {
-  if (value->data) {
-    bl_live_bytes[value->on_device] -= bl_bytes(value);
-    bl_push(&bl_spare, "", value);
-  }
-}
-
-static void bl_move(bl_value *value, int on_device) {
-  bl_value moved = *value;
-  if (value->on_device == on_device) {
-    return;
-  }
-  moved.on_device = on_device;
-  bl_allocate(&moved);
-  (on_device ? bl_device_write(moved.data, value->data, bl_bytes(value))
-             : bl_device_read(moved.data, value->data, bl_bytes(value)));
-  bl_release(value);
-  *value = moved;
-}
+#include "benchline_load.h"
+#include "benchline_memory.h"
 
 /* Variables and entry points. */
 
@@ -338,7 +279,7 @@ static void bl_write_value(FILE *file, const bl_value *value) {
   size_t bytes = bl_bytes(value);
   void *elements = value->on_device ? bl_host_allocate(bytes) : value->data;
   if (value->on_device) {
-    bl_device_read(elements, value->data, bytes);
+    bl_device_read(elements, value->data, 0, bytes);
   }
   fprintf(file, "b%c%c%4s", 2, value->rank, bl_type_names[value->type]);
   fwrite(value->shape, 8, (size_t)value->rank, file);
@@ -417,6 +358,9 @@ static void bl_restore(char **words) {
 }
 
 static void bl_store(char **words) {
+  for (bl_node *node = bl_variables; node && !bl_failed; node = node->next) {
+    bl_check_guards(&node->value, "a later call", "an array");
+  }
   FILE *file = fopen(words[0], "wb");
   if (!file) {
     bl_fail("Failed to open %s: %s", words[0], strerror(errno));
@@ -450,38 +394,14 @@ static void bl_rename(char **words) {
   }
 }
 
-/* The host's times of the latest calls on a device. */
-enum { BL_HOST_TIMES = 1024 };
-static int64_t bl_host_nanos[BL_HOST_TIMES];
-static size_t bl_device_calls;
-
-static int bl_compare_nanos(const void *one, const void *other) {
-  return (*(const int64_t *)one > *(const int64_t *)other) - (*(const int64_t *)one < *(const int64_t *)other);
-}
-
 static void bl_clear(char **words) {
   (void)words;
   while (bl_variables) {
     bl_value value = bl_pop(&bl_variables);
     bl_release(&value);
   }
-  while (bl_spare) {
-    bl_value value = bl_pop(&bl_spare);
-    (value.on_device ? bl_device_free(value.data) : free(value.data));
-  }
+  bl_free_spare_blocks();
   bl_peak_bytes[0] = bl_peak_bytes[1] = 0;
-  bl_device_calls = 0;
-}
-
-/* Threads and processes that have ended still count in the CPU time of the whole. */
-static int bl_is_single_threaded(void) {
-  struct timespec all, own;
-  struct rusage children;
-  if (clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &all) || clock_gettime(CLOCK_THREAD_CPUTIME_ID, &own) ||
-      getrusage(RUSAGE_CHILDREN, &children) || children.ru_minflt) {
-    return 0;
-  }
-  return all.tv_sec < own.tv_sec || (all.tv_sec == own.tv_sec && all.tv_nsec <= own.tv_nsec);
 }
 
 static void bl_report(char **words) {
@@ -490,23 +410,20 @@ static void bl_report(char **words) {
   if (bl_peak_bytes[1]) {
     fprintf(bl_replies, ",\"space 'device'\":%zu", bl_peak_bytes[1]);
   }
-  size_t calls = bl_device_calls < BL_HOST_TIMES ? bl_device_calls : (size_t)BL_HOST_TIMES;
-  if (calls) {
-    qsort(bl_host_nanos, calls, sizeof *bl_host_nanos, bl_compare_nanos);
-    fprintf(bl_replies, "},\"figures\":{\"host-time\":{\"unit\":\"ns\",\"value\":%" PRId64 "}",
-            bl_host_nanos[(calls - 1) / 2]);
-  }
   /* A benchmark may have set a locale, so no number here has a decimal point. */
   fprintf(bl_replies, "},\"work\":{\"flops\":%.0f,\"bytes\":%.0f", bl_flops, bl_moved_bytes);
-  fprintf(bl_replies, "},\"singleThreaded\":%s,\"events\":[", bl_is_single_threaded() ? "true" : "false");
+  fprintf(bl_replies, "},\"commands\":[%s]", bl_peak_bytes[1] ? "\"relocate\"" : "");
+  fprintf(bl_replies, ",\"singleThreaded\":%s,\"events\":[", bl_is_single_threaded() ? "true" : "false");
   if (bl_events) {
     fclose(bl_events);
     bl_events = NULL;
     fputs(bl_events_text, bl_replies);
     free(bl_events_text);
   }
-  if (bl_profile_warning) {
-    fprintf(bl_replies, "],\"warnings\":[\"%s\"", bl_profile_warning);
+  if (bl_why_host_clock && bl_may_profile) {
+    fprintf(bl_replies, "],\"warnings\":[\"the whole call counts as one kernel, since %s\"", bl_why_host_clock);
+  } else if (bl_why_host_clock) {
+    fprintf(bl_replies, "],\"notes\":[\"timed by the host, since %s\"", bl_why_host_clock);
   }
   fputs("]}\n", bl_replies);
 }
@@ -566,12 +483,19 @@ static void bl_evict(const bl_value *value) {
 #endif
 }
 
-static int64_t bl_timed_call(const bl_entry *entry, bl_value *values) {
-  struct timespec start, end;
+/* Nanoseconds, or -1 for what is not known. */
+typedef struct {
+  int64_t host;
+  int64_t device;
+  int64_t waited;
+} bl_timing;
+
+static bl_timing bl_timed_call(const bl_entry *entry, bl_value *values) {
+  static bl_timing latest;
   for (int i = 0; i < entry->parameter_count; i++) {
     if (!(entry->parameters[i].role & BL_INPUT)) {
       bl_allocate(&values[i]);
-      (values[i].on_device ? bl_device_zero(values[i].data, bl_bytes(&values[i]))
+      (values[i].on_device ? bl_device_fill(values[i].data, 0, bl_bytes(&values[i]))
                            : (void)memset(values[i].data, 0, bl_bytes(&values[i])));
     }
   }
@@ -585,28 +509,37 @@ static int64_t bl_timed_call(const bl_entry *entry, bl_value *values) {
     bl_device_evict();
   }
   bl_device_wait();
-  if (bl_profiling) {
-    bl_device_begin_profile();
-  }
   bl_device_begin_call();
+  bl_schedule before = {0, -1};
+  if (latest.host >= BL_LONG_CALL_NANOS && !bl_peak_bytes[1]) {
+    before = bl_schedule_so_far();
+  }
   /* The first reading after a sleep misses the cache, and would be charged to the call. */
-  clock_gettime(CLOCK_MONOTONIC, &start);
-  clock_gettime(CLOCK_MONOTONIC, &start);
+  bl_now(CLOCK_MONOTONIC);
+  int64_t start = bl_now(CLOCK_MONOTONIC);
   if (!bl_failed) {
     entry->call(values);
   }
-  int64_t device_nanos = bl_device_end_call();
-  clock_gettime(CLOCK_MONOTONIC, &end);
-  if (bl_profiling) {
-    bl_device_end_profile(entry->name);
+  bl_device_wait();
+  latest.host = bl_now(CLOCK_MONOTONIC) - start;
+  latest.waited = before.waiting < 0 ? -1 : bl_waited_since(before, latest.host);
+  latest.device = bl_device_call_nanos();
+  if (bl_profiling && bl_why_host_clock) {
+    bl_event(entry->name, 0, (uint64_t)latest.host);
   }
   fflush(stdout);
-  int64_t host_nanos = (int64_t)(end.tv_sec - start.tv_sec) * 1000000000 + (end.tv_nsec - start.tv_nsec);
-  if (device_nanos < 0) {
-    return host_nanos;
+  return latest;
+}
+
+static void bl_reply_with(bl_timing timing) {
+  int64_t nanos = timing.device < 0 ? timing.host : timing.device;
+  fputs(bl_device_was_throttled() ? "throttled\n" : "", bl_replies);
+  if (timing.device >= 0) {
+    fprintf(bl_replies, "clock: " BL_DEVICE_CLOCK "\nhost: %" PRId64 "\n", timing.host);
+  } else if (timing.waited >= 0) {
+    fprintf(bl_replies, "waited: %" PRId64 "\n", timing.waited);
   }
-  bl_host_nanos[bl_device_calls++ % BL_HOST_TIMES] = host_nanos;
-  return device_nanos;
+  fprintf(bl_replies, "nanoseconds: %" PRId64 "\nruntime: %" PRId64 "\n", nanos, nanos / 1000);
 }
 
 /* Zero for any value but an input that is still to be checked. */
@@ -618,7 +551,7 @@ static uint64_t bl_checksum(const bl_parameter *parameter, const bl_value *value
   char *elements = (char *)(value->on_device ? bl_host_allocate(bytes) : value->data);
   uint64_t sum = 0;
   if (value->on_device) {
-    bl_device_read(elements, value->data, bytes);
+    bl_device_read(elements, value->data, 0, bytes);
   }
   for (size_t at = 0; at < bytes; at += 8) {
     uint64_t word = 0;
@@ -632,15 +565,20 @@ static uint64_t bl_checksum(const bl_parameter *parameter, const bl_value *value
   return sum;
 }
 
-/* An input is checked only around its first call, which is never counted: reading it fills the caches. */
-static int64_t bl_checked_call(const bl_entry *entry, char **inputs, bl_value *values) {
+/* An input is checked only around its first call, which is never counted: reading it fills the caches.
+ * The guard zones are checked after the first call of all, and again when a result is stored. */
+static bl_timing bl_checked_call(const bl_entry *entry, char **inputs, bl_value *values) {
+  static const bl_entry *checked;
   uint64_t *sums = (uint64_t *)bl_host_allocate((size_t)entry->parameter_count * sizeof *sums);
   for (int i = 0; i < entry->parameter_count; i++) {
     sums[i] = bl_checksum(&entry->parameters[i], &values[i]);
   }
-  int64_t nanos = bl_timed_call(entry, values);
+  bl_timing timing = bl_timed_call(entry, values);
   for (int i = 0; i < entry->parameter_count; i++) {
     const bl_parameter *parameter = &entry->parameters[i];
+    if (entry != checked) {
+      bl_check_guards(&values[i], entry->name, parameter->name);
+    }
     if (sums[i] != bl_checksum(parameter, &values[i])) {
       bl_fail("%s changes its input %s, so later calls would get other data. Declare it as \"inout %s\"", entry->name,
               parameter->name, parameter->name);
@@ -650,7 +588,8 @@ static int64_t bl_checked_call(const bl_entry *entry, char **inputs, bl_value *v
     inputs += parameter->role & BL_INPUT;
   }
   free(sums);
-  return nanos;
+  checked = entry;
+  return timing;
 }
 
 static void bl_call(char **words) {
@@ -673,7 +612,7 @@ static void bl_call(char **words) {
   }
   bl_value *values = (bl_value *)bl_host_allocate((size_t)entry->parameter_count * sizeof *values);
   if (!bl_failed && bl_gather(entry, inputs, values)) {
-    int64_t nanos = bl_checked_call(entry, inputs, values);
+    bl_timing timing = bl_checked_call(entry, inputs, values);
     for (int i = 0; i < entry->parameter_count; i++) {
       int role = entry->parameters[i].role;
       if (role == (BL_INPUT | BL_RESULT)) {
@@ -687,8 +626,7 @@ static void bl_call(char **words) {
       }
     }
     if (!bl_failed) {
-      fputs(bl_device_was_throttled() ? "throttled\n" : "", bl_replies);
-      fprintf(bl_replies, "nanoseconds: %" PRId64 "\nruntime: %" PRId64 "\n", nanos, nanos / 1000);
+      bl_reply_with(timing);
     }
   }
   free(values);
@@ -707,6 +645,7 @@ static const struct {
     {"rename", 2, bl_rename},   {"clear", 0, bl_clear},
     {"report", 0, bl_report},   {"pause_profiling", 0, bl_pause_profiling},
     {"unpause_profiling", 0, bl_unpause_profiling},
+    {"relocate", 0, bl_relocate},
 };
 
 static void bl_execute(char *line) {
@@ -743,6 +682,7 @@ int main(int argc, char **argv) {
   }
   bl_cold_cache = getenv("BENCHLINE_COLD_CACHE") != NULL;
   bl_profiling = bl_may_profile;
+  bl_memory_start();
   bl_device_start(argc, argv);
   char *line = NULL;
   size_t capacity = 0;

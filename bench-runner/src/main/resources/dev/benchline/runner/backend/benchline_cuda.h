@@ -1,7 +1,13 @@
 /* The CUDA device of the server in benchline.h. Options: --describe prints the device and ends. */
 #include <cuda_runtime.h>
+#include <cxxabi.h>
 
-#include "benchline_cupti.h"
+#define BL_TRACER static
+#include "benchline_cupti.c"
+
+#define BL_DEVICE_CLOCK "device-busy"
+
+static int bl_cuda_is_traced;
 
 /* After most errors the context is unusable, so the server ends and Benchline starts another. */
 static void bl_cuda_check(cudaError_t status) {
@@ -12,9 +18,8 @@ static void bl_cuda_check(cudaError_t status) {
 
 static void bl_device_start(int argc, char **argv) {
   cudaDeviceProp device;
-  if (bl_may_profile) {
-    bl_cupti_load();
-  }
+  bl_why_host_clock = bl_trace_start(getenv("BENCHLINE_CUPTI") ? getenv("BENCHLINE_CUPTI") : "libcupti.so");
+  bl_cuda_is_traced = !bl_why_host_clock;
   cudaError_t status = cudaGetDeviceProperties(&device, 0);
   if (status != cudaSuccess) {
     bl_die("no CUDA device (%s). Install NVIDIA's driver, and check nvidia-smi and CUDA_VISIBLE_DEVICES",
@@ -32,17 +37,23 @@ static void *bl_device_allocate(size_t bytes) {
   return block;
 }
 
-static void bl_device_free(void *block) { bl_cuda_check(cudaFree(block)); }
+static void *bl_device_part(void *block, size_t offset, size_t) { return (char *)block + offset; }
 
-static void bl_device_write(void *to, const void *from, size_t bytes) {
-  bl_cuda_check(cudaMemcpy(to, from, bytes, cudaMemcpyHostToDevice));
+static void bl_device_free(void *block, void *) { bl_cuda_check(cudaFree(block)); }
+
+static void bl_device_write(void *to, size_t offset, const void *from, size_t bytes) {
+  bl_cuda_check(cudaMemcpy((char *)to + offset, from, bytes, cudaMemcpyHostToDevice));
 }
 
-static void bl_device_read(void *to, void *from, size_t bytes) {
-  bl_cuda_check(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost));
+static void bl_device_read(void *to, void *from, size_t offset, size_t bytes) {
+  bl_cuda_check(cudaMemcpy(to, (char *)from + offset, bytes, cudaMemcpyDeviceToHost));
 }
 
-static void bl_device_zero(void *block, size_t bytes) { bl_cuda_check(cudaMemset(block, 0, bytes)); }
+static void bl_device_copy(void *to, void *from, size_t bytes) {
+  bl_cuda_check(cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice));
+}
+
+static void bl_device_fill(void *part, int byte, size_t bytes) { bl_cuda_check(cudaMemset(part, byte, bytes)); }
 
 /* A launch that is refused shows only in the last error, and would pass for a very fast call. */
 static void bl_device_wait(void) {
@@ -50,55 +61,27 @@ static void bl_device_wait(void) {
   bl_cuda_check(cudaGetLastError());
 }
 
-/* Timing. The call is queued behind a kernel that holds the stream, so that its launches are not timed. */
-
-static cudaEvent_t bl_cuda_began, bl_cuda_ended;
-static int64_t bl_cuda_nanos;
-
-enum { BL_HOLDING, BL_RELEASED, BL_GAVE_UP };
-static volatile int *bl_cuda_gate;
-
-/* It gives up after about a tenth of a second, since the call may itself be waiting for the device. */
-static __global__ void bl_cuda_hold(volatile int *gate) {
-  for (long long began = clock64(); *gate == BL_HOLDING;) {
-    if (clock64() - began > 200000000) {
-      *gate = BL_GAVE_UP;
-    }
-  }
-}
-
+/* What the server itself has copied and filled is no part of the call. */
 static void bl_device_begin_call(void) {
-  /* The first call loads its kernels, which may wait for the device. */
-  if (!bl_cuda_gate) {
-    bl_cuda_check(cudaHostAlloc((void **)&bl_cuda_gate, sizeof *bl_cuda_gate, cudaHostAllocMapped));
-    bl_cuda_check(cudaEventCreate(&bl_cuda_began));
-    bl_cuda_check(cudaEventCreate(&bl_cuda_ended));
-    *bl_cuda_gate = BL_RELEASED;
-  } else if (*bl_cuda_gate != BL_GAVE_UP && !bl_profiling) {
-    *bl_cuda_gate = BL_HOLDING;
-    bl_cuda_hold<<<1, 1>>>(bl_cuda_gate);
+  if (bl_cuda_is_traced) {
+    bl_trace_take(NULL);
   }
-  bl_cuda_check(cudaEventRecord(bl_cuda_began));
 }
 
-static int64_t bl_cuda_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+static void bl_cuda_event(const char *name, uint64_t start, uint64_t end) {
+  char *plain = strncmp(name, "_Z", 2) ? NULL : abi::__cxa_demangle(name, NULL, NULL, NULL);
+  bl_event(plain ? plain : name, start, end);
+  free(plain);
 }
 
-static int64_t bl_device_end_call(void) {
-  enum { IDLE_WAIT_NANOS = 50000 };
-  float millis = 0;
-  bl_cuda_check(cudaEventRecord(bl_cuda_ended));
-  *bl_cuda_gate = *bl_cuda_gate == BL_GAVE_UP ? BL_GAVE_UP : BL_RELEASED;
-  bl_cuda_check(cudaEventSynchronize(bl_cuda_ended));
-  int64_t ended = bl_cuda_now();
-  bl_device_wait();
-  /* The events do not wait for a non-blocking stream, whose work still counts. */
-  int64_t beyond = bl_cuda_now() - ended;
-  bl_cuda_check(cudaEventElapsedTime(&millis, bl_cuda_began, bl_cuda_ended));
-  return bl_cuda_nanos = (int64_t)(millis * 1e6) + (beyond > IDLE_WAIT_NANOS ? beyond : 0);
+/* CUDA's events would miss a non-blocking stream, so without CUPTI the host's clock stands. */
+static int64_t bl_device_call_nanos(void) {
+  if (!bl_cuda_is_traced) {
+    return -1;
+  }
+  int64_t nanos = bl_trace_take(bl_profiling ? bl_cuda_event : NULL);
+  bl_why_host_clock = nanos < 0 ? "CUPTI gave no record of the call" : NULL;
+  return nanos;
 }
 
 /* NVML comes with the driver. */
@@ -129,14 +112,5 @@ static void bl_device_evict(void) {
   int bytes = 0;
   bl_cuda_check(cudaDeviceGetAttribute(&bytes, cudaDevAttrL2CacheSize, 0));
   filler = filler ? filler : bl_device_allocate(2 * (size_t)bytes);
-  bl_device_zero(filler, 2 * (size_t)bytes);
-}
-
-static void bl_device_begin_profile(void) { bl_cupti_begin(); }
-
-/* Without CUPTI, the call as a whole stands for its kernels. */
-static void bl_device_end_profile(const char *entry_name) {
-  if (!bl_cupti_end()) {
-    bl_event(entry_name, 0, (uint64_t)bl_cuda_nanos);
-  }
+  bl_device_fill(filler, 0, 2 * (size_t)bytes);
 }

@@ -4,14 +4,14 @@ import json
 import re
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 from typing import Any
 
 import iree._runtime_libs
 import iree.runtime as rt
 import numpy as np
-from benchline_runtime import Event, Failure, Runtime, event
+from benchline_clock import Timing
+from benchline_runtime import Event, Failure, Runtime, event, padding_bytes
 from benchline_values import DTYPES
 
 # The last of them is kept: the first meets cold caches and fresh pages.
@@ -64,6 +64,7 @@ class Iree(Runtime):
             raise Failure(f"IREE has no device {device}; check its driver. {error}") from error
         self.context = rt.SystemContext(config=self.config)
         self.functions: dict[str, Any] = {}
+        self.padding: Any = None
 
     def device_name(self) -> str:
         if self.driver.startswith("local"):
@@ -104,7 +105,16 @@ class Iree(Runtime):
             for mlir, argument in zip(self.mlir_types(entry)[0], arguments, strict=True)
         ]
 
-    def timed_call(self, entry: str, arguments: list[Any]) -> tuple[list[list[Any]], int]:
+    def relocated(self, arguments: list[Any]) -> list[Any]:
+        self.padding = rt.asdevicearray(self.config.device, np.empty(padding_bytes(), np.uint8))
+        return [
+            rt.asdevicearray(self.config.device, a.to_host())
+            if isinstance(a, rt.DeviceArray)
+            else a
+            for a in arguments
+        ]
+
+    def timed_call(self, entry: str, arguments: list[Any]) -> tuple[list[list[Any]], Timing]:
         result_types = self.mlir_types(entry)[1]
         packed, results = (
             rt.VmVariantList(len(arguments)),
@@ -119,14 +129,12 @@ class Iree(Runtime):
                 packed.push_int(int(argument))
         invoke, function = self.context.vm_context.invoke, self.functions[entry]
         allocated = self.allocated_bytes()
-        began = time.perf_counter_ns()
-        invoke(function, packed, results)
-        nanos = time.perf_counter_ns() - began
+        _, timing = self.clock.time(lambda: invoke(function, packed, results))
         # The allocator's peak cannot be reset, so this is the inputs and all that one call took.
         held = sum(int(np.prod(a.shape)) * a.dtype.itemsize for a in arguments)
         space = "default space" if self.driver.startswith("local") else "space 'device'"
         self.report = {"memory": {space: held + self.allocated_bytes() - allocated}}
-        return [[self.result(results, i, mlir)] for i, mlir in enumerate(result_types)], nanos
+        return [[self.result(results, i, mlir)] for i, mlir in enumerate(result_types)], timing
 
     def profile(self, entry: str, arguments: list[Any]) -> list[Event]:
         """Python's bindings cannot collect a profile, so IREE's own programs make the call."""

@@ -13,11 +13,13 @@ from typing import Any
 import benchline_imports
 import jax
 import numpy as np
+from benchline_clock import Clock, Timing
 from benchline_functions import COARSE_TOLERANCE, Functions, digest
 from benchline_program import seed, variables_set
-from benchline_runtime import Event, Failure, Runtime, event
+from benchline_runtime import Event, Failure, Runtime, event, padding_bytes
 from benchline_state import ATOMS, Saved, SavedArray, State
 from benchline_values import NAMES
+from benchline_work import work
 from jax._src.xla_bridge import backends_are_initialized
 
 # Instructions of a compiled module that launch nothing.
@@ -146,8 +148,8 @@ class Call:
     donated: set[int] = field(default_factory=set)
     state: State | None = None
 
-    def time(self, arguments: list[Any]) -> tuple[list[Any], int, set[int]]:
-        """Gives the results, the nanoseconds, and the leaves that were donated."""
+    def time(self, arguments: list[Any], clock: Clock) -> tuple[list[Any], Timing, set[int]]:
+        """Gives the results, the time, and the leaves that were donated."""
         if self.state is not None:
             self.state.restore()
         leaves, tree = jax.tree.flatten(arguments)
@@ -157,14 +159,8 @@ class Call:
             for i, x in enumerate(leaves)
         ]
         given = jax.block_until_ready(self.select(jax.tree.unflatten(tree, leaves)))
-        began = time.perf_counter_ns()
-        result = jax.block_until_ready(self.function(*given))
-        nanos = time.perf_counter_ns() - began
-        return (
-            jax.tree.leaves(result),
-            nanos,
-            {i for i in self.donated if leaves[i].is_deleted()},
-        )
+        result, timing = clock.time(lambda: jax.block_until_ready(self.function(*given)))
+        return jax.tree.leaves(result), timing, {i for i in self.donated if leaves[i].is_deleted()}
 
 
 class Jax(Functions):
@@ -174,6 +170,8 @@ class Jax(Functions):
         self.jit = jit
         self.calls: dict[str, Call] = {}
         self.always_x64 = False
+        self.result_bytes: list[int] = []
+        self.padding: Any = None
         jax.config.update("jax_default_device", platform)
 
     def device(self) -> Any:
@@ -181,7 +179,7 @@ class Jax(Functions):
             return jax.devices(self.platform)[0]
         except (RuntimeError, AssertionError) as error:
             remedy = "it needs a GPU, its driver, and pip install 'jax[cuda13]' or the like"
-            raise Failure(f"JAX has no {self.platform} device: {remedy}. {error}") from error
+            raise Failure(f"no GPU was found for JAX: {remedy}. {error}") from error
 
     def device_name(self) -> str:
         return "" if self.platform == "cpu" else str(self.device().device_kind)
@@ -215,6 +213,17 @@ class Jax(Functions):
 
         return list(jax.tree.map(place, arguments))
 
+    def relocated(self, arguments: list[Any]) -> list[Any]:
+        self.padding = jax.device_put(np.empty(padding_bytes(), np.uint8))
+        arrays = {id(x): x for x in jax.tree.leaves(arguments) if isinstance(x, jax.Array)}
+        copies = {key: jax.device_put(x, may_alias=False) for key, x in arrays.items()}
+        return list(jax.tree.map(lambda leaf: copies.get(id(leaf), leaf), arguments))
+
+    def poison(self) -> None:
+        jax.block_until_ready(
+            jax.device_put([np.full(n, 255, np.uint8) for n in self.result_bytes])
+        )
+
     def arrays(self, arguments: list[Any]) -> dict[str, Any]:
         leaves = jax.tree_util.tree_leaves_with_path(arguments)
         return {jax.tree_util.keystr(place): leaf for place, leaf in leaves if is_array(leaf)}
@@ -240,14 +249,10 @@ class Jax(Functions):
             if code_bytes := sizes.generated_code_size_in_bytes:
                 figures["size.device"] = {"value": code_bytes, "unit": "bytes"}
         text = lowered.as_text()
-        cost = compiled.cost_analysis() or {}
         return {
             "memory": memory,
             "figures": figures,
-            "work": {
-                "flops": cost.get("flops", 0),
-                "bytes": cost.get("bytes accessed", 0),
-            },
+            "work": work(optimised, compiled.cost_analysis() or {}),
             "fingerprint": fingerprint(function, arguments, lowered, optimised),
             "tolerance": COARSE_TOLERANCE if re.search(r"[<x](bf16|f8E\w+)>", text) else None,
         }
@@ -268,7 +273,7 @@ class Jax(Functions):
         call.donated = {i for i, leaf in enumerate(leaves) if isinstance(leaf, jax.Array)}
 
         def once() -> None:
-            results, _, call.donated = call.time(arguments)
+            results, _, call.donated = call.time(arguments, self.clock)
             if not results:
                 raise Failure(
                     f"{entry} has no result, so XLA removes all its work. Return what it computes"
@@ -277,7 +282,7 @@ class Jax(Functions):
         call.state = State([call.function, arguments], once, save)
         return call
 
-    def timed_call(self, entry: str, arguments: list[Any]) -> tuple[list[list[Any]], int]:
+    def timed_call(self, entry: str, arguments: list[Any]) -> tuple[list[list[Any]], Timing]:
         arguments = [a.item() if isinstance(a, np.ndarray) else a for a in arguments]
         shapes = [
             (np.shape(x), getattr(x, "dtype", 0)) if is_traced(x) else x
@@ -287,8 +292,10 @@ class Jax(Functions):
         if key not in self.calls:
             self.calls[key] = self.first_call(entry, arguments, key)
         self.report = self.calls[key].report
-        results, nanos, _ = self.calls[key].time(arguments)
-        return [[jax.numpy.asarray(leaf) for leaf in results]], nanos
+        results, timing, _ = self.calls[key].time(arguments, self.clock)
+        arrays = [jax.numpy.asarray(leaf) for leaf in results]
+        self.result_bytes = [array.size * array.dtype.itemsize for array in arrays]
+        return [arrays], timing
 
     def profile(self, entry: str, arguments: list[Any]) -> list[Event]:
         if getattr(jax.profiler, "ProfileData", None) is None:

@@ -31,7 +31,6 @@ static const char *bl_cl_next_type;
 
 /* The launch of the current call, and when it ran. An entry point makes one. */
 static cl_event bl_cl_launched;
-static cl_ulong bl_cl_began, bl_cl_ended;
 
 static void bl_cl_check(cl_int status, const char *what) {
   if (status != CL_SUCCESS) {
@@ -192,24 +191,41 @@ static void *bl_device_allocate(size_t bytes) {
   return buffer;
 }
 
-static void bl_device_free(void *block) { clReleaseMemObject((cl_mem)block); }
+static void *bl_device_part(void *block, size_t offset, size_t bytes) {
+  cl_int status;
+  cl_buffer_region region = {offset, bytes ? bytes : 1};
+  cl_mem part = clCreateSubBuffer((cl_mem)block, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+  bl_cl_check(status, "making a buffer");
+  return part;
+}
 
-static void bl_device_write(void *to, const void *from, size_t bytes) {
+static void bl_device_free(void *block, void *part) {
+  clReleaseMemObject((cl_mem)part);
+  clReleaseMemObject((cl_mem)block);
+}
+
+static void bl_device_write(void *to, size_t offset, const void *from, size_t bytes) {
   if (bytes) {
-    bl_cl_check(clEnqueueWriteBuffer(bl_cl_queue, (cl_mem)to, CL_TRUE, 0, bytes, from, 0, NULL, NULL), "writing a buffer");
+    bl_cl_check(clEnqueueWriteBuffer(bl_cl_queue, (cl_mem)to, CL_TRUE, offset, bytes, from, 0, NULL, NULL), "writing a buffer");
   }
 }
 
-static void bl_device_read(void *to, void *from, size_t bytes) {
+static void bl_device_read(void *to, void *from, size_t offset, size_t bytes) {
   if (bytes) {
-    bl_cl_check(clEnqueueReadBuffer(bl_cl_queue, (cl_mem)from, CL_TRUE, 0, bytes, to, 0, NULL, NULL), "reading a buffer");
+    bl_cl_check(clEnqueueReadBuffer(bl_cl_queue, (cl_mem)from, CL_TRUE, offset, bytes, to, 0, NULL, NULL), "reading a buffer");
   }
 }
 
-static void bl_device_zero(void *block, size_t bytes) {
-  const char zero = 0;
+static void bl_device_copy(void *to, void *from, size_t bytes) {
   if (bytes) {
-    bl_cl_check(clEnqueueFillBuffer(bl_cl_queue, (cl_mem)block, &zero, 1, 0, bytes, 0, NULL, NULL), "clearing a buffer");
+    bl_cl_check(clEnqueueCopyBuffer(bl_cl_queue, (cl_mem)from, (cl_mem)to, 0, 0, bytes, 0, NULL, NULL), "copying a buffer");
+  }
+}
+
+static void bl_device_fill(void *part, int byte, size_t bytes) {
+  const char pattern = (char)byte;
+  if (bytes) {
+    bl_cl_check(clEnqueueFillBuffer(bl_cl_queue, (cl_mem)part, &pattern, 1, 0, bytes, 0, NULL, NULL), "filling a buffer");
   }
 }
 
@@ -217,15 +233,19 @@ static void bl_device_wait(void) { bl_cl_check(clFinish(bl_cl_queue), "waiting f
 
 static void bl_device_begin_call(void) { bl_cl_launched = NULL; }
 
-static int64_t bl_device_end_call(void) {
-  bl_cl_began = bl_cl_ended = 0;
-  bl_device_wait();
+#define BL_DEVICE_CLOCK "device"
+
+static int64_t bl_device_call_nanos(void) {
+  cl_ulong began = 0, ended = 0;
   if (bl_cl_launched) {
-    bl_cl_check(clGetEventProfilingInfo(bl_cl_launched, CL_PROFILING_COMMAND_START, sizeof(cl_ulong), &bl_cl_began, NULL), "timing");
-    bl_cl_check(clGetEventProfilingInfo(bl_cl_launched, CL_PROFILING_COMMAND_END, sizeof(cl_ulong), &bl_cl_ended, NULL), "timing");
+    bl_cl_check(clGetEventProfilingInfo(bl_cl_launched, CL_PROFILING_COMMAND_START, sizeof(cl_ulong), &began, NULL), "timing");
+    bl_cl_check(clGetEventProfilingInfo(bl_cl_launched, CL_PROFILING_COMMAND_END, sizeof(cl_ulong), &ended, NULL), "timing");
     clReleaseEvent(bl_cl_launched);
   }
-  return (int64_t)(bl_cl_ended - bl_cl_began);
+  if (bl_profiling && ended) {
+    bl_event(bl_cl_name, began, ended);
+  }
+  return (int64_t)(ended - began);
 }
 
 /* OpenCL does not tell. */
@@ -239,16 +259,7 @@ static void bl_device_evict(void) {
   clGetDeviceInfo(bl_cl_device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
   if (!(type & CL_DEVICE_TYPE_CPU)) {
     filler = filler ? filler : bl_device_allocate(BYTES);
-    bl_device_zero(filler, BYTES);
-  }
-}
-
-static void bl_device_begin_profile(void) {}
-
-static void bl_device_end_profile(const char *entry_name) {
-  (void)entry_name;
-  if (bl_cl_ended) {
-    bl_event(bl_cl_name, bl_cl_began, bl_cl_ended);
+    bl_device_fill(filler, 0, BYTES);
   }
 }
 

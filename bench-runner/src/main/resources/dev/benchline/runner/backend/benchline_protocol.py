@@ -32,6 +32,7 @@ class Server:
         self.events: list[Event] = []
         self.warnings: set[str] = set()
         self.variables: dict[str, list[Any]] = {}
+        self.latest_inputs: list[list[Any]] = []
 
     def commands(self) -> dict[str, Callable[..., Iterable[str] | None]]:
         return {
@@ -48,6 +49,8 @@ class Server:
             "rename": self.rename,
             "clear": self.clear,
             "report": self.report,
+            "relocate": self.relocate,
+            "poison": self.runtime.poison,
             "pause_profiling": lambda: self.pause(True),
             "unpause_profiling": lambda: self.pause(False),
         }
@@ -108,14 +111,27 @@ class Server:
         for name in results:
             self.require_unused(name)
         arguments = self.arguments(entry, inputs)
-        values, nanos = self.runtime.timed_call(entry, arguments)
+        self.latest_inputs = inputs
+        if not self.may_profile:
+            self.runtime.clock.start_tracing()
+        values, timing = self.runtime.timed_call(entry, arguments)
         self.variables.update(zip(results, values, strict=True))
         if self.may_profile and not self.paused:
             try:
                 self.events += self.runtime.profile(entry, arguments)
             except Failure as reason:
                 self.warnings.add(str(reason))
-        return [f"nanoseconds: {nanos}", f"runtime: {nanos // 1000}"]
+        return timing.reply()
+
+    def relocate(self) -> None:
+        """Where the arrays lie on a device can change a kernel's time by several percent."""
+        inputs = self.latest_inputs
+        if inputs and isinstance(built := inputs[0][0], Built):
+            built.arguments = self.runtime.relocated(built.arguments)
+        elif inputs:
+            moved = self.runtime.relocated([arrays[0] for arrays in inputs])
+            for arrays, argument in zip(inputs, moved, strict=True):
+                arrays[0] = argument
 
     def free(self, *names: str) -> None:
         for name in names:
@@ -134,11 +150,14 @@ class Server:
         events, self.events = self.events, []
         warnings = {"warnings": sorted(self.warnings)} if self.warnings else {}
         modules = benchline_imports.own_modules()
-        known = {**warnings, **self.runtime.report, **self.runtime.facts}
+        known: dict[str, Any] = {**warnings, **self.runtime.report, **self.runtime.facts}
+        known["notes"] = [*known.get("notes", []), *self.runtime.clock.notes()]
+        known["commands"] = ["relocate", "poison"] if self.runtime.device_name() else []
         return [json.dumps({"events": events, "modules": modules, **known})]
 
     def clear(self) -> None:
         self.variables.clear()
+        self.latest_inputs = []
         self.runtime.report = {"memory": {}}
         self.runtime.facts.clear()
 

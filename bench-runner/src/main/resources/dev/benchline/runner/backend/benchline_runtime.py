@@ -1,9 +1,12 @@
 """What the Python server asks of JAX, PyTorch and IREE."""
 
 import abc
+import os
 import re
 import traceback
 from typing import Any
+
+from benchline_clock import Clock, Timing
 
 # The type of a parameter that takes any array.
 ANY = "any"
@@ -27,8 +30,14 @@ def event(name: str, start_nanos: float, nanos: float, thread: str = "") -> Even
     }
 
 
+def padding_bytes() -> int:
+    """Up to 4 MiB. The seeded generators would give every process the same amounts."""
+    return 512 * (1 + int.from_bytes(os.urandom(2), "little") % 8192)
+
+
 class Runtime(abc.ABC):
     def __init__(self) -> None:
+        self.clock = Clock()
         # The memory and the figures of the latest call.
         self.report: dict[str, Any] = {"memory": {}}
         # What is known of the arguments. It goes into the report too.
@@ -45,6 +54,14 @@ class Runtime(abc.ABC):
     def for_checking(self, arrays: list[Any]) -> list[Any]:
         """The arrays to store for a variable that holds these."""
         return arrays
+
+    def poison(self) -> None:
+        """Overwrites the memory that the next results may get, so that no answer is left in it."""
+        return
+
+    @abc.abstractmethod
+    def relocated(self, arguments: list[Any]) -> list[Any]:
+        """The latest call's arguments, with their arrays at new and random addresses."""
 
     @abc.abstractmethod
     def device_name(self) -> str: ...
@@ -66,8 +83,8 @@ class Runtime(abc.ABC):
         """Transfers those of the arguments that are not there yet."""
 
     @abc.abstractmethod
-    def timed_call(self, entry: str, arguments: list[Any]) -> tuple[list[list[Any]], int]:
-        """Gives the arrays of each output, and the nanoseconds until the device had finished."""
+    def timed_call(self, entry: str, arguments: list[Any]) -> tuple[list[list[Any]], Timing]:
+        """Gives the arrays of each output, and the time until the device had finished."""
 
     @abc.abstractmethod
     def profile(self, entry: str, arguments: list[Any]) -> list[Event]:

@@ -1,12 +1,14 @@
 """Runs Python functions and modules through torch.compile, or eagerly."""
 
+import collections
+import contextlib
 import dataclasses
 import functools
+import importlib
 import itertools
 import os
 import re
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -14,9 +16,11 @@ import torch
 import torch._dynamo
 import torch._inductor.config
 import torch._inductor.metrics
+from benchline_clock import Clock, Timing
 from benchline_functions import COARSE_TOLERANCE, Functions
+from benchline_guards import Guards, as_bytes, copied_into, is_plain
 from benchline_program import literal
-from benchline_runtime import Event, Failure, Runtime, event
+from benchline_runtime import Event, Failure, Runtime, event, padding_bytes
 from benchline_state import Saved, SavedValue, State
 from torch._dynamo.utils import counters
 from torch.utils import _pytree as trees
@@ -32,8 +36,12 @@ def start(device: str, options: list[str]) -> Runtime:
 
 
 def prepare_parent(device: str, options: list[str]) -> None:
-    if device == "cpu" and "--eager" not in options:
+    if "--eager" in options:
+        return
+    if device == "cpu":
         warm_up_compiler(device)
+    else:
+        importlib.import_module("torch._inductor.compile_fx")
 
 
 @functools.cache
@@ -130,8 +138,9 @@ def save(item: Any) -> Saved | None:
 class Call:
     """One function with its arguments. Every call starts from the same state."""
 
-    def __init__(self, function: Any, arguments: list[Any], device: str) -> None:
+    def __init__(self, function: Any, arguments: list[Any], device: str, clock: Clock) -> None:
         self.function = function
+        self.clock = clock
         self.arguments = arguments
         self.wait = torch.cuda.synchronize if device == "cuda" else lambda: None
         self.random_state = (torch.cuda if device == "cuda" else torch).get_rng_state
@@ -151,17 +160,53 @@ class Call:
             tensor.grad = None
         self.wait()
 
-    def time(self) -> tuple[list[Any], int]:
+    def copied_arguments(self, copy: Callable[[Any], Any]) -> list[Any]:
+        """With a copy of each plain tensor among them that is only read, and shares no storage."""
+        users = collections.Counter(
+            t.untyped_storage().data_ptr() for t in self.inputs if t.layout == torch.strided
+        )
+        return [
+            copy(a)
+            if is_plain(a)
+            and users[a.untyped_storage().data_ptr()] == 1
+            and not any(a is written for written in self.inouts)
+            else a
+            for a in self.arguments
+        ]
+
+    def relocate(self) -> None:
+        def behind_padding(tensor: Any) -> Any:
+            start = padding_bytes()
+            block = tensor.new_empty(start + as_bytes(tensor).numel(), dtype=torch.uint8)
+            return copied_into(block, start, tensor)
+
+        self.arguments = self.copied_arguments(behind_padding)
+        self.inputs = [tensor for _, tensor in tensors(self.arguments)]
+
+    def overrun(self) -> str | None:
+        """Makes one call between guard zones, eagerly, since compiled code allocates for itself."""
+        guards = Guards()
+        self.restore()
+        arguments = self.copied_arguments(guards.around)
+        # Code that resizes such a tensor, or runs out of memory, is checked as far as it gets.
+        with contextlib.suppress(RuntimeError), torch.compiler.set_stance("force_eager"), guards:
+            self.function(*arguments)
+        self.wait()
+        return next(guards.overruns(), None)
+
+    def run(self) -> Any:
+        result = self.function(*self.arguments)
+        self.wait()
+        return result
+
+    def time(self) -> tuple[list[Any], Timing]:
         """A call in which anything was compiled is made again."""
         for _ in range(MOST_RECOMPILES):
             self.restore()
             compiled = compiles()
-            began = time.perf_counter_ns()
-            result = self.function(*self.arguments)
-            self.wait()
-            nanos = time.perf_counter_ns() - began
+            result, timing = self.clock.time(self.run)
             if compiles() == compiled:
-                return self.results(result), nanos
+                return self.results(result), timing
         raise Failure("it is compiled again in every call; TORCH_LOGS=recompiles says why")
 
     def results(self, returned: Any) -> list[Any]:
@@ -179,12 +224,15 @@ class Torch(Functions):
     def __init__(self, device: str, options: list[str]) -> None:
         super().__init__()
         if device == "cuda" and not torch.cuda.is_available():
-            raise Failure("PyTorch has no CUDA device: it needs a GPU, and a build for CUDA")
+            raise Failure(
+                "no GPU was found for PyTorch: it needs a GPU, its driver, and a build for CUDA"
+            )
         self.device = device
         self.eager = "--eager" in options
         self.options: dict[str, Any] = {}
         self.call: Call | None = None
         self.entry = ""
+        self.has_new_values = False
         self.results_id = 0
         if compiles():
             # What the file compiled while it was loaded lacks the options below.
@@ -194,9 +242,11 @@ class Torch(Functions):
             and not self.eager
             and "TORCH_COMPILE_DEBUG" not in os.environ
         ):
-            warm_up_compiler(device)
-            # So this side's first compile is a cold one, and its later servers load what that made.
+            # The side's first server compiles, with a cold cache. Later ones load what it made.
+            if not any(self.own.glob("*.json")):
+                warm_up_compiler(device)
             os.environ["TORCHINDUCTOR_CACHE_DIR"] = str(self.own)
+        os.environ["TRITON_CACHE_DIR"] = str(self.own / "triton")
         for option in options:
             name, _, value = option.removeprefix("--").partition("=")
             if name in ("mode", "fullgraph", "dynamic", "backend"):
@@ -219,7 +269,43 @@ class Torch(Functions):
 
     def to_device(self, entry: str, arguments: list[Any]) -> list[Any]:
         static = self.static_positions(entry)
-        return [a if i in static else self.placed([a])[0] for i, a in enumerate(arguments)]
+        return [
+            a if i in static else self.in_place_of_latest(i, a) for i, a in enumerate(arguments)
+        ]
+
+    def in_place_of_latest(self, position: int, argument: Any) -> Any:
+        """New values go into the same tensor, so that an answer that is cached for it shows."""
+        placed = self.placed([argument])[0]
+        if placed is argument or self.call is None or position >= len(self.call.arguments):
+            return placed
+        latest = self.call.arguments[position]
+        if not is_plain(latest) or (latest.shape, latest.dtype) != (placed.shape, placed.dtype):
+            return placed
+        self.has_new_values = True
+        return latest.copy_(placed)
+
+    def relocated(self, arguments: list[Any]) -> list[Any]:
+        assert self.call is not None
+        before = self.call.arguments
+        self.call.relocate()
+        changes = zip(arguments, before, self.call.arguments, strict=True)
+        return [given if old is new else new for given, old, new in changes]
+
+    def poison(self) -> None:
+        """The allocator hands out the smallest free block that fits, so these take every one."""
+        segments = torch.cuda.memory_snapshot() if self.device == "cuda" else []
+        sizes = [
+            block["size"]
+            for segment in segments
+            if not any(segment.get("segment_pool_id", ()))
+            for block in segment["blocks"]
+            if block["state"] == "inactive"
+        ]
+        held = [
+            torch.empty(n, dtype=torch.uint8, device="cuda") for n in sorted(sizes, reverse=True)
+        ]
+        for block in held:
+            block.fill_(255)
 
     def placed(self, arguments: list[Any]) -> list[Any]:
         def place(leaf: Any) -> Any:
@@ -249,22 +335,23 @@ class Torch(Functions):
             return function
         return torch.compile(function, **self.options)
 
-    def timed_call(self, entry: str, arguments: list[Any]) -> tuple[list[list[Any]], int]:
+    def timed_call(self, entry: str, arguments: list[Any]) -> tuple[list[list[Any]], Timing]:
         arguments = [a.item() if isinstance(a, np.ndarray) else a for a in arguments]
-        call = self.call
+        call = None if self.has_new_values else self.call
+        self.has_new_values = False
         if call is None or entry != self.entry or not same_objects(call.arguments, arguments):
             began = cpu_nanos()
             counters.clear()
             torch._inductor.metrics.reset()
-            call = self.call = Call(self.compiled(entry), arguments, self.device)
+            call = self.call = Call(self.compiled(entry), arguments, self.device, self.clock)
             self.entry = entry
             describe = functools.partial(self.describe, call, cpu_nanos() - began)
             self.report = self.cached_report(entry + self.shapes_hash(arguments), describe)
-        results, nanos = call.time()
+        results, timing = call.time()
         if not results:
             raise Failure(f"{entry} has no result and changes no argument. Return what it computes")
         self.results_id = id(results)
-        return [results], nanos
+        return [results], timing
 
     def for_checking(self, arrays: list[Any]) -> list[Any]:
         """Compiled code draws other random numbers than eager mode, and than other such code."""
@@ -281,6 +368,8 @@ class Torch(Functions):
             "kernels": (torch._inductor.metrics.generated_kernel_count, "count"),
             "graph-breaks": (sum(counters["graph_break"].values()), "count"),
         }
+        if "BENCHLINE_GUARDS" not in os.environ and (overrun := call.overrun()):
+            raise Failure(f"{self.entry} writes {overrun}. Check its indices, and its masks")
         is_coarse = any(t.dtype == torch.bfloat16 for t in call.inputs + results)
         space = "space 'device'" if self.device == "cuda" else "default space"
         return {

@@ -11,10 +11,13 @@
  *   -w        watch whether the command works in parallel, which disturbs its time
  *   -n N      run it N times
  *   -c N      number the runs from N in HYPERFINE_ITERATION
+ *   -l        have the preloaded library tell the waits of the shells' children
  *   -k        go on although the command fails
  * REPORT gets a line for each run: the nanoseconds, the status of the first process to fail, what
  * watching showed, the nanoseconds of user and of system time, the most bytes that one process had
- * resident, and 1 if a process was left running. The exit status is the command's own.
+ * resident, 1 if a process was left running, the nanoseconds in which it waited for a processor
+ * that other programs had, or -1 if that is not known, and 1 if its shells told that. The exit
+ * status is the command's own.
  */
 #define _GNU_SOURCE
 #include <dirent.h>
@@ -26,11 +29,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "waits.h"
 
 /* Launcher.java has the same KEPT_BYTES. */
 enum { CANNOT_START = 127, SIGNALLED = 128, KEPT_BYTES = 32 << 20, LONGEST_LINE = 1 << 16 };
@@ -40,7 +46,7 @@ enum parallelism { PARALLEL_OR_UNKNOWN, THREADS_TAKE_TURNS, SINGLE_THREAD };
 
 static struct {
   const char *report, *copy, *direct, *input, *preload;
-  int processor, watching, runs, first_number, forgiving, ends_alone, summarising;
+  int processor, watching, runs, first_number, forgiving, ends_alone, summarising, asks_shells;
 } given = {.processor = -1, .runs = 1, .first_number = -1};
 
 static void die(const char *what) {
@@ -53,8 +59,6 @@ static long long now_nanos(void) {
   clock_gettime(CLOCK_MONOTONIC, &now);
   return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
-
-static long long nanos_of(struct timeval time) { return time.tv_sec * 1000000000LL + time.tv_usec * 1000LL; }
 
 static int shell_status(int status) { return WIFEXITED(status) ? WEXITSTATUS(status) : SIGNALLED + WTERMSIG(status); }
 
@@ -198,10 +202,16 @@ static int running_in(pid_t process) {
   return running;
 }
 
-static pid_t wait_watching(pid_t wanted, int *status, struct rusage *usage) {
+/* Gives the next process to end, without reaping it, or -1 if there is none left. */
+static pid_t await_end(pid_t wanted, int options) {
+  siginfo_t ended = {.si_pid = 0};
+  return waitid(wanted < 0 ? P_ALL : P_PID, (id_t)wanted, &ended, WEXITED | WNOWAIT | options) ? -1 : ended.si_pid;
+}
+
+static pid_t await_end_watching(pid_t wanted) {
   const struct timespec pause = {0, 200000};
   pid_t ended;
-  while ((ended = wait4(wanted, status, WNOHANG, usage)) == 0) {
+  while ((ended = await_end(wanted, WNOHANG)) == 0) {
     int running = running_under(getpid(), getpid());
     seen.busy_looks += running > 0;
     seen.parallel_looks += running > 1;
@@ -256,6 +266,39 @@ static pid_t start(char **words) {
   return command;
 }
 
+/* Waits. */
+
+static int wait_records = -1;
+
+static void ask_shells_for_waits(void) {
+  char path[64];
+  if ((wait_records = memfd_create("waits", MFD_CLOEXEC)) >= 0) {
+    snprintf(path, sizeof path, "/proc/%d/fd/%d", getpid(), wait_records);
+    setenv("BENCHLINE_WAITS", path, 1);
+  }
+}
+
+/* Known if its shells ran one child at a time, and children with one task took most of the CPU time. */
+static long long waits_of_script(pid_t command, long long cpu_nanos) {
+  long long waited = 0, at_start = 0, covered = 0;
+  int overlapped = 0;
+  struct wait_record one;
+  for (off_t at = 0; pread(wait_records, &one, sizeof one, at) == sizeof one; at += sizeof one) {
+    overlapped |= one.event == CHILDREN_OVERLAPPED;
+    at_start = one.event == SHELL_STARTED && one.shell == command ? one.spent.waiting : at_start;
+    waited += one.event == SHELL_STARTED ? 0 : one.spent.waiting;
+    covered += one.event == CHILD_ENDED ? one.spent.running : 0;
+  }
+  return overlapped || 4 * covered < 3 * cpu_nanos ? -1 : at_start + waited;
+}
+
+/* Handing the processor between this process and the command is a short wait too, and part of its time. */
+static long long for_other_programs(long long waited, long long off_the_processor) {
+  enum { HAND_OVER_NANOS = 100000 };
+  waited = waited < off_the_processor ? waited : off_the_processor;
+  return waited < HAND_OVER_NANOS ? 0 : waited;
+}
+
 static int time_once(char **words, FILE *report) {
   if (given.input) {
     redirect(given.input, O_RDONLY, STDIN_FILENO);
@@ -263,13 +306,24 @@ static int time_once(char **words, FILE *report) {
   if (given.direct) {
     redirect(given.direct, O_WRONLY | O_CREAT | O_TRUNC, STDOUT_FILENO);
   }
-  int failure = 0, status;
-  long long user = 0, system = 0, peak = 0, begun = now_nanos(), end = begun;
+  if (wait_records >= 0 && ftruncate(wait_records, 0) != 0) {
+    die("launcher");
+  }
+  int failure = 0, status, ends = 0, is_one_task = 0;
+  long long user = 0, system = 0, peak = 0, waited = -1, begun = now_nanos(), end = begun;
   pid_t command = start(words), wanted = given.ends_alone ? command : -1;
+  /* Until now this process may have waited for the command. From now on it sleeps until that ends. */
+  struct schedule asleep = schedule_of(getpid());
   struct rusage usage;
-  for (pid_t ended;
-       (ended = given.watching ? wait_watching(wanted, &status, &usage) : wait4(wanted, &status, 0, &usage)) > 0;) {
+  for (pid_t ended; (ended = given.watching ? await_end_watching(wanted) : await_end(wanted, 0)) > 0; ends++) {
     end = now_nanos();
+    long long waking = given.watching ? 0 : schedule_of(getpid()).waiting - asleep.waiting;
+    struct schedule own = schedule_of(ended);
+    wait4(ended, &status, 0, &usage);
+    long long cpu_nanos = nanos_of(usage.ru_utime) + nanos_of(usage.ru_stime);
+    is_one_task = was_one_task(own, &usage);
+    waited = is_one_task ? own.waiting : waits_of_script(command, cpu_nanos);
+    waited = waited < 0 ? -1 : for_other_programs(waited + waking, end - begun - cpu_nanos);
     if (status != 0 && ended == command && !given.forgiving) {
       kill_the_rest();
       return shell_status(status);
@@ -283,8 +337,10 @@ static int time_once(char **words, FILE *report) {
   while ((left = waitpid(-1, NULL, WNOHANG)) > 0) {
   }
   /* What is left may go on in parallel. */
-  fprintf(report, "%lld %d %d %lld %lld %lld %d\n", end - begun, failure,
-          left == 0 ? PARALLEL_OR_UNKNOWN : parallelism_seen(), user, system, peak, left == 0);
+  waited = left == 0 || ends > 1 ? -1 : waited;
+  fprintf(report, "%lld %d %d %lld %lld %lld %d %lld %d\n", end - begun, failure,
+          left == 0 ? PARALLEL_OR_UNKNOWN : parallelism_seen(), user, system, peak, left == 0,
+          waited, waited >= 0 && !is_one_task);
   return 0;
 }
 
@@ -309,6 +365,9 @@ static int time_all(char **words, int output, int errors) {
   if (given.preload) {
     preload(given.preload);
   }
+  if (given.asks_shells) {
+    ask_shells_for_waits();
+  }
   if (given.processor >= 0) {
     cpu_set_t one;
     CPU_ZERO(&one);
@@ -332,7 +391,7 @@ static int time_all(char **words, int output, int errors) {
 
 /* A profile leaves out the stacks that have this function, so it must keep its name and its frame. */
 __attribute__((noinline)) int benchline_launch(int argc, char **argv) {
-  for (int option; (option = getopt(argc, argv, "+r:eo:sd:i:g:p:wn:c:k")) != -1;) {
+  for (int option; (option = getopt(argc, argv, "+r:eo:sd:i:g:p:wn:c:lk")) != -1;) {
     switch (option) {
       case 'r': given.report = optarg; break;
       case 'e': given.ends_alone = 1; break;
@@ -345,6 +404,7 @@ __attribute__((noinline)) int benchline_launch(int argc, char **argv) {
       case 'p': given.processor = atoi(optarg); break;
       case 'w': given.watching = 1; break;
       case 'n': given.runs = atoi(optarg); break;
+      case 'l': given.asks_shells = 1; break;
       case 'k': given.forgiving = 1; break;
       default: return CANNOT_START;
     }

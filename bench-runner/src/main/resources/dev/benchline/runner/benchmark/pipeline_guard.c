@@ -4,6 +4,9 @@
  * BENCHLINE_DEATHS names a file, which gets a byte with the signal's number for each death.
  * The library takes itself out of LD_PRELOAD, so the programs that are timed never load it. With
  * BENCHLINE_GUARD_SCRIPTS set, it follows into further shells.
+ *
+ * Only a parent can learn how long its child has waited for a processor. So with BENCHLINE_WAITS
+ * set, it also reports that: see waits.h.
  */
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -17,10 +20,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "waits.h"
+
 enum { SIGNALLED = 128, REMEMBERED = 256 };
 static const char PRELOAD[] = "LD_PRELOAD=";
 
-static char deaths[4096], library[64];
+static char deaths[4096], library[64], waits[64];
 static int follows_scripts;
 
 /* A shell makes a pipe before it forks a pipeline, and waits only after the last fork. */
@@ -35,6 +40,26 @@ static char **variable(char **variables, const char *start) {
     variables++;
   }
   return variables;
+}
+
+static void append(const char *path, const void *bytes, size_t count) {
+  int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+  if (file >= 0 && write(file, bytes, count) >= 0) {
+    close(file);
+  }
+}
+
+static void report_wait(int event, struct schedule spent) {
+  struct wait_record record = {event, getpid(), spent};
+  append(waits, &record, sizeof record);
+}
+
+__attribute__((constructor)) static void begin_reporting_waits(void) {
+  const char *file = *variable(environ, "BENCHLINE_WAITS=");
+  if (file) {
+    snprintf(waits, sizeof waits, "%s", strchr(file, '=') + 1);
+    report_wait(SHELL_STARTED, schedule_of(getpid()));
+  }
 }
 
 __attribute__((constructor)) static void leave_the_environment(void) {
@@ -98,19 +123,38 @@ static unsigned char fatal_signal(int status) {
   return (unsigned char)(WIFSIGNALED(status) ? WTERMSIG(status) : is_crash ? passed_on : 0);
 }
 
+/* As wait4 of any child. It reaps only the child that it has looked at. */
+static pid_t wait_reporting(int *status, int options, struct rusage *usage_out) {
+  struct schedule asleep = schedule_of(getpid());
+  siginfo_t found = {.si_pid = 0};
+  int failure = waitid(P_ALL, 0, &found, WEXITED | WNOWAIT | options);
+  if (failure || found.si_pid == 0) {
+    return failure;
+  }
+  struct schedule woken = {0, schedule_of(getpid()).waiting - asleep.waiting, 0}, own = schedule_of(found.si_pid);
+  struct rusage usage;
+  pid_t child = (pid_t)syscall(SYS_wait4, found.si_pid, status, options, &usage);
+  if (usage_out) {
+    *usage_out = usage;
+  }
+  report_wait(waitid(P_ALL, 0, &found, WEXITED | WNOWAIT | WNOHANG) == 0 ? CHILDREN_OVERLAPPED : SHELL_WOKE, woken);
+  if (was_one_task(own, &usage)) {
+    report_wait(CHILD_ENDED, own);
+  }
+  return child;
+}
+
 pid_t wait4(pid_t wanted, int *status_out, int options, struct rusage *usage) {
   int status = 0;
-  pid_t child = (pid_t)syscall(SYS_wait4, wanted, &status, options, usage);
+  pid_t child = *waits && wanted == -1 ? wait_reporting(&status, options, usage)
+                                       : (pid_t)syscall(SYS_wait4, wanted, &status, options, usage);
   is_piping = 0;
   if (child <= 0) {
     return child;
   }
   unsigned char number = fatal_signal(status);
   if (was_member(child) && number && number != SIGPIPE && !(signals_sent >> (number & 63) & 1)) {
-    int file = open(deaths, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-    if (file >= 0 && write(file, &number, 1) >= 0) {
-      close(file);
-    }
+    append(deaths, &number, 1);
   }
   if (status_out) {
     *status_out = status;

@@ -48,7 +48,11 @@ public final class BuiltInBackends extends AbstractModule {
         .put(
             "jax-gpu",
             new Preset(
-                Set.of("py"), "#", Set.of("cuda"), (v, tools) -> new JaxCompiler("gpu", v, tools)))
+                Set.of("py"),
+                "#",
+                Set.of("cuda"),
+                program -> !PythonSources.usesOnlyTorch(program) && PythonSources.needsGpu(program),
+                (v, tools) -> new JaxCompiler("gpu", v, tools)))
         .put("torch", torch("cpu", false, Set.of()))
         .put("torch-eager", torch("cpu", true, Set.of()))
         .put("torch-cuda", torch("cuda", false, Set.of("cuda")))
@@ -72,7 +76,9 @@ public final class BuiltInBackends extends AbstractModule {
         Set.of("py"),
         "#",
         aliases,
-        PythonSources::usesOnlyTorch,
+        program ->
+            PythonSources.usesOnlyTorch(program)
+                && (device.equals("cuda") || !PythonSources.needsGpu(program)),
         (v, tools) -> new TorchCompiler(device, eager, v, tools));
   }
 }

@@ -5,11 +5,13 @@ import static java.util.Comparator.comparing;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import dev.benchline.core.Hashes;
+import dev.benchline.core.Program;
 import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.file.InputPaths;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.BundledSources;
 import dev.benchline.runner.backend.Command;
+import dev.benchline.runner.backend.CudaToolkit;
 import dev.benchline.runner.backend.Inspection;
 import dev.benchline.runner.backend.NativeCode;
 import dev.benchline.runner.backend.Nvidia;
@@ -42,10 +44,16 @@ public final class CudaCompiler extends NativeCompiler {
   private static final int FIRST_WITH_OWN_FEATURES = 90;
 
   private final Supplier<Optional<String>> architecture;
+  private final Supplier<Map<String, String>> cupti;
   private @Nullable Identity identity;
 
   public CudaCompiler(Variant variant, Tools tools) {
     super(variant, tools);
+    this.cupti =
+        Suppliers.memoize(
+            () ->
+                CudaToolkit.cupti(
+                    variant.compiler().isEmpty() ? "nvcc" : variant.compiler(), variant, tools));
     this.architecture =
         Suppliers.memoize(
             () ->
@@ -192,8 +200,8 @@ public final class CudaCompiler extends NativeCompiler {
   }
 
   @Override
-  public boolean timesOnDevice() {
-    return true;
+  public Command server(Path artifact, Program program) {
+    return super.server(artifact, program).with(cupti.get());
   }
 
   /** nvcc names its temporary files by its process id, and those names reach the symbol table. */

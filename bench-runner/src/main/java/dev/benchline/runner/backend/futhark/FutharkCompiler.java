@@ -30,6 +30,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -58,10 +59,11 @@ public final class FutharkCompiler implements CompilerDriver {
   FutharkCompiler(String backend, Variant variant, Tools tools) {
     this.backend = backend;
     this.parameters = new FutharkParameters(variant.parameters());
+    Variant set = backend.equals("cuda") ? FutharkCuda.withToolkit(variant, tools) : variant;
     this.variant =
         THROUGH_C.contains(backend) && variant.variable("CFLAGS").isEmpty()
-            ? aligned(backend, variant)
-            : variant;
+            ? aligned(backend, set)
+            : set;
     this.tools = tools;
   }
 
@@ -168,7 +170,13 @@ public final class FutharkCompiler implements CompilerDriver {
         top.relativize(compilation.program().file()).toString().replaceFirst("^-", "./-");
     List<String> words =
         List.of(futhark().toString(), backend, program, "-o", "../server", "--server");
-    compilation.run(new Command(words, copy, variant.environment()).then(variant.flags()));
+    compilation.run(
+        new Command(words, copy, variant.environment())
+            .with(
+                backend.equals("cuda")
+                    ? FutharkCuda.forCompiling(variant, compilation.scratch())
+                    : Map.of())
+            .then(variant.flags()));
     keepOutputs(compilation);
   }
 

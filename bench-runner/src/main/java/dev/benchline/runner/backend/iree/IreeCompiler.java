@@ -17,6 +17,7 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Compilation;
 import dev.benchline.runner.backend.CompilerDriver;
+import dev.benchline.runner.backend.CudaToolkit;
 import dev.benchline.runner.backend.Inspection;
 import dev.benchline.runner.backend.NativeCode;
 import dev.benchline.runner.backend.Nvidia;
@@ -56,6 +57,7 @@ public final class IreeCompiler implements CompilerDriver {
   private final Variant variant;
   private final Tools tools;
   private final Python python;
+  private final Supplier<Map<String, String>> tracing;
   private final Supplier<List<String>> flags = Suppliers.memoize(this::defaultsAndGiven);
   private @Nullable Path compiler;
 
@@ -64,6 +66,7 @@ public final class IreeCompiler implements CompilerDriver {
     this.cuda = cuda;
     this.variant = Parameters.asFlags("--", variant);
     this.tools = tools;
+    this.tracing = Suppliers.memoize(() -> CudaToolkit.tracing(variant, tools));
     this.python = new Python(namesPython() ? variant.compiler() : "", variant, tools);
   }
 
@@ -186,7 +189,9 @@ public final class IreeCompiler implements CompilerDriver {
 
   @Override
   public Command server(Path artifact, Program program) throws BenchmarkFailure {
-    return python.server("iree", cuda ? "cuda" : "local-task", artifact);
+    return cuda
+        ? python.server("iree", "cuda", artifact).with(tracing.get())
+        : python.server("iree", "local-task", artifact);
   }
 
   @Override

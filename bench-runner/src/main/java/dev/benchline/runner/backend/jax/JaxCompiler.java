@@ -1,5 +1,6 @@
 package dev.benchline.runner.backend.jax;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
@@ -12,6 +13,7 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Compilation;
 import dev.benchline.runner.backend.CompilerDriver;
+import dev.benchline.runner.backend.CudaToolkit;
 import dev.benchline.runner.backend.Inspection;
 import dev.benchline.runner.backend.Nvidia;
 import dev.benchline.runner.backend.Tools;
@@ -27,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * Python functions under JAX. XLA compiles them in the server, for each dataset's shapes, before
@@ -42,6 +45,7 @@ public final class JaxCompiler implements CompilerDriver {
   private final Variant variant;
   private final Tools tools;
   private final Python python;
+  private final Supplier<Map<String, String>> tracing;
 
   /** {@code platform} is {@code cpu} or {@code gpu}. The variant's flags are XLA's. */
   public JaxCompiler(String platform, Variant variant, Tools tools) {
@@ -55,6 +59,7 @@ public final class JaxCompiler implements CompilerDriver {
     String flags = XlaFlags.append(variant.variable("XLA_FLAGS").orElse(""), variant.flags());
     this.variant = flags.isEmpty() ? set : set.withVariable("XLA_FLAGS", flags);
     this.tools = tools;
+    this.tracing = Suppliers.memoize(() -> CudaToolkit.tracing(variant, tools));
     this.python = new Python(variant.compiler(), this.variant, tools);
   }
 
@@ -103,14 +108,16 @@ public final class JaxCompiler implements CompilerDriver {
     // Autotuning may pick other kernels each time, unless its results are kept.
     return platform.equals("cpu")
         ? server
-        : server.with(
-            Map.of(
-                "XLA_FLAGS",
-                XlaFlags.append(
-                    variant.variable("XLA_FLAGS").orElse(""),
-                    List.of(
-                        "--xla_gpu_per_fusion_autotune_cache_dir="
-                            + tools.cached("autotuning" + findDevice(), empty -> {})))));
+        : server
+            .with(tracing.get())
+            .with(
+                Map.of(
+                    "XLA_FLAGS",
+                    XlaFlags.append(
+                        variant.variable("XLA_FLAGS").orElse(""),
+                        List.of(
+                            "--xla_gpu_per_fusion_autotune_cache_dir="
+                                + tools.cached("autotuning" + findDevice(), empty -> {})))));
   }
 
   @Override

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import com.google.common.collect.Collections2;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Program;
 import dev.benchline.core.suite.SourceText;
@@ -45,6 +46,13 @@ public final class PythonSources {
   public static boolean usesOnlyTorch(Program program) {
     Set<String> own = frameworks(Set.of(program.file()));
     return (own.isEmpty() ? frameworks(of(program, Variant.PLAIN)) : own).equals(Set.of("torch"));
+  }
+
+  /** Whether it launches Triton or uses CUDA, and has no way of its own to do without. */
+  public static boolean needsGpu(Program program) {
+    return GpuUse.isRequiredBy(List.of(SourceText.read(program.file())))
+        || GpuUse.isRequiredBy(
+            Collections2.transform(of(program, Variant.PLAIN), SourceText::read));
   }
 
   private static Set<String> frameworks(Set<Path> files) {

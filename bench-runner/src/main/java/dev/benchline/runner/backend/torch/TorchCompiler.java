@@ -1,5 +1,6 @@
 package dev.benchline.runner.backend.torch;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import com.google.common.io.MoreFiles;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -11,6 +12,7 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Compilation;
 import dev.benchline.runner.backend.CompilerDriver;
+import dev.benchline.runner.backend.CudaToolkit;
 import dev.benchline.runner.backend.Inspection;
 import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.backend.Variant;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * Python functions and modules under PyTorch. They are compiled in the server, before any timing.
@@ -33,12 +36,14 @@ public final class TorchCompiler implements CompilerDriver {
   private static final String OLDEST_VERSION = "2.7";
 
   private static final String EAGER = "--eager";
+  private static final String TUNING = "TRITON_CACHE_AUTOTUNING";
   private static final String CACHE = "TORCHINDUCTOR_CACHE_DIR";
 
   private final String device;
   private final Variant variant;
   private final Tools tools;
   private final Python python;
+  private final Supplier<Map<String, String>> tracing;
 
   /** {@code device} is {@code cpu} or {@code cuda}. */
   public TorchCompiler(String device, boolean eager, Variant given, Tools tools) {
@@ -48,8 +53,11 @@ public final class TorchCompiler implements CompilerDriver {
         given
             .overlaidWith(Variant.PLAIN.withFlags(eager ? List.of(EAGER) : List.of()))
             .withVariable("TORCHINDUCTOR_COMPILE_THREADS", "1");
+    // Otherwise each process would tune a Triton kernel anew, and might pick another configuration.
+    set = set.withVariable(TUNING, given.variable(TUNING).orElse("1"));
     this.variant = device.equals("cpu") ? set.withVariable("CUDA_VISIBLE_DEVICES", "") : set;
     this.tools = tools;
+    this.tracing = Suppliers.memoize(() -> CudaToolkit.tracing(given, tools));
     this.python = new Python(variant.compiler(), variant, tools);
   }
 
@@ -80,7 +88,9 @@ public final class TorchCompiler implements CompilerDriver {
   /** The folder in the store keeps only what Inductor finds out about the machine. */
   @Override
   public Command server(Path artifact, Program program) throws BenchmarkFailure {
-    return server(program.file()).then(variant.flags());
+    return server(program.file())
+        .with(device.equals("cpu") ? Map.of() : tracing.get())
+        .then(variant.flags());
   }
 
   private Command server(Path file) throws BenchmarkFailure {

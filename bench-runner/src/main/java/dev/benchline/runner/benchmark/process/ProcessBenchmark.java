@@ -1,5 +1,6 @@
 package dev.benchline.runner.benchmark.process;
 
+import com.google.common.collect.Lists;
 import dev.benchline.core.pair.ProbeOnly;
 import dev.benchline.core.pair.SideInspector;
 import dev.benchline.core.result.Measurement;
@@ -29,12 +30,18 @@ import java.util.function.UnaryOperator;
 
 /** A command that is timed whole, by the launcher. */
 abstract class ProcessBenchmark implements Benchmark {
+  /** Following a script costs some tenths of a millisecond, which must be a small part of it. */
+  private static final double LEAST_FOLLOWED_NANOS = 10e6;
+
   final JobContext job;
   private final Series series;
   private final String machine;
 
   /** What its latest run took. */
   double latestNanos;
+
+  /** Whether its check showed a shell whose children run one at a time. */
+  private boolean isLongScript;
 
   ProcessBenchmark(Series series, String machine, JobContext job) {
     this.series = series;
@@ -111,6 +118,9 @@ abstract class ProcessBenchmark implements Benchmark {
     if (placement.watched() || hasPipe() || partner.hasPipe()) {
       launcher.guardingPipelines();
     }
+    if (placement.watched() || (!equals(partner) && (isLongScript || partner.isLongScript))) {
+      launcher.followingScripts();
+    }
   }
 
   @Override
@@ -163,15 +173,27 @@ abstract class ProcessBenchmark implements Benchmark {
       latestNanos = last.nanos();
       singleThreaded = last.parallelism() == Launcher.Parallelism.SINGLE_THREAD;
       outputs = printed.map(file -> outputs(file, last)).orElse(List.of());
+      if (placement.watched()) {
+        isLongScript =
+            last.wasScript() && last.userNanos() + last.systemNanos() >= LEAST_FOLLOWED_NANOS;
+      }
       Measurement wall = whole(measured(runs, Launcher.Timing::nanos));
       // Outside pairs, CPU times and resident memory vary too much to be judged.
-      return !isPaired() && !placement.watched()
-          ? List.of(wall)
-          : List.of(
+      if (!isPaired() && !placement.watched()) {
+        return List.of(wall);
+      }
+      List<Measurement> all =
+          Lists.newArrayList(
               wall,
               figure(Series.USER_TIME, Unit.NANOSECONDS, last.userNanos()),
               figure(Series.SYSTEM_TIME, Unit.NANOSECONDS, last.systemNanos()),
               figure(Series.MEMORY + "peak", Unit.BYTES.noisy(), last.peakBytes()));
+      if (isPaired() && runs.stream().allMatch(run -> run.waitedNanos().isPresent())) {
+        all.add(
+            wall.in(series.withMetric(Series.PROCESSOR_WAIT))
+                .with(measured(runs, run -> run.waitedNanos().orElseThrow())));
+      }
+      return all;
     }
 
     private Measurement figure(String metric, Unit unit, double value) {

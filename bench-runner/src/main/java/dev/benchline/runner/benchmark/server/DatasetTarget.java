@@ -101,7 +101,7 @@ final class DatasetTarget implements ProfilingTarget {
       Stopwatch watch = Stopwatch.createStarted();
       do {
         long start = System.nanoTime();
-        calls.accept(session.call());
+        calls.accept(session.call().elapsedNanos());
         windows.add(Range.closed(start, System.nanoTime()));
         session.reset();
       } while (watch.elapsed().compareTo(time) < 0);

@@ -265,6 +265,21 @@ public final class Kernels implements BenchmarkBuild {
     return toolchains.usesDevice(one.variant());
   }
 
+  /** OpenCL is not CUDA, even on NVIDIA's devices. */
+  boolean usesCuda(Case one) {
+    return toolchains.usesNvidia(one.variant())
+        && !one.variant().backend().matches("(py)?(open)?cl");
+  }
+
+  /** Empty unless it runs on a device, has a random input, and has something to be checked by. */
+  Optional<Workload> reseeded(Case one) throws BenchmarkFailure {
+    return isOnDevice(one) ? preparer.reseeded(one) : Optional.empty();
+  }
+
+  Launch launch(Case one, Build build) throws BenchmarkFailure {
+    return preparer.launch(one, build);
+  }
+
   Measurement timing(Case one, Outcome outcome, Map<String, String> details) {
     return new Measurement(
         one.series(), toolchains.machineName(one.variant()), Unit.NANOSECONDS, outcome, details);

@@ -43,6 +43,9 @@ import java.util.stream.Stream;
 final class Preparer {
   private static final String RESULTS = "values";
 
+  /** Far from the seeds of the usual input, which count the arguments from 1. */
+  private static final long ANOTHER_SEED = 1_000_000;
+
   private final SuiteOptions suite;
   private final Checkout checkout;
   private final Toolchains toolchains;
@@ -50,6 +53,7 @@ final class Preparer {
   private final DataFiles data;
   private final Once<Path, Optional<String>> fingerprints = new Once<>();
   private final Once<Case, Workload> workloads = new Once<>();
+  private final Once<Case, Optional<Workload>> reseeded = new Once<>();
 
   Preparer(
       SuiteOptions suite,
@@ -118,13 +122,13 @@ final class Preparer {
     Input input;
     Expectation expected;
     try {
-      input = input(one, compiler);
-      expected = expected(one, fingerprint);
+      input = input(one, compiler, 0);
+      expected = expected(one, fingerprint, 0);
     } catch (BenchmarkFailure e) {
       throw e.within(one.program().name() + ":" + one.dataset().line());
     }
 
-    Launch launch = toolchains.launch(one.variant(), serverCommand(one, compiler, build));
+    Launch launch = launch(one, build);
     toolchains.findDevice(one, launch.command());
     return new Workload(
         one,
@@ -137,6 +141,30 @@ final class Preparer {
         fingerprint,
         settingsHash(one),
         List.of());
+  }
+
+  Launch launch(Case one, Build build) throws BenchmarkFailure {
+    return toolchains.launch(
+        one.variant(), serverCommand(one, toolchains.builder(one).compiler(), build));
+  }
+
+  /** The workload on other random values. Empty unless it has such values, and a reference. */
+  Optional<Workload> reseeded(Case one) throws BenchmarkFailure {
+    Workload usual = workload(one);
+    boolean isRandom =
+        one.dataset().input() instanceof Data.Generated generated
+            && generated.items().stream().anyMatch(item -> item.constant() == null);
+    boolean hasReference =
+        !Set.of(Output.Basis.STATED, Output.Basis.NONE).contains(usual.expected().basis());
+    return reseeded.get(
+        one,
+        () ->
+            !isRandom || !hasReference
+                ? Optional.empty()
+                : Optional.of(
+                    usual.on(
+                        input(one, usual.compiler(), ANOTHER_SEED),
+                        expected(one, usual.fingerprint(), ANOTHER_SEED))));
   }
 
   private Optional<String> fingerprint(Build build, CompilerDriver compiler)
@@ -185,12 +213,13 @@ final class Preparer {
         one.variant().serverOptions(), forServer, tuningFile(one).map(job::hash).orElse(""));
   }
 
-  private Input input(Case one, CompilerDriver reader) throws BenchmarkFailure {
+  private Input input(Case one, CompilerDriver reader, long seedOffset) throws BenchmarkFailure {
     return data.input(
         one.dataset().input(),
         dataFolder(one, one.dataset().input()),
         reader.readsText(),
-        suite.distinctSeeds || !one.program().extension().equals("fut"));
+        suite.distinctSeeds || !one.program().extension().equals("fut"),
+        seedOffset);
   }
 
   private Optional<Path> tuningFile(Case one) {
@@ -230,7 +259,8 @@ final class Preparer {
                     : suite.runner));
   }
 
-  private Expectation expected(Case one, Optional<String> fingerprint) throws BenchmarkFailure {
+  private Expectation expected(Case one, Optional<String> fingerprint, long seedOffset)
+      throws BenchmarkFailure {
     Data expected = one.dataset().expected();
     if (expected == null) {
       return Expectation.NOTHING;
@@ -241,7 +271,7 @@ final class Preparer {
     }
     Expectation reference;
     try {
-      reference = reference(one, fingerprint);
+      reference = reference(one, fingerprint, seedOffset);
     } catch (BenchmarkFailure e) {
       if (!one.variant().parameters().isEmpty() && e.outcome().cause() == Outcome.Cause.COMPILE) {
         // The source needs the values of a sweep, whose variants then check each other.
@@ -259,13 +289,16 @@ final class Preparer {
   }
 
   /** It is kept between jobs only if a fingerprint covers all that made it. */
-  private Expectation reference(Case one, Optional<String> tested) throws BenchmarkFailure {
+  private Expectation reference(Case one, Optional<String> tested, long seedOffset)
+      throws BenchmarkFailure {
     Reference reference = new Reference(one, suite);
     Builder builder = reference.builder(toolchains);
     Build build = builder.build(reference.program());
     String entry = reference.entry();
-    Input input = input(one, builder.compiler());
+    Input input = input(one, builder.compiler(), seedOffset);
     List<String> options = builder.variant().serverOptions();
+    // An overrun is reported of the build under test, where a sanitizer can give its line.
+    Map<String, String> unchecked = Map.of("BENCHLINE_GUARDS", "unchecked");
     Tools.Maker compute =
         folder -> {
           Launch launch =
@@ -277,7 +310,8 @@ final class Preparer {
                           builder
                               .compiler()
                               .server(build.artifact(), reference.program())
-                              .then(options),
+                              .then(options)
+                              .with(unchecked),
                           one.setup().given()));
           try (Host host =
               new Host(launch.withLongerTimeout(), one.setup().files().job(), data, () -> {})) {

@@ -6,8 +6,10 @@ import dev.benchline.runner.check.ResultCheck;
 import dev.benchline.runner.check.Tolerance;
 import java.util.Optional;
 
-/** What a workload's call returned. */
-record ReturnedValues(Results results, Workload workload) implements Output {
+/** What a workload's call returned. {@code isReseeded} is true for its second random input. */
+record ReturnedValues(Results results, Workload workload, boolean isReseeded) implements Output {
+  static final String ON_ANOTHER_SEED = "on a second random input, which shows a cached answer";
+
   @Override
   public Basis basis() {
     return workload.expected().basis();
@@ -20,7 +22,8 @@ record ReturnedValues(Results results, Workload workload) implements Output {
 
   @Override
   public Optional<String> differenceFrom(Output expected) {
-    return difference(expected, workload.tolerance());
+    return difference(expected, workload.tolerance())
+        .map(text -> isReseeded ? ON_ANOTHER_SEED + ": " + text : text);
   }
 
   @Override

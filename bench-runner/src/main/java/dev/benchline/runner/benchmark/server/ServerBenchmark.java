@@ -1,6 +1,6 @@
 package dev.benchline.runner.benchmark.server;
 
-import com.google.common.primitives.Doubles;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.pair.SideInspector;
 import dev.benchline.core.result.Attachment;
 import dev.benchline.core.result.Measurement;
@@ -12,9 +12,10 @@ import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.benchmark.Benchmark;
 import dev.benchline.runner.benchmark.Instance;
 import dev.benchline.runner.benchmark.Placement;
-import dev.benchline.runner.benchmark.Turns;
+import dev.benchline.runner.build.Build;
 import dev.benchline.runner.build.Input;
 import dev.benchline.runner.build.JobContext;
+import dev.benchline.runner.build.Once;
 import dev.benchline.runner.plan.Case;
 import dev.benchline.runner.server.Launch;
 import dev.benchline.runner.server.ServerReport;
@@ -28,20 +29,23 @@ import java.util.function.Consumer;
  * what it was asked for before.
  */
 final class ServerBenchmark implements Benchmark {
-  private static final int MOST_CALLS = 10;
-  private static final int MOST_CALLS_AFTER_A_SLOW_START = 50;
+  /** The device's memory that waiting servers may take together. */
+  private static final double BYTES_AT_ONCE = 6e9;
 
-  /** Long calls average over noise by themselves, and more pairs are worth more than more calls. */
-  private static final double NANOS_PER_SIDE = 100e6;
+  /** What a framework and its context take before any array. */
+  private static final double BYTES_PER_PROCESS = 0.5e9;
 
   private final Kernels kernels;
   private final Case source;
   private final Workload planned;
+  private final Once<Workload, List<String>> sanitized = new Once<>();
 
   // What its servers have shown so far.
   private Workload reported;
   private double callNanos;
   private boolean hasNoisyFigures;
+  private List<String> commands = List.of();
+  private double peakBytes;
   private int callsPerProcess = ServerInstance.CALLS_WHEN_WATCHED;
   private int throttledCalls;
 
@@ -86,17 +90,11 @@ final class ServerBenchmark implements Benchmark {
           placement.watched() ? forked() : planned.launch(),
           planned.input(),
           placement.watched() ? ServerInstance.Purpose.CHECK : ServerInstance.Purpose.RUN,
-          Turns.of(1, 1));
+          TurnPlan.ONE_CALL);
     }
     boolean startSlowly = isSlowToStart() && other.isSlowToStart();
-    int calls =
-        (int)
-            Doubles.constrainToRange(
-                NANOS_PER_SIDE / Math.max(callNanos, other.callNanos),
-                1,
-                startSlowly ? MOST_CALLS_AFTER_A_SLOW_START : MOST_CALLS);
-    int warmUps = calls >= MOST_CALLS ? 2 : 1;
-    callsPerProcess = warmUps + calls;
+    TurnPlan plan = turnPlan(callNanos, other.callNanos, startSlowly);
+    callsPerProcess = (1 + plan.turns()) * plan.callsPerTurn();
     // Forks of two parents would differ in their layouts for good, so the sides fork one or none.
     Launch launch = parent().equals(other.parent()) ? forked() : planned.launch();
     return new ServerInstance(
@@ -104,7 +102,32 @@ final class ServerBenchmark implements Benchmark {
         launch.with(command -> Placement.padded(command).under(pinning(placement))),
         inputSharedWith(other),
         startSlowly ? ServerInstance.Purpose.PAIR_AFTER_A_SLOW_START : ServerInstance.Purpose.PAIR,
-        Turns.of(startSlowly ? warmUps - 1 : warmUps, calls));
+        plan);
+  }
+
+  /** Where the caches are emptied before each call, none meets what another side has left. */
+  TurnPlan turnPlan(double ownNanos, double otherNanos, boolean slowStart) {
+    TurnPlan plan = TurnPlan.of(ownNanos, otherNanos, kernels.isOnDevice(source), slowStart);
+    return source.variant().coldCache() ? new TurnPlan(0, 1, plan.turns()) : plan;
+  }
+
+  /** Done once, before its first server starts. Gives what a reader of the timing should know. */
+  @CanIgnoreReturnValue
+  List<String> sanitize() throws BenchmarkFailure {
+    return sanitized.get(planned, new Sanitizer(kernels, planned)::check);
+  }
+
+  boolean takes(String command) {
+    return commands.contains(command);
+  }
+
+  /** As its backend knows, for a server that does not tell. */
+  boolean hasOneThread() {
+    return planned.compiler().isSingleThreaded(source.program());
+  }
+
+  boolean isForked() {
+    return parent().isPresent();
   }
 
   private Optional<Command> parent() {
@@ -136,7 +159,13 @@ final class ServerBenchmark implements Benchmark {
   }
 
   /** Takes what an instance has learned. {@code nanos} is what a call takes. */
-  void learn(Workload workload, double nanos, boolean noisyFigures) {
+  void learn(Workload workload, ServerReport report, double nanos, boolean noisyFigures) {
+    commands = report.commands();
+    peakBytes =
+        report.figures().stream()
+            .filter(figure -> figure.metric().startsWith(Series.MEMORY))
+            .mapToDouble(Build.Figure::value)
+            .sum();
     reported = workload;
     callNanos = nanos;
     hasNoisyFigures = noisyFigures;
@@ -201,7 +230,12 @@ final class ServerBenchmark implements Benchmark {
 
   @Override
   public boolean isSlowToStart() {
-    return parent().isPresent();
+    return isForked() || kernels.isOnDevice(source);
+  }
+
+  @Override
+  public int processesAtOnce() {
+    return isSlowToStart() ? (int) (BYTES_AT_ONCE / (BYTES_PER_PROCESS + 2 * peakBytes)) : 2;
   }
 
   @Override

@@ -155,7 +155,7 @@ final class Toolchains {
     Map<String, String> environment = new HashMap<>(given.environment());
     environment.putAll(identity.environment());
 
-    if (devices.getOrDefault(one.variant(), "").matches(".*(NVIDIA|Tesla|Quadro).*")) {
+    if (usesNvidia(one.variant())) {
       Nvidia.driverVersion(given, job)
           .ifPresent(version -> environment.put("NVIDIA driver", version));
     }
@@ -172,5 +172,9 @@ final class Toolchains {
 
   boolean usesDevice(Variant variant) {
     return !devices.getOrDefault(variant, "").isEmpty();
+  }
+
+  boolean usesNvidia(Variant variant) {
+    return devices.getOrDefault(variant, "").matches(".*(NVIDIA|Tesla|Quadro).*");
   }
 }

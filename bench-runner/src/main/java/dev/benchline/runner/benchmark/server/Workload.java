@@ -78,6 +78,20 @@ public record Workload(
         known.notes());
   }
 
+  Workload on(Input otherInput, Expectation itsResult) {
+    return new Workload(
+        source,
+        compiler,
+        build,
+        launch,
+        otherInput,
+        itsResult,
+        tolerance,
+        fingerprint,
+        settingsHash,
+        notes);
+  }
+
   public boolean isSingleThreaded(ServerReport report) {
     return report.singleThreaded().orElseGet(() -> compiler.isSingleThreaded(source.program()));
   }
