@@ -189,7 +189,7 @@ class CommentWriterTest {
         | --- | --- | --: | --- |
         | `fresh` | `data` | 7 ns | added |
 
-        *Suspected* means that the sides were measured at different moments, so the machine may be the cause.
+        *Suspected* means that the sides were measured at different moments, or too few times, so the machine may be the cause.
 
         <!-- benchline comment linux -->
         """);
