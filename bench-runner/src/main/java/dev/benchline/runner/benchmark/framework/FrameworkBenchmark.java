@@ -32,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -188,7 +189,16 @@ final class FrameworkBenchmark implements Benchmark {
       } else if (known.isEmpty() && read.get(0).best().isPresent()) {
         paces.put(timing.label(), pace.withIterationNanos(ShortLoops.best(read)));
       }
-      return read.stream()
+      OptionalDouble waited =
+          partner.equals(FrameworkBenchmark.this)
+              ? OptionalDouble.empty()
+              : LoopWaits.of(read, pace, round.latestProcess());
+      return Stream.concat(
+              read.stream().filter(one -> !LoopWaits.isWait(one)),
+              waited.stream()
+                  .mapToObj(
+                      nanos ->
+                          BenchmarkSet.timing(timing.withMetric(Series.PROCESSOR_WAIT), nanos)))
           .map(
               one ->
                   new Measurement(

@@ -32,6 +32,7 @@ final class HarnessRound implements Round, AutoCloseable {
   private final List<Path> paths = new ArrayList<>();
   private @Nullable Conversation conversation;
   private boolean parallel;
+  private Launcher.@Nullable Timing latest;
   private UnaryOperator<Command> tool = Placement::padded;
 
   HarnessRound(Placement placement, Duration limit, JobContext job) {
@@ -61,6 +62,7 @@ final class HarnessRound implements Round, AutoCloseable {
               .copyingOutputTo(output)
               .time()
               .get(0);
+      latest = timing;
       sawParallelWork(timing.parallelism() == Launcher.Parallelism.PARALLEL_OR_UNKNOWN);
       return new Ended(
           output, timing.nanos(), timing.userNanos() + timing.systemNanos(), Optional.empty());
@@ -124,6 +126,10 @@ final class HarnessRound implements Round, AutoCloseable {
   @Override
   public void sawParallelWork(boolean seen) {
     parallel = seen;
+  }
+
+  Optional<Launcher.Timing> latestProcess() {
+    return Optional.ofNullable(latest);
   }
 
   /** Whether the latest process may have worked in parallel. */

@@ -13,12 +13,10 @@ import dev.benchline.runner.harness.HarnessSide;
 import dev.benchline.runner.harness.SourceSearch;
 import dev.benchline.runner.harness.cpp.BuildSystem;
 import dev.benchline.runner.harness.cpp.CppSources;
-import freemarker.template.Configuration;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import picocli.CommandLine.Option;
 
 /** CMake, on one side. */
 final class Cmake implements BuildSystem {

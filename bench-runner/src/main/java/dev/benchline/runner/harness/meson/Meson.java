@@ -18,7 +18,6 @@ import dev.benchline.runner.harness.HarnessSide;
 import dev.benchline.runner.harness.SourceSearch;
 import dev.benchline.runner.harness.cpp.BuildSystem;
 import dev.benchline.runner.harness.cpp.CppSources;
-import freemarker.template.Configuration;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,7 +29,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import picocli.CommandLine.Option;
 
 /** Meson, on one side. */
 final class Meson implements BuildSystem {
