@@ -61,9 +61,9 @@ final class Catch2Program {
     this.executable = Shim.preloaded(Catch2Program.class, "catch2_clock.c", own, side);
   }
 
-  /** Only code that has a benchmark needs this error. */
+  /** It has an error of the benchmarks' code, or else names in its namespace. */
   static boolean hasBenchmarksIn(Path executable) {
-    return Stream.of("could not measure benchmark", "throw_optimized_away_error")
+    return Stream.of("could not measure benchmark", "5Catch9Benchmark")
         .anyMatch(sign -> Elf.holdsText(executable, sign));
   }
 

@@ -74,10 +74,13 @@ public abstract class CppHarness implements Harness {
           "the benchmarks of %s are left out, since no target builds them. %s"
               .formatted(Words.some(unbuilt, 20, ", "), remedy));
     }
-    system.build(configuration.programs());
+    boolean areAllBuilt = buildsAll(configuration.programs(), system);
     List<BenchmarkSet> sets = new ArrayList<>();
     for (BuildSystem.Program program : configuration.programs()) {
       try {
+        if (!areAllBuilt) {
+          system.build(List.of(program));
+        }
         sets.addAll(setsOf(program, system, side));
       } catch (BenchmarkFailure e) {
         sets.add(new BrokenSet(program.name(), e));
@@ -86,20 +89,39 @@ public abstract class CppHarness implements Harness {
     return sets;
   }
 
+  /** False if one of several does not compile, which need not take the others with it. */
+  private static boolean buildsAll(List<BuildSystem.Program> programs, BuildSystem system)
+      throws BenchmarkFailure {
+    try {
+      system.build(programs);
+      return true;
+    } catch (BenchmarkFailure e) {
+      if (programs.size() == 1 || e.outcome().cause() != Outcome.Cause.COMPILE) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
   private static List<BenchmarkSet> setsOf(
       BuildSystem.Program program, BuildSystem system, HarnessSide side) throws BenchmarkFailure {
     Command run = program.command().then(side.variant().serverOptions());
     Path executable = side.tools().locate(Path.of(run.words().get(0)));
     if (Elf.isElf(executable) && GoogleBenchmarkTarget.isIn(executable)) {
       return List.of(GoogleBenchmarkTarget.of(program.name(), run, side));
-    } else if (Elf.isElf(executable) && Catch2Program.hasBenchmarksIn(executable)) {
-      return new Catch2Program(program.name(), run, side).cases();
+    }
+    List<BenchmarkSet> cases =
+        Elf.isElf(executable) && Catch2Program.hasBenchmarksIn(executable)
+            ? new Catch2Program(program.name(), run, side).cases()
+            : List.of();
+    if (!cases.isEmpty()) {
+      return cases;
     }
     Optional<BenchmarkSet> whole = system.asWholeProcess(program);
     if (whole.isEmpty() && Ascii.toLowerCase(program.name()).contains("bench")) {
       side.warn(
           program.name()
-              + " uses neither Google Benchmark nor Catch2, and is left out; measure it with --build and --run");
+              + " has no benchmark of Google Benchmark or Catch2, and is left out; measure it with --build and --run");
     }
     return whole.stream().toList();
   }
