@@ -66,7 +66,8 @@ enum HarnessProject {
           "#define CATCH_CONFIG_ENABLE_BENCHMARKING\n#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n"
               + Texts.SPIN_CPP
               + """
-      TEST_CASE("a test, which must not run") { FAIL(); }
+      TEST_CASE("a test, which has no loop") { FAIL(); }
+      TEST_CASE("another, which passes") {}
       TEST_CASE("loops, [two]") {
         BENCHMARK("steady") { return spin(999); };
         BENCHMARK("work") { return spin(STEPS); };

@@ -43,13 +43,13 @@ public final class GoResults implements Format<List<Run>> {
 
   private static final Pattern SIGN =
       Pattern.compile(
-          "(?m)^(Benchmark\\S*+[ \t]++\\d++[ \t]|goos: |--- FAIL: Benchmark|FAIL\t\\S++ \\[)");
+          "(?m)goos: \\w++\\r?\\n|^(Benchmark\\S*+[ \t]++\\d++[ \t]|goos: |--- FAIL: Benchmark|FAIL\t\\S++ \\[)");
   private static final Pattern ENDING = Pattern.compile("--- (FAIL|SKIP): (Benchmark\\S*)");
   private static final Pattern PROCESSORS = Pattern.compile("-\\d{1,9}$");
 
   /** What a benchmark prints may stand before Go's own words, on the same line. */
   private static final Pattern AFTER_OUTPUT =
-      Pattern.compile("^(?!Benchmark|\\s{4}|--- ).*?(?=Benchmark\\S*+ *+\t|goos: \\w++$)");
+      Pattern.compile("^(?!Benchmark|\\s++\\S+\\.go:|--- ).*?(?=Benchmark\\S*+ *+\t|goos: \\w++$)");
 
   /** Figures as Go prints them: the iterations, and a tab before each value. */
   private static final Pattern FIGURES =

@@ -95,7 +95,7 @@ public final class HarnessBuild implements BenchmarkBuild {
                           || suite.picks(series.label())
                           || suite.picks(recorded.apply(series).label()))
               .toList();
-      if (!picked.isEmpty() || suite.filter == null) {
+      if (!picked.isEmpty()) {
         usedSets.add(set);
       }
       Lists.partition(picked, set.sharesProcess() ? Integer.MAX_VALUE : 1)

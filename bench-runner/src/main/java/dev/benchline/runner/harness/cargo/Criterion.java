@@ -34,6 +34,10 @@ import java.util.stream.Stream;
  */
 record Criterion(Command executable, Map<String, String> failingOnExit, boolean isOld) {
   private static final Pattern LISTED = Pattern.compile("(?m)^(.*): bench(mark)?$");
+
+  /** A longer name is cut at the last whole character within these. */
+  private static final int TITLE_BYTES = 100;
+
   private static final int NAMES_IN_A_FILTER = 200;
 
   /** What one process measured, by the benchmarks' names. */
@@ -60,12 +64,15 @@ record Criterion(Command executable, Map<String, String> failingOnExit, boolean 
     }
     Set<String> names = new LinkedHashSet<>();
     for (String line : lines) {
-      names.addAll(
-          selected.contains(line)
-              ? List.of(line)
+      boolean isName =
+          selected.contains(line) || selected.stream().anyMatch(one -> one.endsWith(line));
+      Set<String> found =
+          isName
+              ? Set.of()
               : run(quickly(), anyEndOf(line), ChronoUnit.FOREVER.getDuration(), round)
                   .loops
-                  .keySet());
+                  .keySet();
+      names.addAll(found.isEmpty() ? Set.of(line) : found);
     }
     return new Listing(List.copyOf(names), start);
   }
@@ -91,19 +98,21 @@ record Criterion(Command executable, Map<String, String> failingOnExit, boolean 
         .collect(joining("|"));
   }
 
+  /** A filter for the names that a line of the list may stand for. */
   private static String anyEndOf(String line) {
     String title = Namesakes.withoutNumber(line);
     String kept = title.replaceFirst("\\.\\.\\.$", "");
-    // A title has at most 100 bytes, and one that was cut has nearly that many.
-    boolean isCut = !kept.equals(title);
-    return IntStream.range(Math.max(0, kept.length() - 100), kept.length())
-        .filter(start -> !Character.isLowSurrogate(kept.charAt(start)))
-        .mapToObj(kept::substring)
-        .filter(end -> !isCut || end.getBytes(UTF_8).length > 96)
-        .map(SourceSearch::exactly)
-        .map(filter -> isCut ? filter.substring(0, filter.length() - 1) : filter)
-        .collect(joining("|", SourceSearch.exactly(title) + "|", ""))
-        .replaceFirst("\\|$", "");
+    Stream<String> beginnings =
+        ends(kept)
+            .filter(end -> !kept.equals(title) && end.getBytes(UTF_8).length > TITLE_BYTES - 4)
+            .map(end -> SourceSearch.exactly(end).replaceFirst("\\$$", ""));
+    return Stream.concat(ends(title).map(SourceSearch::exactly), beginnings).collect(joining("|"));
+  }
+
+  private static Stream<String> ends(String text) {
+    return IntStream.range(Math.max(0, text.length() - TITLE_BYTES), text.length())
+        .filter(start -> !Character.isLowSurrogate(text.charAt(start)))
+        .mapToObj(text::substring);
   }
 
   /** Ten loops. The times that a group of benchmarks sets win over these. */
