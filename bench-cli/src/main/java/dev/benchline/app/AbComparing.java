@@ -45,7 +45,7 @@ record AbComparing(Services services, AbRequest request) {
                     services,
                     request.counters,
                     request.explain,
-                    AfterVerdicts.prover(request.prove, request.budget, services))
+                    AfterVerdicts.prover(request.prove, request.proofBudget, services))
                 .addTo(checked.result(), series -> true, checked.sides());
         if (journal != null) {
           services.attempt(() -> journal.keep(result));

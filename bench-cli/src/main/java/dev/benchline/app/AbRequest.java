@@ -15,6 +15,7 @@ public final class AbRequest extends SuiteRequest<AbRequest> {
   boolean allowDifferentResults;
   boolean explain;
   boolean prove;
+  @Nullable Duration proofBudget;
   boolean counters;
   boolean measureIdentical;
   boolean compileTime;
@@ -70,6 +71,12 @@ public final class AbRequest extends SuiteRequest<AbRequest> {
   @CanIgnoreReturnValue
   public AbRequest prove(boolean value) {
     prove = value;
+    return this;
+  }
+
+  /** The most time to spend proving each regression, with its builds; null for half an hour. */
+  public AbRequest proofBudget(@Nullable Duration value) {
+    proofBudget = value;
     return this;
   }
 

@@ -13,6 +13,7 @@ public final class BisectRequest extends SuiteRequest<BisectRequest> {
   boolean allowDifferentResults;
   boolean explain;
   boolean prove;
+  @Nullable Duration proofBudget;
   @Nullable List<String> identity;
   final String good;
 
@@ -57,6 +58,12 @@ public final class BisectRequest extends SuiteRequest<BisectRequest> {
   @CanIgnoreReturnValue
   public BisectRequest prove(boolean value) {
     prove = value;
+    return this;
+  }
+
+  /** The most time to spend proving each regression, with its builds; null for half an hour. */
+  public BisectRequest proofBudget(@Nullable Duration value) {
+    proofBudget = value;
     return this;
   }
 

@@ -36,6 +36,7 @@ final class AbCommand implements Action {
           "--dataset",
           "--filter",
           "--budget",
+          "--prove-budget",
           "--save",
           "--format",
           "--output",
@@ -94,6 +95,7 @@ final class AbCommand implements Action {
   boolean noRecord;
 
   @Mixin CounterFlags counterFlags;
+  @Mixin ProofFlags proofFlags;
   @Mixin ResultFlags resultFlags;
   @Mixin GateFlags gateFlags;
 
@@ -164,6 +166,7 @@ final class AbCommand implements Action {
             .allowDifferentResults(resultFlags.allowDifferent)
             .explain(explain)
             .prove(prove)
+            .proofBudget(proofFlags.budget)
             .counters(counterFlags.counters)
             .compileTime(compileTime)
             .record(!noRecord)

@@ -18,7 +18,14 @@ import picocli.CommandLine.Option;
 final class BisectCommand implements Action {
   private static final ImmutableSet<String> NOT_OF_THE_SEARCH =
       ImmutableSet.of(
-          "--good", "--bad", "--explain", "--prove", "--format", "--output", "--verbose");
+          "--good",
+          "--bad",
+          "--explain",
+          "--prove",
+          "--prove-budget",
+          "--format",
+          "--output",
+          "--verbose");
 
   @Option(
       names = "--good",
@@ -54,6 +61,7 @@ final class BisectCommand implements Action {
           "Explain, and then find the hunk, flag or pass behind the culprit's regression by undoing it.")
   boolean prove;
 
+  @Mixin ProofFlags proofFlags;
   @Mixin ResultFlags resultFlags;
   @Mixin ThresholdFlags thresholdFlags;
   @Mixin SuiteFlags suiteFlags;
@@ -70,6 +78,7 @@ final class BisectCommand implements Action {
             .budget(budget)
             .explain(explain)
             .prove(prove)
+            .proofBudget(proofFlags.budget)
             .allowDifferentResults(resultFlags.allowDifferent)
             .identity(new TypedCommand(spec).optionsWithout(NOT_OF_THE_SEARCH));
     buildFlags.fill(request);

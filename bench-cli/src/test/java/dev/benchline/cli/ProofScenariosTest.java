@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +55,7 @@ class ProofScenariosTest extends ScriptedProject {
 
     assertThat(places(row)).containsExactly("stages.cfg:3");
     assertThat(row.at("/proof/recovered").asDouble()).isCloseTo(1, within(0.05));
+    assertThat(row.at("/proof/remaining").asDouble()).isCloseTo(1, within(0.05));
   }
 
   @Test
@@ -122,12 +125,49 @@ class ProofScenariosTest extends ScriptedProject {
   }
 
   @Test
-  void aProofEndsWithItsBudget() throws IOException {
+  void aProofEndsWithItsOwnBudgetAndTheSameCommandGoesOn() throws IOException {
     machine.program("make", call -> takes(60_000));
     project.edit("stages.cfg", "second = 1", "second = 3");
+    String command = "ab --build make --run work --prove --budget 30 --prove-budget 100";
+
+    JsonNode first = timing(0, command);
+    assertThat(first.get("proofText").asText())
+        .startsWith("Nothing is proved: the budget ran out")
+        .contains("open");
+    assertThat(first.get("proofBuilds").asInt()).isPositive();
+    assertThat(places(timing(0, command))).containsExactly("stages.cfg:3");
+  }
+
+  @Test
+  void aNewSideThatDoesNotBuildAsATrialIsSaidToInTheCompilersWords() throws IOException {
+    AtomicInteger builds = new AtomicInteger();
+    machine.program("make", call -> takes(1).exiting(builds.incrementAndGet() > 2 ? 7 : 0));
+    project.edit("stages.cfg", "second = 1", "second = 3");
+
+    assertThat(timing(0, "ab --build make --run work --prove").get("proofText").asText())
+        .startsWith("Nothing is proved: the new side itself fails as a trial")
+        .contains("7");
+  }
+
+  @Test
+  void aTrialIsLentWhatTheMeasuredRevisionWas() throws IOException {
+    project.edit("stages.cfg", "second = 1", "second = 3").commit();
+    project.write("bench.cfg", "calls = 1\n");
+    costs(call -> takes(10 * call.setting("second")).exiting(call.setting("calls") == 1 ? 0 : 1));
 
     assertThat(
-            timing(0, "ab --build make --run work --prove --budget 30").get("proofText").asText())
-        .startsWith("Nothing is proved: the budget ran out");
+            places(timing(0, "ab --base rev=HEAD~ --new rev=HEAD --run 'work bench.cfg' --prove")))
+        .containsExactly("stages.cfg:3");
+  }
+
+  @Test
+  void hunksThatAreEachEnoughToBeSlowAreAllLeftOpen() throws IOException {
+    IntFunction<String> switches = value -> ("on = " + value + "\n\n# gap\n").repeat(14);
+    project.write("switches.cfg", switches.apply(0)).commit();
+    project.write("switches.cfg", switches.apply(1));
+    costs(call -> takes(call.setting("on") > 0 ? 100 : 10));
+
+    assertThat(timing(0, "ab --run work --prove").get("proofText").asText())
+        .endsWith("All 14 hunks are still open.");
   }
 }

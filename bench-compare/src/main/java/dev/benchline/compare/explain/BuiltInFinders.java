@@ -27,7 +27,24 @@ public final class BuiltInFinders extends AbstractModule {
     finders
         .addBinding("the settings")
         .toInstance(regression -> regression.sides().origin().findings());
-    finders.addBinding("where the time goes").toInstance(BuiltInFinders::places);
+    finders
+        .addBinding("where the time goes")
+        .toInstance(
+            inProfile(
+                (sides, time) ->
+                    new HotSpotFindings(
+                            time,
+                            sides.spots(),
+                            sides.blamedCall(),
+                            sides::changedCode,
+                            sides.origin().isUnknown())
+                        .all()));
+    finders
+        .addBinding("the changed lines")
+        .toInstance(inProfile((sides, time) -> sides.changedCode().hotLines().stream().toList()));
+    finders
+        .addBinding("the allocations")
+        .toInstance(inProfile((sides, time) -> new AllocationFindings(time).all()));
     finders.addBinding("the mechanism").toInstance(BuiltInFinders::mechanism);
     finders.addBinding("the IR").toInstance(BuiltInFinders::passes);
     finders.addBinding("the pass timings").toInstance(BuiltInFinders::passTimes);
@@ -79,14 +96,16 @@ public final class BuiltInFinders extends AbstractModule {
         .toInstance(regression -> regression.sides().figures().of(regression.row().series()));
   }
 
-  private static List<Finding> places(Regression regression) {
-    Investigation sides = regression.sides();
-    return !regression.isOfTime()
-        ? List.of()
-        : sides
-            .time()
-            .map(time -> new HotSpotFindings(time, sides.spots(), sides.origin().isUnknown()).all())
-            .orElse(List.of());
+  private static EvidenceFinder inProfile(
+      BiFunction<Investigation, TimeBreakdown, List<Finding>> finder) {
+    return regression ->
+        !regression.isOfTime()
+            ? List.of()
+            : regression
+                .sides()
+                .time()
+                .map(time -> finder.apply(regression.sides(), time))
+                .orElse(List.of());
   }
 
   private static List<Finding> kernels(Regression regression) {

@@ -189,7 +189,11 @@ final class CodeChanges {
   String nameOf(FunctionChange function) {
     String name = function.names().name();
     List<String> inlined = FunctionNames.isWrapper(name) ? inlinedInto(function) : List.of();
-    return FunctionNames.plain(inlined.isEmpty() ? name : inlined.get(0));
+    return readable(inlined.isEmpty() ? name : inlined.get(0));
+  }
+
+  String readable(String symbol) {
+    return FunctionNames.plain(head.readable(base.readable(symbol)));
   }
 
   /** The functions that have loops from the same lines of source, those with most first. */

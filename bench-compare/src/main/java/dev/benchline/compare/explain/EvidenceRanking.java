@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Range;
 import com.google.common.collect.Streams;
 import dev.benchline.core.Words;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -22,13 +23,18 @@ final class EvidenceRanking {
   private final List<Finding> ranked;
   private final SideDifferences origin;
   private final boolean isOfTime;
+  private final Optional<String> blamed;
   private final Optional<CodeChanges> code;
 
-  /** {@code code} is empty where it need not be said that the code is the same. */
+  /**
+   * @param blamed the function whose call holds most of the extra time
+   * @param code empty where it need not be said that the code is the same
+   */
   EvidenceRanking(
       List<Finding> findings,
       SideDifferences origin,
       boolean isOfTime,
+      Optional<String> blamed,
       Optional<CodeChanges> code) {
     double place =
         findings.stream()
@@ -49,6 +55,7 @@ final class EvidenceRanking {
     this.origin = origin;
     this.isOfTime = isOfTime;
     this.code = code;
+    this.blamed = blamed;
   }
 
   Explanation explanation(List<String> gaps) {
@@ -58,40 +65,57 @@ final class EvidenceRanking {
         && !origin.runsDifferently()) {
       // If the code is the same, the profiles differ only by noise.
       return explanation(
-          sameCode(code.get()), finding -> finding.rank() != Finding.Rank.PLACE, gaps);
+          List.of(sameCode(code.get())), finding -> finding.rank() != Finding.Rank.PLACE, gaps);
     }
-    String lead =
+    List<String> found =
         isOfTime
             ? ofTime()
             : strong()
                 .findFirst()
                 .map(this::supported)
-                .orElse("Nothing that was captured accounts for it.");
-    String breaks =
+                .orElse(List.of("Nothing that was captured accounts for it."));
+    Stream<String> breaks =
         texts(
             strong()
-                .filter(
-                    finding ->
-                        finding.rank() == Finding.Rank.GRAPH_BREAK
-                            && !lead.contains(finding.evidence().text()))
+                .filter(finding -> finding.rank() == Finding.Rank.GRAPH_BREAK)
                 .limit(MOST_PLACES));
-    return explanation((breaks + " " + lead).strip(), finding -> true, gaps);
+    return explanation(
+        Stream.concat(breaks, found.stream()).distinct().toList(), finding -> true, gaps);
   }
 
-  private Explanation explanation(String lead, Predicate<Finding> wanted, List<String> gaps) {
+  /** The first two sentences, where and why, are the lead. */
+  private Explanation explanation(
+      List<String> found, Predicate<Finding> wanted, List<String> gaps) {
+    List<String> sentences =
+        Stream.concat(found.stream(), Stream.of(origin.sentence()))
+            .filter(sentence -> !sentence.isEmpty())
+            .toList();
     return new Explanation(
-        (lead + " " + origin.sentence()).strip(),
+        String.join(" ", sentences),
         ranked.stream().filter(wanted).map(Finding::evidence).toList(),
-        gaps);
+        gaps,
+        Optional.empty(),
+        sentences.stream().limit(2).toList());
   }
 
   private Stream<Finding> strong() {
     return ranked.stream().filter(finding -> finding.rank() != Finding.Rank.ASIDE);
   }
 
-  private String ofTime() {
+  private List<String> ofTime() {
     Optional<Finding> first =
-        strong().findFirst().filter(finding -> finding.share() >= LEADING_SHARE);
+        strong()
+            .filter(
+                finding ->
+                    finding.rank() == Finding.Rank.PLACE
+                        && blamed.equals(Optional.of(finding.evidence().name())))
+            .findFirst()
+            .or(
+                () ->
+                    strong()
+                        .filter(finding -> finding.evidence().kind() != Evidence.Kind.ALLOCATION)
+                        .findFirst()
+                        .filter(finding -> finding.share() >= LEADING_SHARE));
     if (first.isPresent()) {
       return supported(first.get());
     }
@@ -100,10 +124,21 @@ final class EvidenceRanking {
             .filter(finding -> finding.rank() == Finding.Rank.PLACE)
             .limit(MOST_PLACES)
             .toList();
-    String lead =
-        places.stream().mapToDouble(Finding::share).sum() >= LEADING_SHARE
-            ? "No one place has most of the extra time. " + texts(places.stream())
-            : "Nothing that was measured accounts for it.";
+    List<String> sentences = new ArrayList<>();
+    if (places.stream().mapToDouble(Finding::share).sum() >= LEADING_SHARE) {
+      sentences.add(
+          "The extra time is spread over "
+              + Words.list(
+                  places.stream()
+                      .map(
+                          place ->
+                              place.evidence().name() + " (" + Words.percent(place.share()) + ")")
+                      .toList())
+              + ".");
+    } else {
+      sentences.add("Nothing that was measured accounts for it.");
+    }
+    texts(allocation()).forEach(sentences::add);
     Stream<Finding> unmeasured =
         strong()
             .filter(
@@ -111,14 +146,28 @@ final class EvidenceRanking {
                     finding.evidence().share().isEmpty()
                         && finding.rank().compareTo(Finding.Rank.SPILLS) <= 0);
     // After an edit, any of these may be in code that costs nothing.
-    String read = origin.isEdit() ? "" : texts(Stream.concat(unmeasured.limit(1), pass()));
-    return read.isEmpty() ? lead : lead + " Read off the code, and not measured: " + read;
+    String read =
+        origin.isEdit()
+            ? ""
+            : texts(Stream.concat(unmeasured.limit(1), pass())).collect(joining(" "));
+    if (!read.isEmpty()) {
+      sentences.add("Read off the code, and not measured: " + read);
+    }
+    return sentences;
+  }
+
+  private Stream<Finding> allocation() {
+    return strong()
+        .filter(finding -> finding.evidence().kind() == Evidence.Kind.ALLOCATION)
+        .limit(1);
   }
 
   /** The first finding; the mechanism; what is wrong with the code there; and the pass. */
-  private String supported(Finding first) {
+  private List<String> supported(Finding first) {
     Stream<Finding> mechanism =
-        strong().filter(finding -> finding.rank() == Finding.Rank.MECHANISM).limit(1);
+        Stream.concat(
+                allocation(), strong().filter(finding -> finding.rank() == Finding.Rank.MECHANISM))
+            .limit(1);
     // Any new call makes a loop use the stack, so after an edit a spill is more likely an effect.
     Stream<Finding> inCode =
         strong()
@@ -133,7 +182,10 @@ final class EvidenceRanking {
                         && (finding.rank() != Finding.Rank.SPILLS
                             || !(origin.isEdit() || origin.isUnknown())))
             .limit(1);
-    return texts(Streams.concat(Stream.of(first), mechanism, inCode, pass()));
+    // That it does more work says least, so what is wrong with the code comes before it.
+    Stream<Finding> why =
+        hasOtherMechanism() ? Stream.concat(mechanism, inCode) : Stream.concat(inCode, mechanism);
+    return texts(Streams.concat(Stream.of(first), why, pass())).toList();
   }
 
   /**
@@ -152,8 +204,8 @@ final class EvidenceRanking {
     return strong().filter(finding -> finding.evidence().kind() == Evidence.Kind.PASS).limit(1);
   }
 
-  private static String texts(Stream<Finding> findings) {
-    return findings.map(finding -> finding.evidence().text()).distinct().collect(joining(" "));
+  private static Stream<String> texts(Stream<Finding> findings) {
+    return findings.map(finding -> finding.evidence().text()).distinct();
   }
 
   private static String sameCode(CodeChanges code) {

@@ -13,6 +13,7 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.Internal;
 import dev.benchline.core.Progress;
+import dev.benchline.core.pair.Experiment;
 import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.Sides;
 import dev.benchline.core.plugin.Extensions;
@@ -146,6 +147,11 @@ public final class Explainer {
                                         unused ->
                                             new Investigation(
                                                 both,
+                                                () ->
+                                                    sides
+                                                        .experiment(benchmark.series())
+                                                        .map(Experiment::deltas)
+                                                        .orElse(List.of()),
                                                 sides.redaction().of(benchmark.series()),
                                                 all,
                                                 extensions))));

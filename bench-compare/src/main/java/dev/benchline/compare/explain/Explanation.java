@@ -1,5 +1,6 @@
 package dev.benchline.compare.explain;
 
+import com.google.common.base.CharMatcher;
 import dev.benchline.core.Internal;
 import java.util.List;
 import java.util.Optional;
@@ -13,15 +14,27 @@ import java.util.stream.Stream;
  * @param evidence the strongest first
  * @param gaps what could not be captured, and why
  * @param inquiry empty unless a proof was asked for
+ * @param lead the first sentences of the summary: where, and why
  */
 public record Explanation(
-    String summary, List<Evidence> evidence, List<String> gaps, Optional<Inquiry> inquiry) {
+    String summary,
+    List<Evidence> evidence,
+    List<String> gaps,
+    Optional<Inquiry> inquiry,
+    @Internal List<String> lead) {
   /** For what did not regress. */
   public static final Explanation NONE = new Explanation("", List.of(), List.of());
 
+  @Internal
   public Explanation {
+    lead = List.copyOf(lead);
     evidence = List.copyOf(evidence);
     gaps = List.copyOf(gaps);
+  }
+
+  public Explanation(
+      String summary, List<Evidence> evidence, List<String> gaps, Optional<Inquiry> inquiry) {
+    this(summary, evidence, gaps, inquiry, summary.isEmpty() ? List.of() : List.of(summary));
   }
 
   public Explanation(String summary, List<Evidence> evidence, List<String> gaps) {
@@ -30,20 +43,44 @@ public record Explanation(
 
   @Internal
   public Explanation with(Inquiry made) {
-    return new Explanation(summary, evidence, gaps, Optional.of(made));
+    return new Explanation(summary, evidence, gaps, Optional.of(made), lead);
   }
 
   /** Only what the verdict itself brought: the part of the code's layout. */
   Explanation ofLayout() {
     List<Evidence> layout =
         evidence.stream().filter(one -> one.kind() == Evidence.Kind.LAYOUT).toList();
-    return layout.isEmpty() ? NONE : new Explanation(summary, layout, List.of());
+    return layout.isEmpty()
+        ? NONE
+        : new Explanation(summary, layout, List.of(), Optional.empty(), lead);
   }
 
   /** With the evidence of another after its own. */
   Explanation plus(Explanation other) {
-    return new Explanation(
-        summary, Stream.concat(evidence.stream(), other.evidence.stream()).toList(), gaps, inquiry);
+    return withEvidence(Stream.concat(evidence.stream(), other.evidence.stream()).toList());
+  }
+
+  Explanation withEvidence(List<Evidence> others) {
+    return new Explanation(summary, others, gaps, inquiry, lead);
+  }
+
+  /** Two sentences at most: where the time went, and why. A proof says why best. */
+  @Internal
+  public List<String> headline() {
+    return inquiry
+        .filter(made -> made.proof().isPresent())
+        .map(made -> Stream.concat(lead.stream().limit(1), Stream.of(made.lead())).toList())
+        .orElse(lead);
+  }
+
+  /** The rest of its {@link #text}. */
+  @Internal
+  public String details() {
+    String rest = text();
+    for (String sentence : headline()) {
+      rest = rest.replace(sentence, "");
+    }
+    return CharMatcher.is(' ').trimAndCollapseFrom(rest, ' ');
   }
 
   public Optional<Proof> proof() {

@@ -9,9 +9,12 @@ import dev.benchline.core.Internal;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
 import dev.benchline.core.result.JsonNumber;
+import dev.benchline.core.result.JsonOptional;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that an explanation adds to its comparison. Scripts rely on them. */
@@ -20,6 +23,7 @@ public final class ExplanationJson {
   /** {@code explanation} is null for what did not regress. */
   private record Fields(
       @JsonSetter(nulls = Nulls.SET) @Nullable String explanation,
+      List<String> lead,
       List<EvidenceJson> evidence,
       List<String> gaps) {}
 
@@ -47,13 +51,21 @@ public final class ExplanationJson {
 
   /** Present only if a proof was asked for. */
   private record ProofFields(
-      String proofText, int proofBuilds, @JsonSetter(nulls = Nulls.SET) @Nullable Proof proof) {
+      String proofText,
+      @JsonOptional @Nullable String proofLead,
+      int proofBuilds,
+      @JsonSetter(nulls = Nulls.SET) @Nullable Proof proof) {
     static ProofFields of(Inquiry inquiry) {
-      return new ProofFields(inquiry.text(), inquiry.builds(), inquiry.proof().orElse(null));
+      return new ProofFields(
+          inquiry.text(), inquiry.lead(), inquiry.builds(), inquiry.proof().orElse(null));
     }
 
     Inquiry inquiry() {
-      return new Inquiry(proofText, Optional.ofNullable(proof), proofBuilds);
+      return new Inquiry(
+          proofText,
+          Optional.ofNullable(proof),
+          proofBuilds,
+          Objects.requireNonNullElse(proofLead, proofText));
     }
   }
 
@@ -64,6 +76,7 @@ public final class ExplanationJson {
         Json.of(
             new Fields(
                 Strings.emptyToNull(explanation.summary()),
+                explanation.lead(),
                 Lists.transform(explanation.evidence(), EvidenceJson::of),
                 explanation.gaps())));
     explanation.inquiry().ifPresent(inquiry -> row.setAll(Json.of(ProofFields.of(inquiry))));
@@ -82,6 +95,7 @@ public final class ExplanationJson {
             fields.gaps,
             row.has("proofText")
                 ? Optional.of(row.as(ProofFields.class).inquiry())
-                : Optional.empty()));
+                : Optional.empty(),
+            fields.lead.isEmpty() ? Stream.ofNullable(fields.explanation).toList() : fields.lead));
   }
 }

@@ -7,48 +7,88 @@ import dev.benchline.core.stack.Frame;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
-/** Says in which functions and lines the extra time was measured. */
-record HotSpotFindings(TimeBreakdown time, List<HotSpot> spots, boolean isBuiltByProject) {
+/**
+ * Says in which call, functions and lines the extra time was measured.
+ *
+ * @param changed is asked for only if a call is to blame
+ */
+record HotSpotFindings(
+    TimeBreakdown time,
+    List<HotSpot> spots,
+    Optional<BlamedCall> blamed,
+    Supplier<ChangedCode> changed,
+    boolean isBuiltByProject) {
   private static final int MOST_SPOTS = 5;
   private static final int MOST_LINES = 3;
   private static final double NEARLY_ALL = 0.85;
   private static final double MOST = 0.5;
   private static final double NOTABLE = 0.15;
-  private static final String HOW_TO_GET_LINES =
-      "For its lines, build with -g (in Cargo, with debug = 1); Go needs llvm-addr2line.";
 
   List<Finding> all() {
-    return spots.isEmpty()
-        ? List.of(
-            new Finding(
-                Finding.Rank.ASIDE,
-                Evidence.Kind.FUNCTION,
-                "profile",
-                "No function stands out from the noise of the profiles.",
-                List.of(FlameGraphs.of(time))))
-        : spots.stream().limit(MOST_SPOTS).map(this::of).toList();
+    List<Finding> findings = new ArrayList<>();
+    blamed
+        .filter(call -> spots.stream().noneMatch(this::isBlamed))
+        .map(this::of)
+        .ifPresent(findings::add);
+    spots.stream().limit(MOST_SPOTS).forEach(spot -> findings.add(of(spot, findings.isEmpty())));
+    if (findings.isEmpty()) {
+      findings.add(
+          new Finding(
+              Finding.Rank.ASIDE,
+              Evidence.Kind.FUNCTION,
+              "profile",
+              "No function stands out from the noise of the profiles.",
+              List.of(FlameGraphs.of(time))));
+    } else if (isBuiltByProject) {
+      howToGetLines()
+          .map(advice -> new Finding(Finding.Rank.ASIDE, Evidence.Kind.CODE, "lines", advice))
+          .ifPresent(findings::add);
+    }
+    return findings;
   }
 
-  private Finding of(HotSpot spot) {
+  private boolean isBlamed(HotSpot spot) {
+    return spot.share() >= MOST
+        && blamed.filter(call -> call.function().equals(spot.function())).isPresent();
+  }
+
+  private Finding of(BlamedCall call) {
+    return place(
+        call.function(),
+        call.share(),
+        "in " + call.function() + " and what it calls" + changed.get().clause(call, true),
+        List.of(FlameGraphs.of(time)));
+  }
+
+  private Finding of(HotSpot spot, boolean isFirst) {
     SourceLines lines = new SourceLines(time, spot);
     List<Exhibit> exhibits = new ArrayList<>();
     lines.exhibit(spot.function()).ifPresent(exhibits::add);
-    if (spot.equals(spots.get(0))) {
+    if (isFirst) {
       exhibits.add(FlameGraphs.of(time));
     }
+    String clause =
+        isBlamed(spot) && spot.formerHosts().isEmpty()
+            ? changed.get().clause(blamed.orElseThrow(), false)
+            : "";
+    return place(spot.function(), spot.share(), where(spot, lines.parts()) + clause, exhibits);
+  }
+
+  private Finding place(String function, double share, String where, List<Exhibit> exhibits) {
     String text =
-        Words.percent(spot.share())
+        Words.percent(share)
             + " of the extra time"
             + (time.isSimulated() ? ", by Callgrind's estimate," : "")
             + " is "
-            + where(spot, lines.parts())
-            + "."
-            + (isBuiltByProject && spot.equals(spots.get(0)) && lacksLines(spot)
-                ? " " + HOW_TO_GET_LINES
-                : "");
-    return new Finding(Finding.Rank.PLACE, Evidence.Kind.FUNCTION, spot.function(), text, exhibits)
-        .withShare(spot.share());
+            + where
+            + ".";
+    return new Finding(Finding.Rank.PLACE, Evidence.Kind.FUNCTION, function, text, exhibits)
+        .withShare(share);
   }
 
   private String where(HotSpot spot, Map<String, Double> lines) {
@@ -57,7 +97,7 @@ record HotSpotFindings(TimeBreakdown time, List<HotSpot> spots, boolean isBuiltB
     } else if (!spot.formerHosts().isEmpty()) {
       return "in "
           + spot.function()
-          + " and the code that calls it. "
+          + " and the code that calls it; "
           + spot.function()
           + (lines.isEmpty() ? " is new, or" : " is")
           + " no longer inlined into "
@@ -92,8 +132,17 @@ record HotSpotFindings(TimeBreakdown time, List<HotSpot> spots, boolean isBuiltB
         : (covered < NEARLY_ALL ? ", mostly at " : ", at ") + Words.list(leading);
   }
 
-  private boolean lacksLines(HotSpot spot) {
-    return spot.framesIn(time.head()).anyMatch(Frame::isOwn)
-        && spot.framesIn(time.head()).noneMatch(Frame::hasLine);
+  private Optional<String> howToGetLines() {
+    Set<Frame> frames = time.head().nanos().frames().collect(Collectors.toSet());
+    if (frames.stream().noneMatch(Frame::isOwn) || frames.stream().anyMatch(Frame::hasLine)) {
+      return Optional.empty();
+    } else if (frames.stream().anyMatch(frame -> frame.function().startsWith("runtime."))) {
+      return Optional.of("For lines of source, install llvm-addr2line, and link without -w.");
+    } else if (frames.stream()
+        .anyMatch(
+            frame -> frame.function().matches("<?(core|alloc|criterion|std::(rt|sys\\w*))::.*"))) {
+      return Optional.of("For lines of source, set debug = 1 in Cargo's profile.");
+    }
+    return Optional.of("For lines of source, build with -g.");
   }
 }

@@ -13,6 +13,7 @@ import dev.benchline.compare.verdict.Comparisons;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.pair.Delta;
 import dev.benchline.core.pair.SideInspector;
 import dev.benchline.core.plugin.Extensions;
 import dev.benchline.core.result.Series;
@@ -42,12 +43,19 @@ final class Investigation {
   private final Supplier<Optional<CodeChanges>> code;
   private final Supplier<Optional<TimeBreakdown>> time;
   private final Supplier<List<HotSpot>> spots;
+  private final Supplier<Optional<BlamedCall>> blamedCall;
+  private final Supplier<ChangedCode> changedCode;
   private final Supplier<Optional<CodeChanges>> hotCode;
   private final Map<CompilerCapture.Part, Optional<CaptureChanges>> captures =
       new EnumMap<>(CompilerCapture.Part.class);
   private boolean timingExplained;
 
-  Investigation(SideInspector.Both sides, Series timing, Comparisons all, Extensions extensions) {
+  Investigation(
+      SideInspector.Both sides,
+      Supplier<List<Delta>> deltas,
+      Series timing,
+      Comparisons all,
+      Extensions extensions) {
     this.extensions = extensions;
     this.sides = sides;
     this.timing = timing;
@@ -78,6 +86,14 @@ final class Investigation {
     code = Suppliers.memoize(() -> attempt("the final code", this::readCode));
     time = Suppliers.memoize(() -> attempt("where the time goes", this::measureTime));
     spots = Suppliers.memoize(() -> time().map(HotSpots::of).orElse(List.of()));
+    blamedCall =
+        Suppliers.memoize(() -> time().flatMap(measured -> BlamedCall.of(measured, spots())));
+    changedCode =
+        Suppliers.memoize(
+            () ->
+                new ChangedCode(
+                    attempt("the diff", () -> Optional.of(deltas.get())).orElse(List.of()),
+                    time().orElseThrow()));
     hotCode =
         Suppliers.memoize(
             () ->
@@ -139,16 +155,15 @@ final class Investigation {
                 findings,
                 origin.get(),
                 series.isTime(),
+                series.isTime() ? blamedCall().map(BlamedCall::function) : Optional.empty(),
                 series.isTime() && leadingSpot().isEmpty() ? code.get() : Optional.empty())
             .explanation(List.copyOf(gaps));
     // The timing's explanation has the same exhibits.
     boolean repeats = timingExplained && !series.metric().equals(Series.COMPILE_TIME);
     timingExplained |= series.isTime();
     return repeats
-        ? new Explanation(
-            explanation.summary(),
-            Lists.transform(explanation.evidence(), one -> one.showing(List.of())),
-            explanation.gaps())
+        ? explanation.withEvidence(
+            Lists.transform(explanation.evidence(), one -> one.showing(List.of())))
         : explanation;
   }
 
@@ -168,10 +183,26 @@ final class Investigation {
     return spots.get();
   }
 
+  /** A collector's time is only the effect of a call that allocates, so it gives way to that. */
   Optional<HotSpot> leadingSpot() {
     return spots().stream()
         .findFirst()
-        .filter(spot -> spot.share() >= EvidenceRanking.LEADING_SHARE);
+        .filter(spot -> spot.share() >= EvidenceRanking.LEADING_SHARE)
+        .filter(
+            spot ->
+                blamedCall()
+                    .map(BlamedCall::function)
+                    .orElse(spot.function())
+                    .equals(spot.function()));
+  }
+
+  Optional<BlamedCall> blamedCall() {
+    return blamedCall.get();
+  }
+
+  /** Only where there is a profile. */
+  ChangedCode changedCode() {
+    return changedCode.get();
   }
 
   Optional<CodeChanges> hotCode() {

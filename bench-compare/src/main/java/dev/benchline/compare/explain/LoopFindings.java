@@ -237,12 +237,12 @@ record LoopFindings(CodeChanges code, SideDifferences origin, TimeShares times) 
     return loops(routines).mapToInt(Loop::vectorBits).max().orElse(0);
   }
 
-  private static Stream<String> callees(List<Routine> routines) {
+  private Stream<String> callees(List<Routine> routines) {
     return routines.stream()
         .flatMap(Routine::inLoops)
         .flatMap(one -> one.callee().stream())
+        .map(code::readable)
         .map(MatchedNames::stem)
-        .map(FunctionNames::plain)
         .distinct();
   }
 

@@ -1,5 +1,6 @@
 package dev.benchline.compare.explain;
 
+import dev.benchline.core.result.JsonNumber;
 import java.util.List;
 
 /**
@@ -11,9 +12,16 @@ import java.util.List;
  * @param high the end of its interval
  * @param patch for edits, a diff that {@code git apply} takes on the new side to undo them; else
  *     empty
+ * @param remaining the ratio to the base once they are undone; NaN in a file that does not say
  */
 public record Proof(
-    String kind, List<Item> items, double recovered, double low, double high, String patch) {
+    String kind,
+    List<Item> items,
+    double recovered,
+    double low,
+    double high,
+    String patch,
+    @JsonNumber double remaining) {
   /**
    * A hunk, a file, a flag, a variable or a pass.
    *
@@ -28,5 +36,10 @@ public record Proof(
 
   public Proof {
     items = List.copyOf(items);
+  }
+
+  public Proof(
+      String kind, List<Item> items, double recovered, double low, double high, String patch) {
+    this(kind, items, recovered, low, high, patch, Double.NaN);
   }
 }

@@ -1,180 +1,183 @@
 package dev.benchline.compare.proof;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import com.google.common.math.IntMath;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.core.pair.Delta;
-import java.math.RoundingMode;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
- * Finds a small set of deltas that has some property, which all the deltas together have. It tries
- * the likeliest first, then halves, and where halving fails it goes on as delta debugging does
- * (Zeller and Hildebrandt, "Simplifying and Isolating Failure-Inducing Input", 2002).
+ * Finds a small set of deltas whose undoing gives the time back. It lines the deltas up so that
+ * every start of the line can be built, and bisects for the shortest start that is enough. The last
+ * delta of that is needed, and it goes on with the rest. Where trials keep failing, it falls back
+ * on {@link SetReducer}.
  */
 final class DeltaDebugger {
-  private static final int MOST_TIED = 6;
+  private static final int MOST_REPAIRS = 3;
+  private static final int MOST_FAILURES_IN_A_ROW = 3;
 
-  private final List<Delta> deltas;
-  private final Function<Set<Delta>, Recovery> trial;
-  private final Map<Set<Delta>, Recovery> known = new HashMap<>();
+  /** A start of the line, and the delta that it adds, with what that needs, to the one before. */
+  private record Prefix(Set<Delta> deltas, Delta last) {}
+
+  private final Map<Delta, Double> weights;
+  private final Dependencies dependencies;
+  private final Function<Set<Delta>, Trial> trial;
+  private final Map<Set<Delta>, Trial> known = new LinkedHashMap<>();
+  private final Set<Delta> needed = new LinkedHashSet<>();
 
   /** The smallest set so far that gives all back. */
   private Set<Delta> enough;
 
-  private int suspected;
-
-  /** The likeliest deltas come first. */
-  DeltaDebugger(List<Delta> deltas, Function<Set<Delta>, Recovery> trial) {
-    this.deltas = deltas;
+  /** {@code weights} says how likely each delta is to be the cause, and has the likeliest first. */
+  DeltaDebugger(
+      Map<Delta, Double> weights, Dependencies dependencies, Function<Set<Delta>, Trial> trial) {
+    this.weights = weights;
+    this.dependencies = dependencies;
     this.trial = trial;
-    this.enough = ImmutableSet.copyOf(deltas);
-    this.suspected = deltas.size();
-    known.put(enough, Recovery.ALL);
-    known.put(Set.of(), Recovery.NONE);
+    this.enough = ImmutableSet.copyOf(weights.keySet());
+    known.put(enough, new Trial(Recovery.ALL, Double.NaN, ""));
+    known.put(Set.of(), new Trial(Recovery.NONE, Double.NaN, ""));
   }
 
-  Set<Delta> smallest(List<Set<Delta>> guesses) {
-    for (Set<Delta> guess : guesses) {
-      if (test(guess) == Recovery.ALL) {
-        break;
+  /** Gives up once over {@code most} deltas are needed. */
+  Set<Delta> smallest(List<Set<Delta>> guesses, int most) {
+    var unused = guesses.stream().anyMatch(guess -> test(guess) == Recovery.ALL);
+    while (needed.size() <= most && !closure(needed).containsAll(enough)) {
+      if (!findANeededDelta()) {
+        SetReducer.reduce(() -> ranked(enough), this::test);
+        return enough;
       }
     }
-    if (!halve(units())) {
-      reduce(Dependencies.groups(units()));
-      reduce(units());
-      dropPairs();
+    if (needed.size() <= most) {
+      // The names may have tied more to them than the compiler does.
+      test(needed, dependencies::certainClosure);
     }
     return enough;
   }
 
-  /** The deltas that no trial has cleared. */
-  List<Delta> left() {
-    return enough.stream()
-        .filter(
-            delta ->
-                known.entrySet().stream()
-                    .noneMatch(
-                        tried ->
-                            tried.getValue() == Recovery.NONE && tried.getKey().contains(delta)))
-        .toList();
+  Set<Delta> enough() {
+    return enough;
   }
 
-  /** How many deltas the search is looking at. */
-  int suspected() {
-    return Math.min(suspected, enough.size());
+  /** NaN if it has not been tried. */
+  double ratioWith(Set<Delta> undone) {
+    return known.containsKey(undone) ? requireNonNull(known.get(undone)).ratio() : Double.NaN;
   }
 
-  /** Whether the set may be as large as it is only because smaller ones could not be tried. */
+  /** Whether the set may be as large as it is only because smaller ones could not be built. */
   boolean isHeldTogether() {
-    return units().size() < enough.size()
-        || known.entrySet().stream()
-            .anyMatch(
-                tried ->
-                    tried.getValue() == Recovery.UNKNOWN && enough.containsAll(tried.getKey()));
+    return !needed.containsAll(enough);
   }
 
-  private List<Set<Delta>> units() {
-    return Dependencies.units(deltas.stream().filter(enough::contains).toList());
-  }
-
-  private Recovery test(Set<Delta> set) {
-    Recovery found = known.get(set);
-    if (found == null) {
-      found = trial.apply(set);
-      known.put(set, found);
-    }
-    if (found == Recovery.ALL && set.size() < enough.size()) {
-      enough = set;
-    }
-    return found;
-  }
-
-  /**
-   * Takes one unit to be the cause, so that a half that gives nothing back leaves the other. True
-   * if that held.
-   */
-  private boolean halve(List<Set<Delta>> units) {
-    List<Set<Delta>> suspects = units;
-    while (suspects.size() > 1) {
-      suspected = union(suspects).size();
-      List<Set<Delta>> groups = Dependencies.groups(suspects);
-      Set<Delta> half = union(firstHalf(groups.size() > 1 ? groups : suspects));
-      Recovery found = test(half);
-      if (found != Recovery.ALL && found != Recovery.NONE) {
-        break;
+  private boolean findANeededDelta() {
+    int failures = test(needed) == Recovery.UNKNOWN ? 1 : 0;
+    while (failures < MOST_FAILURES_IN_A_ROW && !closure(needed).containsAll(enough)) {
+      List<Prefix> line = lineUp();
+      int first = line.size() - 1;
+      while (first > 0 && !isTooLittle(line.get(first - 1).deltas)) {
+        first--;
       }
-      suspects =
-          suspects.stream()
-              .filter(unit -> half.containsAll(unit) == (found == Recovery.ALL))
-              .toList();
+      if (first == line.size() - 1) {
+        needed.add(line.get(first).last);
+        return true;
+      }
+      double middle =
+          (weightOf(first == 0 ? closure(needed) : line.get(first - 1).deltas) + weightOf(enough))
+              / 2;
+      Optional<Set<Delta>> next =
+          line.subList(first, line.size() - 1).stream()
+              .map(Prefix::deltas)
+              .filter(deltas -> !known.containsKey(deltas))
+              .min(Comparator.comparingDouble(deltas -> Math.abs(weightOf(deltas) - middle)));
+      if (next.isEmpty()) {
+        return false;
+      }
+      failures = test(next.get()) == Recovery.UNKNOWN ? failures + 1 : 0;
     }
-    boolean held = suspects.size() == 1 && test(suspects.get(0)) == Recovery.ALL;
-    suspected = enough.size();
-    return held;
+    return failures < MOST_FAILURES_IN_A_ROW;
   }
 
-  private static List<Set<Delta>> firstHalf(List<Set<Delta>> sets) {
-    return sets.subList(0, sets.size() / 2);
+  /** The last prefix is all of {@link #enough}. */
+  private List<Prefix> lineUp() {
+    Map<Delta, Set<Delta>> closures = Maps.toMap(enough, delta -> closure(Set.of(delta)));
+    List<Prefix> line = new ArrayList<>();
+    Set<Delta> placed = new HashSet<>(closure(needed));
+    ranked(enough).forEach(delta -> place(delta, closures, placed, line));
+    return line;
   }
 
-  private void reduce(List<Set<Delta>> start) {
-    List<Set<Delta>> sets = start;
-    int pieces = 2;
-    while (sets.size() > 1) {
-      List<List<Set<Delta>>> cut =
-          Lists.partition(sets, IntMath.divide(sets.size(), pieces, RoundingMode.CEILING));
-      Set<Delta> all = union(sets);
-      Optional<Set<Delta>> piece =
-          cut.stream()
-              .map(DeltaDebugger::union)
-              .filter(set -> test(set) == Recovery.ALL)
-              .findFirst();
-      Optional<Set<Delta>> smaller =
-          piece.or(
-              () ->
-                  Lists.reverse(cut).stream()
-                      .<Set<Delta>>map(one -> Sets.difference(all, union(one)).immutableCopy())
-                      .filter(set -> test(set) == Recovery.ALL)
-                      .findFirst());
-      if (smaller.isPresent()) {
-        sets = sets.stream().filter(smaller.get()::containsAll).toList();
-        pieces = piece.isPresent() ? 2 : Math.max(2, cut.size() - 1);
-      } else if (cut.size() == sets.size()) {
-        return;
-      } else {
-        pieces *= 2;
+  /** What a delta needs, and can be undone without it, comes before it. */
+  private void place(
+      Delta delta, Map<Delta, Set<Delta>> closures, Set<Delta> placed, List<Prefix> line) {
+    for (Delta other :
+        placed.contains(delta) ? List.<Delta>of() : ranked(requireNonNull(closures.get(delta)))) {
+      if (!requireNonNull(closures.get(other)).contains(delta)) {
+        place(other, closures, placed, line);
       }
     }
-  }
-
-  /** Two harmless units that need each other can go only at once. */
-  private void dropPairs() {
-    Set<Delta> all = enough;
-    List<Set<Delta>> tied =
-        units().stream()
-            .filter(unit -> known.get(Sets.difference(all, unit)) == Recovery.UNKNOWN)
-            .toList();
-    if (tied.size() >= 2
-        && tied.size() <= MOST_TIED
-        && Sets.combinations(ImmutableSet.copyOf(tied), 2).stream()
-            .anyMatch(
-                pair ->
-                    test(Sets.difference(all, union(List.copyOf(pair))).immutableCopy())
-                        == Recovery.ALL)) {
-      reduce(units());
-      dropPairs();
+    if (placed.add(delta)) {
+      placed.addAll(closure(placed));
+      line.add(new Prefix(Set.copyOf(placed), delta));
     }
   }
 
-  private static Set<Delta> union(List<Set<Delta>> sets) {
-    return ImmutableSet.copyOf(Iterables.concat(sets));
+  /** What has been built once needs nothing more, whatever the names say. */
+  private Set<Delta> closure(Set<Delta> deltas) {
+    return Sets.intersection(dependencies.closure(deltas), enough).immutableCopy();
+  }
+
+  private List<Delta> ranked(Set<Delta> deltas) {
+    return weights.keySet().stream().filter(deltas::contains).toList();
+  }
+
+  private double weightOf(Set<Delta> deltas) {
+    return ranked(deltas).stream().mapToDouble(delta -> weights.getOrDefault(delta, 0.0)).sum();
+  }
+
+  private boolean isTooLittle(Set<Delta> deltas) {
+    return known.entrySet().stream()
+        .anyMatch(
+            tried ->
+                Set.of(Recovery.NONE, Recovery.SOME).contains(tried.getValue().recovery())
+                    && tried.getKey().containsAll(deltas));
+  }
+
+  private Recovery test(Set<Delta> deltas) {
+    return test(deltas, dependencies::closure);
+  }
+
+  /** A trial that fails is tried again with what its errors ask for. */
+  @CanIgnoreReturnValue
+  private Recovery test(Set<Delta> deltas, UnaryOperator<Set<Delta>> closure) {
+    for (int repairs = 0; ; repairs++) {
+      Set<Delta> undone = Sets.intersection(closure.apply(deltas), enough).immutableCopy();
+      Trial found = known.get(undone);
+      if (found == null) {
+        found = trial.apply(undone);
+        known.put(undone, found);
+      }
+      if (found.recovery() == Recovery.ALL) {
+        enough = undone;
+        needed.retainAll(enough);
+      }
+      if (found.recovery() != Recovery.UNKNOWN
+          || !dependencies.learn(undone, found.errors())
+          || repairs == MOST_REPAIRS) {
+        return found.recovery();
+      }
+    }
   }
 }

@@ -2,10 +2,11 @@ package dev.benchline.compare.proof;
 
 import static java.util.Comparator.comparing;
 
+import com.google.common.base.Suppliers;
 import com.google.common.base.Ticker;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import com.google.common.math.IntMath;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.benchline.compare.explain.Explanation;
 import dev.benchline.compare.explain.Inquiry;
@@ -16,30 +17,37 @@ import dev.benchline.core.Progress;
 import dev.benchline.core.Words;
 import dev.benchline.core.pair.Delta;
 import dev.benchline.core.pair.Experiment;
-import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The search for the proof of one regression. */
 final class ProofSearch {
   /** More deltas than this name no cause. */
   private static final int MOST_DELTAS = 12;
 
-  private static final int MOST_GUESSES = 3;
+  private static final int LARGE_HUNK_LINES = 4;
+  private static final int MOST_STATEMENTS = 4;
 
   private final Comparison row;
   private final Experiment experiment;
   private final Suspects suspects;
   private final TrialRunner trials;
+  private final boolean resultsDiffer;
   private final Progress progress;
+  private final Supplier<SavedSearch> saved;
+  private Dependencies dependencies = new Dependencies(List.of(), file -> List.of());
+  private Map<Delta, Double> weights = Map.of();
   private ProofText answers = new ProofText(List.of());
-  private DeltaDebugger search = new DeltaDebugger(List.of(), deltas -> Recovery.NONE);
+  private @Nullable DeltaDebugger search;
   private Set<Delta> cause = Set.of();
   private Inquiry inquiry = Inquiry.NONE;
 
@@ -53,9 +61,11 @@ final class ProofSearch {
       Progress progress) {
     this.row = row;
     this.experiment = experiment;
+    this.resultsDiffer = resultsDiffer;
     this.progress = progress;
-    this.suspects = new Suspects(explanation);
+    this.suspects = new Suspects(explanation, TrialComparison.extra(row));
     this.trials = new TrialRunner(row, experiment, resultsDiffer, limit, ticker);
+    this.saved = Suppliers.memoize(() -> new SavedSearch(experiment));
   }
 
   /** Empty unless it is proved. */
@@ -64,7 +74,7 @@ final class ProofSearch {
   }
 
   Inquiry inquiry() {
-    return new Inquiry(inquiry.text(), inquiry.proof(), trials.builds());
+    return new Inquiry(inquiry.text(), inquiry.proof(), trials.builds(), inquiry.lead());
   }
 
   /** {@code earlier} are the causes of other regressions, which often share one. */
@@ -72,102 +82,198 @@ final class ProofSearch {
     run(
         () -> {
           answers = new ProofText(experiment.deltas());
-          List<Delta> deltas = suspects.ordered(answers.all());
-          if (deltas.isEmpty()) {
+          if (answers.all().isEmpty()) {
             giveUp("the sides have the same files and settings");
-            return;
+          } else if (saved.get().trials() > 0 || isTrialLikeTheNewSide()) {
+            conclude(smallestSet(earlier));
           }
-          search = new DeltaDebugger(deltas, undone -> measure(undone, search.suspected()));
-          Stream<Set<Delta>> likely =
-              Dependencies.units(deltas).stream()
-                  .filter(unit -> unit.stream().anyMatch(suspects::isLikely))
-                  .limit(MOST_GUESSES);
-          Set<Delta> found =
-              search.smallest(
-                  Stream.concat(earlier.stream().filter(deltas::containsAll), likely).toList());
-          if (found.size() > 1 && found.size() <= MOST_DELTAS && !search.isHeldTogether()) {
-            // One unlucky trial would leave a harmless delta in, so each must be needed on fresh
-            // pairs too.
-            found =
-                new DeltaDebugger(
-                        deltas.stream().filter(found::contains).toList(),
-                        undone -> measure(undone, 1))
-                    .smallest(List.of());
-          }
-          if (found.stream().anyMatch(delta -> delta.kind() == Delta.Kind.COMPILER)) {
-            findPass();
-          } else if (found.size() > MOST_DELTAS) {
-            giveUp("no fewer than " + found.size() + " parts give the time back");
-          } else if (!prove(
-              found,
-              found.size() > 1 && search.isHeldTogether()
-                  ? " They could not all be undone apart."
-                  : "")) {
-            giveUp(
-                "undoing "
-                    + ProofText.names(found)
-                    + " seemed to give the time back, but fresh pairs did not confirm it");
-          }
+          saved.get().discard();
         });
+  }
+
+  /** Otherwise no trial would build, or every one would seem to give the time back. */
+  private boolean isTrialLikeTheNewSide() {
+    Trial control = trials.measure(Set.of());
+    if (control.recovery() == Recovery.UNKNOWN) {
+      giveUp("the new side itself fails as a trial (" + control.gist() + ")");
+    } else if (control.recovery() == Recovery.ALL) {
+      giveUp(
+          "built again with nothing reverted, the new side is only about "
+              + ProofText.timesTheBase(control.ratio()));
+    }
+    return control.recovery() == Recovery.NONE || control.recovery() == Recovery.SOME;
+  }
+
+  private Set<Delta> smallestSet(Collection<Set<Delta>> earlier) {
+    Set<Delta> unused = experiment.unused();
+    weights = saved.get().weights(suspects.weights(answers.all(), unused));
+    dependencies =
+        new Dependencies(
+            answers.all().stream().filter(delta -> !Suspects.isInert(delta, unused)).toList(),
+            experiment::lines);
+    if (saved.get().trials() > 0) {
+      progress.note("Going on from " + Words.count(saved.get().trials(), "earlier trial"));
+    }
+    search = new DeltaDebugger(weights, dependencies, this::measure);
+    Set<Delta> found =
+        search.smallest(
+            earlier.stream().filter(weights.keySet()::containsAll).toList(), MOST_DELTAS);
+    // One unlucky trial would leave a harmless delta in, so each must be needed on fresh pairs too.
+    return found.size() > 1 && found.size() <= MOST_DELTAS && !search.isHeldTogether()
+        ? new DeltaDebugger(
+                Maps.filterKeys(weights, found::contains), dependencies, this::measureAfresh)
+            .smallest(List.of(), MOST_DELTAS)
+        : found;
+  }
+
+  private void conclude(Set<Delta> found) {
+    boolean isHeldTogether = found.size() > 1 && Objects.requireNonNull(search).isHeldTogether();
+    if (found.stream().anyMatch(delta -> delta.kind() == Delta.Kind.COMPILER)) {
+      findPass();
+    } else if (proveAStatement(found)) {
+      return;
+    } else if (found.size() > MOST_DELTAS) {
+      giveUp("no set of " + MOST_DELTAS + " parts or fewer was found that gives the time back");
+    } else if (!prove(
+        found,
+        (isHeldTogether ? " They could not all be reverted apart." : "") + hotLinesOf(found))) {
+      giveUp(
+          "reverting "
+              + ProofText.names(found)
+              + " seemed to give the time back, but fresh pairs did not confirm it");
+    }
+  }
+
+  /** Those of the set, or else of the new code that only they call. */
+  private List<Delta> largeHotHunks(Set<Delta> found) {
+    return weights.keySet().stream()
+        .filter(
+            hunk -> hunk.after().size() >= LARGE_HUNK_LINES && !suspects.hotLinesOf(hunk).isEmpty())
+        .filter(hunk -> !Collections.disjoint(dependencies.closure(Set.of(hunk)), found))
+        .toList();
+  }
+
+  private String hotLinesOf(Set<Delta> found) {
+    List<String> places =
+        largeHotHunks(found).stream()
+            .flatMap(
+                hunk -> suspects.hotLinesOf(hunk).stream().map(line -> hunk.name() + ":" + line))
+            .toList();
+    return places.isEmpty()
+        ? ""
+        : " In the new code, the profile has most of the extra time at " + Words.list(places) + ".";
+  }
+
+  /**
+   * Deleting any hot statement saves its time, so that proves something only where the result is
+   * checked.
+   */
+  private boolean proveAStatement(Set<Delta> found) {
+    List<Delta> statements =
+        largeHotHunks(found).stream()
+            .flatMap(
+                hunk ->
+                    suspects.hotLinesOf(hunk).stream()
+                        .flatMap(line -> Statements.around(hunk, line).stream()))
+            .distinct()
+            .sorted(comparing(statement -> statement.after().size()))
+            .limit(MOST_STATEMENTS)
+            .toList();
+    return !statements.isEmpty()
+        && !resultsDiffer
+        && experiment.checksResult()
+        && statements.stream()
+            .map(Set::of)
+            .filter(statement -> measure(statement).recovery() == Recovery.ALL)
+            .findFirst()
+            .filter(statement -> prove(statement, " It still gives the same result."))
+            .isPresent();
   }
 
   /** Switching passes off adds up to no faster program, so each is tried alone. */
   private void findPass() {
-    List<Delta> passes = suspects.ordered(experiment.passes());
-    for (int i = 0; i < passes.size(); i++) {
-      Set<Delta> pass = Set.of(passes.get(i));
-      if (measure(pass, passes.size() - i) == Recovery.ALL) {
-        if (!prove(pass, "")) {
-          giveUp(
-              "switching off "
-                  + ProofText.names(pass)
-                  + " seemed to give the time back, but fresh pairs did not confirm it");
-        }
-        return;
-      }
+    Set<Delta> passes = suspects.weights(experiment.passes(), Set.of()).keySet();
+    Optional<Set<Delta>> found =
+        passes.stream()
+            .map(Set::of)
+            .filter(pass -> measure(pass).recovery() == Recovery.ALL)
+            .findFirst();
+    if (found.isEmpty()) {
+      giveUp(
+          passes.isEmpty()
+              ? "the compilers differ, and the new one has no passes that Benchline can switch off"
+              : "the compilers differ, and switching off any one of "
+                  + passes.size()
+                  + " passes does not give the time back");
+    } else if (!prove(found.get(), "")) {
+      giveUp(
+          "switching off "
+              + ProofText.names(found.get())
+              + " seemed to give the time back, but fresh pairs did not confirm it");
     }
-    giveUp(
-        passes.isEmpty()
-            ? "the compilers differ, and the new one has no passes that Benchline can switch off"
-            : "the compilers differ, and switching off any one of "
-                + passes.size()
-                + " passes does not give the time back");
   }
 
   /** Where the cause is not slow by itself, adds the deltas that it needs to be. */
   void findPartners() {
     Set<Delta> own = cause;
-    List<Delta> others =
-        suspects.ordered(answers.all()).stream().filter(delta -> !own.contains(delta)).toList();
+    Set<Delta> others =
+        ImmutableSet.copyOf(
+            Sets.filter(
+                weights.keySet(),
+                delta -> Collections.disjoint(dependencies.closure(Set.of(delta)), own)));
     if (others.isEmpty() || !answers.all().containsAll(own)) {
       return;
     }
     run(
         () -> {
-          // A trial that keeps only the cause and these others, and is still slow.
-          Function<Set<Delta>, Recovery> isSlowWith =
-              kept ->
-                  switch (measure(
-                      Sets.difference(ImmutableSet.copyOf(others), kept).immutableCopy(),
-                      others.size())) {
-                    case NONE, SOME -> Recovery.ALL;
-                    case ALL -> Recovery.NONE;
-                    case UNKNOWN -> Recovery.UNKNOWN;
-                  };
-          if (isSlowWith.apply(Set.of()) == Recovery.NONE) {
-            DeltaDebugger partners = new DeltaDebugger(others, isSlowWith);
-            Set<Delta> both = Sets.union(own, partners.smallest(List.of())).immutableCopy();
-            if (both.size() <= MOST_DELTAS
-                && !partners.isHeldTogether()
-                && both.stream().noneMatch(delta -> delta.kind() == Delta.Kind.COMPILER)) {
-              prove(
-                  both,
-                  " They are slow only together, so undoing "
-                      + ProofText.names(own)
-                      + " is enough.");
-            }
+          Trial alone = measureAfresh(others);
+          if (alone.recovery() == Recovery.ALL) {
+            addPartners(own, others);
+          } else if (agreesWithTheVerdict(alone) && others.size() + own.size() == weights.size()) {
+            inquiry =
+                new Inquiry(
+                    inquiry.text() + ProofText.alone(own, alone.ratio()),
+                    inquiry.proof(),
+                    0,
+                    inquiry.lead());
           }
         });
+  }
+
+  /** A trial has few pairs, so its figure is reported only where the verdict's pairs back it. */
+  private boolean agreesWithTheVerdict(Trial trial) {
+    return trial.ratio() >= row.change().low() && trial.ratio() <= row.change().high();
+  }
+
+  /** Looks for the fewest others that, kept beside the cause, leave it slow. */
+  private void addPartners(Set<Delta> own, Set<Delta> others) {
+    Function<Set<Delta>, Trial> isSlowWith =
+        kept -> {
+          Set<Delta> undone = Sets.difference(others, kept).immutableCopy();
+          Recovery found =
+              dependencies.closure(undone).equals(undone)
+                  ? measureAfresh(undone).recovery()
+                  : Recovery.UNKNOWN;
+          return new Trial(
+              found == Recovery.UNKNOWN
+                  ? found
+                  : found == Recovery.ALL ? Recovery.NONE : Recovery.ALL,
+              Double.NaN,
+              "");
+        };
+    DeltaDebugger partners =
+        new DeltaDebugger(
+            Maps.filterKeys(weights, others::contains),
+            new Dependencies(List.of(), file -> List.of()),
+            isSlowWith);
+    Set<Delta> both = Sets.union(own, partners.smallest(List.of(), MOST_DELTAS)).immutableCopy();
+    if (both.size() <= MOST_DELTAS
+        && !partners.isHeldTogether()
+        && both.stream().noneMatch(delta -> delta.kind() == Delta.Kind.COMPILER)) {
+      prove(
+          both,
+          " They are slow only together, so reverting " + ProofText.names(own) + " is enough.");
+    }
   }
 
   private void run(Runnable step) {
@@ -175,9 +281,11 @@ final class ProofSearch {
     try {
       step.run();
     } catch (TrialRunner.OutOfTime e) {
-      giveUp("the budget ran out");
+      giveUp(
+          "the budget ran out",
+          " The same command goes on from the trials so far; --prove-budget gives it longer.");
     } catch (Cancelled e) {
-      giveUp("interrupted");
+      giveUp("interrupted", " The same command goes on from the trials so far.");
     } catch (BenchlineException e) {
       giveUp(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
     } finally {
@@ -185,25 +293,20 @@ final class ProofSearch {
     }
   }
 
-  private Recovery measure(Set<Delta> undone, int left) {
-    Recovery found = trials.measure(undone);
-    int more =
-        2
-            + (undone.stream().anyMatch(delta -> delta.kind() == Delta.Kind.PASS)
-                ? left
-                : IntMath.log2(Math.max(1, left), RoundingMode.CEILING));
-    int now = found == Recovery.ALL ? Math.min(left, undone.size()) : left;
+  private Trial measure(Set<Delta> undone) {
+    return saved.get().trial(undone, this::measureAfresh);
+  }
+
+  private Trial measureAfresh(Set<Delta> undone) {
+    Trial trial = trials.measure(undone);
     progress.note(
-        String.format(
-            Locale.ROOT,
-            "Trial %d of %s: undoing %s %s; %s left, about %d s to go",
-            trials.builds(),
-            row.series().label(),
-            undone.size() > 2 ? undone.size() + " parts" : ProofText.names(undone),
-            trials.latest(),
-            Words.count(now, "part"),
-            trials.timeFor(now == 1 ? 2 : more).toSeconds()));
-    return found;
+        "Trial "
+            + trials.builds()
+            + " of "
+            + row.series().label()
+            + ": "
+            + answers.trial(undone, trial));
+    return trial;
   }
 
   @CanIgnoreReturnValue
@@ -216,21 +319,29 @@ final class ProofSearch {
     Optional<TrialRunner.Confirmed> confirmed = trials.confirm(found);
     confirmed.ifPresent(
         share -> {
+          String lead = answers.proved(deltas, share);
           inquiry =
               new Inquiry(
-                  answers.proved(deltas, share, remark),
+                  lead + remark,
                   Optional.of(ProofText.proof(deltas, share, experiment.patch(found))),
-                  0);
+                  0,
+                  lead);
           cause = found;
         });
     return confirmed.isPresent();
   }
 
-  /** Keeps a finished proof even if a later trial fails. */
   private void giveUp(String reason) {
-    inquiry =
-        cause.isEmpty()
-            ? new Inquiry(answers.unproved(reason, search.left()), Optional.empty(), 0)
-            : inquiry;
+    giveUp(reason, "");
+  }
+
+  /** Keeps a finished proof even if a later trial fails. */
+  private void giveUp(String reason, String advice) {
+    if (cause.isEmpty()) {
+      String lead = "Nothing is proved: " + reason + ".";
+      String open =
+          search == null ? "" : answers.open(search.enough(), search.ratioWith(search.enough()));
+      inquiry = new Inquiry(lead + open + advice, Optional.empty(), 0, lead);
+    }
   }
 }

@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import dev.benchline.compare.explain.Proof;
-import dev.benchline.compare.paired.Interval;
+import dev.benchline.compare.verdict.Change;
 import dev.benchline.core.Words;
 import dev.benchline.core.pair.Delta;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Puts what a search came to into words. {@code all} are the deltas in which the sides differ. */
@@ -24,7 +26,8 @@ record ProofText(List<Delta> all) {
         rounded(confirmed.share()),
         rounded(confirmed.low()),
         rounded(confirmed.high()),
-        patch);
+        patch,
+        rounded(confirmed.rest().ratio()));
   }
 
   private static double rounded(double share) {
@@ -59,64 +62,79 @@ record ProofText(List<Delta> all) {
     return Words.list(deltas.stream().map(ProofText::name).toList());
   }
 
-  /** {@code remark} follows the first sentence. */
-  String proved(List<Delta> deltas, TrialRunner.Confirmed confirmed, String remark) {
-    Delta first = deltas.get(0);
-    String action =
-        first.kind() == Delta.Kind.PASS
-            ? "Switching off " + name(first) + " (" + first.before().get(0) + ")"
-            : "Undoing "
-                + names(deltas)
-                + (deltas.size() > 1 ? " together" : all.size() > 1 ? " alone" : "");
-    return action
-        + " gives back "
-        + Words.percent(confirmed.share())
-        + " of that ("
-        + Words.percent(confirmed.low())
-        + " to "
-        + Words.percent(confirmed.high())
-        + ")."
-        + remark
-        + (first.kind() == Delta.Kind.PASS
-            ? ""
-            : rest(
-                all.stream().filter(delta -> !deltas.contains(delta)).toList(), confirmed.rest()));
+  /** As "1.05× the base". */
+  static String timesTheBase(double ratio) {
+    return times(ratio) + " the base";
   }
 
-  private static String rest(List<Delta> others, Interval rest) {
-    if (others.isEmpty()) {
-      return "";
-    }
-    boolean isOne = others.size() == 1;
-    String subject =
-        " The other " + (isOne ? noun(others) : Words.count(others.size(), noun(others)));
-    double change = Math.expm1(rest.estimate());
-    return (rest.low() <= 0 && rest.high() >= 0) || Math.abs(change) < 0.01
-        ? subject + (isOne ? " costs" : " cost") + " nothing that can be measured."
-        : subject
-            + (change > 0 ? " cost" : " save")
-            + (isOne ? "s " : " ")
-            + Words.percent(Math.abs(change))
-            + ".";
+  private static String times(double ratio) {
+    return String.format(
+        Locale.ROOT, ratio < 1.995 ? "%.2f×" : ratio < 9.95 ? "%.1f×" : "%.0f×", ratio);
   }
 
-  private static String noun(List<Delta> deltas) {
+  /** As "a.c:3 reverted". */
+  private String undone(Collection<Delta> deltas) {
+    Delta first = deltas.iterator().next();
+    return first.kind() == Delta.Kind.PASS
+        ? name(first) + " switched off (" + first.before().get(0) + ")"
+        : all.contains(first)
+            ? names(deltas) + " reverted"
+            : "the statement at " + name(first) + " deleted";
+  }
+
+  String proved(List<Delta> deltas, TrialRunner.Confirmed confirmed) {
+    Change rest = confirmed.rest();
+    return "With "
+        + undone(deltas)
+        + ", it is "
+        + timesTheBase(rest.ratio())
+        + (times(rest.low()).equals(times(rest.high()))
+            ? "."
+            : " (" + times(rest.low()) + " to " + times(rest.high()) + ").");
+  }
+
+  static String alone(Set<Delta> cause, double ratio) {
+    return " With only "
+        + (cause.size() == 1 ? "this " + noun(cause) : "these")
+        + " applied, it is about "
+        + timesTheBase(ratio)
+        + ".";
+  }
+
+  String trial(Set<Delta> deltas, Trial trial) {
+    return "with "
+        + (deltas.size() > 2
+            ? Words.count(deltas.size(), noun(deltas)) + " reverted"
+            : undone(deltas))
+        + (trial.recovery() == Recovery.UNKNOWN
+            ? ", it fails (" + trial.gist() + ")"
+            : ", it is about " + timesTheBase(trial.ratio()));
+  }
+
+  private static String noun(Collection<Delta> deltas) {
     return deltas.stream().allMatch(delta -> delta.kind() == Delta.Kind.EDIT)
         ? "hunk"
         : deltas.stream().allMatch(delta -> delta.kind() == Delta.Kind.FLAG) ? "setting" : "part";
   }
 
-  String unproved(String reason, List<Delta> left) {
-    return "Nothing is proved: "
-        + reason
-        + "."
-        + (all.isEmpty()
-            ? ""
-            : " Of "
-                + Words.count(all.size(), noun(all))
-                + ", the trials ruled out "
-                + (all.size() - left.size())
-                + "."
-                + (left.isEmpty() ? "" : " That leaves " + names(left) + "."));
+  /**
+   * A trial that gave nothing back clears no delta, since each of several may be enough to be slow.
+   */
+  String open(Set<Delta> enough, double ratio) {
+    List<Delta> open = all.stream().filter(enough::contains).toList();
+    if (open.size() == all.size()) {
+      return all.size() == 1
+          ? ""
+          : " All " + Words.count(all.size(), noun(all)) + " are still open.";
+    }
+    return " In one trial, with "
+        + open.size()
+        + " of the "
+        + Words.count(all.size(), noun(all))
+        + " reverted, it was about "
+        + timesTheBase(ratio)
+        + ". Still open: "
+        + names(open)
+        + ".";
   }
 }

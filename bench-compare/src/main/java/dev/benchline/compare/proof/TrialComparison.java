@@ -9,6 +9,7 @@ import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.PairedSample;
 import dev.benchline.core.pair.StoppingRule;
 import dev.benchline.core.result.Measurement;
+import dev.benchline.core.result.Outcome;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -24,7 +25,7 @@ final class TrialComparison implements AutoCloseable {
   /** A trial has failed, and so says nothing. */
   static final class Failed extends Exception {
     Failed(String reason) {
-      super(reason.lines().findFirst().orElse(""));
+      super(reason);
     }
   }
 
@@ -47,18 +48,22 @@ final class TrialComparison implements AutoCloseable {
   static TrialComparison of(
       Comparison row, Experiment.TrialBuild trial, boolean againstNew, boolean resultsDiffer)
       throws Failed {
+    Optional<String> failure = trial.buildFailure();
+    if (failure.isPresent()) {
+      throw new Failed(failure.get());
+    }
     PairedBenchmark benchmark =
         (againstNew ? trial.againstNew() : trial.againstBase())
-            .orElseThrow(() -> new Failed("it does not build"));
+            .orElseThrow(() -> new Failed("it lacks the benchmark"));
     PairedBenchmark.Check check = benchmark.check();
     for (List<Measurement> side : List.of(check.base(), check.head())) {
       if (side.isEmpty() || side.get(0).median().isEmpty()) {
         throw new Failed(
             side.stream()
                 .flatMap(one -> one.failure().stream())
-                .map(failure -> failure.cause().toString())
+                .map(Outcome.Failed::message)
                 .findFirst()
-                .orElse("it does not build"));
+                .orElse("it lacks the benchmark"));
       }
     }
     if (check.difference().isPresent() && !resultsDiffer) {
@@ -89,6 +94,13 @@ final class TrialComparison implements AutoCloseable {
         : worsening(row, median(row.base()), median(row.head()));
   }
 
+  /** How much more the new side takes than the base, in the figure's own unit. */
+  static double extra(Comparison row) {
+    return row.series().isTime()
+        ? median(row.base()) * (row.change().ratio() - 1)
+        : median(row.head()) - median(row.base());
+  }
+
   private static double median(@Nullable Measurement side) {
     return requireNonNull(side).median().orElseThrow();
   }
@@ -115,7 +127,7 @@ final class TrialComparison implements AutoCloseable {
             return reading.isEmpty() || rule.isDoneAfter(reading.get(), spent);
           });
     } catch (PairedBenchmark.SideFailed e) {
-      throw new Failed(e.outcome().cause().toString());
+      throw new Failed(e.outcome().message());
     }
     if (lacksMetric.get()) {
       throw new Failed("it has no " + row.series().metric());

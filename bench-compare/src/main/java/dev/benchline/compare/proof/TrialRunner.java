@@ -2,15 +2,14 @@ package dev.benchline.compare.proof;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Ticker;
-import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Doubles;
 import dev.benchline.compare.paired.Interval;
 import dev.benchline.compare.paired.PairedRule;
 import dev.benchline.compare.paired.PairedTest;
+import dev.benchline.compare.verdict.Change;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Verdict;
-import dev.benchline.core.Words;
 import dev.benchline.core.pair.Delta;
 import dev.benchline.core.pair.Experiment;
 import dev.benchline.core.pair.StoppingRule;
@@ -22,17 +21,28 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.DoubleFunction;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 
 /** Builds and measures the trials for one regression, within a limit of time. */
 final class TrialRunner {
   /** The search only steers, so it may look early and often. */
-  private static final ImmutableSet<Integer> SEARCH_LOOKS = ImmutableSet.of(8, 12, 20, 40, 80, 160);
+  private static final ImmutableSet<Integer> SEARCH_LOOKS =
+      ImmutableSet.of(2, 4, 8, 12, 20, 40, 80, 160);
+
+  /** The pairs before the first look, times the logarithm of the regression's ratio. */
+  private static final double PAIRS_FOR_A_LOOK = 1.3;
+
+  private static final int LATEST_FIRST_LOOK = 8;
+
+  /** From this ratio up, a trial is measured against the base, which takes far less time. */
+  private static final double LARGE_RATIO = 2;
 
   private static final double SEARCH_ALPHA = 0.01;
 
-  private static final ImmutableSet<Integer> SHARE_LOOKS = ImmutableSet.of(20, 40, 80, 160, 320);
+  private static final ImmutableSet<Integer> SHARE_LOOKS = ImmutableSet.of(10, 20, 40, 80, 160);
 
   /** The two intervals at each of those looks share 2%. */
   private static final double SHARE_ALPHA = 0.002;
@@ -50,7 +60,7 @@ final class TrialRunner {
    *
    * @param rest how the trial differs from the base
    */
-  record Confirmed(double share, double low, double high, Interval rest) {}
+  record Confirmed(double share, double low, double high, Change rest) {}
 
   private final Comparison row;
   private final Experiment experiment;
@@ -59,7 +69,6 @@ final class TrialRunner {
   private final Ticker ticker;
   private final Stopwatch watch;
   private final Set<Set<Delta>> built = new HashSet<>();
-  private String latest = "";
 
   TrialRunner(
       Comparison row, Experiment experiment, boolean resultsDiffer, Duration limit, Ticker ticker) {
@@ -75,20 +84,6 @@ final class TrialRunner {
     return built.size();
   }
 
-  /** What the last trial showed, for people. */
-  String latest() {
-    return latest;
-  }
-
-  /** For this many more trials, or until the limit. */
-  Duration timeFor(int more) {
-    return Comparators.max(
-        Duration.ZERO,
-        Comparators.min(
-            limit.minus(watch.elapsed()),
-            watch.elapsed().multipliedBy(more).dividedBy(Math.max(1, builds()))));
-  }
-
   /** The clock stands still while other regressions are looked into. */
   void pause() {
     watch.stop();
@@ -100,7 +95,9 @@ final class TrialRunner {
 
   private Experiment.TrialBuild undo(Set<Delta> deltas, boolean clean) {
     requireTime();
-    built.add(deltas);
+    if (!deltas.isEmpty()) {
+      built.add(deltas);
+    }
     return experiment.undo(deltas, clean);
   }
 
@@ -125,43 +122,44 @@ final class TrialRunner {
         });
   }
 
-  Recovery measure(Set<Delta> deltas) {
+  Trial measure(Set<Delta> deltas) {
+    double lost = TrialComparison.lost(row);
+    boolean againstNew = !row.series().isTime() || lost < Math.log(LARGE_RATIO);
+    DoubleUnaryOperator gain = reading -> againstNew ? reading : lost - reading;
     try (TrialComparison comparison =
-        TrialComparison.of(row, undo(deltas, false), true, resultsDiffer)) {
-      double share =
-          share(
-              comparison.exact().isPresent()
-                  ? comparison.exact().get().estimate()
-                  : roughly(comparison),
-              TrialComparison.lost(row));
-      latest =
-          comparison.exact().isPresent() && share == 0
-              ? "changes nothing"
-              : "gives back " + Words.percent(Math.max(0, share));
-      return Recovery.of(share);
+        TrialComparison.of(row, undo(deltas, false), againstNew, resultsDiffer)) {
+      DoubleFunction<Recovery> recovery =
+          reading -> Recovery.of(share(gain.applyAsDouble(reading), lost));
+      double reading =
+          comparison.exact().isPresent()
+              ? comparison.exact().get().estimate()
+              : roughly(comparison, recovery);
+      return new Trial(recovery.apply(reading), ratio(lost - gain.applyAsDouble(reading)), "");
     } catch (TrialComparison.Failed e) {
-      latest = "says nothing (" + e.getMessage() + ")";
-      return Recovery.UNKNOWN;
+      return Trial.failed(String.valueOf(e.getMessage()));
     }
   }
 
-  private double roughly(TrialComparison comparison) throws TrialComparison.Failed {
-    List<Double> gains = new ArrayList<>();
-    Supplier<Interval> gain = () -> Interval.of(Doubles.toArray(gains), SEARCH_ALPHA);
-    sample(
-        comparison,
-        gains,
-        (reading, spent) ->
-            SEARCH_LOOKS.contains(gains.size())
-                && (isClear(gain.get())
-                    || gains.size() == Collections.max(SEARCH_LOOKS)
-                    || spent.compareTo(PATIENCE) > 0));
-    return gain.get().estimate();
+  /** To the base, of a figure that is worse by this logarithm. */
+  private double ratio(double worsening) {
+    return Math.exp(row.unit().lowerIsBetter() ? worsening : -worsening);
   }
 
-  private boolean isClear(Interval gain) {
-    return Recovery.of(share(gain.low(), TrialComparison.lost(row)))
-        == Recovery.of(share(gain.high(), TrialComparison.lost(row)));
+  private double roughly(TrialComparison comparison, DoubleFunction<Recovery> recovery)
+      throws TrialComparison.Failed {
+    List<Double> readings = new ArrayList<>();
+    Supplier<Interval> interval = () -> Interval.of(Doubles.toArray(readings), SEARCH_ALPHA);
+    double least = Math.min(LATEST_FIRST_LOOK, PAIRS_FOR_A_LOOK / TrialComparison.lost(row));
+    // A trial that has been built is finished, so that it can be kept.
+    comparison.sample(
+        (reading, spent) ->
+            readings.add(reading)
+                && SEARCH_LOOKS.contains(readings.size())
+                && readings.size() >= least
+                && (recovery.apply(interval.get().low()) == recovery.apply(interval.get().high())
+                    || readings.size() == Collections.max(SEARCH_LOOKS)
+                    || spent.compareTo(PATIENCE) > 0));
+    return interval.get().estimate();
   }
 
   private static double share(double gained, double lost) {
@@ -235,7 +233,7 @@ final class TrialRunner {
     return comparison.exact().orElseGet(() -> Interval.of(Doubles.toArray(readings), SHARE_ALPHA));
   }
 
-  private static Confirmed confirmed(Interval gain, Interval rest) {
+  private Confirmed confirmed(Interval gain, Interval rest) {
     DoubleSummaryStatistics corners =
         DoubleStream.of(gain.low(), gain.high())
             .flatMap(
@@ -247,6 +245,9 @@ final class TrialRunner {
         share(gain.estimate(), gain.estimate() + rest.estimate()),
         corners.getMin(),
         corners.getMax(),
-        rest);
+        new Change(
+            ratio(rest.estimate()),
+            Math.min(ratio(rest.low()), ratio(rest.high())),
+            Math.max(ratio(rest.low()), ratio(rest.high()))));
   }
 }

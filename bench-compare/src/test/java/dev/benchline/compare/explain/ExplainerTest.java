@@ -82,7 +82,8 @@ class ExplainerTest {
             List.of());
     SideInspector.Both sides =
         new SideInspector.Both(side("before", part, base), side("after", part, head));
-    return new Investigation(sides, SLOWER.series(), all, Extensions.all(List.of(plugins)))
+    return new Investigation(
+            sides, List::of, SLOWER.series(), all, Extensions.all(List.of(plugins)))
         .explain(SLOWER);
   }
 

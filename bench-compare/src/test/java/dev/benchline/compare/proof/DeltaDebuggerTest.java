@@ -1,9 +1,11 @@
 package dev.benchline.compare.proof;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import dev.benchline.core.pair.Delta;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,6 +26,16 @@ class DeltaDebuggerTest {
         .toList();
   }
 
+  private static DeltaDebugger search(List<Delta> deltas, Function<Set<Delta>, Recovery> trial) {
+    return searchWithErrors(deltas, undone -> new Trial(trial.apply(undone), 1, ""));
+  }
+
+  private static DeltaDebugger searchWithErrors(
+      List<Delta> deltas, Function<Set<Delta>, Trial> trial) {
+    return new DeltaDebugger(
+        Maps.toMap(deltas, delta -> 1.0), new Dependencies(deltas, file -> List.of("")), trial);
+  }
+
   @Property(seed = "1", tries = 200)
   void oneCauseIsFoundByHalving(
       @ForAll @IntRange(min = 1, max = 64) int count, @ForAll @IntRange(max = 63) int place) {
@@ -32,13 +44,13 @@ class DeltaDebuggerTest {
     AtomicInteger trials = new AtomicInteger();
 
     Set<Delta> found =
-        new DeltaDebugger(
+        search(
                 deltas,
                 undone -> {
                   trials.incrementAndGet();
                   return undone.contains(cause) ? Recovery.ALL : Recovery.NONE;
                 })
-            .smallest(List.of());
+            .smallest(List.of(), 12);
 
     assertThat(found).containsExactly(cause);
     assertThat(trials.get()).isLessThanOrEqualTo(7);
@@ -56,7 +68,7 @@ class DeltaDebuggerTest {
                 ? Recovery.UNKNOWN
                 : Recovery.of((double) causes.stream().filter(undone::contains).count() / count);
 
-    assertThat(new DeltaDebugger(deltas, trial).smallest(List.of()))
+    assertThat(search(deltas, trial).smallest(List.of(), 12))
         .containsExactlyInAnyOrderElementsOf(causes);
   }
 
@@ -67,27 +79,55 @@ class DeltaDebuggerTest {
     Delta come = new Delta(Delta.Kind.EDIT, "a.c", 9, List.of(), block, "");
 
     assertThat(
-            new DeltaDebugger(
+            search(
                     List.of(come, gone, hunks(1).get(0)),
                     undone -> undone.contains(come) ? Recovery.ALL : Recovery.NONE)
-                .smallest(List.of()))
+                .smallest(List.of(), 12))
         .containsExactlyInAnyOrder(gone, come);
   }
 
   @Test
-  void whatATrialClearedIsNotLeft() {
-    List<Delta> deltas = hunks(8);
-    DeltaDebugger search =
-        new DeltaDebugger(
-            deltas,
-            undone -> {
-              if (undone.size() < 4) {
-                throw new TrialRunner.OutOfTime();
-              }
-              return Recovery.NONE;
-            });
+  void aTrialThatGivesNothingBackClearsNoHunk() {
+    List<Delta> deltas = hunks(14);
+    DeltaDebugger search = search(deltas, undone -> Recovery.NONE);
 
-    assertThatThrownBy(() -> search.smallest(List.of())).isInstanceOf(TrialRunner.OutOfTime.class);
-    assertThat(search.left()).isEqualTo(deltas.subList(4, 8));
+    assertThat(search.smallest(List.of(), 12)).containsExactlyInAnyOrderElementsOf(deltas);
+  }
+
+  @Property(seed = "1", tries = 100)
+  void whatTheCompilerAsksForIsLearntFromOneFailure(
+      @ForAll @Size(3) @UniqueElements List<@IntRange(max = 31) Integer> places) {
+    List<Delta> deltas = new ArrayList<>(hunks(32));
+    for (int place : places.subList(1, 3)) {
+      deltas.set(
+          place,
+          new Delta(Delta.Kind.EDIT, "a.c", place + 1, List.of("x"), List.of("f(shared);"), ""));
+    }
+    Delta cause = deltas.get(places.get(0));
+    List<Recovery> trials = new ArrayList<>();
+
+    Set<Delta> found =
+        searchWithErrors(
+                deltas,
+                undone -> {
+                  boolean builds =
+                      !undone.contains(deltas.get(places.get(1)))
+                          || undone.contains(deltas.get(places.get(2)));
+                  trials.add(
+                      !builds
+                          ? Recovery.UNKNOWN
+                          : undone.contains(cause) ? Recovery.ALL : Recovery.NONE);
+                  return new Trial(
+                      Iterables.getLast(trials),
+                      1,
+                      builds ? "" : "b.c:1:2: error: ‘shared’ undeclared");
+                })
+            .smallest(List.of(), 12);
+
+    assertThat(found).containsExactly(cause);
+    assertThat(trials)
+        .hasSizeLessThanOrEqualTo(8)
+        .filteredOn(Recovery.UNKNOWN::equals)
+        .hasSizeLessThanOrEqualTo(1);
   }
 }

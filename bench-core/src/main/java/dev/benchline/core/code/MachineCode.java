@@ -34,6 +34,8 @@ public final class MachineCode {
   private final Map<String, Routine> routines = new LinkedHashMap<>();
   private final Multimap<String, String> references = LinkedHashMultimap.create();
 
+  private final Map<String, String> readableNames = new HashMap<>();
+
   private MachineCode() {}
 
   /**
@@ -111,6 +113,17 @@ public final class MachineCode {
                   new Routine(
                       name, instructions, constants, Optional.ofNullable(allocations.get(name))));
             });
+  }
+
+  /** Adds the names that people write for some of its symbols. */
+  public MachineCode withNames(Map<String, String> names) {
+    readableNames.putAll(names);
+    return this;
+  }
+
+  /** The symbol itself, unless it has a name that people write. */
+  public String readable(String symbol) {
+    return readableNames.getOrDefault(symbol, symbol);
   }
 
   public Map<String, Routine> routines() {

@@ -43,4 +43,20 @@ public record Delta(
   public boolean isProse() {
     return kind == Kind.EDIT && PROSE.matcher(name).matches();
   }
+
+  /** Some of an edit's new lines. To undo them is to delete them. */
+  public Delta part(int firstLine, int count) {
+    return new Delta(
+        kind,
+        name,
+        firstLine,
+        List.of(),
+        after.subList(firstLine - line, firstLine - line + count),
+        around);
+  }
+
+  /** Whether this line of the new side is among its own. */
+  public boolean covers(String file, int number) {
+    return name.equals(file) && number >= line && number < line + after.size();
+  }
 }

@@ -21,6 +21,9 @@ public interface Experiment {
     /** The base as itself, and the trial as the new side. */
     Optional<PairedBenchmark> againstBase();
 
+    /** What the build said, if it failed. */
+    Optional<String> buildFailure();
+
     /** The exact figures of its build, such as its size. */
     List<Measurement> figures();
   }
@@ -28,10 +31,31 @@ public interface Experiment {
   /** With all of these undone, the new side is the base. */
   List<Delta> deltas();
 
+  /** The edits of files that neither the new side's build nor its runs have read. */
+  Set<Delta> unused();
+
+  /** The lines of an edited file on the new side. */
+  List<String> lines(String file);
+
+  /** Whether a trial that gives a wrong result would be noticed. */
+  boolean checksResult();
+
+  /**
+   * A text that outlasts the job, for the next one on the very same sides and benchmark. Empty if
+   * there is none.
+   */
+  String notes();
+
+  /** An empty text deletes them. */
+  void keepNotes(String text);
+
   /** The passes of the new side's compiler that can be switched off, the likelier causes first. */
   List<Delta> passes();
 
-  /** Unless it is to be {@code clean}, a trial may keep what was built for an earlier one. */
+  /**
+   * Unless it is to be {@code clean}, a trial may keep what was built for an earlier one. A delta
+   * may also be a {@link Delta#part} of an edit.
+   */
   TrialBuild undo(Set<Delta> deltas, boolean clean);
 
   /** A diff that undoes the edits among the deltas. */

@@ -5,11 +5,13 @@ import dev.benchline.core.Internal;
 import dev.benchline.core.code.MachineCode;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
+import dev.benchline.core.stack.Allocations;
 import dev.benchline.core.stack.Sampling;
 import dev.benchline.core.stack.Simulation;
 import dev.benchline.core.stack.Stacks;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -23,6 +25,9 @@ public interface Probe {
 
   /** {@code callNanos} is roughly what a call takes. */
   Simulation simulate(double callNanos);
+
+  /** Empty where they cannot be counted apart from the rest of the process. */
+  Optional<Allocations> allocations(double callNanos);
 
   /** Looks again and again at whether the code that is running has just read a subnormal number. */
   Subnormals watchSubnormals();

@@ -53,19 +53,31 @@ final class ExplanationView {
   }
 
   List<String> texts() {
-    return all.stream()
-        .map(one -> subject(one.row) + " " + size(one.row) + ". " + one.explanation.text())
-        .toList();
+    return all.stream().map(one -> (lead(one) + " " + one.explanation.details()).strip()).toList();
+  }
+
+  /** How much, where, and why. */
+  private static String lead(Explained one) {
+    return (subject(one.row)
+            + " "
+            + size(one.row)
+            + ". "
+            + String.join(" ", one.explanation.headline()))
+        .strip();
   }
 
   List<Section> sentences() {
-    List<String> texts = texts();
+
     List<List<Section.Item>> hunks = hunks();
     List<Section> sections = new ArrayList<>();
     for (int i = 0; i < all.size(); i++) {
       sections.add(
           new Section.Lead(
-              texts.get(i), all.get(i).row.verdict() == Verdict.REGRESSED ? Tone.BAD : Tone.PLAIN));
+              lead(all.get(i)),
+              all.get(i).row.verdict() == Verdict.REGRESSED ? Tone.BAD : Tone.PLAIN));
+      if (!all.get(i).explanation.details().isEmpty()) {
+        sections.add(new Section.Paragraph(all.get(i).explanation.details()));
+      }
       if (!hunks.get(i).isEmpty()) {
         sections.add(new Section.Listing("The cause (- base, + new)", hunks.get(i)));
       }

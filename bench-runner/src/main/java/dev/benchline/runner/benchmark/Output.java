@@ -30,6 +30,10 @@ public interface Output extends AutoCloseable {
     return true;
   }
 
+  default boolean isEmpty() {
+    return false;
+  }
+
   /** How it differs from another of its kind, beyond its tolerance. Both are readable. */
   Optional<String> differenceFrom(Output expected);
 

@@ -6,6 +6,7 @@ import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
+import dev.benchline.core.stack.Allocations;
 import dev.benchline.core.stack.Sampling;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
@@ -114,6 +115,13 @@ public interface BenchmarkSet {
   @Internal
   default Optional<Sampling> ownSampling(
       Series benchmark, Duration time, Sources sources, Round round) throws BenchmarkFailure {
+    return Optional.empty();
+  }
+
+  /** What one iteration allocates, if its interpreter can count that. */
+  @Internal
+  default Optional<Allocations> ownAllocations(Series benchmark, Sources sources, Round round)
+      throws BenchmarkFailure {
     return Optional.empty();
   }
 

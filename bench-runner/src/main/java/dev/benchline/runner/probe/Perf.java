@@ -24,7 +24,25 @@ final class Perf implements Profiler {
   private static final String REMEDY =
       "Install perf (Debian: apt install linux-perf), and keep kernel.perf_event_paranoid at 2 or less";
 
-  private static final long PERIOD_NANOS = 200_000;
+  private static final long SHORTEST_PERIOD_NANOS = 200_000;
+
+  /** Each holds 8 KiB of the stack, and takes a while to unwind. */
+  private static final long ENOUGH_SAMPLES = 4000;
+
+  private final long periodNanos;
+
+  Perf() {
+    this(SHORTEST_PERIOD_NANOS);
+  }
+
+  private Perf(long periodNanos) {
+    this.periodNanos = periodNanos;
+  }
+
+  @Override
+  public Profiler forRunOf(double nanos) {
+    return new Perf(Math.max(SHORTEST_PERIOD_NANOS, (long) nanos / ENOUGH_SAMPLES));
+  }
 
   @Override
   public Kind kind() {
@@ -61,7 +79,7 @@ final class Perf implements Profiler {
             "--no-bpf-event",
             "--clockid=CLOCK_MONOTONIC",
             "--event=cpu-clock",
-            "--count=" + PERIOD_NANOS,
+            "--count=" + periodNanos,
             "--switch-events",
             "--call-graph=" + (recording.needsFramePointers() ? "fp" : "dwarf"),
             "--output=" + data(recording),
@@ -83,7 +101,8 @@ final class Perf implements Profiler {
         event -> {
           if (!event.name().startsWith("PERF_RECORD")) {
             samples.add(
-                new Sample(Event.RUNNING, stacks.of(event.stack()), PERIOD_NANOS, event.nanos()));
+                new Sample(
+                    Event.RUNNING, stacks.of(event.stack()), (double) periodNanos, event.nanos()));
           } else if (event.rest().contains("preempt")) {
             preemptedSince.put(event.thread(), event.nanos());
           } else {

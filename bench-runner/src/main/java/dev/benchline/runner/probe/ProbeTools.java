@@ -26,7 +26,7 @@ public record ProbeTools(JobContext job) {
   }
 
   private String checkBinutils() throws BenchmarkFailure {
-    job.require("addr2line", Variant.PLAIN, Symbolizer.REMEDY);
+    job.require("addr2line", Variant.PLAIN, Binutils.REMEDY);
     return "names functions and lines";
   }
 }

@@ -7,6 +7,7 @@ import dev.benchline.core.pair.Probe;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
+import dev.benchline.core.stack.Allocations;
 import dev.benchline.core.stack.Sampling;
 import dev.benchline.core.stack.Simulation;
 import dev.benchline.core.store.Workspace;
@@ -63,6 +64,23 @@ public final class ProfilingProbe implements Probe {
   @Override
   public Simulation simulate(double callNanos) {
     return orExplain(() -> simulator.simulate(counting(), calls(SIMULATED_NANOS, callNanos)));
+  }
+
+  @Override
+  public Optional<Allocations> allocations(double callNanos) {
+    return orExplain(
+        () -> {
+          Optional<Allocations> own = target.ownAllocations();
+          Optional<Counting> counting = own.isPresent() ? Optional.empty() : target.counting();
+          return counting.isEmpty()
+              ? own
+              : new AllocationCounter(target, symbolizer, job)
+                  .count(
+                      counting.get(),
+                      calls(COUNTED_NANOS, callNanos),
+                      sampler.hasSeenGo(),
+                      sampler.measured());
+        });
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.benchline.runner.probe;
 
+import dev.benchline.core.stack.Allocations;
 import dev.benchline.core.stack.Frame;
 import dev.benchline.core.stack.Sampling;
 import dev.benchline.runner.BenchmarkFailure;
@@ -29,6 +30,32 @@ public interface ProfilingTarget {
   /** False for a stack of the code that only drives the benchmark. */
   default boolean isMeasured(List<Frame> stack) {
     return true;
+  }
+
+  /** Where it runs in an interpreter that counts them itself. */
+  default Optional<Allocations> ownAllocations() throws BenchmarkFailure {
+    return Optional.empty();
+  }
+
+  /** Roughly what one call takes; 0 if that is not known. */
+  default double callNanos() {
+    return 0;
+  }
+
+  /**
+   * Whether a symbol is that of a harness's timed loop, so that the loop lasts as long as it is on
+   * the stack.
+   */
+  default boolean isTimedLoop(String symbol) {
+    return false;
+  }
+
+  /**
+   * Whether a symbol is that of the harness's function that calls a benchmark. What follows its
+   * last call is no part of one.
+   */
+  default boolean callsBenchmark(String symbol) {
+    return false;
   }
 
   /** Its stacks, where it runs in an interpreter that samples itself. */

@@ -1,5 +1,9 @@
 package dev.benchline.runner.probe;
 
+import static org.assertj.core.api.Assertions.within;
+
+import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import dev.benchline.core.stack.Sampling;
 import dev.benchline.core.stack.Stacks;
@@ -11,8 +15,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Runs a benchmark under a sampler, and keeps the samples that fell in its measured work. */
 final class StackSampler {
@@ -20,6 +28,7 @@ final class StackSampler {
   private final Symbolizer symbolizer;
   private final Profilers profilers;
   private boolean needsFramePointers;
+  private Stacks measured = Stacks.NONE;
 
   StackSampler(ProfilingTarget target, Symbolizer symbolizer, Profilers profilers) {
     this.target = target;
@@ -30,7 +39,7 @@ final class StackSampler {
   Sampling sample(Duration time) throws BenchmarkFailure {
     Profilers.Recorded<MeasuredPeriod> recorded =
         profilers.record(
-            profilers.ofKind(Profiler.Kind.SAMPLER),
+            profilers.ofKind(Profiler.Kind.SAMPLER).forRunOf(target.callNanos()),
             needsFramePointers,
             Optional.empty(),
             tool -> target.loop(tool, time));
@@ -39,7 +48,36 @@ final class StackSampler {
       needsFramePointers = true;
       return sample(time);
     }
-    return within(recorded.result(), recorded.samples());
+    Sampling sampling = within(recorded.result(), recorded.samples());
+    measured = measured.plus(sampling.samples());
+    return sampling;
+  }
+
+  boolean hasSeenGo() {
+    return needsFramePointers;
+  }
+
+  /** All the samples so far. */
+  Stacks measured() {
+    return measured;
+  }
+
+  /** When the samples were taken whose stack has such a symbol. */
+  private static LongSummaryStatistics timesUnder(
+      Predicate<String> wanted, List<Profiler.Sample> samples) {
+    Set<String> symbols =
+        samples.stream()
+            .flatMap(sample -> sample.stack().stream())
+            .map(CodeAddress::symbol)
+            .distinct()
+            .filter(wanted)
+            .collect(Collectors.toSet());
+    return samples.stream()
+        .filter(
+            sample ->
+                sample.stack().stream().anyMatch(address -> symbols.contains(address.symbol())))
+        .mapToLong(Profiler.Sample::endNanos)
+        .summaryStatistics();
   }
 
   private static boolean hasGoCode(List<Profiler.Sample> samples) {
@@ -54,10 +92,17 @@ final class StackSampler {
 
   private Sampling within(MeasuredPeriod period, List<Profiler.Sample> samples)
       throws BenchmarkFailure {
+    LongSummaryStatistics loop = timesUnder(target::isTimedLoop, samples);
+    LongSummaryStatistics calls = timesUnder(target::callsBenchmark, samples);
+    long end =
+        calls.getCount() > 0
+            ? calls.getMax()
+            : samples.stream().mapToLong(Profiler.Sample::endNanos).max().orElse(0);
+    boolean isLoopSeen = loop.getCount() > 1;
     RangeSet<Long> windows =
-        period
-            .windows()
-            .apply(samples.stream().mapToLong(Profiler.Sample::endNanos).max().orElse(0));
+        isLoopSeen
+            ? ImmutableRangeSet.of(Range.closed(loop.getMin(), loop.getMax()))
+            : period.windows().apply(end);
     Map<List<CodeAddress>, Double> counts = new LinkedHashMap<>();
     int taken = 0;
     double readyNanos = 0;
@@ -77,7 +122,7 @@ final class StackSampler {
     // The windows may hold more than the calls, and a thread may be preempted in any part of them.
     return new Sampling(
         stacks,
-        period.nanos(),
+        isLoopSeen ? (double) (loop.getMax() - loop.getMin()) : period.nanos(),
         readyNanos * stacks.total() / Math.max(1, taken),
         period.callNanos());
   }

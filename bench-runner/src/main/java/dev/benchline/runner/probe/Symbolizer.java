@@ -4,20 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
-import com.google.common.collect.Streams;
-import dev.benchline.core.BenchlineException;
 import dev.benchline.core.code.MachineCode;
 import dev.benchline.core.stack.Frame;
 import dev.benchline.core.stack.Stacks;
-import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
-import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Elf;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.profiler.CodeAddress;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -35,12 +29,9 @@ import java.util.stream.Stream;
 
 /** Finds the functions and lines of addresses, with binutils. */
 final class Symbolizer {
-  static final String REMEDY = "Install binutils (Debian: apt install binutils)";
 
   private static final Pattern LINE = Pattern.compile("(.*):(\\d+)(?: \\(discriminator \\d+\\))?");
-  private static final Pattern SUFFIX =
-      Pattern.compile(
-          "::h\\p{XDigit}{16}.*|\\[\\p{XDigit}{8,16}\\]|\\[abi:\\w+\\]|@@?[A-Z].*|(\\.(cold|constprop|isra|part|llvm|lto_priv|abi0|_omp_fn|\\d+))+$");
+
   private static final Pattern OF_GLIBC =
       Pattern.compile(
           "^_+(?:GI_+)?(?:libc_|ieee754_)?(\\w+?)(?:_(?:sse|ssse|avx|evex|fma|erms|finite)\\w*)?$");
@@ -93,10 +84,11 @@ final class Symbolizer {
       }
     }
     UnaryOperator<String> demangled =
-        demangler(
+        Demangler.of(
             Stream.concat(
                 addresses.stream().map(CodeAddress::symbol),
-                entries.values().stream().flatMap(List::stream).map(Entry::name)));
+                entries.values().stream().flatMap(List::stream).map(Entry::name)),
+            job);
     for (CodeAddress address : addresses) {
       frames.put(
           address,
@@ -147,10 +139,11 @@ final class Symbolizer {
   private Map<CodeAddress, List<Entry>> lookUp(Path file, List<CodeAddress> addresses)
       throws BenchmarkFailure {
     Iterator<String> lines =
-        ask(
+        Binutils.ask(
                 lineFinder(),
                 List.of("-afie", file.toString()),
-                Lists.transform(addresses, address -> "0x" + Long.toHexString(address.value())))
+                Lists.transform(addresses, address -> "0x" + Long.toHexString(address.value())),
+                job)
             .iterator();
     Iterator<CodeAddress> next = addresses.iterator();
     Map<CodeAddress, List<Entry>> found = new HashMap<>();
@@ -175,34 +168,5 @@ final class Symbolizer {
   /** With DWARF 5, binutils 2.40 names the wrong file for some of gcc's code, and none for Go's. */
   private String lineFinder() {
     return job.find("llvm-addr2line", Variant.PLAIN).isPresent() ? "llvm-addr2line" : "addr2line";
-  }
-
-  private UnaryOperator<String> demangler(Stream<String> names) throws BenchmarkFailure {
-    List<String> mangled = names.filter(name -> name.matches("_[ZR][\\w.$@]+")).distinct().toList();
-    Map<String, String> plain = new HashMap<>();
-    if (!mangled.isEmpty()) {
-      Streams.forEachPair(
-          mangled.stream(), ask("c++filt", List.of("--no-params"), mangled).stream(), plain::put);
-    }
-    return name -> SUFFIX.matcher(plain.getOrDefault(name, name)).replaceAll("");
-  }
-
-  /** There may be more words than a command line takes. */
-  private List<String> ask(String tool, List<String> options, List<String> words)
-      throws BenchmarkFailure {
-    Path file = job.workspace().newPath("words");
-    try {
-      Files.write(file, words);
-      return job.ask(
-              Command.of(List.of(job.require(tool, Variant.PLAIN, REMEDY).toString()), Map.of())
-                  .then(options)
-                  .then(List.of("@" + file)))
-          .lines()
-          .toList();
-    } catch (IOException e) {
-      throw BenchlineException.about(file, e);
-    } finally {
-      Workspace.delete(file);
-    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.benchline.runner.profiler;
 
+import dev.benchline.core.Internal;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Tools;
@@ -80,6 +81,12 @@ public interface Profiler {
 
   /** Reads what the tool wrote, once the wrapped command has ended. */
   List<Sample> collect(Recording recording) throws BenchmarkFailure;
+
+  /** One that takes no more samples than it needs of a run that lasts this long. */
+  @Internal
+  default Profiler forRunOf(double nanos) {
+    return this;
+  }
 
   /** The failure to report when the wrapped command fails, which may be the tool's doing. */
   default BenchmarkFailure explain(BenchmarkFailure failure) {

@@ -1,25 +1,38 @@
 package dev.benchline.runner.proof;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Streams;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Hashes;
 import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.pair.Delta;
 import dev.benchline.core.pair.Experiment;
 import dev.benchline.core.pair.PairedBenchmark;
+import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Series;
+import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.benchmark.Benchmark;
+import dev.benchline.runner.benchmark.BrokenBenchmark;
+import dev.benchline.runner.benchmark.Placement;
+import dev.benchline.runner.benchmark.Result;
 import dev.benchline.runner.build.Attempt;
+import dev.benchline.runner.build.Cache;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.build.Once;
 import dev.benchline.runner.prepare.PreparedSuite;
+import dev.benchline.runner.sampling.Sampler;
 import dev.benchline.runner.source.Checkouts;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -28,6 +41,8 @@ import java.util.stream.Stream;
  * made.
  */
 public final class Experiments {
+  private static final int LONGEST_NOTES = 16 << 20;
+
   private final PreparedSuite base;
   private final PreparedSuite head;
   private final JobContext job;
@@ -55,7 +70,13 @@ public final class Experiments {
                     .filter(benchmark -> benchmark.isPartOf(series.label()))
                     .flatMap(benchmark -> head.find(benchmark.timings().get(0)).stream())
                     .findFirst())
-        .map(OnOneTiming::new);
+        .map(found -> new OnOneTiming(series, found));
+  }
+
+  private Result runAlone(Benchmark benchmark, Series timing) {
+    try (Sampler sampler = Sampler.of(List.of(benchmark), Placement.WATCHED, job)) {
+      return sampler.sampleOnce(sampler.lane(0, List.of(timing)));
+    }
   }
 
   private <T> T whileBuilding(Once.Source<T> step) {
@@ -68,16 +89,73 @@ public final class Experiments {
   }
 
   private final class OnOneTiming implements Experiment {
+    private final Series series;
     private final PreparedSuite.Found onHead;
     private PassSwitches switches = PassSwitches.NONE;
 
-    OnOneTiming(PreparedSuite.Found onHead) {
+    OnOneTiming(Series series, PreparedSuite.Found onHead) {
+      this.series = series;
       this.onHead = onHead;
     }
 
     @Override
     public List<Delta> deltas() {
       return builds.get().deltas();
+    }
+
+    @Override
+    public Set<Delta> unused() {
+      return builds.get().unused();
+    }
+
+    @Override
+    public List<String> lines(String file) {
+      return builds.get().lines(file);
+    }
+
+    /** An output that differs from run to run is not compared. */
+    @Override
+    public boolean checksResult() {
+      try (Result first = runAlone(onHead.benchmark(), onHead.timing());
+          Result second = runAlone(onHead.benchmark(), onHead.timing())) {
+        return Streams.zip(
+                first.outputs().stream(),
+                second.outputs().stream(),
+                (one, other) ->
+                    !one.isEmpty() && one.isReadable() && one.differenceFrom(other).isEmpty())
+            .anyMatch(isChecked -> isChecked);
+      }
+    }
+
+    private Path notesFile() {
+      Function<PreparedSuite, Object> toolchains =
+          side -> side.header(Instant.EPOCH).build().toolchains();
+      return job.cache()
+          .location(
+              "trials",
+              Hashes.of(
+                  series,
+                  head.checkout().suite().machine().name(),
+                  head.checkout().suite().described(),
+                  toolchains.apply(base),
+                  toolchains.apply(head),
+                  builds.get().identity()));
+    }
+
+    @Override
+    public String notes() {
+      return Files.isRegularFile(notesFile())
+          ? new InputFile(notesFile()).beginning(LONGEST_NOTES)
+          : "";
+    }
+
+    @Override
+    public void keepNotes(String text) {
+      if (text.isEmpty()) {
+        Workspace.delete(notesFile());
+      } else {
+        Cache.writeText(notesFile(), text);
+      }
     }
 
     @Override
@@ -126,6 +204,20 @@ public final class Experiments {
         @Override
         public Optional<PairedBenchmark> againstBase() {
           return in(base).flatMap(before -> in(trial).map(own -> before.pairedWith(own, job)));
+        }
+
+        @Override
+        public Optional<String> buildFailure() {
+          return trial.benchmarks().stream()
+              .filter(
+                  benchmark -> in(trial).isEmpty() || benchmark.equals(in(trial).get().benchmark()))
+              .flatMap(
+                  benchmark ->
+                      benchmark instanceof BrokenBenchmark broken
+                          ? broken.failure().failure().stream()
+                          : Stream.empty())
+              .map(failure -> job.redaction().of(failure.message()))
+              .findFirst();
         }
 
         @Override

@@ -1,12 +1,15 @@
 package dev.benchline.runner.proof;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import dev.benchline.core.Hashes;
 import dev.benchline.core.pair.Delta;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Backends;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.build.Attempt;
+import dev.benchline.runner.build.FileKinds;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.prepare.PreparedSuite;
 import dev.benchline.runner.revision.CompilerBuilds;
@@ -16,10 +19,12 @@ import dev.benchline.runner.source.Definitions;
 import dev.benchline.runner.source.Edits;
 import dev.benchline.runner.source.ProjectFiles;
 import dev.benchline.runner.source.SideFiles;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the trials of one comparison, one at a time. */
@@ -37,6 +42,7 @@ final class TrialBuilds {
   private final Edits edits;
   private final SettingChanges settings;
   private final KeptTrees trees;
+  private final Supplier<String> identity = Suppliers.memoize(this::hashSides);
   private @Nullable Latest latest;
   private @Nullable Checkout trial;
 
@@ -75,14 +81,16 @@ final class TrialBuilds {
               job);
       this.settings = new SettingChanges(before.withCompiler(after.compiler()), after);
     } else {
-      this.files = head.copy();
+      head.requireUnedited();
+      SideFiles measured = head.asMeasured();
+      this.files = head.copyOf(measured);
       this.scratch = files.top();
       List<Path> shared = head.suite().sharedPaths(files);
       this.edits =
           new Edits(
-              base.files().listing(),
-              head.files().listing(),
-              head.files().root(),
+              base.asMeasured().listing(),
+              measured.listing(),
+              measured.root(),
               path -> shared.stream().noneMatch(path::startsWith),
               job);
       this.settings = new SettingChanges(before, after);
@@ -92,6 +100,32 @@ final class TrialBuilds {
 
   List<Delta> deltas() {
     return ImmutableList.copyOf(Iterables.concat(edits.deltas(), settings.deltas()));
+  }
+
+  Set<Delta> unused() {
+    return compilers.isPresent() ? Set.of() : Set.copyOf(edits.deltasOf(head.unreadFiles()));
+  }
+
+  List<String> lines(String file) {
+    return edits.newLines(file);
+  }
+
+  /** Changes with any file of the new side, and with anything that sets the base apart from it. */
+  String identity() {
+    return identity.get();
+  }
+
+  private String hashSides() {
+    ProjectFiles sources = head.files().listing();
+    return Hashes.of(
+        head.revision().id(),
+        deltas(),
+        sources.sources().stream()
+            .sorted()
+            .map(sources.top()::resolve)
+            .filter(file -> FileKinds.isCode(file) && Files.isRegularFile(file))
+            .map(job::hash)
+            .toList());
   }
 
   String patch(Set<Delta> undone) {

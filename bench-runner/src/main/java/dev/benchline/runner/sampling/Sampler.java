@@ -108,7 +108,7 @@ public final class Sampler implements AutoCloseable {
   }
 
   /** One sample with no warm-up, checked. */
-  Result sampleOnce(Lane lane) {
+  public Result sampleOnce(Lane lane) {
     if (started.add(lane.instance())) {
       lane.instance().start();
     }

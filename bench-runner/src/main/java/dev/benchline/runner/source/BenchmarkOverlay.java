@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,9 +28,11 @@ public final class BenchmarkOverlay {
   private final ProjectFiles origin;
   private final SuiteOptions suite;
   private final boolean takesBenchmarks;
-  private final Set<Path> lent = new TreeSet<>();
+  private final Set<Path> lent;
 
-  BenchmarkOverlay(SideFiles side, SuiteOptions suite, boolean takesBenchmarks) {
+  /** What it lends is added to {@code lent}. */
+  BenchmarkOverlay(SideFiles side, SuiteOptions suite, boolean takesBenchmarks, Set<Path> lent) {
+    this.lent = lent;
     this.side = side;
     this.origin = side.origin();
     this.suite = suite;

@@ -28,7 +28,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +69,13 @@ public final class Checkout {
   private final Map<Variant, Setup> setups = new HashMap<>();
   private final Queue<Isolation> isolations = new ConcurrentLinkedQueue<>();
   private final Supplier<SideFiles> kernelFiles = Suppliers.memoize(this::isolateKernels);
-  private final Queue<SideFiles> builtTrees = new ConcurrentLinkedQueue<>();
+
+  /** The latest tree of each build, by its name. */
+  private final Map<String, SideFiles> builtTrees = new ConcurrentHashMap<>();
+
+  /** By the top of a tree. */
+  private final Map<Path, Set<Path>> lent = new ConcurrentHashMap<>();
+
   private long madeAtMillis = System.currentTimeMillis();
   private Set<Path> lentKernels = Set.of();
   private @Nullable BuildTrees trialTrees;
@@ -152,7 +161,7 @@ public final class Checkout {
   /** A text from one of its builds, as it would be on any side. */
   public String withoutOwnFolders(String text) {
     String plain = text;
-    for (SideFiles side : builtTrees) {
+    for (SideFiles side : builtTrees.values()) {
       plain =
           plain
               .replace(String.valueOf(side.top().getParent()), "")
@@ -163,7 +172,10 @@ public final class Checkout {
 
   /** The hashes of the executables and shared libraries that its builds have made. */
   public List<String> hashCodeMade() {
-    return builtTrees.stream().flatMap(side -> side.hashCodeMade().stream()).sorted().toList();
+    return builtTrees.values().stream()
+        .flatMap(side -> side.hashCodeMade().stream())
+        .sorted()
+        .toList();
   }
 
   /** A trial of a proof lacks a file on purpose, so nothing is lent to it. */
@@ -188,7 +200,7 @@ public final class Checkout {
     SideFiles side =
         isolated(given.isFilled() ? files.in(given.tree()) : copyInto(given.tree()), builder);
     if (builder != Builder.USER) {
-      builtTrees.add(side);
+      builtTrees.put(name, side);
     }
     return side;
   }
@@ -234,7 +246,33 @@ public final class Checkout {
 
   /** A fresh copy of this side's sources, with nothing that was built from them. */
   public SideFiles copy() {
-    return copyInto(emptyTree());
+    return copyOf(files);
+  }
+
+  /**
+   * Its sources as they were measured: a copy, if its builds were lent files of the working tree.
+   */
+  public SideFiles asMeasured() {
+    List<Path> paths =
+        builtTrees.values().stream()
+            .flatMap(tree -> lent.getOrDefault(tree.top(), Set.of()).stream())
+            .toList();
+    if (paths.isEmpty()) {
+      return files;
+    }
+    SideFiles copy = copy();
+    paths.forEach(path -> copy.tree().copy(files.origin().top(), path));
+    return copy;
+  }
+
+  /**
+   * Says of a path from the top that no build and no run has read it, where the file system tells.
+   */
+  public Predicate<Path> unreadFiles() {
+    List<SideTree> trees = builtTrees.values().stream().map(SideFiles::tree).toList();
+    boolean isKnown = !trees.isEmpty() && trees.stream().allMatch(SideTree::keepsAccessTimes);
+    return path ->
+        isKnown && trees.stream().noneMatch(tree -> !tree.has(path) || tree.wasRead(path));
   }
 
   public SideTree emptyTree() {
@@ -243,7 +281,11 @@ public final class Checkout {
 
   /** For these files, which are this side's or a copy of them. */
   public BenchmarkOverlay overlayOn(SideFiles tree) {
-    return new BenchmarkOverlay(tree, suite, takesBenchmarks());
+    return new BenchmarkOverlay(
+        tree,
+        suite,
+        takesBenchmarks(),
+        lent.computeIfAbsent(tree.top(), unused -> new TreeSet<>()));
   }
 
   /** Whether it is a revision that gets the working tree's benchmarks. */
@@ -382,6 +424,13 @@ public final class Checkout {
       generate(new ProjectShell(copy, given, copy.tree().buildFolder()));
     }
     return copy;
+  }
+
+  /** A fresh copy of other sources, such as those of {@link #asMeasured}. */
+  public SideFiles copyOf(SideFiles sources) {
+    SideTree tree = emptyTree();
+    tree.copyAll(sources.listing());
+    return files.in(tree);
   }
 
   private SideFiles copyInto(SideTree tree) {

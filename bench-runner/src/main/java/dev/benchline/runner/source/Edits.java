@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -136,6 +135,25 @@ public final class Edits {
   }
 
   /**
+   * The deltas of the files that the new side has, and that pass a test of their path from the top.
+   */
+  public List<Delta> deltasOf(Predicate<Path> wanted) {
+    return files.stream()
+        .filter(file -> !file.isGone() && wanted.test(file.path()))
+        .flatMap(file -> file.deltas().stream())
+        .toList();
+  }
+
+  /** Of an edited file on the new side, by the name that its deltas have. */
+  public List<String> newLines(String name) {
+    return files.stream()
+        .filter(file -> file.name().equals(name))
+        .findFirst()
+        .map(FileEdit::newLines)
+        .orElse(List.of());
+  }
+
+  /**
    * Makes a copy of the new side have these deltas undone and no others. Gives the files that it
    * had to change.
    */
@@ -160,7 +178,7 @@ public final class Edits {
     Path folder = job.workspace().newPath("patch");
     boolean isUtf8 = true;
     for (FileEdit file : files) {
-      if (!Collections.disjoint(file.deltas(), undone)) {
+      if (undone.stream().anyMatch(delta -> delta.name().equals(file.name()))) {
         file.without(Set.of()).forEach((path, state) -> state.writeTo(folder.resolve("a"), path));
         file.without(undone).forEach((path, state) -> state.writeTo(folder.resolve("b"), path));
         isUtf8 &=

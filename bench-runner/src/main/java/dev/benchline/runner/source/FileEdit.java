@@ -9,6 +9,7 @@ import com.google.common.collect.Range;
 import com.google.common.collect.Streams;
 import dev.benchline.core.pair.Delta;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +25,7 @@ import java.util.stream.Stream;
 final class FileEdit {
   private final Path from;
   private final Path to;
+  private final String name;
   private final FileState before;
   private final FileState after;
   private final Map<Delta, Span> hunks = new LinkedHashMap<>();
@@ -35,6 +37,7 @@ final class FileEdit {
   FileEdit(Path from, Path to, String name, FileState before, FileState after, List<Span> spans) {
     this.from = from;
     this.to = to;
+    this.name = name;
     this.before = before;
     this.after = after;
     List<String> was = before.lines();
@@ -110,24 +113,61 @@ final class FileEdit {
     return Stream.concat(whole.stream(), hunks.keySet().stream()).toList();
   }
 
+  String name() {
+    return name;
+  }
+
+  /** On the new side, from the top. */
+  Path path() {
+    return to;
+  }
+
+  List<String> newLines() {
+    return readable(after.lines());
+  }
+
+  boolean isGone() {
+    return !after.exists();
+  }
+
   /** What is at each of its paths on the new side, once these deltas are undone. */
   Map<Path, FileState> without(Set<Delta> undone) {
     boolean isBack = whole.filter(undone::contains).isPresent();
     FileState state = isBack ? before : after;
     Map<Path, FileState> states =
         new HashMap<>(Maps.toMap(List.of(from, to), unused -> FileState.ABSENT));
+    List<Span> spans = spansOf(undone);
     states.put(
         isBack ? from : to,
-        hunks.isEmpty() ? state : new FileState(state.kind(), textWithout(undone)));
+        hunks.isEmpty() && spans.isEmpty()
+            ? state
+            : new FileState(state.kind(), textWithout(spans)));
     return states;
   }
 
-  private String textWithout(Set<Delta> undone) {
+  /** In the order of the text. An edit of this file that is none of its deltas is a part of one. */
+  private List<Span> spansOf(Set<Delta> undone) {
+    return undone.stream()
+        .filter(delta -> delta.kind() == Delta.Kind.EDIT && delta.name().equals(name))
+        .filter(delta -> hunks.containsKey(delta) || !whole.equals(Optional.of(delta)))
+        .map(
+            delta ->
+                hunks.getOrDefault(
+                    delta,
+                    new Span(
+                        Range.closedOpen(0, 0),
+                        Range.closedOpen(
+                            delta.line() - 1, delta.line() - 1 + delta.after().size()))))
+        .sorted(Comparator.comparing(span -> span.after.lowerEndpoint()))
+        .toList();
+  }
+
+  private String textWithout(List<Span> spans) {
     List<String> was = before.lines();
     List<String> is = after.lines();
     StringBuilder text = new StringBuilder();
     int next = 0;
-    for (Span span : Maps.filterKeys(hunks, undone::contains).values()) {
+    for (Span span : spans) {
       is.subList(next, span.after.lowerEndpoint()).forEach(text::append);
       slice(was, span.before).forEach(text::append);
       next = span.after.upperEndpoint();

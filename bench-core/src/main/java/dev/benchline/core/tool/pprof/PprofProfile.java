@@ -6,13 +6,16 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.WireFormat;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.Internal;
 import dev.benchline.core.Words;
 import dev.benchline.core.plugin.InputFile;
 import dev.benchline.core.profile.Profile;
 import dev.benchline.core.profile.ProfileFormat;
+import dev.benchline.core.stack.Frame;
 import dev.benchline.core.stack.StackTotals;
 import io.opentelemetry.proto.profiles.v1experimental.Function;
 import io.opentelemetry.proto.profiles.v1experimental.Location;
@@ -94,6 +97,50 @@ public final class PprofProfile implements ProfileFormat {
           sample.getValue(time) * requireNonNull(NANOS.get(units.get(time))));
     }
     return totals.profile(file).build();
+  }
+
+  /** Reads a heap profile of Go. The outermost of a stack's frames comes first. */
+  @Internal
+  public static void forEachAllocation(InputFile file, AllocationVisitor visitor) {
+    try (InputStream in = file.open()) {
+      ProfileOrBuilder profile =
+          io.opentelemetry.proto.profiles.v1experimental.Profile.parseFrom(in);
+      List<String> types =
+          profile.getSampleTypeList().stream()
+              .map(type -> profile.getStringTable((int) type.getType()))
+              .toList();
+      Map<Long, Function> functions = Maps.uniqueIndex(profile.getFunctionList(), Function::getId);
+      Map<Long, Location> locations = Maps.uniqueIndex(profile.getLocationList(), Location::getId);
+      for (Sample sample : profile.getSampleList()) {
+        List<Frame> stack =
+            sample.getLocationIndexList().stream()
+                .flatMap(id -> requireNonNull(locations.get(id)).getLineList().stream())
+                .map(
+                    line -> {
+                      Function function = requireNonNull(functions.get(line.getFunctionIndex()));
+                      return new Frame(
+                          profile.getStringTable((int) function.getName()),
+                          "",
+                          profile.getStringTable((int) function.getFilename()),
+                          (int) line.getLine(),
+                          false,
+                          true);
+                    })
+                .toList();
+        visitor.visit(
+            Lists.reverse(stack),
+            sample.getValue(types.indexOf("alloc_objects")),
+            sample.getValue(types.indexOf("alloc_space")));
+      }
+    } catch (IOException | IndexOutOfBoundsException e) {
+      throw new BenchlineException(file.path() + ": not a whole heap profile", e);
+    }
+  }
+
+  /** Takes the allocations of one call stack. */
+  @Internal
+  public interface AllocationVisitor {
+    void visit(List<Frame> stack, long count, long bytes);
   }
 
   /** The inlined functions come first. */

@@ -49,6 +49,11 @@ record PrintedText(String stream, String content) implements Output {
   }
 
   @Override
+  public boolean isEmpty() {
+    return content.isBlank();
+  }
+
+  @Override
   public Basis basis() {
     return Basis.PRINTED;
   }

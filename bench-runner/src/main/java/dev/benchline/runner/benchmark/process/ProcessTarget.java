@@ -55,6 +55,11 @@ record ProcessTarget(ProcessBenchmark command) implements ProfilingTarget {
   }
 
   @Override
+  public double callNanos() {
+    return command.latestNanos;
+  }
+
+  @Override
   public Sources sources() {
     return command.sources();
   }

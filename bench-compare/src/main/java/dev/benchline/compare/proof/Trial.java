@@ -1,0 +1,31 @@
+package dev.benchline.compare.proof;
+
+import com.google.common.base.Ascii;
+import dev.benchline.core.result.JsonNumber;
+import java.util.regex.Pattern;
+
+/**
+ * What one build with some deltas undone showed.
+ *
+ * @param ratio roughly its figure over the base's; NaN if it failed
+ * @param errors what the build or the run said, if it failed
+ */
+record Trial(Recovery recovery, @JsonNumber double ratio, String errors) {
+  static Trial failed(String errors) {
+    return new Trial(Recovery.UNKNOWN, Double.NaN, errors);
+  }
+
+  /** The line that says most about why it failed. */
+  String gist() {
+    return Ascii.truncate(
+        errors
+            .lines()
+            .filter(Pattern.compile("(?i)error\\b|\\.go:\\d+:|undefined").asPredicate())
+            .findFirst()
+            .or(() -> errors.lines().findFirst())
+            .orElse("")
+            .strip(),
+        200,
+        "…");
+  }
+}
