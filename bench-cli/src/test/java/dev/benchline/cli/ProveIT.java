@@ -91,8 +91,7 @@ class ProveIT {
     for (String command :
         List.of("show .git/ab.json", "show .git/ab.json --format html", "comment .git/ab.json")) {
       assertThat(project.cli.run(0, command).stdout())
-          .contains(
-              "9 reverted, it is", "+ static const volatile int second_rounds = 40;");
+          .contains("9 reverted, it is", "+ static const volatile int second_rounds = 40;");
     }
     project
         .write(".git/undo.patch", row.at("/proof/patch").asText())

@@ -6,6 +6,7 @@ import com.google.inject.multibindings.MapBinder;
 import dev.benchline.compare.pass.CaptureChanges;
 import dev.benchline.core.Internal;
 import dev.benchline.core.capture.CompilerCapture;
+import dev.benchline.core.result.Series;
 import dev.benchline.core.stack.Frame;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +47,7 @@ public final class BuiltInFinders extends AbstractModule {
         .addBinding("the allocations")
         .toInstance(inProfile((sides, time) -> new AllocationFindings(time).all()));
     finders.addBinding("the mechanism").toInstance(BuiltInFinders::mechanism);
+    finders.addBinding("the launches").toInstance(BuiltInFinders::launches);
     finders.addBinding("the IR").toInstance(BuiltInFinders::passes);
     finders.addBinding("the pass timings").toInstance(BuiltInFinders::passTimes);
     finders
@@ -106,6 +108,18 @@ public final class BuiltInFinders extends AbstractModule {
                 .time()
                 .map(time -> finder.apply(regression.sides(), time))
                 .orElse(List.of());
+  }
+
+  /** A host's time that the device's accounts for is not explained at all. */
+  private static List<Finding> launches(Regression regression) {
+    return regression.row().series().metric().equals(Series.HOST_TIME)
+        ? List.of(
+            new Finding(
+                Finding.Rank.PART_OF_FIGURE,
+                Evidence.Kind.LAUNCH,
+                Series.HOST_TIME,
+                "That is launch overhead: the device's own time does not account for it."))
+        : List.of();
   }
 
   private static List<Finding> kernels(Regression regression) {

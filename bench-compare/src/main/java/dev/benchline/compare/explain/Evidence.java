@@ -28,7 +28,8 @@ public record Evidence(
     BRANCH,
     SUBNORMAL,
     LAYOUT,
-    ALLOCATION;
+    ALLOCATION,
+    LAUNCH;
 
     @Override
     public String toString() {

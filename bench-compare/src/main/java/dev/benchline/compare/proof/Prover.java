@@ -38,6 +38,7 @@ public record Prover(@Nullable Duration budget, Progress progress) {
     List<Comparison> regressions =
         result.comparisons().rows().stream()
             .filter(row -> row.isConfirmedRegression() && wanted.test(row.series()))
+            .filter(row -> !row.has(Fact.FOLLOWS_DEVICE))
             .toList();
     Map<Series, ProofSearch> searches = new LinkedHashMap<>();
     Map<Set<Delta>, ProofSearch> firstOfCause = new LinkedHashMap<>();

@@ -2,17 +2,22 @@ package dev.benchline.compare.proof;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchline.compare.paired.ChangeTest;
 import dev.benchline.compare.paired.Interval;
+import dev.benchline.compare.paired.RandomOrderTest;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.core.pair.Experiment;
+import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.PairedSample;
 import dev.benchline.core.pair.StoppingRule;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -131,6 +136,38 @@ final class TrialComparison implements AutoCloseable {
     }
     if (lacksMetric.get()) {
       throw new Failed("it has no " + row.series().metric());
+    }
+  }
+
+  /**
+   * Tests a timing by runs in a random order, for as long as they keep the sides apart. Any pairs
+   * come after that.
+   */
+  void sampleApart(ChangeTest test, Runnable betweenRuns) throws Failed {
+    if (row.series().isTime()
+        && test.isWorthTryingApart(lost(row))
+        && benchmark.sampleInRandomOrder(RandomOrderTest.RUNS)) {
+      Set<Boolean> clocks = new HashSet<>();
+      try {
+        benchmark.sample(
+            (sample, spent) -> {
+              betweenRuns.run();
+              clocks.add(sample.waitedShare().isPresent());
+              Pair runs = sample.timing();
+              if (!sample.inRandomOrder() || clocks.size() > 1) {
+                return true;
+              }
+              test.addApart(
+                  Math.max(1, runs.base().median()),
+                  Math.max(1, runs.head().median()),
+                  runs.logRatio());
+              return !test.wantsRunsApart();
+            });
+      } catch (PairedBenchmark.SideFailed e) {
+        throw new Failed(e.outcome().message());
+      } finally {
+        benchmark.sampleInPairs();
+      }
     }
   }
 

@@ -4,9 +4,8 @@ import com.google.common.base.Stopwatch;
 import com.google.common.base.Ticker;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Doubles;
+import dev.benchline.compare.paired.ChangeTest;
 import dev.benchline.compare.paired.Interval;
-import dev.benchline.compare.paired.PairedRule;
-import dev.benchline.compare.paired.PairedTest;
 import dev.benchline.compare.verdict.Change;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.compare.verdict.Verdict;
@@ -176,43 +175,51 @@ final class TrialRunner {
     Experiment.TrialBuild trial = undo(deltas, true);
     try (TrialComparison againstNew = TrialComparison.of(row, trial, true, resultsDiffer)) {
       List<Double> gains = new ArrayList<>();
-      return isGain(againstNew, gains)
-          ? Optional.of(size(againstNew, gains, trial)).filter(found -> found.low > LEAST_PROVED)
+      ChangeTest test = new ChangeTest(Math.expm1(Math.min(0.01, TrialComparison.lost(row) / 2)));
+      return isGain(againstNew, test, gains)
+          ? Optional.of(size(againstNew, test.intervalOfTimesApart(), gains, trial))
+              .filter(found -> found.low > LEAST_PROVED)
           : Optional.empty();
     } catch (TrialComparison.Failed e) {
       return Optional.empty();
     }
   }
 
-  private boolean isGain(TrialComparison comparison, List<Double> gains)
+  private boolean isGain(TrialComparison comparison, ChangeTest test, List<Double> gains)
       throws TrialComparison.Failed {
     if (comparison.exact().isPresent()) {
       return comparison.exact().get().estimate() > 0;
     }
-    PairedTest test =
-        new PairedTest(
-            PairedRule.DEFAULT.withThreshold(
-                Math.expm1(Math.min(0.01, TrialComparison.lost(row) / 2))));
-    sample(
-        comparison,
-        gains,
-        (gain, spent) -> {
-          test.add(gain);
-          return test.isDecided();
-        });
+    comparison.sampleApart(test, this::requireTime);
+    if (!test.isDecided()) {
+      sample(
+          comparison,
+          gains,
+          (gain, spent) -> {
+            test.addPair(gain);
+            return test.isDecided();
+          });
+    }
     return test.decision().verdict() == Verdict.REGRESSED;
   }
 
-  /** What was lost is measured anew too, as the gain and the rest together. */
+  /**
+   * What was lost is measured anew too, as the gain and the rest together. Runs that were {@code
+   * apart} serve for the first look.
+   */
   private Confirmed size(
-      TrialComparison againstNew, List<Double> gains, Experiment.TrialBuild trial)
+      TrialComparison againstNew,
+      Optional<Interval> apart,
+      List<Double> gains,
+      Experiment.TrialBuild trial)
       throws TrialComparison.Failed {
     try (TrialComparison againstBase = TrialComparison.of(row, trial, false, resultsDiffer)) {
       List<Double> rests = new ArrayList<>();
       Stopwatch spent = Stopwatch.createStarted(ticker);
       for (int pairs : SHARE_LOOKS) {
-        Confirmed found =
-            confirmed(interval(againstNew, gains, pairs), interval(againstBase, rests, pairs));
+        Interval gain =
+            apart.isPresent() && rests.isEmpty() ? apart.get() : interval(againstNew, gains, pairs);
+        Confirmed found = confirmed(gain, interval(againstBase, rests, pairs));
         boolean isDecided = found.low > LEAST_PROVED || found.high < LEAST_PROVED;
         if (pairs == Collections.max(SHARE_LOOKS)
             || (isDecided

@@ -230,7 +230,12 @@ final class GoogleBenchmarkTarget implements PacedSet {
             (tool, wanted) ->
                 Math.max(
                     1,
-                    run(benchmark, forTime(SIMULATED_NANOS), 1, rounds.apply(tool)).iterations)));
+                    run(
+                            benchmark,
+                            forTime(wanted == 1 ? 1 : SIMULATED_NANOS),
+                            1,
+                            rounds.apply(tool))
+                        .iterations)));
   }
 
   @Override
