@@ -21,6 +21,10 @@
       <artifactId>bench-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-toml</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.benchline</groupId>
       <artifactId>bench-core</artifactId>
       <type>test-jar</type>

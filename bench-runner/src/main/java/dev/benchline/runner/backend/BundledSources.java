@@ -48,6 +48,11 @@ public final class BundledSources {
           "benchline_iree.py",
           "benchline_imports.py",
           "benchline_pytest.py",
+          "benchline_collect.py",
+          "benchline_fixture.py",
+          "benchline_session.py",
+          "benchline_stacks.py",
+          "benchline_wheel.py",
           "sitecustomize.py");
 
   private static final Pattern OWN_HEADER = Pattern.compile("(?m)^#include \"(.+)\"");

@@ -28,6 +28,11 @@ public interface Benchmark {
   /** Whether it belongs to the program, command, harness or set of benchmarks of this name. */
   boolean isPartOf(String name);
 
+  /** Whether one timing belongs to a part, such as a file, that can fail without the others. */
+  default boolean isInPart(Series timing, String name) {
+    return false;
+  }
+
   /** Its timings. A command that times itself runs once to tell. */
   List<Series> timings();
 

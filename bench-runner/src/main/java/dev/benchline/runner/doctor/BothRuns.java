@@ -27,6 +27,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -68,7 +69,8 @@ public record BothRuns(Run benchline, List<OwnRun> own) {
     Path results = job.workspace().newPath("own-results");
     try {
       List<OwnRun> runs = new ArrayList<>();
-      for (OwnCommand command : build.ownCommands(Files.createDirectories(results))) {
+      for (OwnCommand command :
+          new LinkedHashSet<>(build.ownCommands(Files.createDirectories(results)))) {
         runs.add(run(command, suite, job));
       }
       return runs.isEmpty()

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -32,6 +33,12 @@ public interface BenchmarkSet {
   @Internal
   default String part() {
     return name();
+  }
+
+  /** Whether one of its benchmarks lies in a part that can fail by itself, such as a file. */
+  @Internal
+  default boolean isInPart(Series benchmark, String part) {
+    return false;
   }
 
   /** The timing of each benchmark, named as in the harness's own results files. */
@@ -51,6 +58,24 @@ public interface BenchmarkSet {
    */
   default int turns() {
     return 1;
+  }
+
+  /** The Python server that it asks, if the two sides' may be forks of one parent. */
+  @Internal
+  default Optional<Command> server() {
+    return Optional.empty();
+  }
+
+  /** Exactly how many turns a benchmark gets, up to {@link #turns}; empty to go by the time. */
+  @Internal
+  default OptionalInt turnsAt(Pace pace) {
+    return OptionalInt.empty();
+  }
+
+  /** What a reader should know of the samples so far. */
+  @Internal
+  default List<String> notes() {
+    return List.of();
   }
 
   /**
@@ -90,7 +115,7 @@ public interface BenchmarkSet {
    * for all. {@code results} is a path that nothing has yet.
    */
   @Internal
-  default Optional<OwnCommand> ownCommand(Path results) {
+  default Optional<OwnCommand> ownCommand(Path results) throws BenchmarkFailure {
     return Optional.empty();
   }
 

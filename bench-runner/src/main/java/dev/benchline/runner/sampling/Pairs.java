@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Matches up the benchmarks of two sides. */
@@ -37,7 +38,20 @@ public final class Pairs {
           Optional.ofNullable(before.remove(own.id()))
               .or(() -> standIn(own, brokenBefore))
               .orElse(null);
-      pairs.addAll(of(other, own, job));
+      // What lies in a part that is broken on the other side is neither added nor removed.
+      pairs.addAll(
+          of(
+              other,
+              own,
+              (side, timing) ->
+                  (side.equals(own) ? brokenBefore : brokenAfter)
+                      .stream().noneMatch(part -> isIn(part, side, timing)),
+              job));
+      for (Benchmark part : brokenBefore) {
+        if (own.timings().stream().anyMatch(one -> isIn(part, own, one))) {
+          pairs.addAll(of(part, own, (side, timing) -> isIn(part, side, timing), job));
+        }
+      }
     }
     for (Benchmark gone : before.values()) {
       if (standIn(gone, brokenAfter).isEmpty()
@@ -65,10 +79,22 @@ public final class Pairs {
     return new PairSampler(base, head, job).add(onBase, onHead);
   }
 
+  private static boolean isIn(Benchmark broken, Benchmark side, Series timing) {
+    return side.isInPart(timing, broken.brokenPart().orElseThrow());
+  }
+
   private static List<PairedBenchmark> of(
       @Nullable Benchmark base, @Nullable Benchmark head, JobContext job) {
-    Map<String, Series> before = byLabel(base);
-    Map<String, Series> after = byLabel(head);
+    return of(base, head, (side, timing) -> true, job);
+  }
+
+  private static List<PairedBenchmark> of(
+      @Nullable Benchmark base,
+      @Nullable Benchmark head,
+      BiPredicate<Benchmark, Series> wanted,
+      JobContext job) {
+    Map<String, Series> before = byLabel(base, wanted);
+    Map<String, Series> after = byLabel(head, wanted);
     boolean isBaseBroken = base != null && base.brokenPart().isPresent();
     Set<String> labels =
         head != null && (isBaseBroken || head.brokenPart().isPresent())
@@ -85,10 +111,13 @@ public final class Pairs {
   }
 
   /** The paired rule judges times, so a figure such as a rate has pairs only beside one. */
-  private static Map<String, Series> byLabel(@Nullable Benchmark side) {
+  private static Map<String, Series> byLabel(
+      @Nullable Benchmark side, BiPredicate<Benchmark, Series> wanted) {
     return side == null
         ? Map.of()
-        : Maps.uniqueIndex(Collections2.filter(side.timings(), Pairs::isPairable), Series::label);
+        : Maps.uniqueIndex(
+            Collections2.filter(side.timings(), one -> isPairable(one) && wanted.test(side, one)),
+            Series::label);
   }
 
   public static boolean isPairable(Series timing) {

@@ -91,8 +91,17 @@ public final class ProjectFiles {
               .flatMap(path -> Stream.ofNullable(path.getParent()))
               .collect(toSet());
       // git also lists a folder that is not ignored itself, if all that is in it is.
+      // An environment may ignore itself in that way, and is one thing all the same.
       ignoredHere.stream()
           .filter(path -> !parents.contains(path) && !isNeverTaken(path))
+          .map(
+              path ->
+                  IgnoredFiles.withParents(path)
+                      .skip(1)
+                      .limit(1)
+                      .filter(parent -> FileKinds.isEnvironment(top.resolve(parent)))
+                      .findFirst()
+                      .orElse(path))
           .forEach(this::setAside);
       list(repository, "--others", "--directory", "--no-empty-directory")
           .forEach(this::addUntracked);

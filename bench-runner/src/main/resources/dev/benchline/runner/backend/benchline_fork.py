@@ -14,6 +14,7 @@ import importlib
 import marshal
 import mmap
 import os
+import select
 import signal
 import socket
 import struct
@@ -39,8 +40,12 @@ def is_own_user(connection: socket.socket) -> bool:
     return bool(struct.unpack("3i", peer)[1] == os.getuid())
 
 
+def server_of(runtime: str) -> str:
+    return "benchline_session" if runtime == "session" else "benchline_server"
+
+
 def exec_fresh_server(words: list[str]) -> NoReturn:
-    server = os.path.join(os.path.dirname(__file__), "benchline_server.py")
+    server = os.path.join(os.path.dirname(__file__), f"{server_of(words[0])}.py")
     os.execv(sys.executable, [sys.executable, "-B", server, *words])
 
 
@@ -172,7 +177,7 @@ def serve(folder: str, streams: list[int], request: Any) -> NoReturn:
         # The side has its own copy of what the parent imported.
         stop_forking(folder, words)
     _padding = shuffle_memory()
-    importlib.import_module("benchline_server").main(
+    importlib.import_module(server_of(words[0])).main(
         words,
         functools.partial(restarting_if_variables_change, folder, words),
         functools.partial(list_imports, folder, set(sys.modules)),
@@ -223,14 +228,26 @@ def preload_listed_imports(folder: str) -> None:
         os.remove(f"{folder}/imports")
 
 
-def run_parent(folder: str, name: str, device: str) -> None:
+def renew_parent(listener: socket.socket, words: list[str]) -> NoReturn:
+    """It waits for the next request, so that its start disturbs no measurement."""
+    select.select([listener], [], [])
+    listener.set_inheritable(True)
+    os.execv(sys.executable, [sys.executable, "-B", __file__, *words, str(listener.fileno())])
+
+
+def run_parent(folder: str, name: str, device: str, inherited: str = "") -> None:
     runtime = importlib.import_module(f"benchline_{name}")
-    importlib.import_module("benchline_server")
-    importlib.import_module("benchline_protocol")
-    listener = socket.create_server(address(folder), family=socket.AF_UNIX)
-    print("%%% OK", flush=True)
-    os.dup2(2, 1)
-    while True:
+    if server_of(name) == "benchline_server":
+        importlib.import_module("benchline_server")
+        importlib.import_module("benchline_protocol")
+    if inherited:
+        listener = socket.socket(fileno=int(inherited))
+        listener.set_inheritable(False)
+    else:
+        listener = socket.create_server(address(folder), family=socket.AF_UNIX)
+        print("%%% OK", flush=True)
+        os.dup2(2, 1)
+    for _ in range(getattr(runtime, "FORKS_PER_PARENT", sys.maxsize)):
         connection = listener.accept()[0]
         with connection:
             if is_own_user(connection):
@@ -243,6 +260,7 @@ def run_parent(folder: str, name: str, device: str) -> None:
                 in_fork(functools.partial(supervise, connection, folder, streams, request))
                 for stream in streams:
                     os.close(stream)
+    renew_parent(listener, ["--parent", folder, name, device])
 
 
 def reap() -> None:

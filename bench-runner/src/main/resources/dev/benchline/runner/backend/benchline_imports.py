@@ -2,8 +2,9 @@
 
 BENCHLINE_SIDE holds the side's files, and BENCHLINE_ORIGIN is the user's working tree, to which
 PYTHONPATH or an editable install may point. In a private view they are the same folder.
-BENCHLINE_MODULES lists the folders whose packages win over installed ones. Every timed Python
-command loads this, so it imports very little.
+BENCHLINE_MODULES lists the folders whose packages win over installed ones. BENCHLINE_PACKAGES
+lists NAME=FOLDER for those that the side has built. Every timed Python command loads this, so it
+imports very little.
 """
 
 from __future__ import annotations
@@ -22,6 +23,11 @@ SIDE = os.environ.get("BENCHLINE_SIDE", "")
 ORIGIN = os.environ.get("BENCHLINE_ORIGIN", "")
 BUILD = os.environ.get("BENCHLINE_BUILD", "")
 FOLDERS = os.environ.get("BENCHLINE_MODULES", "").split(os.pathsep)
+PACKAGES = dict(
+    entry.split("=", 1)
+    for entry in os.environ.get("BENCHLINE_PACKAGES", "").split(os.pathsep)
+    if entry
+)
 VIEW_MADE = float(os.environ.get("BENCHLINE_VIEW_MADE", "inf")) / 1000
 # Where compilers write modules of their own.
 GENERATED = [os.environ.get(name, "") for name in ("BENCHLINE_OWN", "TORCHINDUCTOR_CACHE_DIR")]
@@ -112,6 +118,11 @@ class SideFinder:
     ) -> ModuleSpec | None:
         if name.partition(".")[0] in STANDARD:
             return None
+        if name.partition(".")[0] in PACKAGES:
+            # The finder of an editable install would give what the user has built.
+            built = PathFinder.find_spec(name, [PACKAGES[name]] if path is None else path)
+            if built is not None and built.has_location:
+                return built
         others = [
             finder
             for finder in sys.meta_path

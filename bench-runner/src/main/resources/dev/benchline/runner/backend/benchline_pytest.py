@@ -1,48 +1,65 @@
-"""A plug-in of pytest that measures one benchmark at a time, when Benchline asks for it.
+"""A plug-in of pytest that runs one benchmark at a time, when Benchline asks for it.
 
-It reads "list", "measure NAME ITERATIONS PROCESSOR" or "profile NAME NANOSECONDS" on each line, and
-answers in JSON. The name is in hexadecimal, 0 iterations asks for a number to be found, and
-processor -1 is any. The fixture is pytest-benchmark's own, with a short loop in place of its
-calibration and statistics.
+With --benchline-list it prints what was collected, and ends. Otherwise it reads a request on each
+line, and answers in JSON. A name is in hexadecimal.
+
+start
+    Is answered once the tests have been collected.
+measure NAME ITERATIONS COLD_CALLS PROCESSOR
+    One sample. 0 iterations asks for both numbers to be found, and processor -1 is any. The test
+    then waits inside its fixture, so that further samples of it need no further set-up.
+finish NAME
+    Lets the waiting test end, and tells whether it passed.
+profile NAME NANOSECONDS COLD_CALLS
 """
 
 from __future__ import annotations
 
-import gc
 import json
+import math
+import operator
 import os
 import resource
-import signal
+import sys
 import time
-from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from itertools import repeat
-from types import FrameType
-from typing import Any
+from collections.abc import Callable, Generator
+from contextlib import suppress
+from typing import Any, NamedTuple
 
+import benchline_fixture
 import pytest
-import pytest_benchmark.utils
-from _pytest.runner import runtestprotocol
+from benchline_collect import Collection, is_benchmark
+from benchline_fixture import Calls, now
+from benchline_stacks import StackSampler
 
-# The tag of pytest-benchmark comes from "git describe --dirty", which reads every changed file.
-pytest_benchmark.utils.get_tag = lambda *_: "benchline"
-
-LOOP_NANOS = 150_000
-FIRST_LOOPS = 10
-LATER_LOOPS = 2
-SAMPLE_NANOS = 15_000_000
-LONG_CALL_NANOS = 250_000_000
-SAMPLING_SECONDS = 0.0005
+LOOPS = 2
+LONG_LOOP_SECONDS = 0.002
+SCHEDULER = "/proc/thread-self/schedstat"
+SAMPLE_SECONDS = 0.001
 
 # Whatever the tests print or read must stay out of the conversation.
 REQUESTS = os.fdopen(os.dup(0))
 ANSWERS = os.fdopen(os.dup(1), "w")
-os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+os.dup2(os.open(os.devnull, os.O_RDWR), 0)
 os.dup2(2, 1)
 
-collection_errors: dict[str, str] = {}
-warm: set[str] = set()
+collection = Collection()
+added_options: list[str] = []
+reports: list[pytest.TestReport] = []
+
+
+class Request(NamedTuple):
+    command: str
+    name: str
+    numbers: list[int]
+
+
+def reply(*answer: dict[str, Any]) -> Request:
+    """Gives the next request, which is "quit" once there are no more."""
+    ANSWERS.write("".join(json.dumps(one) + "\n" for one in answer) + "%%% OK\n")
+    ANSWERS.flush()
+    command, *words = REQUESTS.readline().split() or ["quit"]
+    return Request(command, bytes.fromhex("".join(words[:1])).decode(), list(map(int, words[1:])))
 
 
 def other_cpu_seconds() -> float:
@@ -51,193 +68,166 @@ def other_cpu_seconds() -> float:
     return time.process_time() - time.thread_time() + children.ru_utime + children.ru_stime
 
 
-class Sample:
-    def __init__(self, iterations: int, processor: int, collects: bool, loops: int) -> None:
-        self.loops = loops
-        self.iterations = iterations
-        self.processor = processor
-        self.collects = collects
-        self.nanos: list[float] = []
-        self.parallel = False
+class Waiting(NamedTuple):
+    """How long this thread has waited for a processor, at one moment."""
 
-    @contextmanager
-    def measuring(self) -> Iterator[None]:
-        allowed = os.sched_getaffinity(0)
-        if self.processor >= 0:
-            os.sched_setaffinity(0, {self.processor})
-        collected = gc.isenabled()
-        if not self.collects:
-            gc.disable()
-        start, others, own = (
-            time.perf_counter(),
-            other_cpu_seconds(),
-            time.thread_time(),
-        )
+    wall: float
+    running: float
+    waiting: float
+
+    @staticmethod
+    def now() -> Waiting:
         try:
-            yield
-        finally:
-            spent = time.perf_counter() - start
-            waited = time.thread_time() - own < 0.1 * spent
-            self.parallel = waited or other_cpu_seconds() - others > 0.05 * spent
-            os.sched_setaffinity(0, allowed)
-            if collected:
-                gc.enable()
+            with open(SCHEDULER, "rb", buffering=0) as counts:
+                waiting = int(counts.read(100).split()[1]) / 1e9
+        except OSError:
+            waiting = math.nan
+        return Waiting(now(), time.thread_time(), waiting)
 
-    def call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        def loop(count: int) -> int:
-            start = time.perf_counter_ns()
-            for _ in repeat(None, count):
-                function(*args, **kwargs)
-            return time.perf_counter_ns() - start
-
-        with self.measuring():
-            start = time.perf_counter_ns()
-            result = function(*args, **kwargs)
-            first = time.perf_counter_ns() - start
-            if first > LONG_CALL_NANOS:
-                self.iterations, self.nanos = 1, [first]
-                return result
-            if self.iterations == 0:
-                self.iterations = 1
-                while loop(self.iterations) < LOOP_NANOS:
-                    self.iterations *= 2
-            while self.wants_more(self.iterations, self.loops):
-                self.nanos.append(loop(self.iterations) / self.iterations)
-        return result
-
-    def pedantic(
-        self,
-        target: Callable[..., Any],
-        args: Any = (),
-        kwargs: Any = None,
-        setup: Callable[[], Any] | None = None,
-        teardown: Callable[..., Any] | None = None,
-        rounds: int = 1,
-        warmup_rounds: int = 0,
-        iterations: int = 1,
-    ) -> Any:
-        """The author has said how often it may be called, so it is never called more often."""
-        result = None
-        with self.measuring():
-            for number in range(-min(warmup_rounds, 1), rounds):
-                given, named = (setup() if setup else None) or (args, kwargs or {})
-                start = time.perf_counter_ns()
-                for _ in repeat(None, iterations):
-                    result = target(*given, **named)
-                if number >= 0:
-                    self.nanos.append((time.perf_counter_ns() - start) / iterations)
-                if teardown:
-                    teardown(*given, **named)
-                if not self.wants_more(iterations, rounds):
-                    break
-        self.iterations = iterations
-        return result
-
-    def wants_more(self, iterations: int, most_loops: int) -> bool:
-        return len(self.nanos) < most_loops and sum(self.nanos) * iterations < SAMPLE_NANOS
+    def share_since(self, timed: float) -> float | None:
+        """None unless the timed part was all of that time, and it cannot have waited for itself."""
+        wall, running, waiting = map(operator.sub, Waiting.now(), self)
+        if not 0.98 * wall < timed <= wall or math.isnan(waiting):
+            return None
+        with suppress(OSError), open("/proc/thread-self/children", "rb") as children:
+            if len(os.listdir("/proc/self/task")) == 1 and not children.read():
+                return float(max(0, min(waiting, wall - running)) / wall)
+        return None
 
 
-def measure(item: pytest.Item, iterations: int, processor: int) -> dict[str, Any]:
-    from pytest_benchmark.fixture import BenchmarkFixture
+def sample(calls: Calls, iterations: int, cold_calls: int, processor: int) -> dict[str, Any]:
+    allowed, tracer = os.sched_getaffinity(0), sys.gettrace()
+    if processor >= 0:
+        os.sched_setaffinity(0, {processor})
+    sys.settrace(None)
+    try:
+        others, own, start = other_cpu_seconds(), time.thread_time(), now()
+        if not calls.made:
+            calls.first_call()
+        if not iterations:
+            cold_calls = calls.calibrate()
+        elif not calls.fixed:
+            calls.iterations = iterations
+        calls.warm_up(cold_calls)
+        seconds: list[float] = []
+        waits: list[float] = []
+        end = now() + SAMPLE_SECONDS
+        while calls.loops_left and len(seconds) < LOOPS and (not seconds or now() < end):
+            # A short loop is seldom interrupted.
+            is_long = calls.seconds[-1] * calls.iterations > LONG_LOOP_SECONDS
+            before = Waiting.now() if is_long else None
+            seconds.append(calls.loop())
+            share = before.share_since(seconds[-1] * calls.iterations) if before else None
+            if share is not None:
+                waits.append(seconds[-1] * share * 1e9)
+        spent = now() - start
+        waited = time.thread_time() - own < 0.1 * spent
+        parallel = waited or other_cpu_seconds() - others > 0.05 * spent
+        return {
+            # A test that has had all its rounds is not run again, since that would find it warm.
+            "nanos": [one * 1e9 for one in seconds or calls.seconds[-1:]],
+            "iterations": calls.iterations,
+            "coldCalls": cold_calls,
+            "parallel": parallel,
+            "waitNanos": [] if parallel or len(waits) < len(seconds) else waits,
+        }
+    finally:
+        sys.settrace(tracer)
+        os.sched_setaffinity(0, allowed)
 
-    marker = item.get_closest_marker("benchmark")
-    collects = not (marker and marker.kwargs.get("disable_gc"))
-    loops = LATER_LOOPS if item.nodeid in warm else FIRST_LOOPS
-    sample = Sample(iterations, processor, collects, loops)
-    for name, timer in (("__call__", sample.call), ("pedantic", sample.pedantic)):
-        setattr(BenchmarkFixture, name, staticmethod(timer))
+
+def run_test(item: pytest.Item, drive: Callable[[Calls], None]) -> dict[str, Any]:
+    """Empty if it passed."""
+    benchline_fixture.take_over(drive)
+    reports.clear()
     # With its parent as the next item, only the fixtures of the test itself are torn down.
-    for report in runtestprotocol(item, log=False, nextitem=item.parent):  # type: ignore[arg-type]
+    item.session._setupstate.teardown_exact(item.parent)  # type: ignore[arg-type]
+    item.ihook.pytest_runtest_protocol(item=item, nextitem=item.parent)
+    for report in reports:
         if report.failed:
             return {"failed": report.longreprtext}
         if report.skipped:
-            reason = (
-                report.longrepr[2] if isinstance(report.longrepr, tuple) else "it is marked xfail"
-            )
-            return {"skipped": reason, "iterations": 1}
-    warm.add(item.nodeid)
-    if not sample.nanos:
-        return {"skipped": "it does not call its benchmark fixture", "iterations": 1}
-    return {
-        "nanos": sample.nanos,
-        "iterations": sample.iterations,
-        "parallel": sample.parallel,
-    }
+            is_skip = isinstance(report.longrepr, tuple)
+            return {"skipped": report.longrepr[2] if is_skip else "it is marked xfail"}  # type: ignore[index]
+    return {}
 
 
-def profile(item: pytest.Item, nanos: int) -> dict[str, Any]:
-    """Signals wait for native code, so each stack is weighted by the time since the last one."""
-    stacks: Counter[tuple[tuple[str, str, int], ...]] = Counter()
-    latest = time.perf_counter()
+def measure(item: pytest.Item, request: Request) -> Request:
+    """Answers requests for as long as they are about this test, and gives the first that is not."""
 
-    def record_stack(_: int, frame: FrameType | None) -> None:
-        nonlocal latest
-        stack = []
-        while frame and frame.f_code.co_filename != __file__:
-            code = frame.f_code
-            name = getattr(code, "co_qualname", code.co_name)
-            stack.append((name, code.co_filename, frame.f_lineno or code.co_firstlineno))
-            frame = frame.f_back
-        if stack and frame and frame.f_code.co_name in ("loop", "call", "pedantic"):
-            stacks[tuple(reversed(stack))] += round((time.perf_counter() - latest) * 1e6)
-        latest = time.perf_counter()
+    def take_turns(calls: Calls) -> None:
+        nonlocal request
+        while request[:2] == ("measure", item.nodeid):
+            request = reply(sample(calls, *request.numbers))
+        if request.command == "finish":
+            calls.complete()
 
-    measure(item, 0, -1)
-    signal.signal(signal.SIGALRM, record_stack)
-    latest, end = time.perf_counter(), time.perf_counter_ns() + 10 * nanos
-    signal.setitimer(signal.ITIMER_REAL, SAMPLING_SECONDS, SAMPLING_SECONDS)
-    while sum(stacks.values()) * 1000 < nanos and time.perf_counter_ns() < end:
-        warm.discard(item.nodeid)
-        measure(item, 0, -1)
-    signal.setitimer(signal.ITIMER_REAL, 0)
-    return {
-        "stacks": [
-            {
-                "frames": [
-                    {"function": name, "file": file, "line": line} for name, file, line in stack
-                ],
-                "samples": micros / 1e6 / SAMPLING_SECONDS,
-            }
-            for stack, micros in stacks.items()
-        ]
-    }
+    outcome = run_test(item, take_turns)
+    if request[:2] == ("measure", item.nodeid):
+        return reply(outcome or {"skipped": "it does not call its benchmark fixture"})
+    return reply(outcome) if request.command == "finish" else request
 
 
-def pytest_collectreport(report: pytest.CollectReport) -> None:
-    if report.failed:
-        collection_errors[report.nodeid] = report.longreprtext
+def profile(item: pytest.Item, nanos: int, cold_calls: int) -> dict[str, Any]:
+    sampler = StackSampler(nanos / 1e9)
+
+    def drive(calls: Calls) -> None:
+        calls.warm_up(cold_calls)
+        sampler.sample(calls)
+
+    while not run_test(item, drive) and sampler.deadline and sampler.wants_more():
+        pass
+    return sampler.answer()
 
 
-def pytest_exception_interact(call: pytest.CallInfo[Any]) -> None:
-    """As an error of one file, an exit would make that file's tests seem to have been removed."""
-    if (
-        call.when == "collect"
-        and call.excinfo
-        and call.excinfo.errisinstance(pytest.exit.Exception)
-    ):
-        raise call.excinfo.value
+def serve(session: pytest.Session) -> None:
+    items = {item.nodeid: item for item in filter(is_benchmark, session.items)}
+    request = reply()
+    # Under --capture=no, a benchmark that prints would flood the error stream.
+    os.dup2(0, 1)
+    while request.command != "quit":
+        if request.command == "start":
+            request = reply({})
+        elif request.name not in items:
+            request = reply({"failed": "a later process lacks this test, so its name must vary"})
+        elif request.command == "profile":
+            request = reply(profile(items[request.name], *request.numbers))
+        else:
+            request = measure(items[request.name], request)
+    session._setupstate.teardown_exact(None)
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--benchline-list", action="store_true")
+    # The name of a saved run comes from "git describe --dirty", which reads every changed file.
+    import pytest_benchmark.utils
+
+    pytest_benchmark.utils.get_tag = lambda *_: "benchline"
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_load_initial_conftests(
+    early_config: pytest.Config, args: list[str]
+) -> Generator[None, None, None]:
+    """Workers switch pytest-benchmark off, and coverage slows the code down."""
+    for plugin, option in (("xdist", "-n0"), ("pytest_cov", "--no-cov")):
+        if early_config.pluginmanager.hasplugin(plugin):
+            added_options.append(option)
+    args.extend(added_options)
+    early_config.pluginmanager.register(collection)
+    yield
+
+
+def pytest_runtest_logreport(report: pytest.TestReport) -> None:
+    reports.append(report)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtestloop(session: pytest.Session) -> bool:
-    items = {
-        item.nodeid: item
-        for item in session.items
-        if "benchmark" in getattr(item, "fixturenames", ())
-    }
-    print("%%% OK", file=ANSWERS, flush=True)
-    for line in REQUESTS:
-        command, *words = line.split()
-        answer: dict[str, Any] = {"names": [*items, *collection_errors]}
-        if command != "list":
-            name = bytes.fromhex(words[0]).decode()
-            if name in items:
-                session._setupstate.teardown_exact(items[name].parent)  # type: ignore[arg-type]
-                numbers = map(int, words[1:])
-                answer = (measure if command == "measure" else profile)(items[name], *numbers)
-            else:
-                answer = {"failed": collection_errors.get(name, "a later process lacks this test")}
-        print(json.dumps(answer), "%%% OK", sep="\n", file=ANSWERS, flush=True)
-    session._setupstate.teardown_exact(None)
+    if session.config.getoption("benchline_list"):
+        listing = {**collection.listing(session), "options": added_options}
+        print(json.dumps(listing), file=ANSWERS, flush=True)
+    else:
+        serve(session)
     # Reports and the interpreter's own clean-up would only delay the next pair.
     os._exit(0)

@@ -34,14 +34,14 @@ public final class JmhResults implements Format<List<Run>> {
     ImportedRun figures = new ImportedRun(file, NAME);
     long room = MAX_SAMPLES;
     for (JsonFields entry : file.jsonList()) {
-      Map<String, String> parameters = new HashMap<>(entry.textMap("params"));
-      if (entry.has("threads") && entry.integer("threads") != 1) {
-        parameters.put("jmh.threads", Integer.toString(entry.integer("threads")));
-      }
       JsonFields primary = entry.object("primaryMetric");
       Scale scale = Scale.of(primary.text("scoreUnit"));
       figures.context("JDK", entry.text("jdkVersion", ""));
-      String dataset = (entry.text("mode") + " " + ImportedRun.dataset(parameters)).strip();
+      String dataset =
+          dataset(
+              entry.text("mode"),
+              entry.textMap("params"),
+              entry.has("threads") ? entry.integer("threads") : 1);
       Series series = ImportedRun.series(entry.text("benchmark"), dataset, scale.mainMetric());
       room -= metric(series, scale, primary, room, figures);
       for (String name :
@@ -66,6 +66,14 @@ public final class JmhResults implements Format<List<Run>> {
       }
     }
     return figures.asOneRun();
+  }
+
+  public static String dataset(String mode, Map<String, String> parameters, int threads) {
+    Map<String, String> all = new HashMap<>(parameters);
+    if (threads != 1) {
+      all.put("jmh.threads", Integer.toString(threads));
+    }
+    return (mode + " " + ImportedRun.dataset(all)).strip();
   }
 
   /**

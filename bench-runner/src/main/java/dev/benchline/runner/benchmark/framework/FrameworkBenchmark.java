@@ -13,12 +13,14 @@ import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Series;
 import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.benchmark.Benchmark;
 import dev.benchline.runner.benchmark.Instance;
 import dev.benchline.runner.benchmark.Placement;
 import dev.benchline.runner.benchmark.Result;
 import dev.benchline.runner.benchmark.Turns;
+import dev.benchline.runner.benchmark.server.Forks;
 import dev.benchline.runner.build.Attempt;
 import dev.benchline.runner.harness.BenchmarkSet;
 import dev.benchline.runner.harness.Pace;
@@ -33,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.OptionalInt;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -76,7 +79,20 @@ final class FrameworkBenchmark implements Benchmark {
 
   @Override
   public boolean isPartOf(String name) {
-    return name.equals(build.name()) || name.equals(set.name()) || name.equals(set.part());
+    return name.equals(build.name())
+        || name.equals(set.name())
+        || name.equals(set.part())
+        || timings.stream().anyMatch(timing -> isInPart(timing, name));
+  }
+
+  @Override
+  public boolean isInPart(Series timing, String name) {
+    return set.isInPart(own(timing), name);
+  }
+
+  @Override
+  public List<String> notes() {
+    return set.notes();
   }
 
   @Override
@@ -142,7 +158,19 @@ final class FrameworkBenchmark implements Benchmark {
       this.placement = placement;
       this.partner = partner;
       this.turnsPerRound = partner.equals(FrameworkBenchmark.this) ? 1 : set.turns();
-      this.round = build.round(placement);
+      this.round = newRound();
+    }
+
+    /** With a parent each, the sides would differ in the same way in every pair. */
+    private HarnessRound newRound() {
+      HarnessRound fresh = build.round(placement);
+      Optional<Command> parent = set.server().flatMap(Forks::parentOf);
+      if (!partner.equals(FrameworkBenchmark.this)
+          && parent.isPresent()
+          && parent.equals(partner.set.server().flatMap(Forks::parentOf))) {
+        fresh.shareParent();
+      }
+      return fresh;
     }
 
     @Override
@@ -156,14 +184,26 @@ final class FrameworkBenchmark implements Benchmark {
 
     @Override
     public Turns turns(Series timing) {
-      return new Turns(0, turnsPerRound, ENOUGH_TURNS);
+      OptionalInt exactly = agreedPace(timing).map(set::turnsAt).orElse(OptionalInt.empty());
+      return exactly.isPresent()
+          ? Turns.of(0, Math.min(exactly.getAsInt(), turnsPerRound))
+          : new Turns(0, turnsPerRound, ENOUGH_TURNS);
+    }
+
+    /** Empty until a side has found its own. */
+    private Optional<Pace> agreedPace(Series timing) {
+      List<Pace> known =
+          Stream.of(paces, partner.paces)
+              .flatMap(side -> Stream.ofNullable(side.get(timing.label())))
+              .toList();
+      return known.stream().findFirst().map(own -> own.beside(Iterables.getLast(known)));
     }
 
     @Override
     public List<Measurement> sample(Series timing) {
       if (taken.add(timing.label(), 1) == turnsPerRound) {
         round.close();
-        round = build.round(placement);
+        round = newRound();
         taken.clear();
         taken.add(timing.label());
       }
@@ -172,14 +212,8 @@ final class FrameworkBenchmark implements Benchmark {
     }
 
     private List<Measurement> measure(Series timing) throws BenchmarkFailure {
-      List<Pace> known =
-          Stream.of(paces, partner.paces)
-              .flatMap(side -> Stream.ofNullable(side.get(timing.label())))
-              .toList();
-      Pace pace =
-          known.isEmpty()
-              ? set.pace(own(timing), round)
-              : known.get(0).beside(Iterables.getLast(known));
+      Optional<Pace> known = agreedPace(timing);
+      Pace pace = known.isPresent() ? known.get() : set.pace(own(timing), round);
       List<Measurement> read =
           set.sample(own(timing), pace, round).stream()
               .sorted(comparing(one -> !one.series().isTime()))
@@ -214,7 +248,8 @@ final class FrameworkBenchmark implements Benchmark {
 
     @Override
     public Result result(List<Measurement> sampled) {
-      return new Result(sampled, !round.wasParallel(), List.of());
+      return new Result(sampled, !round.wasParallel(), List.of())
+          .withTiming(timing -> timing.withNotes(set.notes()));
     }
 
     @Override

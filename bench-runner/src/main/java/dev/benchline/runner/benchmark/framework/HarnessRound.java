@@ -8,6 +8,7 @@ import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.benchmark.Launcher;
 import dev.benchline.runner.benchmark.Placement;
+import dev.benchline.runner.benchmark.server.Forks;
 import dev.benchline.runner.build.JobContext;
 import dev.benchline.runner.build.Once;
 import dev.benchline.runner.exec.Excerpt;
@@ -32,6 +33,7 @@ final class HarnessRound implements Round, AutoCloseable {
   private final List<Path> paths = new ArrayList<>();
   private @Nullable Conversation conversation;
   private boolean parallel;
+  private boolean forks;
   private Launcher.@Nullable Timing latest;
   private UnaryOperator<Command> tool = Placement::padded;
 
@@ -76,6 +78,11 @@ final class HarnessRound implements Round, AutoCloseable {
     }
   }
 
+  /** Has its server be a fork of the parent that the other side's is too. */
+  void shareParent() {
+    forks = true;
+  }
+
   /** Has its later processes run under a tool. */
   @CanIgnoreReturnValue
   Round under(UnaryOperator<Command> other) {
@@ -105,7 +112,7 @@ final class HarnessRound implements Round, AutoCloseable {
   public List<String> ask(Command server, List<String> words) throws BenchmarkFailure {
     conversation =
         conversation == null
-            ? new Conversation(Placement.padded(server), limit, job)
+            ? new Conversation(Placement.padded(forks ? Forks.of(server, job) : server), limit, job)
             : conversation;
     try {
       return conversation.ask(words);

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
  * Starts a Python server as a fork of a parent that has imported its framework. {@code
  * benchline_fork.py} does the work.
  */
-final class Forks {
+public final class Forks {
   private static final Duration STARTING = Duration.ofMinutes(10);
   private static final int SCRIPT = 2;
 
@@ -32,7 +32,8 @@ final class Forks {
   /** Equal for the servers that can share a parent. Empty for any other kind of server. */
   public static Optional<Command> parentOf(Command server) {
     List<String> words = server.words();
-    return words.size() < SCRIPT + 3 || !words.get(SCRIPT).endsWith("/benchline_server.py")
+    return words.size() < SCRIPT + 3
+            || !words.get(SCRIPT).matches(".*/benchline_(server|session)\\.py")
         ? Optional.empty()
         : Optional.of(
             Command.of(
@@ -42,7 +43,7 @@ final class Forks {
   }
 
   /** The server as it is, if no parent can be started. */
-  static Command of(Command server, JobContext job) {
+  public static Command of(Command server, JobContext job) {
     return parentOf(server)
         .flatMap(
             parent ->

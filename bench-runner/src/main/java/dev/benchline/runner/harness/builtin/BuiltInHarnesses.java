@@ -8,6 +8,7 @@ import dev.benchline.runner.harness.Harness;
 import dev.benchline.runner.harness.cargo.CargoHarness;
 import dev.benchline.runner.harness.cmake.CmakeHarness;
 import dev.benchline.runner.harness.go.GoHarness;
+import dev.benchline.runner.harness.jmh.JmhHarness;
 import dev.benchline.runner.harness.meson.MesonHarness;
 import dev.benchline.runner.harness.pytest.PytestHarness;
 
@@ -27,6 +28,8 @@ public final class BuiltInHarnesses extends AbstractModule {
             new CmakeHarness(),
             "meson",
             new MesonHarness(),
+            "jmh",
+            new JmhHarness(),
             "pytest",
             new PytestHarness()));
   }

@@ -1,7 +1,8 @@
 package dev.benchline.runner.harness.pytest;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Maps;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
@@ -9,13 +10,12 @@ import dev.benchline.runner.backend.Variant;
 import dev.benchline.runner.harness.BenchmarkSet;
 import dev.benchline.runner.harness.Harness;
 import dev.benchline.runner.harness.HarnessSide;
+import dev.benchline.runner.harness.Interpreters;
 import dev.benchline.runner.harness.SourceSearch;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -23,10 +23,13 @@ import java.util.stream.Stream;
  * benchline_pytest.py}.
  */
 public final class PytestHarness implements Harness {
-  private static final SourceSearch BENCHMARKS =
+  private static final String TAKES_BENCHMARK =
+      "\\s*\\((?:[^()]|\\([^()]*\\)){0,400}?(?<=[(,\\s])(aio_)?benchmark(_weave)?\\s*[,:)]";
+  private static final SourceSearch TESTS =
       SourceSearch.of(
-          "(?!conftest).*\\.py",
-          "^\\s*(async\\s+)?def\\s+(test|bench|time)\\w*\\s*\\([^()]*\\b(aio_)?benchmark(_weave)?\\b");
+          "(?!conftest).*\\.py", "^\\s*(async\\s+)?def\\s+(test|bench|time)\\w*" + TAKES_BENCHMARK);
+  private static final SourceSearch FIXTURES =
+      SourceSearch.of(".*\\.py", "@[\\w.]*fixture\\b[^@]{0,200}?\\bdef\\s+\\w+" + TAKES_BENCHMARK);
   private static final ImmutableList<String> PROJECT_FILES =
       ImmutableList.of(
           "pyproject.toml",
@@ -45,106 +48,57 @@ public final class PytestHarness implements Harness {
   @Override
   public boolean recognises(Path folder) {
     return PROJECT_FILES.stream().map(folder::resolve).anyMatch(Files::exists)
-        && BENCHMARKS.findsAnyIn(folder);
+        && (TESTS.findsAnyIn(folder) || FIXTURES.findsAnyIn(folder));
   }
 
   @Override
   public boolean holdsBenchmarks(Path file) {
-    return BENCHMARKS.matches(file);
+    return TESTS.matches(file);
   }
 
   @Override
   public List<String> debianPackages(Path folder) {
-    return List.of("python3-venv", "python3-dev");
+    return new PythonSetUp(folder).debianPackages();
   }
 
   @Override
   public List<String> setUpCommands(Path folder) {
-    boolean isPackage =
-        Stream.of("pyproject.toml", "setup.py").map(folder::resolve).anyMatch(Files::exists);
-    return List.of(
-        "python3 -m venv .venv",
-        ".venv/bin/pip install pytest pytest-benchmark"
-            + (isPackage ? " ." : "")
-            + (Files.exists(folder.resolve("requirements.txt")) ? " -r requirements.txt" : ""));
+    return new PythonSetUp(folder).commands();
   }
 
   @Override
   public List<BenchmarkSet> build(HarnessSide side) throws BenchmarkFailure {
-    String python = interpreter(side);
+    String interpreter = interpreter(side);
     String version =
         side.tools()
             .observe(
                 side.command(
                     List.of(
-                        python,
+                        interpreter,
                         "-B",
                         "-c",
                         "import sys, pytest_benchmark; print('Python', sys.version.split()[0])")));
     if (!version.contains("Python ") || version.contains("Traceback")) {
       throw new BenchmarkFailure(
           Outcome.Cause.TOOLCHAIN,
-          python
+          interpreter
               + " lacks pytest-benchmark. Run \""
-              + python
+              + interpreter
               + " -m pip install pytest-benchmark\", or name another interpreter with --compiler");
     }
     side.usedVersion(version);
-    if (SourceSearch.of(".*", "\\bext_modules\\b").matches(side.folder().resolve("setup.py"))) {
-      side.build(
-          forInterpreter(
-              side.command(
-                  List.of(
-                      python,
-                      "-B",
-                      "setup.py",
-                      "build_ext",
-                      "--inplace",
-                      "--build-temp",
-                      side.buildFolder().toString())),
-              side));
-    }
-    // A project's own options may ask for coverage or for workers, or leave the benchmarks out.
-    Command pytest =
-        side.command(
-                List.of(
-                    python,
-                    "-m",
-                    "pytest",
-                    "-p",
-                    "benchline_pytest",
-                    "-p",
-                    "no:cacheprovider",
-                    "-o",
-                    "addopts=",
-                    "--benchmark-disable",
-                    "--continue-on-collection-errors",
-                    "--capture=no",
-                    "--assert=plain",
-                    "--tb=short",
-                    "--color=no",
-                    "-q"))
-            .then(side.variant().serverOptions());
-    return List.of(
-        new PytestSession(
-            forInterpreter(pytest, side)
-                // Later processes start sooner with the first one's bytecode.
-                .with(Map.of("PYTHONDONTWRITEBYTECODE", ""))
-                .then(
-                    BENCHMARKS
-                        .in(side.folder())
-                        .map(file -> "./" + side.folder().relativize(file))
-                        .toList())));
-  }
-
-  /** The variant's compiler is the interpreter here, and must not be taken for a C compiler. */
-  private static Command forInterpreter(Command command, HarnessSide side) {
-    return side.variant().compiler().isEmpty()
-        ? command
-        : new Command(
-            command.words(),
-            command.folder(),
-            Maps.filterKeys(command.environment(), name -> !Set.of("CC", "CXX").contains(name)));
+    Command python = PythonPackages.build(Interpreters.command(side, List.of(interpreter)), side);
+    Path folder = side.folder();
+    // A fixture in the top conftest.py is for the tests that pytest finds by itself.
+    Stream<Path> likely =
+        Stream.concat(
+            TESTS.in(folder),
+            FIXTURES
+                .in(folder)
+                .map(file -> file.endsWith("conftest.py") ? requireNonNull(file.getParent()) : file)
+                .filter(path -> !path.equals(folder)));
+    return PytestSuite.find(python, likely.map(path -> "./" + folder.relativize(path)), side)
+        .sets(side);
   }
 
   private static String interpreter(HarnessSide side) throws BenchmarkFailure {
@@ -160,8 +114,8 @@ public final class PytestHarness implements Harness {
         !variant.compiler().isEmpty()
             ? variant.compiler()
             : variant.variable("BENCHLINE_PYTHON").or(() -> ofProject).orElse("python3");
-    return side.tools()
-        .require(name, variant, "Install Python, or name it with --compiler")
-        .toString();
+    Path found = side.tools().require(name, variant, "Install Python, or name it with --compiler");
+    // Both sides then have the same command, which lets them share a parent process.
+    return ofProject.equals(Optional.of(name)) ? name : found.toString();
   }
 }

@@ -3,9 +3,8 @@ package dev.benchline.runner.harness.pytest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.BaseEncoding;
-import com.google.common.primitives.Doubles;
+import com.google.common.primitives.Ints;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
@@ -16,24 +15,57 @@ import dev.benchline.core.stack.Stacks;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.harness.BenchmarkSet;
+import dev.benchline.runner.harness.JsonAnswer;
+import dev.benchline.runner.harness.OwnCommand;
+import dev.benchline.runner.harness.Pace;
+import dev.benchline.runner.harness.PacedSet;
 import dev.benchline.runner.harness.Round;
-import dev.benchline.runner.harness.ShortLoops;
 import dev.benchline.runner.probe.Sources;
-import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * All the benchmarks of a project. Starting pytest takes far longer than a sample, so one process
  * gives one sample of each.
  */
-record PytestSession(Command pytest) implements BenchmarkSet {
+final class PytestSession implements PacedSet {
+  private static final int TURNS = 21;
+  private static final double TURNS_NANOS = 30e6;
+
+  private final Command pytest;
+  private final List<String> names;
+  private final Function<Path, OwnCommand> own;
+
+  /** How many calls of each benchmark a fresh process takes to reach the steady state. */
+  private final Map<Series, Long> coldCalls = new HashMap<>();
+
+  /** Those whose tests have been run to their end, with all their assertions. */
+  private final Set<Series> checked = new HashSet<>();
+
+  PytestSession(Command pytest, List<String> names, Function<Path, OwnCommand> own) {
+    this.own = own;
+    this.pytest = pytest;
+    this.names = names;
+  }
+
   @Override
   public String name() {
     return "pytest";
+  }
+
+  @Override
+  public boolean isInPart(Series benchmark, String part) {
+    return Stream.of("::", "/").anyMatch(next -> benchmark.benchmark().startsWith(part + next));
   }
 
   @Override
@@ -43,40 +75,58 @@ record PytestSession(Command pytest) implements BenchmarkSet {
 
   @Override
   public int turns() {
-    return 7;
+    return TURNS;
   }
 
   @Override
-  public List<Series> list(Round round) throws BenchmarkFailure {
-    return ask(round, "list").texts("names").stream()
-        .map(name -> BenchmarkSet.series(name, ""))
-        .toList();
+  public OptionalInt turnsAt(Pace pace) {
+    return OptionalInt.of(Ints.constrainToRange((int) (TURNS_NANOS / pace.loopNanos()), 1, TURNS));
+  }
+
+  @Override
+  public List<Series> list(Round round) {
+    return names.stream().map(name -> BenchmarkSet.series(name, "")).toList();
+  }
+
+  @Override
+  public Optional<Command> server() {
+    return Optional.of(pytest);
   }
 
   @Override
   public void open(Round round) throws BenchmarkFailure {
-    ask(round, "list");
+    ask(round, "start");
   }
 
   @Override
-  public long calibrate(Series benchmark, Round round) throws BenchmarkFailure {
-    JsonFields first = measure(benchmark, 0, round);
-    return first.has("skipped") || ShortLoops.isLong(Doubles.min(first.numbers("nanos")))
-        ? 1
-        : ShortLoops.lengthFor(
-            (long) first.number("iterations"),
-            length -> ShortLoops.best(sample(benchmark, length, round)));
+  public Pace pace(Series benchmark, Round round) throws BenchmarkFailure {
+    JsonFields first = measure(benchmark, 0, 0, round);
+    if (first.has("skipped")) {
+      return Pace.of(1, 1);
+    }
+    long cold = (long) first.number("coldCalls");
+    coldCalls.put(benchmark, cold);
+    return Pace.of((long) first.number("iterations"), 1).withWarmUps(cold);
   }
 
   @Override
-  public List<Measurement> sample(Series benchmark, long iterations, Round round)
+  public List<Measurement> sample(Series benchmark, Pace pace, Round round)
       throws BenchmarkFailure {
-    JsonFields answer = measure(benchmark, iterations, round);
+    JsonFields answer = measure(benchmark, pace.iterations(), pace.warmUps(), round);
     round.sawParallelWork(answer.flag("parallel", false));
-    return List.of(
-        answer.has("skipped")
-            ? BenchmarkSet.timing(benchmark, 0).with(new Outcome.Skipped(answer.text("skipped")))
-            : BenchmarkSet.timing(benchmark, answer.numbers("nanos")));
+    JsonFields outcome =
+        !answer.has("skipped") && checked.add(benchmark)
+            ? ask(round, "finish", word(benchmark))
+            : answer;
+    if (outcome.has("skipped")) {
+      return List.of(
+          BenchmarkSet.timing(benchmark, 0).with(new Outcome.Skipped(outcome.text("skipped"))));
+    }
+    Measurement timing = BenchmarkSet.timing(benchmark, answer.numbers("nanos"));
+    double[] waits = answer.numbers("waitNanos");
+    return waits.length == 0
+        ? List.of(timing)
+        : List.of(timing, BenchmarkSet.timing(benchmark.withMetric(Series.PROCESSOR_WAIT), waits));
   }
 
   @Override
@@ -84,7 +134,13 @@ record PytestSession(Command pytest) implements BenchmarkSet {
       Series benchmark, Duration time, Sources sources, Round round) throws BenchmarkFailure {
     Map<List<Frame>, Double> samples = new LinkedHashMap<>();
     for (JsonFields stack :
-        ask(round, "profile", word(benchmark), Long.toString(time.toNanos())).objects("stacks")) {
+        ask(
+                round,
+                "profile",
+                word(benchmark),
+                Long.toString(time.toNanos()),
+                Long.toString(coldCalls.getOrDefault(benchmark, 1L)))
+            .objects("stacks")) {
       samples.merge(
           stack.objects("frames").stream()
               .map(
@@ -108,29 +164,24 @@ record PytestSession(Command pytest) implements BenchmarkSet {
     return BaseEncoding.base16().encode(benchmark.benchmark().getBytes(UTF_8));
   }
 
-  private JsonFields measure(Series benchmark, long iterations, Round round)
+  @Override
+  public Optional<OwnCommand> ownCommand(Path results) {
+    return Optional.of(own.apply(results));
+  }
+
+  private JsonFields measure(Series benchmark, long iterations, long coldCalls, Round round)
       throws BenchmarkFailure {
-    JsonFields answer =
-        ask(
-            round,
-            "measure",
-            word(benchmark),
-            Long.toString(iterations),
-            Long.toString(round.processor().orElse(-1)));
-    if (answer.has("failed")) {
-      throw new BenchmarkFailure(Outcome.Cause.ERROR, answer.text("failed"));
-    }
-    return answer;
+    return ask(
+        round,
+        "measure",
+        word(benchmark),
+        Long.toString(iterations),
+        Long.toString(coldCalls),
+        Long.toString(round.processor().orElse(-1)));
   }
 
   @CanIgnoreReturnValue
   private JsonFields ask(Round round, String... words) throws BenchmarkFailure {
-    String answer = String.join("", round.ask(pytest, List.of(words)));
-    try {
-      return new JsonFields(Json.MAPPER.readTree(answer), "pytest's answer");
-    } catch (IOException e) {
-      throw new BenchmarkFailure(
-          Outcome.Cause.ERROR, "pytest's answer is not valid JSON: " + answer);
-    }
+    return JsonAnswer.of(String.join("", round.ask(pytest, List.of(words))), "pytest");
   }
 }
