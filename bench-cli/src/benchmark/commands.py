@@ -2,11 +2,11 @@
 """Scores `benchline ab` on commands: a clean working tree against HEAD, and 5% more work."""
 
 import argparse
+import contextlib
 import json
 import statistics
 from collections import Counter
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -24,31 +24,27 @@ int main(int count, char **names) {
 COMMAND = """
 [commands.c{}]
 build = 'gcc -O2 opens.c -o "$BENCHLINE_BUILD/opens"'
-run = 'exec "$BENCHLINE_BUILD/opens" "$PWD"/*.txt'
+run = '{}"$BENCHLINE_BUILD/opens" "$PWD"/*.txt{}'
 """
 NANOS_OF_WORK = 15e6
 COMMANDS_IN_A_JOB = 5
-JOBS_UNDER_LOAD = 8
 
 
 def write_program(folder: Path, opens: int) -> None:
     Path(folder, "opens.c").write_text(OPENS_FILES.replace("WORK", str(opens)), encoding="utf-8")
 
 
-def job(opens: int, percent: int) -> list[dict[str, Any]]:
+def job(opens: int, percent: int, is_script: bool = False) -> list[dict[str, Any]]:
+    around = ("", "; true") if is_script else ("exec ", "")
     files = {f"{i}.txt": "" for i in range(20)}
-    files["benchline.toml"] = "".join(COMMAND.format(i) for i in range(COMMANDS_IN_A_JOB))
+    files["benchline.toml"] = "".join(COMMAND.format(i, *around) for i in range(COMMANDS_IN_A_JOB))
     with suite(files) as folder:
         write_program(folder, opens)
         run(folder, "git", "init", "--quiet")
         run(folder, "git", "add", ".")
         run(folder, "git", "-c", "user.name=b", "-c", "user.email=b@invalid", "commit", "-mbase")
         write_program(folder, opens * (100 + percent) // 100)
-        # With a lock of its own, a job does not wait for the others, which are part of its load.
-        lock = f"BENCHLINE_LOCK={folder}/.git/machine.lock"
-        result = json.loads(
-            run(folder, "env", lock, BENCHLINE, "ab", "--measure-identical", "--format=json")
-        )
+        result = json.loads(run(folder, BENCHLINE, "ab", "--measure-identical", "--format=json"))
     return [one for one in result["comparisons"] if one["metric"] == "time"]
 
 
@@ -71,6 +67,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--equal", type=int, default=200, help="comparisons of equal work")
     parser.add_argument("--slower", type=int, default=20, help="comparisons of 5%% more work")
+    parser.add_argument("--quiet", action="store_true", help="with no competing load")
     arguments = parser.parse_args()
     equal = range(arguments.equal // COMMANDS_IN_A_JOB)
     slower = range(arguments.slower // COMMANDS_IN_A_JOB)
@@ -82,10 +79,12 @@ def main() -> None:
         *("Machine", "Work", "Time", "Regressed", "Improved", "Unchanged", "Inconclusive"),
         *("Pairs", "Time a verdict"),
     )
-    report("quiet", "+5%", (job(opens, 5) for _ in slower))
-    report("quiet", "equal", (job(opens, 0) for _ in equal))
-    with competing_load(), ThreadPoolExecutor(JOBS_UNDER_LOAD) as pool:
-        report("under load", "equal", pool.map(lambda _: job(opens, 0), equal))
+    machine = "quiet" if arguments.quiet else "under load"
+    with contextlib.nullcontext() if arguments.quiet else competing_load():
+        report(machine, "+5%", (job(opens, 5) for _ in slower))
+        report(machine, "+5%, in a script", (job(opens, 5, is_script=True) for _ in slower))
+        report(machine, "+100%", [job(opens, 100)])
+        report(machine, "equal", (job(opens, 0) for _ in equal))
 
 
 if __name__ == "__main__":

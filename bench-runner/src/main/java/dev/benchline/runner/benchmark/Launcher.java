@@ -185,7 +185,10 @@ public final class Launcher {
     return this;
   }
 
-  /** Learns the waits of a script too, through the guard in each of its shells. */
+  /**
+   * Learns the waits of a script too, through the guard in each of its shells. Unless it is
+   * watched, the command must be one.
+   */
   @CanIgnoreReturnValue
   public Launcher followingScripts() {
     followsScripts = true;
@@ -259,13 +262,12 @@ public final class Launcher {
     if (guarded) {
       words.addAll(List.of("-g", compileGuard(job).toString()));
       timed = timed.with(Map.of("BENCHLINE_DEATHS", deaths.toString()));
+      timed =
+          watched || followsScripts ? timed.with(Map.of("BENCHLINE_GUARD_SCRIPTS", "1")) : timed;
       // The guard is loaded into env, and from there follows into the command if that is a shell.
       timed =
-          !watched && !followsScripts
-              ? timed
-              : timed
-                  .with(Map.of("BENCHLINE_GUARD_SCRIPTS", "1"))
-                  .under(command.words().get(0).contains("=") ? List.of() : List.of("env"));
+          timed.under(
+              watched && !command.words().get(0).contains("=") ? List.of("env") : List.of());
     }
     words.add("--");
     return timed.under(words);

@@ -289,7 +289,7 @@ static long long waits_of_script(pid_t command, long long cpu_nanos) {
     waited += one.event == SHELL_STARTED ? 0 : one.spent.waiting;
     covered += one.event == CHILD_ENDED ? one.spent.running : 0;
   }
-  return overlapped || 4 * covered < 3 * cpu_nanos ? -1 : at_start + waited;
+  return overlapped || 3 * covered < 2 * cpu_nanos ? -1 : at_start + waited;
 }
 
 /* Handing the processor between this process and the command is a short wait too, and part of its time. */

@@ -41,7 +41,9 @@ abstract class ProcessBenchmark implements Benchmark {
   double latestNanos;
 
   /** Whether its check showed a shell whose children run one at a time. */
-  private boolean isLongScript;
+  private boolean isScript;
+
+  private double checkedCpuNanos;
 
   ProcessBenchmark(Series series, String machine, JobContext job) {
     this.series = series;
@@ -118,7 +120,11 @@ abstract class ProcessBenchmark implements Benchmark {
     if (placement.watched() || hasPipe() || partner.hasPipe()) {
       launcher.guardingPipelines();
     }
-    if (placement.watched() || (!equals(partner) && (isLongScript || partner.isLongScript))) {
+    if (placement.watched()
+        || (!equals(partner)
+            && isScript
+            && partner.isScript
+            && Math.min(checkedCpuNanos, partner.checkedCpuNanos) >= LEAST_FOLLOWED_NANOS)) {
       launcher.followingScripts();
     }
   }
@@ -174,8 +180,8 @@ abstract class ProcessBenchmark implements Benchmark {
       singleThreaded = last.parallelism() == Launcher.Parallelism.SINGLE_THREAD;
       outputs = printed.map(file -> outputs(file, last)).orElse(List.of());
       if (placement.watched()) {
-        isLongScript =
-            last.wasScript() && last.userNanos() + last.systemNanos() >= LEAST_FOLLOWED_NANOS;
+        isScript = last.wasScript();
+        checkedCpuNanos = last.userNanos() + last.systemNanos();
       }
       Measurement wall = whole(measured(runs, Launcher.Timing::nanos));
       // Outside pairs, CPU times and resident memory vary too much to be judged.
