@@ -10,6 +10,7 @@ could not use again.
 
 import contextlib
 import functools
+import gc
 import importlib
 import marshal
 import mmap
@@ -257,6 +258,8 @@ def run_parent(folder: str, name: str, device: str, inherited: str = "") -> None
                 preload_listed_imports(folder)
                 runtime.prepare_parent(device, request[0][3:])
                 reap()
+                # A fork's collector would otherwise copy every page that holds an object.
+                gc.freeze()
                 in_fork(functools.partial(supervise, connection, folder, streams, request))
                 for stream in streams:
                     os.close(stream)

@@ -34,6 +34,7 @@ class Functions(Runtime):
     def __init__(self) -> None:
         super().__init__()
         self.namespace: dict[str, Any] = {}
+        self.signatures: dict[str, inspect.Signature] = {}
         self.program = ""
         self.own = job_folder("BENCHLINE_OWN")
 
@@ -55,8 +56,10 @@ class Functions(Runtime):
 
     def parameters(self, entry: str) -> list[inspect.Parameter]:
         """Those that need an argument; failing that, *args."""
-        function = self.function(entry)
-        every = inspect.signature(getattr(function, "forward", function)).parameters.values()
+        if entry not in self.signatures:
+            function = self.function(entry)
+            self.signatures[entry] = inspect.signature(getattr(function, "forward", function))
+        every = self.signatures[entry].parameters.values()
         positional = [p for p in every if p.kind not in (p.KEYWORD_ONLY, p.VAR_KEYWORD)]
         needed = [p for p in positional if p.default is p.empty and p.kind != p.VAR_POSITIONAL]
         return needed or [p for p in positional if p.kind == p.VAR_POSITIONAL]

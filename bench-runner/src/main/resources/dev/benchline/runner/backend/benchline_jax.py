@@ -1,5 +1,7 @@
 """Runs Python functions through JAX and XLA."""
 
+import contextlib
+import importlib
 import os
 import re
 import tempfile
@@ -34,7 +36,9 @@ def start(device: str, options: list[str]) -> Runtime:
 
 
 def prepare_parent(device: str, options: list[str]) -> None:
-    """All that can be done before a fork is done by the import."""
+    """Every fork would import this when it first lowers a function."""
+    with contextlib.suppress(ImportError):
+        importlib.import_module("jaxlib.mlir.dialects.mhlo")
 
 
 def count_kernels(hlo: str) -> int:
@@ -293,7 +297,7 @@ class Jax(Functions):
             self.calls[key] = self.first_call(entry, arguments, key)
         self.report = self.calls[key].report
         results, timing, _ = self.calls[key].time(arguments, self.clock)
-        arrays = [jax.numpy.asarray(leaf) for leaf in results]
+        arrays = [x if isinstance(x, jax.Array) else jax.numpy.asarray(x) for x in results]
         self.result_bytes = [array.size * array.dtype.itemsize for array in arrays]
         return [arrays], timing
 
