@@ -1,6 +1,5 @@
 package dev.benchline.runner.probe;
 
-import static org.assertj.core.api.Assertions.within;
 
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
