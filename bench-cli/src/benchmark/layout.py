@@ -177,8 +177,8 @@ def judge(folder: Path, *words: str) -> tuple[str, str]:
     return "failed", ""
 
 
-def planted() -> Iterator[tuple[str, str, str]]:
-    for project in PROJECTS:
+def planted(languages: list[str]) -> Iterator[tuple[str, str, str]]:
+    for project in (one for one in PROJECTS if one.language in languages):
         name, source = next(iter(project.files.items()))
         with suite(project.files) as folder:
             commit(folder)
@@ -208,6 +208,7 @@ def real(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--language", action="append", help="only its edits")
     parser.add_argument("--repository", type=Path)
     parser.add_argument(
         "--code",
@@ -224,7 +225,7 @@ def main() -> None:
     for edit, outcome, timing in (
         real(given.repository, given.code, given.count, given.words)
         if given.repository
-        else planted()
+        else planted(given.language or [one.language for one in PROJECTS])
     ):
         row([edit, outcome, f"{time.monotonic() - start:.0f}", timing])
         tally[outcome] += 1

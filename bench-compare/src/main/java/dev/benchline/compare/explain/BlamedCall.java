@@ -24,7 +24,7 @@ record BlamedCall(String function, double share, List<Call> calls) {
   private static final double MOST = 0.5;
 
   /** Where a collector's own threads have the rest, this much of the extra time is enough. */
-  private static final double LEAST_SHARE = 0.2;
+  private static final double LEAST_SHARE = 0.1;
 
   private static final int LONGEST_CHAIN = 12;
 

@@ -11,6 +11,9 @@ final class FunctionNames {
   private static final Pattern ENTRY =
       Pattern.compile("(?:bl_call|fut(?:hark|rts)_entry)_(.*?)(\\..*)?");
 
+  /** Go puts it before the name of a package. */
+  private static final Pattern IMPORT_PATH = Pattern.compile("^(?:[\\w.~-]+/)+(?=[\\w%-]+\\.)");
+
   private FunctionNames() {}
 
   /**
@@ -36,7 +39,9 @@ final class FunctionNames {
   /** The name that the user knows. */
   static String plain(String function) {
     Matcher wrapper = ENTRY.matcher(demangled(function));
-    return wrapper.matches() ? wrapper.group(1) : demangled(function);
+    return wrapper.matches()
+        ? wrapper.group(1)
+        : IMPORT_PATH.matcher(demangled(function)).replaceFirst("");
   }
 
   /** Only the namespaces and the name of a C++ function; any other name is left as it is. */

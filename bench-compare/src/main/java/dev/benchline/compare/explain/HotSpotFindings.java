@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -23,6 +24,8 @@ record HotSpotFindings(
     Optional<BlamedCall> blamed,
     Supplier<ChangedCode> changed,
     boolean isBuiltByProject) {
+  private static final Pattern COLLECTOR =
+      Pattern.compile("runtime\\.(gc[A-Z].*|bgsweep|bgscavenge)");
   private static final int MOST_SPOTS = 5;
   private static final int MOST_LINES = 3;
   private static final double NEARLY_ALL = 0.85;
@@ -58,10 +61,27 @@ record HotSpotFindings(
   }
 
   private Finding of(BlamedCall call) {
+    double collecting =
+        time.extraBy(
+                    stack ->
+                        stack.stream().noneMatch(Frame::isOwn)
+                            && stack.stream()
+                                .anyMatch(frame -> COLLECTOR.matcher(frame.function()).matches()),
+                    stack -> "")
+                .getOrDefault("", 0.0)
+            / time.extraNanos();
+    String where =
+        collecting < NOTABLE
+            ? "in " + call.function() + " and what it calls"
+            : "in "
+                + call.function()
+                + " and what it calls (with "
+                + Words.percent(collecting)
+                + " more in collecting garbage)";
     return place(
         call.function(),
         call.share(),
-        "in " + call.function() + " and what it calls" + changed.get().clause(call, true),
+        where + changed.get().clause(call, true),
         List.of(FlameGraphs.of(time)));
   }
 

@@ -161,7 +161,7 @@ final class ProofSearch {
             .toList();
     return places.isEmpty()
         ? ""
-        : " In the new code, the profile has most of the extra time at " + Words.list(places) + ".";
+        : " In the new code, the profile points at  " + Words.list(places) + ".";
   }
 
   /**

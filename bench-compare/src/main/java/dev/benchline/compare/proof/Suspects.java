@@ -32,7 +32,7 @@ final class Suspects {
   private static final double IN_A_HOT_FILE = 0.1;
   private static final double SELDOM_USED = 0.1;
   private static final double UNUSED = 0.001;
-  private static final double MOST = 0.5;
+  private static final double NOTABLE = 0.25;
 
   /** Each with its share of the extra time. */
   private final Map<Exhibit.HotLines.Line, Double> hotLines = new LinkedHashMap<>();
@@ -124,12 +124,12 @@ final class Suspects {
         : OF_OTHER_PROGRAMS.matcher(delta.name()).matches() ? SELDOM_USED : 1;
   }
 
-  /** The lines of a hunk that hold most of the extra time, in themselves or in their calls. */
+  /** The lines of a hunk that hold much of the extra time, in themselves or in their calls. */
   List<Integer> hotLinesOf(Delta hunk) {
     return hotLines.entrySet().stream()
         .filter(
             line ->
-                line.getValue() >= MOST
+                line.getValue() >= NOTABLE
                     && hunk.covers(line.getKey().file(), line.getKey().number()))
         .map(line -> line.getKey().number())
         .distinct()

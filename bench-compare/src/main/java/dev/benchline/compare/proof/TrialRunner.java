@@ -128,7 +128,9 @@ final class TrialRunner {
     try (TrialComparison comparison =
         TrialComparison.of(row, undo(deltas, false), againstNew, resultsDiffer)) {
       DoubleFunction<Recovery> recovery =
-          reading -> Recovery.of(share(gain.applyAsDouble(reading), lost));
+          reading ->
+              Recovery.of(
+                  share(gain.applyAsDouble(reading), lost), gain.applyAsDouble(reading), lost);
       double reading =
           comparison.exact().isPresent()
               ? comparison.exact().get().estimate()
@@ -155,7 +157,8 @@ final class TrialRunner {
             readings.add(reading)
                 && SEARCH_LOOKS.contains(readings.size())
                 && readings.size() >= least
-                && (recovery.apply(interval.get().low()) == recovery.apply(interval.get().high())
+                && ((recovery.apply(interval.get().low()) == Recovery.ALL)
+                        == (recovery.apply(interval.get().high()) == Recovery.ALL)
                     || readings.size() == Collections.max(SEARCH_LOOKS)
                     || spent.compareTo(PATIENCE) > 0));
     return interval.get().estimate();

@@ -7,10 +7,10 @@ import com.google.common.collect.RangeSet;
 import dev.benchline.core.stack.Sampling;
 import dev.benchline.core.stack.Stacks;
 import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Tools;
 import dev.benchline.runner.build.Elf;
 import dev.benchline.runner.profiler.CodeAddress;
 import dev.benchline.runner.profiler.Profiler;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,10 +26,12 @@ final class StackSampler {
   private final ProfilingTarget target;
   private final Symbolizer symbolizer;
   private final Profilers profilers;
+  private final Tools tools;
   private boolean needsFramePointers;
   private Stacks measured = Stacks.NONE;
 
   StackSampler(ProfilingTarget target, Symbolizer symbolizer, Profilers profilers) {
+    this.tools = profilers.job();
     this.target = target;
     this.symbolizer = symbolizer;
     this.profilers = profilers;
@@ -79,13 +81,13 @@ final class StackSampler {
         .summaryStatistics();
   }
 
-  private static boolean hasGoCode(List<Profiler.Sample> samples) {
+  private boolean hasGoCode(List<Profiler.Sample> samples) {
     return samples.stream()
         .flatMap(sample -> sample.stack().stream())
         .map(CodeAddress::module)
         .distinct()
         .filter(module -> !Sources.isSystem(module))
-        .map(Path::of)
+        .map(module -> Sources.fileOf(module, tools))
         .anyMatch(file -> Elf.isElf(file) && Elf.holdsText(file, "\u00ff Go buildinf:"));
   }
 
