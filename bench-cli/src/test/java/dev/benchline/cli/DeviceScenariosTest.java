@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -120,5 +121,21 @@ class DeviceScenariosTest extends ScriptedProject {
     assertThat(run.at("/measurements/0/samples"))
         .allSatisfy(nanos -> assertThat(nanos.asDouble()).isCloseTo(200_000, within(2.0)));
     assertThat(run.findValues("clock")).isEmpty();
+  }
+
+  @Test
+  @Tag("long")
+  void aChangeOfClockIsNoStepInHistory() throws IOException {
+    withKernels();
+    machine.program(
+        "serve", call -> call.setting("commit") < 8 ? takes(0.2) : takes(0.01).onHost(0.2));
+    for (int commit = 0; commit < 16; commit++) {
+      project.write("settings", "commit = " + commit).commit();
+      cli.run(0, "run a.k" + Cli.BRIEFLY);
+    }
+
+    assertThat(cli.run(0, "changes --format json").json().get("changes")).isEmpty();
+    assertThat(cli.run(0, "query 'SELECT DISTINCT clock FROM measurements' --format csv").stdout())
+        .contains("host", "device-busy");
   }
 }
