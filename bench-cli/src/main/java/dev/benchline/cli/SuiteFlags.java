@@ -54,7 +54,7 @@ final class SuiteFlags implements SettingFlags {
       names = "--harness",
       paramLabel = "NAME",
       description =
-          "Take the benchmarks of go, cargo, cmake, jmh or pytest, whatever else the project has.")
+          "Take the benchmarks of go, cargo, cmake, meson, jmh or pytest, whatever else the project has.")
   @Nullable String harness;
 
   @Option(
