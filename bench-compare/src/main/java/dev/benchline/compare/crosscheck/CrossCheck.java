@@ -1,6 +1,7 @@
 package dev.benchline.compare.crosscheck;
 
 import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import dev.benchline.core.Internal;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every benchmark that either run has, with the gravest finding first. */
@@ -49,6 +51,14 @@ public record CrossCheck(List<Row> rows, List<OwnRun> own, List<String> warnings
     public double ratio() {
       return benchlineNanos / ownNanos;
     }
+
+    private Row withNotes(List<String> notes) {
+      String all =
+          Stream.concat(Stream.of(detail), notes.stream())
+              .filter(text -> !text.isEmpty())
+              .collect(joining("; "));
+      return new Row(series, state, ownNanos, benchlineNanos, all);
+    }
   }
 
   public static CrossCheck of(Run benchline, List<OwnRun> own) {
@@ -66,7 +76,9 @@ public record CrossCheck(List<Row> rows, List<OwnRun> own, List<String> warnings
                   Measurement ours = unmatched.remove(series.label());
                   // The name of its set tells a benchmark from its namesakes.
                   ours = ours != null ? ours : unmatched.remove(series.label() + " " + run.set());
-                  rows.add(row(ours == null ? series : ours.series(), nanos, ours));
+                  rows.add(
+                      row(ours == null ? series : ours.series(), nanos, ours)
+                          .withNotes(theirs.notes()));
                 });
       }
     }

@@ -5,6 +5,7 @@ The fixture keeps its own loop, timer, setting for garbage collection and statis
 
 from __future__ import annotations
 
+import gc
 import inspect
 import math
 import resource
@@ -15,6 +16,7 @@ from functools import partial
 from typing import Any
 
 LOOP_SECONDS = 150e-6
+LONG_LOOP_SECONDS = 0.002
 TIMER_TICKS = 100
 # A loop that takes this many times as long as a later one was still warming up.
 COLD = 1.5
@@ -70,6 +72,7 @@ class Calls:
         self.loops_left = math.inf
         self.iterations = 1
         self.made = 0
+        self.collected = False
         self.result: Any = None
         self.seconds: list[float] = []
 
@@ -134,6 +137,14 @@ class Calls:
     def warm_up(self, calls: int) -> None:
         while self.made < calls and self.loops_left > 1:
             self.loop()
+        if self.is_long() and not self.collected:
+            # Otherwise a full collection that start-up has made due would hit the same call in
+            # every process. Among many short loops it is lost.
+            gc.collect()
+            self.collected = True
+
+    def is_long(self) -> bool:
+        return bool(self.seconds) and self.seconds[-1] * self.iterations > LONG_LOOP_SECONDS
 
     def complete(self) -> None:
         """Makes the calls that the rest of the test may count on."""

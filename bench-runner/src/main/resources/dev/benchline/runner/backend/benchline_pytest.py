@@ -33,7 +33,6 @@ from benchline_fixture import Calls, now
 from benchline_stacks import StackSampler
 
 LOOPS = 2
-LONG_LOOP_SECONDS = 0.002
 SCHEDULER = "/proc/thread-self/schedstat"
 SAMPLE_SECONDS = 0.001
 
@@ -114,8 +113,7 @@ def sample(calls: Calls, iterations: int, cold_calls: int, processor: int) -> di
         end = now() + SAMPLE_SECONDS
         while calls.loops_left and len(seconds) < LOOPS and (not seconds or now() < end):
             # A short loop is seldom interrupted.
-            is_long = calls.seconds[-1] * calls.iterations > LONG_LOOP_SECONDS
-            before = Waiting.now() if is_long else None
+            before = Waiting.now() if calls.is_long() else None
             seconds.append(calls.loop())
             share = before.share_since(seconds[-1] * calls.iterations) if before else None
             if share is not None:

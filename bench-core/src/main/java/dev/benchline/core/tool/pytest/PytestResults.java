@@ -5,6 +5,7 @@ import dev.benchline.core.importer.ImportedRun;
 import dev.benchline.core.importer.Scale;
 import dev.benchline.core.plugin.Format;
 import dev.benchline.core.plugin.InputFile;
+import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Revision;
 import dev.benchline.core.result.Run;
 import dev.benchline.core.result.Series;
@@ -15,6 +16,9 @@ import java.util.Map;
 /** Reads pytest-benchmark's JSON, with or without its samples. */
 public final class PytestResults implements Format<List<Run>> {
   public static final String NAME = "pytest-benchmark";
+
+  /** Reading the clock takes about 0.1 µs, which is several percent of such a call. */
+  private static final double SHORT_SECONDS = 2e-6;
 
   @Override
   public boolean recognises(InputFile file) {
@@ -36,16 +40,29 @@ public final class PytestResults implements Format<List<Run>> {
     for (JsonFields benchmark : json.objects("benchmarks")) {
       Series series = ImportedRun.series(benchmark.text("fullname"), "", Series.TIME);
       JsonFields stats = benchmark.object("stats");
-      if (stats.has("data")) {
-        figures.samples(series, Scale.SECONDS, stats.numbers("data"));
-      } else {
-        Map<String, Double> statistics =
-            new HashMap<>(ImportedRun.statistics(stats, "mean", "median", "stddev", "min", "max"));
-        statistics.put("count", stats.number("rounds"));
-        figures.summary(series, Scale.SECONDS, statistics);
-      }
+      boolean isBlurred =
+          stats.node().path("iterations").asInt() == 1
+              && stats.node().path("median").asDouble(1) < SHORT_SECONDS;
+      figures.detailed(
+          isBlurred
+              ? Map.of(
+                  Measurement.NOTE,
+                  "pytest-benchmark timed single calls, so its time includes that of reading the clock")
+              : Map.of(),
+          () -> add(series, stats, figures));
     }
     return figures.asOneRun();
+  }
+
+  private static void add(Series series, JsonFields stats, ImportedRun figures) {
+    if (stats.has("data")) {
+      figures.samples(series, Scale.SECONDS, stats.numbers("data"));
+    } else {
+      Map<String, Double> statistics =
+          new HashMap<>(ImportedRun.statistics(stats, "mean", "median", "stddev", "min", "max"));
+      statistics.put("count", stats.number("rounds"));
+      figures.summary(series, Scale.SECONDS, statistics);
+    }
   }
 
   private static Revision revision(JsonFields commit) {

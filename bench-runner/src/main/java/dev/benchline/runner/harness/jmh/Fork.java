@@ -68,16 +68,22 @@ record Fork(Command command, Round round) {
         usage.flag("parallel", true));
   }
 
+  /** An iteration of its warm-up. */
+  @CanIgnoreReturnValue
+  Iteration iterate(long millis, SteadyState rule) throws BenchmarkFailure {
+    Iteration one = iterate(millis);
+    rule.add(
+        new SteadyState.Iteration(
+            one.nanos, Math.max(millis * 1e6, one.nanos), one.compilingNanos, one.grownBytes));
+    return one;
+  }
+
   /** Gives its iterations, which end when the rule says so. */
   @CanIgnoreReturnValue
   List<Iteration> warmUp(SteadyState rule, long millis) throws BenchmarkFailure {
     List<Iteration> all = new ArrayList<>();
     while (!rule.isOver()) {
-      Iteration one = iterate(millis);
-      all.add(one);
-      rule.add(
-          new SteadyState.Iteration(
-              one.nanos, Math.max(millis * 1e6, one.nanos), one.compilingNanos, one.grownBytes));
+      all.add(iterate(millis, rule));
     }
     return all;
   }

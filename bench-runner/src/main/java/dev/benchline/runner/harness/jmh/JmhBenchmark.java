@@ -127,8 +127,8 @@ final class JmhBenchmark implements PacedSet {
       return found;
     }
     Fork fork = new Fork(command, round);
-    long millis = chosen.iterationMillis.isPresent() ? found.iterations() : hidingSetUp(fork);
     SteadyState rule = SteadyState.ofFirstFork();
+    long millis = chosen.iterationMillis.isPresent() ? found.iterations() : hidingSetUp(fork, rule);
     List<Fork.Iteration> warmUp = fork.warmUp(rule, millis);
     count(rule);
     WarmFork warm = round.once(this, () -> new WarmFork(fork, millis));
@@ -142,9 +142,9 @@ final class JmhBenchmark implements PacedSet {
   }
 
   /** What is set up for each iteration should not take most of a fork's time. */
-  private static long hidingSetUp(Fork fork) throws BenchmarkFailure {
-    fork.iterate(ITERATION_MILLIS);
-    Fork.Iteration second = fork.iterate(ITERATION_MILLIS);
+  private static long hidingSetUp(Fork fork, SteadyState rule) throws BenchmarkFailure {
+    fork.iterate(ITERATION_MILLIS, rule);
+    Fork.Iteration second = fork.iterate(ITERATION_MILLIS, rule);
     double setUpMillis = (second.wallNanos() - second.nanos()) / 1e6 - ITERATION_MILLIS;
     return setUpMillis < 2 * ITERATION_MILLIS
         ? ITERATION_MILLIS

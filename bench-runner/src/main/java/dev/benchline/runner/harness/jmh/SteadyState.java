@@ -73,16 +73,24 @@ public final class SteadyState {
     return isSteady() || (elapsedNanos >= MOST_NANOS && iterations.size() >= FEWEST_ITERATIONS / 2);
   }
 
-  /** Noise only adds, so the best of each half shows whether the fork is still getting faster. */
   public boolean isSteady() {
-    int count = iterations.size();
-    int half = count / 2;
-    return count >= Math.max(leastIterations, elapsedNanos < SLOW_NANOS ? FEWEST_ITERATIONS : 2)
+    return iterations.size()
+            >= Math.max(leastIterations, elapsedNanos < SLOW_NANOS ? FEWEST_ITERATIONS : 2)
         && elapsedNanos >= leastNanos
-        && Collections.min(nanos(count - 2 * half, count - half))
-            <= FLAT * Collections.min(nanos(count - half, count))
+        && isFlat()
         && recentRate(Iteration::compilingNanos) <= BUSY_COMPILER
         && recentRate(Iteration::grownBytes) <= GROWING_BYTES_PER_NANO;
+  }
+
+  /**
+   * Whether the earlier half, at its best, was as fast as the later one, within that one's noise.
+   */
+  private boolean isFlat() {
+    int count = iterations.size();
+    int half = count / 2;
+    List<Double> later = nanos(count - half, count);
+    return Collections.min(nanos(count - 2 * half, count - half))
+        <= Math.max(FLAT * Collections.min(later), Quantiles.median().compute(later));
   }
 
   private double recentRate(ToDoubleFunction<Iteration> amount) {
@@ -95,9 +103,12 @@ public final class SteadyState {
   /** How many iterations it took to come near the speed of its last quarter. */
   public int iterationsNeeded() {
     int count = iterations.size();
-    double level = median(count - Math.max(1, count / 4), count);
+    List<Double> last = nanos(count - Math.max(1, count / 4), count);
+    double near =
+        Math.max(
+            NEAR * Quantiles.median().compute(last), Quantiles.quartiles().index(3).compute(last));
     return IntStream.range(1, count)
-        .filter(start -> median(start, Math.min(count, start + WINDOW)) <= NEAR * level)
+        .filter(start -> median(start, Math.min(count, start + WINDOW)) <= near)
         .map(start -> Math.min(count, start + WINDOW / 2))
         .findFirst()
         .orElse(count);

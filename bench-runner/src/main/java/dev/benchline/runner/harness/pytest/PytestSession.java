@@ -40,6 +40,11 @@ import java.util.stream.Stream;
  */
 final class PytestSession implements PacedSet {
   private static final int TURNS = 21;
+
+  /** The median of three leaves out a call that had a collection of garbage. */
+  private static final int FEWEST_TURNS = 3;
+
+  private static final double SLOW_NANOS = 200e6;
   private static final double TURNS_NANOS = 30e6;
 
   private final Command pytest;
@@ -80,7 +85,11 @@ final class PytestSession implements PacedSet {
 
   @Override
   public OptionalInt turnsAt(Pace pace) {
-    return OptionalInt.of(Ints.constrainToRange((int) (TURNS_NANOS / pace.loopNanos()), 1, TURNS));
+    return OptionalInt.of(
+        Ints.constrainToRange(
+            (int) (TURNS_NANOS / pace.loopNanos()),
+            pace.loopNanos() < SLOW_NANOS ? FEWEST_TURNS : 1,
+            TURNS));
   }
 
   @Override
