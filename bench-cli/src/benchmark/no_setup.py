@@ -32,6 +32,8 @@ class Project:
     own_build: str
     own_run: str
     variables: tuple[str, ...] = ()
+    # For a harness whose own run is too long to wait for, and has a fixed length.
+    own_seconds: float = 0
 
 
 SPIN_CPP = """
@@ -56,6 +58,18 @@ target_link_libraries(spin {})
 """
 CMAKE_BUILD = "cmake -B out -DCMAKE_BUILD_TYPE=Release && cmake --build out"
 CRATE = '[package]\nname = "spin"\nversion = "0.1.0"\nedition = "2021"\n'
+POM = (
+    "<project><modelVersion>4.0.0</modelVersion><groupId>invalid.example</groupId>"
+    "<artifactId>spin</artifactId><version>1</version><properties>"
+    "<maven.compiler.source>17</maven.compiler.source>"
+    "<maven.compiler.target>17</maven.compiler.target></properties><dependencies>"
+    + "".join(
+        f"<dependency><groupId>org.openjdk.jmh</groupId><artifactId>{name}</artifactId>"
+        "<version>1.37</version></dependency>"
+        for name in ("jmh-core", "jmh-generator-annprocess")
+    )
+    + "</dependencies></project>"
+)
 PROJECTS = {
     "go": Project(
         {
@@ -131,12 +145,26 @@ PROJECTS = {
         "true",
         "python3 -m pytest",
     ),
+    "jmh": Project(
+        {
+            "pom.xml": POM,
+            "src/main/java/spin/Spin.java": "package spin;\nimport org.openjdk.jmh.annotations.*;\n"
+            "@State(Scope.Thread) public class Spin {\nint start = 1;\nint spin(int steps) {\n"
+            "int x = start; for (int i = 0; i < steps; i++) x = x * 33 + (x >> 7); return x; }\n"
+            + each("@Benchmark public int spinNUMBER() { return spin(STEPS); }\n")
+            + "}\n",
+        },
+        "",
+        "",
+        # By default it has 5 forks of 10 iterations of 10 s.
+        own_seconds=COUNT * 500,
+    ),
 }
 
 
 def write(folder: Path, project: Project, steps: int) -> None:
     for name, text in project.files.items():
-        Path(folder, name).parent.mkdir(exist_ok=True)
+        Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
         Path(folder, name).write_text(text.replace(WORK, str(steps)), encoding="utf-8")
 
 
@@ -149,8 +177,8 @@ def score(name: str, with_peer: bool) -> None:
         commit(folder)
         write(folder, project, 2100)
         result = json.loads(run(folder, *env, BENCHLINE, "ab", "--format=json"))
-        own = 0.0
-        if with_peer:
+        own = 2 * project.own_seconds
+        if with_peer and not own:
             run(folder, *env, "sh", "-c", project.own_build)
             own = sum(seconds(folder, *env, "sh", "-c", project.own_run) for _ in range(2))
     rows = [one for one in result["comparisons"] if one["metric"] == "time"]

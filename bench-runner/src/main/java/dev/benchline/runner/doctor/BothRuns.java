@@ -73,7 +73,7 @@ public record BothRuns(Run benchline, List<OwnRun> own) {
           new LinkedHashSet<>(build.ownCommands(Files.createDirectories(results)))) {
         runs.add(run(command, suite, job));
       }
-      return runs.isEmpty()
+      return runs.isEmpty() && build.succeeded()
           ? List.of(new OwnRun("", build.name(), List.of(), "names no command of the project's"))
           : runs;
     } catch (BenchmarkFailure e) {

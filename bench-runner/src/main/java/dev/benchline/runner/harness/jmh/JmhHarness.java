@@ -19,7 +19,7 @@ import java.util.Optional;
 
 /** Builds JMH's benchmarks with Maven or Gradle, or takes them from a jar that a build has made. */
 public final class JmhHarness implements Harness {
-  private static final String JAR_VARIABLE = "BENCHLINE_JMH_JAR";
+  static final String JAR_VARIABLE = "BENCHLINE_JMH_JAR";
   private static final SourceSearch BENCHMARKS =
       SourceSearch.of(
           JavaSources.FILE_NAME,

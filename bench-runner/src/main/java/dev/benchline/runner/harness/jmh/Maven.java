@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 
 /** Has Maven build the modules that hold benchmarks, and tell their class paths. */
 record Maven(HarnessSide side, Jdk jdk) {
+  private static final String VERSIONS = "META-INF/versions";
   private static final String DEPENDENCIES = "target/benchline-dependencies.txt";
 
   /** Without "clean", a class would keep a constant that has changed in another module. */
@@ -59,7 +60,15 @@ record Maven(HarnessSide side, Jdk jdk) {
     }
     // Maven reads this variable itself only from 3.9 on.
     words.addAll(ShellWords.split(side.variant().variable("MAVEN_ARGS").orElse("")));
-    side.build(jdk.command(words).then(GOALS).with(Map.of("MAVEN_ARGS", "")));
+    try {
+      side.build(jdk.command(words).then(GOALS).with(Map.of("MAVEN_ARGS", "")));
+    } catch (BenchmarkFailure e) {
+      throw new BenchmarkFailure(
+          e.outcome().cause(),
+          e.outcome().message().strip()
+              + "\nIf the benchmarks are built in another way, give that as \"generate\" in benchline.toml, and name their jar in "
+              + JmhHarness.JAR_VARIABLE);
+    }
 
     List<ClassPath> built = new ArrayList<>();
     for (Path module : modules) {
@@ -119,7 +128,8 @@ record Maven(HarnessSide side, Jdk jdk) {
     // Only in a jar do the classes for a later Java take effect.
     Path classes =
         jars.stream()
-            .filter(jar -> ClassPath.holds(jar, "META-INF/versions"))
+            .filter(unused -> ClassPath.holds(target.resolve("classes"), VERSIONS))
+            .filter(jar -> ClassPath.holds(jar, VERSIONS))
             .filter(jar -> !jar.toString().endsWith("-sources.jar"))
             .findFirst()
             .orElse(target.resolve("classes"));

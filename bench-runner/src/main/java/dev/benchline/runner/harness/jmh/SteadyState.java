@@ -11,9 +11,9 @@ import java.util.stream.IntStream;
 /**
  * Says when a fork has warmed up. A JVM often rests on a plateau before it gets faster, which no
  * look at the latest iterations can tell from the end. So a benchmark's first fork runs for long,
- * and shows how many iterations the later ones need at least. {@code jmh_warm_up.py} scores this on
- * the recordings of Traini et al., "Towards effective assessment of steady state performance in
- * Java software" (2023).
+ * and shows how many iterations the later ones need at least. {@code JmhWarmUp} scores this on the
+ * recordings of Traini et al., "Towards effective assessment of steady state performance in Java
+ * software" (2023).
  */
 @Internal
 public final class SteadyState {
@@ -25,6 +25,7 @@ public final class SteadyState {
   private static final double SLOW_NANOS = 3e9;
 
   private static final double FLAT = 1.03;
+  private static final double SLOWING = 1.1;
   private static final double NEAR = 1.05;
   private static final int WINDOW = 10;
   private static final int RECENT = 3;
@@ -89,8 +90,12 @@ public final class SteadyState {
     int count = iterations.size();
     int half = count / 2;
     List<Double> later = nanos(count - half, count);
-    return Collections.min(nanos(count - 2 * half, count - half))
-        <= Math.max(FLAT * Collections.min(later), Quantiles.median().compute(later));
+    List<Double> earlier = nanos(count - 2 * half, count - half);
+    double best = Collections.min(later);
+    // Only the first fork runs long enough to tell a drift from a busy moment of the machine.
+    boolean isSlowing = leastNanos > 0 && best > SLOWING * Quantiles.median().compute(earlier);
+    return !isSlowing
+        && Collections.min(earlier) <= Math.max(FLAT * best, Quantiles.median().compute(later));
   }
 
   private double recentRate(ToDoubleFunction<Iteration> amount) {

@@ -45,6 +45,14 @@ class SteadyStateTest {
   }
 
   @Test
+  void norIsAFirstForkThatKeepsGettingSlower() {
+    SteadyState rule = SteadyState.ofFirstFork();
+
+    assertThat(warmUp(rule, i -> 10 + i)).isEqualTo(200);
+    assertThat(rule.isSteady()).isFalse();
+  }
+
+  @Test
   void aFlatForkIsNotSteadyWhileItCompilesOrItsHeapGrows() {
     assertThat(
             iterationsOf(
