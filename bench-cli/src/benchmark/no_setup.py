@@ -57,6 +57,16 @@ add_executable(spin spin.cpp)
 target_link_libraries(spin {})
 """
 CMAKE_BUILD = "cmake -B out -DCMAKE_BUILD_TYPE=Release && cmake --build out"
+GOOGLE_BENCHMARKS = (
+    "#include <benchmark/benchmark.h>\n"
+    + SPIN_CPP
+    + each(
+        "void spinNUMBER(benchmark::State& s) { for (auto _ : s) spin(STEPS); }\n"
+        "BENCHMARK(spinNUMBER);\n"
+    )
+)
+MESON_BUILD = "meson setup out --buildtype=release && meson compile -C out"
+MESON_RUN = "meson test -C out --benchmark"
 CRATE = '[package]\nname = "spin"\nversion = "0.1.0"\nedition = "2021"\n'
 POM = (
     "<project><modelVersion>4.0.0</modelVersion><groupId>invalid.example</groupId>"
@@ -87,12 +97,7 @@ PROJECTS = {
     "google-benchmark": Project(
         {
             "CMakeLists.txt": CMAKE.format("benchmark", "benchmark::benchmark_main"),
-            "spin.cpp": "#include <benchmark/benchmark.h>\n"
-            + SPIN_CPP
-            + each(
-                "void spinNUMBER(benchmark::State& s) { for (auto _ : s) spin(STEPS); }\n"
-                "BENCHMARK(spinNUMBER);\n"
-            ),
+            "spin.cpp": GOOGLE_BENCHMARKS,
         },
         CMAKE_BUILD,
         "out/spin",
@@ -109,6 +114,26 @@ PROJECTS = {
         },
         CMAKE_BUILD,
         "out/spin",
+    ),
+    "meson": Project(
+        {
+            "meson.build": "project('spin', 'cpp')\n"
+            "benchmark('spin', executable('spin', 'spin.cpp', link_args: ['-lbenchmark']))\n",
+            "spin.cpp": GOOGLE_BENCHMARKS + "BENCHMARK_MAIN();\n",
+        },
+        MESON_BUILD,
+        MESON_RUN,
+    ),
+    "meson-processes": Project(
+        {
+            "meson.build": "project('spin', 'cpp')\nspin = executable('spin', 'spin.cpp')\n"
+            + each("benchmark('spinNUMBER', spin, args: ['STEPS'])\n"),
+            "spin.cpp": "#include <cstdlib>\n"
+            + SPIN_CPP
+            + "int main(int, char **words) { spin(10000 * atoi(words[1])); }\n",
+        },
+        MESON_BUILD,
+        MESON_RUN,
     ),
     "criterion": Project(
         {
