@@ -193,6 +193,9 @@ class HarnessIT {
     UserProject project =
         HarnessProject.GO
             .in(folder)
+            .write(
+                "main_test.go",
+                "package spin\nimport \"time\"\nfunc init() { time.Sleep(350 * time.Millisecond) }\n")
             .write("speed/go.mod", "module speed\ngo 1.19\n")
             .write(
                 "speed/own_test.go",
@@ -301,11 +304,13 @@ class HarnessIT {
         .write(
             "meson.build",
             """
-            project('spin', 'cpp')
+            project('spin', 'cpp', default_options: ['cpp_std=c++14'])
+            summary({'buildtype': get_option('buildtype')})
+            assert(get_option('buildtype') == 'release')
             if get_option('benchmarks').enabled()
               loops = executable('spin', 'spin.cpp', link_args: ['-lbenchmark_main', '-lbenchmark'])
               benchmark('loops', loops, args: ['--benchmark_filter=work', '--benchmark_min_time=0.01'])
-              benchmark('whole', find_program('sh'), args: ['-c', 'test "$SPIN" -a -f steps.h'],
+              benchmark('whole', find_program('sh'), args: ['-c', 'test "$SPIN" -a -f steps.h -a -c /dev/stdin'],
                         env: {'SPIN': 'set'}, workdir: meson.project_source_root(), suite: 'plain')
               benchmark('absent', find_program('sh'), args: ['-c', 'exit 77'])
             endif

@@ -67,7 +67,7 @@ class HarnessOutputTest {
             times(
                 """
                 {"name": "p:x / whole", "result": "OK", "starttime": 1, "duration": 0.25, "returncode": 0}
-                {"name": "p / crash", "result": "FAIL", "starttime": 2, "duration": 0.5, "returncode": -11}
+                {"name": "x - p:crash", "result": "FAIL", "starttime": 2, "duration": 0.5, "returncode": -11}
                 """))
         .containsExactly("whole 2.5E8", "crash -1.0");
   }

@@ -38,8 +38,8 @@ public final class MesonResults implements Format<List<Run>> {
         line -> {
           if (!line.isBlank()) {
             JsonFields run = parse(line, file);
-            // In a project with several suites, the name follows them.
-            runs.put(run.text("name").replaceFirst("^\\S+ / ", ""), run);
+            // The name has no colon, and follows the project and the suites.
+            runs.put(run.text("name").replaceFirst("^(\\S+ / |.*:)", ""), run);
           }
         });
     ImportedRun figures = new ImportedRun(file, NAME);

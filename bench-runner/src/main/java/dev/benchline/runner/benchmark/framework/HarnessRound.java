@@ -61,6 +61,7 @@ final class HarnessRound implements Round, AutoCloseable {
       Launcher.Timing timing =
           new Launcher(tool.apply(command), command.toString(), Comparators.min(limit, within), job)
               .at(placement)
+              .readingFrom("/dev/null")
               .copyingOutputTo(output)
               .time()
               .get(0);

@@ -1,6 +1,5 @@
 package dev.benchline.runner.harness.cargo;
 
-import com.google.common.collect.Sets;
 import com.google.common.primitives.Doubles;
 import dev.benchline.core.code.Loop;
 import dev.benchline.core.result.Measurement;
@@ -15,6 +14,7 @@ import dev.benchline.runner.harness.OwnCommand;
 import dev.benchline.runner.harness.Pace;
 import dev.benchline.runner.harness.PacedSet;
 import dev.benchline.runner.harness.Round;
+import dev.benchline.runner.harness.SharedProcess;
 import dev.benchline.runner.harness.ShortLoops;
 import dev.benchline.runner.harness.SourceSearch;
 import dev.benchline.runner.probe.Counting;
@@ -22,16 +22,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The benchmarks of one executable of criterion. A pace of one loop stands for its quick mode. */
 final class CriterionTarget implements PacedSet {
@@ -51,11 +47,8 @@ final class CriterionTarget implements PacedSet {
   private final Criterion criterion;
   private final Command own;
   private final HarnessSide side;
+  private final SharedProcess<CriterionResults.Loops> shared = new SharedProcess<>();
   private double startNanos;
-  private boolean isSlowToStart;
-
-  /** Where a process is shared: the benchmarks that the latest round was asked for. */
-  private Set<String> wanted = new LinkedHashSet<>();
 
   CriterionTarget(String name, String part, Criterion criterion, Command own, HarnessSide side) {
     this.own = own;
@@ -79,23 +72,21 @@ final class CriterionTarget implements PacedSet {
   public List<Series> list(Round round) throws BenchmarkFailure {
     Criterion.Listing listing = criterion.list(round);
     startNanos = listing.startNanos();
-    isSlowToStart = side.agreed(name, startNanos > QUICK_NANOS);
-    listing.names().stream()
-        .filter(side.filter().map(Pattern::asPredicate).orElse(any -> true))
-        .forEach(wanted::add);
-    return listing.names().stream().map(one -> BenchmarkSet.series(one, "")).toList();
+    List<Series> all = listing.names().stream().map(one -> BenchmarkSet.series(one, "")).toList();
+    shared.listed(this, all, startNanos > SharedProcess.SLOW_START_NANOS, side);
+    return all;
   }
 
   /** Every process does the set-up of all the benchmarks, whichever it is to run. */
   @Override
   public boolean sharesProcess() {
-    return isSlowToStart;
+    return shared.isOn();
   }
 
   @Override
   public Pace pace(Series benchmark, Round round) throws BenchmarkFailure {
     Pace quick = Pace.of(1, 1);
-    if (criterion.isOld() || isSlowToStart) {
+    if (criterion.isOld() || shared.isOn()) {
       return quick;
     }
     Pace brief = new Pace(1, LOOPS, ShortLoops.SHORT_NANOS, 0);
@@ -133,7 +124,17 @@ final class CriterionTarget implements PacedSet {
   @Override
   public List<Measurement> sample(Series benchmark, Pace pace, Round round)
       throws BenchmarkFailure {
-    CriterionResults.Loops loops = isSlowToStart ? shared(benchmark, round) : null;
+    CriterionResults.Loops loops =
+        shared
+            .sample(
+                this,
+                benchmark,
+                round,
+                names ->
+                    criterion
+                        .run(criterion.quickly(), Criterion.anyOf(names), NO_LIMIT, round)
+                        .loops())
+            .orElse(null);
     if (loops == null) {
       loops = run(benchmark, pace, NO_LIMIT, round).loops().get(benchmark.benchmark());
     }
@@ -143,25 +144,6 @@ final class CriterionTarget implements PacedSet {
         .map(nanos -> nanos.subList(nanos.size() / 3, nanos.size()))
         .map(nanos -> BenchmarkSet.timing(benchmark, Doubles.toArray(nanos)))
         .toList();
-  }
-
-  /** Null if the round's process lacks it. If that process fails, each benchmark gets its own. */
-  private CriterionResults.@Nullable Loops shared(Series benchmark, Round round)
-      throws BenchmarkFailure {
-    Map<String, CriterionResults.Loops> all =
-        round.once(
-            this,
-            () -> {
-              String filter = Criterion.anyOf(Sets.union(wanted, Set.of(benchmark.benchmark())));
-              wanted = new LinkedHashSet<>();
-              try {
-                return criterion.run(criterion.quickly(), filter, NO_LIMIT, round).loops();
-              } catch (BenchmarkFailure ofOne) {
-                return Map.of();
-              }
-            });
-    wanted.add(benchmark.benchmark());
-    return all.get(benchmark.benchmark());
   }
 
   private Criterion.Results run(Series benchmark, Pace pace, Duration within, Round round)

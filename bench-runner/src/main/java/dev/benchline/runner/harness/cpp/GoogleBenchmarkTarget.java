@@ -1,9 +1,13 @@
 package dev.benchline.runner.harness.cpp;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import dev.benchline.core.code.Loop;
 import dev.benchline.core.importer.Namesakes;
@@ -23,13 +27,13 @@ import dev.benchline.runner.harness.OwnCommand;
 import dev.benchline.runner.harness.Pace;
 import dev.benchline.runner.harness.PacedSet;
 import dev.benchline.runner.harness.Round;
+import dev.benchline.runner.harness.SharedProcess;
 import dev.benchline.runner.harness.ShortLoops;
 import dev.benchline.runner.harness.SourceSearch;
 import dev.benchline.runner.probe.Counting;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -47,6 +51,12 @@ final class GoogleBenchmarkTarget implements PacedSet {
 
   private static final int MOST_LOOPS = 10;
 
+  /** Each benchmark of a shared process, which is not calibrated, gets a few long loops. */
+  private static final Pace SHARED = new Pace(2, 3, 5e6, 1);
+
+  /** A loop whose iterations seem to take less has been optimised away. */
+  private static final double LEAST_ITERATION_NANOS = 0.01;
+
   private final String name;
   private final Command executable;
   private final HarnessSide side;
@@ -58,6 +68,7 @@ final class GoogleBenchmarkTarget implements PacedSet {
   private final boolean takesWarmUp;
 
   private final Multiset<String> listed = HashMultiset.create();
+  private final SharedProcess<Report> shared = new SharedProcess<>();
   private final Map<Series, UserCounters> counters = new HashMap<>();
 
   /** What one process gave for one benchmark. {@code iterations} is 0 if it does not say. */
@@ -95,8 +106,10 @@ final class GoogleBenchmarkTarget implements PacedSet {
   /** What the program also prints when nothing is listed is no part of the list. */
   @Override
   public List<Series> list(Round round) throws BenchmarkFailure {
-    String all = listing(List.of(), round);
-    String others = listing(List.of("--benchmark_filter=^$"), round);
+    Round.Ended whole = listing(List.of(), round);
+    Round.Ended empty = listing(List.of("--benchmark_filter=^$"), round);
+    String all = SourceSearch.printed(whole.output());
+    String others = SourceSearch.printed(empty.output());
     String lastLine = others.substring(others.lastIndexOf('\n') + 1);
     // Lines are compared without their digits, which may be a time or a seed.
     Set<String> otherLines =
@@ -107,43 +120,57 @@ final class GoogleBenchmarkTarget implements PacedSet {
             .map(line -> line.startsWith(lastLine) ? line.substring(lastLine.length()) : line)
             .toList();
     listed.addAll(names);
-    return Namesakes.numbered(names.stream().map(one -> BenchmarkSet.series(one, "")).toList());
+    List<Series> numbered =
+        Namesakes.numbered(names.stream().map(one -> BenchmarkSet.series(one, "")).toList());
+    shared.listed(
+        this,
+        numbered,
+        Math.min(whole.nanos(), empty.nanos()) > SharedProcess.SLOW_START_NANOS,
+        side);
+    return numbered;
   }
 
-  private String listing(List<String> options, Round round) throws BenchmarkFailure {
+  @Override
+  public boolean sharesProcess() {
+    return shared.isOn();
+  }
+
+  private Round.Ended listing(List<String> options, Round round) throws BenchmarkFailure {
     // The framework creates this file before it lists anything.
     Path reached = round.newPath("results.json");
-    Path listing =
-        round.run(
-            executable
-                .then(
-                    List.of(
-                        "--benchmark_list_tests=true",
-                        "--benchmark_format=console",
-                        "--benchmark_out=" + reached))
-                .then(options));
+    Round.Ended listing =
+        round
+            .attempt(
+                executable
+                    .then(
+                        List.of(
+                            "--benchmark_list_tests=true",
+                            "--benchmark_format=console",
+                            "--benchmark_out=" + reached))
+                    .then(options))
+            .succeeded();
     if (Files.notExists(reached)) {
       throw EarlyExit.before("Google Benchmark listed the benchmarks");
     }
-    return SourceSearch.printed(listing);
+    return listing;
   }
 
   /** The name that the framework knows it by. */
-  private String given(Series benchmark) {
-    return listed.contains(benchmark.benchmark())
-        ? benchmark.benchmark()
-        : Namesakes.withoutNumber(benchmark.benchmark());
+  private String given(String benchmark) {
+    return listed.contains(benchmark) ? benchmark : Namesakes.withoutNumber(benchmark);
   }
 
   /** A benchmark's name shows what its source has set. */
   private boolean hasItsOwnLength(Series benchmark) {
-    return given(benchmark).contains("/iterations:")
-        || (!takesIterations && given(benchmark).contains("/min_time:"));
+    return given(benchmark.benchmark()).contains("/iterations:")
+        || (!takesIterations && given(benchmark.benchmark()).contains("/min_time:"));
   }
 
   @Override
   public Pace pace(Series benchmark, Round round) throws BenchmarkFailure {
-    if (hasItsOwnLength(benchmark)) {
+    if (shared.isOn()) {
+      return SHARED;
+    } else if (hasItsOwnLength(benchmark)) {
       return Pace.of(1, ShortLoops.count(run(benchmark, Pace.of(1, 1), round).processNanos));
     }
     return Calibration.of(
@@ -169,7 +196,7 @@ final class GoogleBenchmarkTarget implements PacedSet {
   @Override
   public List<Measurement> sample(Series benchmark, Pace pace, Round round)
       throws BenchmarkFailure {
-    Report report = run(benchmark, pace, round);
+    Report report = shared.isOn() ? sampleShared(benchmark, round) : run(benchmark, pace, round);
     if (report.measured.isEmpty()) {
       return List.of(
           BenchmarkSet.timing(benchmark, 0)
@@ -184,14 +211,28 @@ final class GoogleBenchmarkTarget implements PacedSet {
         .map(
             one ->
                 one.series().isTime()
-                    ? Namesakes.counted(one, listed.count(given(benchmark)))
+                    ? Namesakes.counted(one, listed.count(given(benchmark.benchmark())))
                     : one)
         .toList();
   }
 
+  private Report sampleShared(Series benchmark, Round round) throws BenchmarkFailure {
+    List<String> options = withWarmUp(forTime(SHARED.loopNanos()));
+    Optional<Report> report =
+        shared.sample(this, benchmark, round, names -> run(names, options, SHARED.loops(), round));
+    return report.isPresent() ? report.get() : run(benchmark, options, SHARED.loops(), round);
+  }
+
+  private List<String> withWarmUp(List<String> options) {
+    return takesWarmUp
+        ? Stream.concat(options.stream(), Stream.of("--benchmark_min_warmup_time=1e-9")).toList()
+        : options;
+  }
+
   private UserCounters countersOf(Series benchmark, Pace pace, Report report, Round round)
       throws BenchmarkFailure {
-    if (!UserCounters.areIn(report.measured) || given(benchmark).contains("/iterations:")) {
+    if (!UserCounters.areIn(report.measured)
+        || given(benchmark.benchmark()).contains("/iterations:")) {
       return UserCounters.AS_GIVEN;
     }
     Report longer =
@@ -261,20 +302,29 @@ final class GoogleBenchmarkTarget implements PacedSet {
 
   private Report run(Series benchmark, Pace pace, Round round) throws BenchmarkFailure {
     // It aims 40% beyond the time that it is given.
-    List<String> options =
-        new ArrayList<>(
-            takesIterations
-                ? List.of("--benchmark_min_time=" + pace.iterations() + "x")
-                : forTime(pace.iterations() == 1 ? 0 : pace.loopNanos() / 1.4));
-    boolean isCold = pace.warmUpNanos() > 0;
-    if (isCold && takesWarmUp) {
-      options.add("--benchmark_min_warmup_time=1e-9");
-    }
-    return run(benchmark, options, Math.max(pace.loops(), isCold && !takesWarmUp ? 2 : 1), round);
+    double nanos =
+        pace.iterationNanos() < LEAST_ITERATION_NANOS
+            ? ShortLoops.SHORT_NANOS
+            : pace.loopNanos() / 1.4;
+    List<String> length =
+        takesIterations
+            ? List.of("--benchmark_min_time=" + pace.iterations() + "x")
+            : forTime(pace.iterations() == 1 ? 0 : nanos);
+    return pace.warmUpNanos() > 0
+        ? run(benchmark, withWarmUp(length), Math.max(pace.loops(), takesWarmUp ? 1 : 2), round)
+        : run(benchmark, length, pace.loops(), round);
   }
 
   private Report run(Series benchmark, List<String> length, int loops, Round round)
       throws BenchmarkFailure {
+    return run(Set.of(benchmark.benchmark()), length, loops, round)
+        .getOrDefault(benchmark.benchmark(), new Report(List.of(), 0, 0));
+  }
+
+  private Map<String, Report> run(Set<String> names, List<String> length, int loops, Round round)
+      throws BenchmarkFailure {
+    String filter =
+        names.stream().map(this::given).map(SourceSearch::exactly).collect(joining("|"));
     Path results = round.newPath("results.json");
     Round.Ended process =
         round
@@ -283,7 +333,7 @@ final class GoogleBenchmarkTarget implements PacedSet {
                     .then(length)
                     .then(
                         List.of(
-                            "--benchmark_filter=" + SourceSearch.exactly(given(benchmark)),
+                            "--benchmark_filter=" + filter,
                             "--benchmark_repetitions=" + loops,
                             "--benchmark_report_aggregates_only=false"))
                     .then(writing(results)))
@@ -293,16 +343,17 @@ final class GoogleBenchmarkTarget implements PacedSet {
     if (Files.notExists(results) || !(json.isEmpty() || json.endsWith("]\n}"))) {
       throw EarlyExit.before("Google Benchmark finished its report");
     } else if (json.isEmpty()) {
-      return new Report(List.of(), 0, process.nanos());
+      return Map.of();
     }
     InputFile file = new InputFile(results);
-    return new Report(
-        new GoogleBenchmarkResults()
-            .read(file).get(0).measurements().stream()
-                .filter(one -> one.series().benchmark().equals(benchmark.benchmark()))
-                .toList(),
-        GoogleBenchmarkResults.iterations(file).getOrDefault(benchmark.benchmark(), 0L),
-        process.nanos());
+    Map<String, Long> iterations = GoogleBenchmarkResults.iterations(file);
+    return ImmutableMap.copyOf(
+        Maps.transformEntries(
+            new GoogleBenchmarkResults()
+                .read(file).get(0).measurements().stream()
+                    .collect(groupingBy(one -> one.series().benchmark())),
+            (one, measured) ->
+                new Report(measured, iterations.getOrDefault(one, 0L), process.nanos())));
   }
 
   private static List<String> writing(Path results) {

@@ -1,6 +1,8 @@
 package dev.benchline.runner.harness.go;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Collections2;
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import dev.benchline.core.tool.go.GoResults;
 import dev.benchline.runner.BenchmarkFailure;
@@ -11,6 +13,7 @@ import dev.benchline.runner.harness.EarlyExit;
 import dev.benchline.runner.harness.Harness;
 import dev.benchline.runner.harness.HarnessSide;
 import dev.benchline.runner.harness.OwnCommand;
+import dev.benchline.runner.harness.SharedProcess;
 import dev.benchline.runner.harness.SourceSearch;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -118,25 +121,42 @@ public final class GoHarness implements Harness {
       GoModule module, GoModule.GoPackage one, HarnessSide side) {
     try {
       Command executable = module.build(one);
+      Command lister = executable.then(List.of("-test.list=^Benchmark"));
       List<String> listed =
-          LISTED
-              .matcher(side.ask(executable.then(List.of("-test.list=^Benchmark"))))
-              .results()
-              .map(MatchResult::group)
-              .distinct()
-              .toList();
+          LISTED.matcher(side.ask(lister)).results().map(MatchResult::group).distinct().toList();
       if (listed.isEmpty()
           && !side.ask(executable.then(List.of("-test.run=^$"))).contains("PASS")) {
         throw EarlyExit.before("Go printed PASS");
       }
-      return listed.stream()
-          .filter(function -> side.filter().map(filter -> mayPick(filter, function)).orElse(true))
+      List<String> picked =
+          listed.stream()
+              .filter(
+                  function -> side.filter().map(filter -> mayPick(filter, function)).orElse(true))
+              .toList();
+      boolean isSlow =
+          side.agreed(
+              "start of " + one.importPath(), picked.size() > 1 && isSlowToStart(lister, side));
+      return Lists.partition(picked, isSlow ? Integer.MAX_VALUE : 1).stream()
           .<BenchmarkSet>map(
-              function -> new GoFunction(one.importPath(), function, executable, processors(side)))
+              functions ->
+                  new GoFunctions(
+                      one.importPath(), functions, isSlow, executable, processors(side), side))
           .toList();
     } catch (BenchmarkFailure e) {
       return List.of(new BrokenSet(one.importPath(), e));
     }
+  }
+
+  /** Listing runs TestMain. The other side may be compiling, so it gets a second chance. */
+  private static boolean isSlowToStart(Command lister, HarnessSide side) throws BenchmarkFailure {
+    for (int attempt = 0; attempt < 2; attempt++) {
+      Stopwatch watch = Stopwatch.createStarted();
+      side.ask(lister);
+      if (watch.elapsed().toNanos() < SharedProcess.SLOW_START_NANOS) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Whether the filter can match the function's name, or a sub-benchmark's that starts with it. */

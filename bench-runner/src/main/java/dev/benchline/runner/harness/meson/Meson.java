@@ -27,14 +27,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Meson, on one side. */
 final class Meson implements BuildSystem {
+  private static final Pattern DEFAULT_OPTIONS =
+      Pattern.compile("\\bdefault_options\\s*:\\s*('[^']*'|[\\[{]('[^']*'|[^'\\]}])*+)");
+
   /** Without either, Meson's default is a build for debugging. */
-  private static final Pattern SETS_OPTIMISATION =
-      Pattern.compile("(?m)^[^#\\n]*('|-D|--)(buildtype|optimization)(\\s*=|'\\s*:| \\w)");
+  private static final Pattern OPTIMISATION =
+      Pattern.compile("('|-D|--)(buildtype|optimization)\\b");
 
   private final HarnessSide side;
   private final Command meson;
@@ -63,18 +67,11 @@ final class Meson implements BuildSystem {
 
   @Override
   public Configuration configure(List<Option> changed) throws BenchmarkFailure {
-    boolean isSet =
-        SETS_OPTIMISATION
-            .matcher(
-                SourceSearch.text(side.folder().resolve("meson.build"))
-                    + "\n"
-                    + String.join(" ", given))
-            .find();
     Workspace.delete(folder);
     side.build(
         meson
             .then(List.of("setup", folder.toString()))
-            .then(isSet ? List.of() : List.of("--buildtype=release"))
+            .then(setsOptimisation() ? List.of() : List.of("--buildtype=release"))
             .then(changed.stream().map(Option::turnedOver).toList())
             .then(given));
     JsonFields project = introspect();
@@ -89,6 +86,14 @@ final class Meson implements BuildSystem {
         programs(project),
         options.stream().flatMap(Meson::option).toList(),
         project.objects("targets").stream().flatMap(Meson::sources).collect(toSet()));
+  }
+
+  /** The first default options are those of {@code project()}, if it has any. */
+  private boolean setsOptimisation() {
+    String source =
+        SourceSearch.text(side.folder().resolve("meson.build")).replaceAll("(?m)(^|\\s)#.*", "");
+    Matcher defaults = DEFAULT_OPTIONS.matcher(source);
+    return OPTIMISATION.matcher((defaults.find() ? defaults.group(1) : "") + given).find();
   }
 
   private JsonFields introspect() throws BenchmarkFailure {

@@ -1,9 +1,13 @@
 package dev.benchline.runner.harness.go;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
 import com.google.common.primitives.Doubles;
 import com.google.common.util.concurrent.AtomicDouble;
 import dev.benchline.core.code.Loop;
@@ -16,26 +20,31 @@ import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.harness.BenchmarkSet;
 import dev.benchline.runner.harness.Calibration;
 import dev.benchline.runner.harness.EarlyExit;
+import dev.benchline.runner.harness.HarnessSide;
 import dev.benchline.runner.harness.Pace;
 import dev.benchline.runner.harness.PacedSet;
 import dev.benchline.runner.harness.Round;
+import dev.benchline.runner.harness.SharedProcess;
 import dev.benchline.runner.harness.ShortLoops;
 import dev.benchline.runner.harness.SourceSearch;
 import dev.benchline.runner.probe.Counting;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** One {@code Benchmark} function of a package, with its sub-benchmarks. */
-record GoFunction(String inPackage, String function, Command executable, int processors)
-    implements PacedSet {
-
+/**
+ * Some {@code Benchmark} functions of a package, with their sub-benchmarks. That is one function,
+ * unless the package is slow to start.
+ */
+final class GoFunctions implements PacedSet {
   /** A loop that allocates less never triggers garbage collection, which is part of its cost. */
   private static final double COLLECTED_BYTES = 16 << 20;
 
@@ -57,6 +66,32 @@ record GoFunction(String inPackage, String function, Command executable, int pro
   private static final String UNTIMED =
       "it reports no ns/op, so this is its process's time for each iteration";
 
+  /** Each benchmark of a shared process, which is not calibrated, has Go size two loops. */
+  private static final String SHARED_LOOP = "50ms";
+
+  private final String inPackage;
+  private final List<String> functions;
+  private final boolean isWholePackage;
+  private final Command executable;
+  private final int processors;
+  private final HarnessSide side;
+  private final SharedProcess<Report> shared = new SharedProcess<>();
+
+  GoFunctions(
+      String inPackage,
+      List<String> functions,
+      boolean isWholePackage,
+      Command executable,
+      int processors,
+      HarnessSide side) {
+    this.inPackage = inPackage;
+    this.functions = functions;
+    this.isWholePackage = isWholePackage;
+    this.executable = executable;
+    this.processors = processors;
+    this.side = side;
+  }
+
   /** What one process gave. */
   private record Report(List<Measurement> measured, Round.Ended process) {
     Optional<Measurement> figure(String metric) {
@@ -70,7 +105,7 @@ record GoFunction(String inPackage, String function, Command executable, int pro
 
   @Override
   public String name() {
-    return function + " " + inPackage;
+    return isWholePackage ? inPackage : functions.get(0) + " " + inPackage;
   }
 
   @Override
@@ -81,25 +116,45 @@ record GoFunction(String inPackage, String function, Command executable, int pro
   /** Only running a function shows its sub-benchmarks. One that fails leaves the others. */
   @Override
   public List<Series> list(Round round) throws BenchmarkFailure {
-    Round.Ended process = round.attempt(command(function, 1, 1));
+    Round.Ended process = round.attempt(command(functions, "1x", 1));
     List<Measurement> read = read(process);
     List<String> failed =
         read.stream()
             .filter(one -> one.failure().isPresent())
             .map(one -> one.series().benchmark())
             .toList();
-    if (failed.stream().noneMatch(name -> name.contains("/")) || !endsWith(process, "FAIL")) {
+    if (failed.isEmpty() || !endsWith(process, "FAIL")) {
       requirePassed(process);
     }
-    return read.stream()
-        .map(one -> one.series().withMetric(Series.TIME))
-        .distinct()
-        .filter(one -> failed.stream().noneMatch(name -> name.startsWith(one.benchmark() + "/")))
-        .toList();
+    List<Series> all =
+        read.stream()
+            .map(one -> one.series().withMetric(Series.TIME))
+            .distinct()
+            .filter(
+                one -> failed.stream().noneMatch(name -> name.startsWith(one.benchmark() + "/")))
+            .toList();
+    shared.listed(
+        this, all, isWholePackage || (all.size() > 1 && hasLongSetUp(process, round)), side);
+    return all;
+  }
+
+  /** A function does its set-up even if none of its sub-benchmarks is run. */
+  private boolean hasLongSetUp(Round.Ended listing, Round round) {
+    return listing.nanos() > SharedProcess.SLOW_START_NANOS
+        && round.attempt(command(List.of(functions.get(0) + "/"), "1x", 1)).nanos()
+            > SharedProcess.SLOW_START_NANOS;
+  }
+
+  @Override
+  public boolean sharesProcess() {
+    return shared.isOn();
   }
 
   @Override
   public Pace pace(Series benchmark, Round round) throws BenchmarkFailure {
+    if (shared.isOn()) {
+      return Pace.of(1, 1);
+    }
     AtomicDouble once = new AtomicDouble();
     AtomicBoolean isTimed = new AtomicBoolean();
     Pace pace =
@@ -142,6 +197,19 @@ record GoFunction(String inPackage, String function, Command executable, int pro
   @Override
   public List<Measurement> sample(Series benchmark, Pace pace, Round round)
       throws BenchmarkFailure {
+    if (!shared.isOn()) {
+      return sampleAlone(benchmark, pace, round);
+    }
+    Optional<Report> together =
+        shared.sample(this, benchmark, round, names -> run(names, SHARED_LOOP, 2, round));
+    Report report = together.isPresent() ? together.get() : run(benchmark, SHARED_LOOP, 2, round);
+    return report.figure(Series.TIME).isPresent()
+        ? report.measured
+        : sampleAlone(benchmark, pace, round);
+  }
+
+  private List<Measurement> sampleAlone(Series benchmark, Pace pace, Round round)
+      throws BenchmarkFailure {
     return timed(benchmark, pace, run(benchmark, pace, round));
   }
 
@@ -160,7 +228,8 @@ record GoFunction(String inPackage, String function, Command executable, int pro
       throws BenchmarkFailure {
     long iterations =
         (long) Doubles.constrainToRange(time.toNanos() / iterationNanos, 1, MOST_ITERATIONS);
-    return new Loop(iterations * ShortLoops.best(sample(benchmark, iterations, round)), 0);
+    return new Loop(
+        iterations * ShortLoops.best(sampleAlone(benchmark, Pace.of(iterations, 1), round)), 0);
   }
 
   @Override
@@ -168,7 +237,7 @@ record GoFunction(String inPackage, String function, Command executable, int pro
       Series benchmark, Function<UnaryOperator<Command>, Round> rounds) {
     // A loop of one iteration would be Go's first trial, which it does not make again.
     // With more processors, the scheduler spins for a number of instructions that never repeats.
-    GoFunction alone = new GoFunction(inPackage, function, executable, 1);
+    GoFunctions alone = new GoFunctions(inPackage, functions, isWholePackage, executable, 1, side);
     return Optional.of(
         new Counting(
             Counting.Way.DIFFERENCE,
@@ -182,27 +251,42 @@ record GoFunction(String inPackage, String function, Command executable, int pro
   }
 
   private Report run(Series benchmark, Pace pace, Round round) throws BenchmarkFailure {
-    Round.Ended process =
-        round.attempt(command(benchmark.benchmark(), pace.iterations(), loopsOf(pace)));
+    return run(benchmark, pace.iterations() + "x", loopsOf(pace), round);
+  }
+
+  private Report run(Series benchmark, String length, int loops, Round round)
+      throws BenchmarkFailure {
+    return requireNonNull(
+        run(Set.of(benchmark.benchmark()), length, loops, round).get(benchmark.benchmark()));
+  }
+
+  private Map<String, Report> run(Set<String> names, String length, int loops, Round round)
+      throws BenchmarkFailure {
+    Round.Ended process = round.attempt(command(names, length, loops));
     requirePassed(process);
     // Pinned to one processor, the runtime's spinning threads would delay each other.
     round.sawParallelWork(processors > 1);
-    return new Report(
-        read(process).stream()
-            .filter(one -> one.series().benchmark().equals(benchmark.benchmark()))
-            .toList(),
-        process);
+    ListMultimap<String, Measurement> read =
+        Multimaps.index(read(process), one -> one.series().benchmark());
+    return Maps.toMap(names, name -> new Report(read.get(name), process));
   }
 
-  private Command command(String name, long iterations, int loops) {
+  private Command command(Collection<String> names, String length, int loops) {
     String pattern =
-        Splitter.on('/').splitToStream(name).map(SourceSearch::exactly).collect(joining("/"));
+        names.stream()
+            .map(
+                name ->
+                    Splitter.on('/')
+                        .splitToStream(name)
+                        .map(SourceSearch::exactly)
+                        .collect(joining("/")))
+            .collect(joining("|"));
     return executable
         .then(
             List.of(
                 "-test.run=^$",
                 "-test.bench=" + pattern,
-                "-test.benchtime=" + iterations + "x",
+                "-test.benchtime=" + length,
                 "-test.count=" + loops,
                 "-test.benchmem",
                 "-test.cpu=" + processors))
