@@ -46,6 +46,9 @@ record AllocationFindings(TimeBreakdown time) {
   private static final int MOST_SITES = 3;
   private static final double LONGEST_COUNTED_NANOS = 20e9;
 
+  /** Tracing every line takes some thirty times as long. */
+  private static final double LONGEST_TRACED_NANOS = 0.5e9;
+
   private record Figures(double count, double bytes) {
     String of(String noun) {
       double shown = new BigDecimal(count, new MathContext(3)).doubleValue();
@@ -66,7 +69,8 @@ record AllocationFindings(TimeBreakdown time) {
     double allocating = shareIn(ALLOCATES);
     double copying = shareIn(COPIES);
     if ((!isInterpreted && allocating + copying < NOTABLE_SHARE)
-        || time.head().nanos().total() > LONGEST_COUNTED_NANOS) {
+        || time.head().nanos().total()
+            > (isInterpreted ? LONGEST_TRACED_NANOS : LONGEST_COUNTED_NANOS)) {
       return List.of();
     }
     Optional<Allocations> head = time.head().probe().allocations(time.head().nanos().total());

@@ -52,6 +52,7 @@ public final class BundledSources {
           "benchline_fixture.py",
           "benchline_session.py",
           "benchline_stacks.py",
+          "benchline_allocations.py",
           "benchline_wheel.py",
           "sitecustomize.py");
 

@@ -11,6 +11,7 @@ measure NAME ITERATIONS COLD_CALLS PROCESSOR
 finish NAME
     Lets the waiting test end, and tells whether it passed.
 profile NAME NANOSECONDS COLD_CALLS
+allocations NAME COLD_CALLS
 """
 
 from __future__ import annotations
@@ -28,6 +29,7 @@ from typing import Any, NamedTuple
 
 import benchline_fixture
 import pytest
+from benchline_allocations import AllocationCounter
 from benchline_collect import Collection, is_benchmark
 from benchline_fixture import Calls, now
 from benchline_stacks import StackSampler
@@ -178,6 +180,17 @@ def profile(item: pytest.Item, nanos: int, cold_calls: int) -> dict[str, Any]:
     return sampler.answer()
 
 
+def allocations(item: pytest.Item, cold_calls: int) -> dict[str, Any]:
+    counter = AllocationCounter()
+
+    def drive(calls: Calls) -> None:
+        calls.warm_up(cold_calls)
+        counter.count(calls)
+
+    run_test(item, drive)
+    return counter.answer()
+
+
 def serve(session: pytest.Session) -> None:
     items = {item.nodeid: item for item in filter(is_benchmark, session.items)}
     request = reply()
@@ -190,6 +203,8 @@ def serve(session: pytest.Session) -> None:
             request = reply({"failed": "a later process lacks this test, so its name must vary"})
         elif request.command == "profile":
             request = reply(profile(items[request.name], *request.numbers))
+        elif request.command == "allocations":
+            request = reply(allocations(items[request.name], *request.numbers))
         else:
             request = measure(items[request.name], request)
     session._setupstate.teardown_exact(None)

@@ -9,6 +9,7 @@ import dev.benchline.core.JsonFields;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.Series;
+import dev.benchline.core.stack.Allocations;
 import dev.benchline.core.stack.Frame;
 import dev.benchline.core.stack.Sampling;
 import dev.benchline.core.stack.Stacks;
@@ -150,22 +151,43 @@ final class PytestSession implements PacedSet {
                 Long.toString(time.toNanos()),
                 Long.toString(coldCalls.getOrDefault(benchmark, 1L)))
             .objects("stacks")) {
-      samples.merge(
-          stack.objects("frames").stream()
-              .map(
-                  frame ->
-                      sources.frame(
-                          frame.text("function"),
-                          "",
-                          frame.text("file"),
-                          (int) frame.number("line"),
-                          false))
-              .toList(),
-          stack.number("samples"),
-          Double::sum);
+      samples.merge(frames(stack, sources), stack.number("samples"), Double::sum);
     }
     return Optional.of(
         new Sampling(new Stacks(samples), time.toNanos(), time.toNanos(), Double.NaN));
+  }
+
+  @Override
+  public Optional<Allocations> ownAllocations(Series benchmark, Sources sources, Round round)
+      throws BenchmarkFailure {
+    Map<List<Frame>, Double> counts = new HashMap<>();
+    Map<List<Frame>, Double> bytes = new HashMap<>();
+    for (JsonFields stack :
+        ask(
+                round,
+                "allocations",
+                word(benchmark),
+                Long.toString(coldCalls.getOrDefault(benchmark, 1L)))
+            .objects("stacks")) {
+      counts.merge(frames(stack, sources), stack.number("count"), Double::sum);
+      bytes.merge(frames(stack, sources), stack.number("bytes"), Double::sum);
+    }
+    return Optional.of(
+        new Allocations(
+            new Allocations.Tally(new Stacks(counts), new Stacks(bytes)), Allocations.Tally.NONE));
+  }
+
+  private static List<Frame> frames(JsonFields stack, Sources sources) {
+    return stack.objects("frames").stream()
+        .map(
+            frame ->
+                sources.frame(
+                    frame.text("function"),
+                    "",
+                    frame.text("file"),
+                    (int) frame.number("line"),
+                    false))
+        .toList();
   }
 
   /** A test's name may hold any character, and a server's words may not. */
