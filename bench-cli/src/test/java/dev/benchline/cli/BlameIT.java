@@ -63,7 +63,7 @@ class BlameIT {
   }
 
   @Test
-  void goCountsItsOwnAllocations() throws IOException {
+  void goIsProvedAndCountsItsOwnAllocations() throws IOException {
     Stream.of("go", "perf").forEach(Fixtures::installed);
     UserProject project =
         new UserProject(folder)
@@ -81,12 +81,15 @@ class BlameIT {
         """);
     project.commit();
 
-    assertThat(allocation(project.edit("m_test.go", "i < 1;", "i < 100;").timing(0, "--explain")))
+    JsonNode row = project.edit("m_test.go", "i < 1;", "i < 100;").timing(0, "--prove");
+
+    assertThat(row.at("/proof/items/0/line").asInt()).isEqualTo(5);
+    assertThat(allocation(row))
         .matches("m.fill, at m_test.go:5, makes about 100 allocations .*, where it made 1 .*");
   }
 
   @Test
-  void pythonCountsByLine() throws IOException {
+  void pythonIsProvedAndCountsByLine() throws IOException {
     UserProject project =
         HarnessProject.PYTEST
             .in(folder)
@@ -102,9 +105,11 @@ class BlameIT {
         """);
     project.commit();
 
-    assertThat(
-            allocation(
-                project.edit("test_copy.py", "[:1]", "[:]").timing(0, "--filter first --explain")))
+    JsonNode row = project.edit("test_copy.py", "[:1]", "[:]").timing(0, "--filter first --prove");
+
+    assertThat(row.at("/proof/items/0/line").asInt()).isEqualTo(4);
+    assertThat(row.at("/lead/0").asText()).contains("in first, at test_copy.py:4");
+    assertThat(allocation(row))
         .isEqualTo(
             "first, at test_copy.py:4, makes about 20 allocations (3.05 MiB), where it made none.");
   }

@@ -11,8 +11,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Proofs through real toolchains. The slowdowns are gross, so that no test waits long for a
@@ -160,10 +158,10 @@ class ProveIT {
         .isEqualTo("a.h\nb.h");
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"GO", "GOOGLE_BENCHMARK", "PYTEST"})
+  @Test
   @Tag("long")
-  void aHarnessIsProfiledAndProved(HarnessProject kind) throws IOException {
+  void aHarnessIsProfiledAndProved() throws IOException {
+    HarnessProject kind = HarnessProject.GOOGLE_BENCHMARK;
     UserProject project =
         kind.in(folder).write("README.md", "Spins more.\n").edit(kind.library, "1000", "20000");
 

@@ -143,7 +143,11 @@ public final class LayoutCheck {
       } else if (survival == Survival.PART) {
         resize(row, second, suspicion, trail);
       } else if (survival == Survival.UNKNOWN && row.equals(timing)) {
-        doubt(timing, "the aligned builds got no verdict");
+        doubt(
+            timing,
+            "the aligned builds got no verdict ("
+                + ChangeWords.of(second.change(), second.unit())
+                + ")");
       }
     }
   }

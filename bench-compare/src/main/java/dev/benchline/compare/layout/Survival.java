@@ -13,8 +13,8 @@ enum Survival {
   UNKNOWN;
 
   /**
-   * An interval that holds no change, and under this part of the first, is as good as a verdict
-   * against it.
+   * Parts of the first change. An estimate below the first, whose interval holds no change and
+   * stays below the second, refutes it.
    */
   private static final double LITTLE = 1.0 / 3;
 
@@ -34,6 +34,9 @@ enum Survival {
       return NONE;
     }
     boolean mayBeNone = Math.min(sign * Math.log(again.low()), sign * Math.log(again.high())) <= 0;
-    return mayBeNone && most < LITTLE * sign * Math.log(first.ratio()) ? NONE : UNKNOWN;
+    double size = Math.abs(Math.log(first.ratio()));
+    return mayBeNone && sign * Math.log(again.ratio()) < LITTLE * size && most < MOST * size
+        ? NONE
+        : UNKNOWN;
   }
 }
