@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -140,6 +141,30 @@ class PytestIT {
             "test_broken.py failed",
             "test_gone.py::test_it removed",
             "test_mended.py::test_it failed");
+  }
+
+  @Test
+  void sidesThatCannotHoldAFixtureTogetherTakeTurnsWhole() throws IOException {
+    UserProject project =
+        new UserProject(folder)
+            .write("clock.py", CLOCK)
+            .write(
+                "test_port.py",
+                """
+                import socket
+                from clock import spend, timed
+                @timed
+                def test_port(benchmark):
+                    with socket.socket(socket.AF_UNIX) as only:
+                        only.bind("\\0%s")
+                        benchmark(spend, 0.001)
+                """
+                    .formatted(UUID.randomUUID()));
+    project.commit();
+
+    JsonNode row = project.write("README.md", "").timing(0, "");
+
+    assertThat(row.get("verdict").asText()).isEqualTo("unchanged");
   }
 
   @Test

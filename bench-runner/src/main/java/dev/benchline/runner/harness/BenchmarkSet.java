@@ -84,6 +84,10 @@ public interface BenchmarkSet {
    */
   default void open(Round round) throws BenchmarkFailure {}
 
+  /** Follows {@link #open} where the set has one benchmark, and its pace is known. */
+  @Internal
+  default void warmUp(Pace pace, Round round) throws BenchmarkFailure {}
+
   /**
    * How many iterations make one short sample. Both sides then get the larger of their numbers,
    * unless that would take the other side very long.

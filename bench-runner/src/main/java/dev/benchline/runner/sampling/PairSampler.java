@@ -51,7 +51,6 @@ final class PairSampler {
   private final List<Timing> timings = new ArrayList<>();
   private final Supplier<Rounds> rounds;
   private @Nullable RandomOrder latestOrder;
-  private boolean hasMeasured;
 
   PairSampler(@Nullable Benchmark base, @Nullable Benchmark head, JobContext job) {
     this.base = base;
@@ -157,6 +156,7 @@ final class PairSampler {
 
     private boolean wasPutOff;
     private boolean singleThreaded;
+    private boolean hasMeasured;
     private boolean begun;
     private boolean finished;
 
@@ -274,7 +274,7 @@ final class PairSampler {
         int company = order == null ? rounds.get().processesAtOnce() : rounds.get().runsAtOnce();
         if (company == 1
             || (hasMeasured && company == 2)
-            || !either().keepsItsProcess()
+            || !(either().keepsItsProcess() || either().isSlowToStart())
             || failure.outcome().cause() == Outcome.Cause.TIMEOUT
             || !rounds.get().startFewer()) {
           throw failure;

@@ -177,6 +177,10 @@ final class FrameworkBenchmark implements Benchmark {
     public void start() {
       try {
         set.open(round);
+        Optional<Pace> pace = timings.size() == 1 ? agreedPace(timings.get(0)) : Optional.empty();
+        if (pace.isPresent()) {
+          set.warmUp(pace.get(), round);
+        }
       } catch (BenchmarkFailure e) {
         // So will the first sample, which reports it.
       }

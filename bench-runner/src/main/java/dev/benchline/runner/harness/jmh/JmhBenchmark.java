@@ -170,7 +170,7 @@ final class JmhBenchmark implements PacedSet {
     }
   }
 
-  private void count(SteadyState fork) {
+  private synchronized void count(SteadyState fork) {
     forks++;
     unsteadyForks += fork.isSteady() ? 0 : 1;
   }
@@ -204,19 +204,30 @@ final class JmhBenchmark implements PacedSet {
   }
 
   @Override
-  public List<Measurement> sample(Series series, Pace pace, Round round) throws BenchmarkFailure {
+  public void warmUp(Pace pace, Round round) throws BenchmarkFailure {
+    // A single shot is its own measurement, and must not run beside the other side's.
+    if (!isSingleShot()) {
+      var unused = warmFork(pace, round);
+    }
+  }
+
+  private WarmFork warmFork(Pace pace, Round round) throws BenchmarkFailure {
     Fork fork = new Fork(command, round);
-    WarmFork warm =
-        round.once(
-            this,
-            () -> {
-              warmUp(fork, pace);
-              return new WarmFork(fork, pace.iterations());
-            });
+    return round.once(
+        this,
+        () -> {
+          warmUp(fork, pace);
+          return new WarmFork(fork, pace.iterations());
+        });
+  }
+
+  @Override
+  public List<Measurement> sample(Series series, Pace pace, Round round) throws BenchmarkFailure {
+    WarmFork warm = warmFork(pace, round);
     Fork.Iteration sample = warm.next(pace.loops());
     if (!isChecked) {
       isChecked = true;
-      fork.finish();
+      warm.fork.finish();
     }
     round.sawParallelWork(sample.isParallel() || isSingleShot());
     List<Measurement> figures = Lists.newArrayList(BenchmarkSet.timing(series, sample.nanos()));
@@ -234,7 +245,7 @@ final class JmhBenchmark implements PacedSet {
   }
 
   @Override
-  public List<String> notes() {
+  public synchronized List<String> notes() {
     return unsteadyForks == 0
         ? List.of()
         : List.of(
