@@ -421,7 +421,7 @@ public final class Checkout {
   private SideFiles generated(Variant given) throws BenchmarkFailure {
     SideFiles copy = isolated(copyForKernels(), Builder.KERNEL);
     try (Locks.Held building = job().machineLock().forBuilding()) {
-      generate(new ProjectShell(copy, given, copy.tree().buildFolder()));
+      generate(new ProjectShell(copy, given, copy.tree().buildFolder()), false);
     }
     return copy;
   }
@@ -438,10 +438,14 @@ public final class Checkout {
     return files.in(tree);
   }
 
-  public void generate(ProjectShell shell) throws BenchmarkFailure {
+  /** See {@link ProjectShell#build}. */
+  public void generate(ProjectShell shell, boolean hasCFlags) throws BenchmarkFailure {
     if (generates()) {
       shell.build(
-          requireNonNull(definitions.generate()), "the generate command", suite.compileTimeout);
+          requireNonNull(definitions.generate()),
+          "the generate command",
+          suite.compileTimeout,
+          hasCFlags);
     }
   }
 }

@@ -86,11 +86,20 @@ public record ProjectShell(SideFiles files, Variant given, Path buildFolder) {
         "");
   }
 
-  /** Runs a step of the build, whose arguments are the flags. */
-  public void build(String script, String name, Duration limit) throws BenchmarkFailure {
+  /** Whether a build's script leaves it to the wrapper to bring the flags to its compilers. */
+  public static boolean takesCFlags(String script) {
+    return !PLACES_THE_FLAGS.matcher(script).find();
+  }
+
+  /**
+   * Runs a step of the build, whose arguments are the flags.
+   *
+   * @param hasCFlags false if the flags may be for another tool than a C compiler
+   */
+  public void build(String script, String name, Duration limit, boolean hasCFlags)
+      throws BenchmarkFailure {
     try {
-      Command step =
-          compiling(command(script, Variant::flags), !PLACES_THE_FLAGS.matcher(script).find());
+      Command step = compiling(command(script, Variant::flags), hasCFlags && takesCFlags(script));
       files.job().processes().build(step, limit, name).require(Outcome.Cause.COMPILE, name);
     } catch (BenchmarkFailure e) {
       throw files.explained(e);
@@ -126,7 +135,7 @@ public record ProjectShell(SideFiles files, Variant given, Path buildFolder) {
 
   /** What a reader should know once the build has succeeded. */
   public Set<String> warnings() {
-    return wrapper().wasBypassed()
+    return !(given.flags().isEmpty() && given.compiler().isEmpty()) && wrapper().wasBypassed()
         ? Set.of(
             "the build ignored the flags or the compiler: it started no C or C++ compiler that Benchline could reach. Let it find the compiler on PATH or in CC and CXX, or pass on $BENCHLINE_FLAGS")
         : Set.of();

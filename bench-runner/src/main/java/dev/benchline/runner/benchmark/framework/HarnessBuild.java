@@ -146,7 +146,7 @@ public final class HarnessBuild implements BenchmarkBuild {
     hasLentFiles = !overlay.lent().isEmpty();
 
     ProjectShell shell = new ProjectShell(files, variant, tree.buildFolder());
-    checkout.generate(shell);
+    checkout.generate(shell, found.harness().takesCFlags());
     side = new HarnessTree(found, shell, suite);
     sources = new Sources(files.top(), files.root(), files.job().isolation());
     List<BenchmarkSet> sets =

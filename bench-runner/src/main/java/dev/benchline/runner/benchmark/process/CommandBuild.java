@@ -153,9 +153,9 @@ public final class CommandBuild implements BenchmarkBuild {
     hashInput(files);
 
     ProjectShell shell = new ProjectShell(files, variant, files.tree().buildFolder());
-    checkout.generate(shell);
+    checkout.generate(shell, ProjectShell.takesCFlags(command.build()));
     if (!command.build().isBlank()) {
-      shell.build(command.build(), "the build command", suite.compileTimeout);
+      shell.build(command.build(), "the build command", suite.compileTimeout, true);
     }
 
     files.requireNamedBy(variant);
