@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The JDK that builds and runs a side: its compiler, else {@code JAVA_HOME}, else that on PATH. */
 record Jdk(Path java, HarnessSide side) {
@@ -31,6 +33,14 @@ record Jdk(Path java, HarnessSide side) {
 
   Path tool(String name) {
     return SideFiles.realPath(java).resolveSibling(name);
+  }
+
+  /** Such as 17; 1 for Java 8. */
+  int release() throws BenchmarkFailure {
+    Matcher number =
+        Pattern.compile("javac (\\d{1,4})")
+            .matcher(side.tools().observe(command(List.of(tool("javac").toString(), "-version"))));
+    return number.find() ? Integer.parseInt(number.group(1)) : 0;
   }
 
   /** Runs a tool with this JDK. */

@@ -11,6 +11,7 @@ import dev.benchline.core.file.InputPaths;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.suite.SourceText;
 import dev.benchline.runner.BenchmarkFailure;
+import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.harness.HarnessSide;
 import dev.benchline.runner.harness.SourceSearch;
 import java.io.IOException;
@@ -26,6 +27,7 @@ import java.util.stream.Stream;
 
 /** Has Maven build the modules that hold benchmarks, and tell their class paths. */
 record Maven(HarnessSide side, Jdk jdk) {
+  private static final int ASKS_FOR_PROCESSORS = 23;
   private static final String VERSIONS = "META-INF/versions";
   private static final String DEPENDENCIES = "target/benchline-dependencies.txt";
 
@@ -60,8 +62,41 @@ record Maven(HarnessSide side, Jdk jdk) {
     }
     // Maven reads this variable itself only from 3.9 on.
     words.addAll(ShellWords.split(side.variant().variable("MAVEN_ARGS").orElse("")));
+    Command maven = jdk.command(words).then(GOALS).with(Map.of("MAVEN_ARGS", ""));
+    run(maven);
+    if (modules.stream().map(this::classPath).anyMatch(Optional::isEmpty)
+        && jdk.release() >= ASKS_FOR_PROCESSORS) {
+      // An older compiler plug-in has no property for it, but can start javac as a process.
+      run(
+          maven
+              .then(List.of("-Dmaven.compiler.fork"))
+              .with(Map.of("JDK_JAVAC_OPTIONS", "-proc:full")));
+    }
+
+    List<ClassPath> built = new ArrayList<>();
+    List<String> unlisted = new ArrayList<>();
+    for (Path module : modules) {
+      requireOwnCode(module);
+      classPath(module).ifPresentOrElse(built::add, () -> unlisted.add(nameOf(module)));
+    }
+    String problem =
+        "the benchmarks of %s are left out: the build wrote no %s. It needs jmh-generator-annprocess, and a profile that compiles them can be named in MAVEN_ARGS"
+            .formatted(String.join(", ", unlisted), ClassPath.BENCHMARK_LIST);
+    if (built.isEmpty()) {
+      throw new BenchmarkFailure(Outcome.Cause.COMPILE, problem);
+    } else if (!unlisted.isEmpty()) {
+      side.warn(problem);
+    }
+    return built;
+  }
+
+  private String nameOf(Path module) {
+    return side.folder().relativize(module.resolve(Pom.FILE_NAME)).toString();
+  }
+
+  private void run(Command maven) throws BenchmarkFailure {
     try {
-      side.build(jdk.command(words).then(GOALS).with(Map.of("MAVEN_ARGS", "")));
+      side.build(maven);
     } catch (BenchmarkFailure e) {
       throw new BenchmarkFailure(
           e.outcome().cause(),
@@ -69,21 +104,6 @@ record Maven(HarnessSide side, Jdk jdk) {
               + "\nIf the benchmarks are built in another way, give that as \"generate\" in benchline.toml, and name their jar in "
               + JmhHarness.JAR_VARIABLE);
     }
-
-    List<ClassPath> built = new ArrayList<>();
-    for (Path module : modules) {
-      Optional<ClassPath> classPath = classPath(module);
-      if (classPath.isEmpty()) {
-        side.warn(
-            "the benchmarks of %s are left out: its build wrote no %s. It needs jmh-generator-annprocess, and a profile that compiles them can be named in MAVEN_ARGS"
-                .formatted(
-                    side.folder().relativize(module.resolve(Pom.FILE_NAME)),
-                    ClassPath.BENCHMARK_LIST));
-      }
-      classPath.ifPresent(built::add);
-      requireOwnCode(module);
-    }
-    return built;
   }
 
   /** A project of benchmarks that is built alone would take the library from a repository. */
@@ -163,8 +183,7 @@ record Maven(HarnessSide side, Jdk jdk) {
         throw new BenchmarkFailure(
             Outcome.Cause.COMPILE,
             "%s takes %s from a repository, so the project's own code would not be measured. Let it depend on the project's version, as with a -D option in MAVEN_ARGS"
-                .formatted(
-                    side.folder().relativize(module.resolve(Pom.FILE_NAME)), jar.getFileName()));
+                .formatted(nameOf(module), jar.getFileName()));
       }
     }
   }

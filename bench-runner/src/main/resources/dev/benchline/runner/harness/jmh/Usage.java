@@ -23,6 +23,7 @@ final class Usage {
   private final Map<Long, Long> cpuNanos = new HashMap<>();
   private final long residentBytes;
 
+  @SuppressWarnings("deprecation") // Java 8 has no Thread.threadId.
   Usage() throws IOException {
     byte[] sizes = Files.readAllBytes(Paths.get("/proc/self/statm"));
     residentBytes =
