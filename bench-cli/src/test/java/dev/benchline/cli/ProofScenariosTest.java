@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -158,16 +157,5 @@ class ProofScenariosTest extends ScriptedProject {
     assertThat(
             places(timing(0, "ab --base rev=HEAD~ --new rev=HEAD --run 'work bench.cfg' --prove")))
         .containsExactly("stages.cfg:3");
-  }
-
-  @Test
-  void hunksThatAreEachEnoughToBeSlowAreAllLeftOpen() throws IOException {
-    IntFunction<String> switches = value -> ("on = " + value + "\n\n# gap\n").repeat(14);
-    project.write("switches.cfg", switches.apply(0)).commit();
-    project.write("switches.cfg", switches.apply(1));
-    costs(call -> takes(call.setting("on") > 0 ? 100 : 10));
-
-    assertThat(timing(0, "ab --run work --prove").get("proofText").asText())
-        .endsWith("All 14 hunks are still open.");
   }
 }

@@ -143,7 +143,7 @@ record BlamedCall(String function, double share, List<Call> calls) {
     List<Call> calls = new ArrayList<>();
     List<String> chain = new ArrayList<>(List.of(function));
     while (calls.size() < LONGEST_CHAIN) {
-      String callee = Iterables.getLast(chain);
+      String callee = chain.get(chain.size() - 1);
       Predicate<List<Frame>> isOnChain = stack -> ownNames(stack).containsAll(chain);
       Function<List<Frame>, String> callerName =
           stack ->

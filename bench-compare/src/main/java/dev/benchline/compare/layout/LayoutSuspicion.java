@@ -2,7 +2,6 @@ package dev.benchline.compare.layout;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import dev.benchline.compare.verdict.Comparison;
 import dev.benchline.core.BenchlineException;
 import dev.benchline.core.pair.PairedBenchmark;
@@ -40,7 +39,7 @@ record LayoutSuspicion(String name, String sentence) {
     }
     try {
       MovedCode.Profiled after = profile(head.get(), timing.head());
-      if (after.shares().sum(stack -> Iterables.getLast(stack).isInStrippedCode()) > 0.5) {
+      if (after.shares().sum(stack -> Stacks.innermost(stack).isInStrippedCode()) > 0.5) {
         return Optional.of(UNSEEN);
       }
       List<MovedCode> moved =

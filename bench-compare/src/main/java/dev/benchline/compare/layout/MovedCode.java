@@ -3,7 +3,6 @@ package dev.benchline.compare.layout;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.benchline.core.Words;
 import dev.benchline.core.code.Instruction;
@@ -39,7 +38,7 @@ record MovedCode(
    */
   record Profiled(Stacks shares, Function<Set<String>, MachineCode> code) {
     Stacks in(String symbol) {
-      return shares.only(stack -> Iterables.getLast(stack).symbol().equals(symbol));
+      return shares.only(stack -> Stacks.innermost(stack).symbol().equals(symbol));
     }
 
     /**
@@ -48,7 +47,7 @@ record MovedCode(
      */
     List<Loop> hotLoops(Routine routine) {
       Stacks own = in(routine.name());
-      Map<String, Double> lines = own.by(stack -> Iterables.getLast(stack).place());
+      Map<String, Double> lines = own.by(stack -> Stacks.innermost(stack).place());
       ToDoubleFunction<Loop> weight =
           loop ->
               loop.body().stream()
@@ -71,7 +70,7 @@ record MovedCode(
   static List<MovedCode> between(Profiled base, Profiled head, double ratio) {
     Profiled slower = ratio > 1 ? head : base;
     Set<String> hot =
-        slower.shares.by(stack -> Iterables.getLast(stack).symbol()).entrySet().stream()
+        slower.shares.by(stack -> Stacks.innermost(stack).symbol()).entrySet().stream()
             .filter(symbol -> !symbol.getKey().isEmpty() && symbol.getValue() >= LEAST_SHARE)
             .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
             .limit(MOST_FUNCTIONS)
@@ -125,8 +124,8 @@ record MovedCode(
                 function,
                 isLoop,
                 isLoop ? are.get(0).source() : "",
-                start(hasSameLoops ? Iterables.getLast(were).body() : before.instructions()),
-                start(hasSameLoops ? Iterables.getLast(are).body() : after.instructions()),
+                start(hasSameLoops ? were.get(were.size() - 1).body() : before.instructions()),
+                start(hasSameLoops ? are.get(are.size() - 1).body() : after.instructions()),
                 share))
         .filter(moved -> moved.before != moved.after);
   }

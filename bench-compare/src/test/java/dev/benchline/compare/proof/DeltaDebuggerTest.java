@@ -91,7 +91,8 @@ class DeltaDebuggerTest {
     List<Delta> deltas = hunks(14);
     DeltaDebugger search = search(deltas, undone -> Recovery.NONE);
 
-    assertThat(search.smallest(List.of(), 12)).containsExactlyInAnyOrderElementsOf(deltas);
+    assertThat(new ProofText(deltas).open(search.smallest(List.of(), 12), Double.NaN))
+        .isEqualTo(" All 14 hunks are still open.");
   }
 
   @Property(seed = "1", tries = 100)

@@ -2,6 +2,7 @@ package dev.benchline.core.stack;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import dev.benchline.core.Internal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,11 @@ import java.util.stream.Stream;
  */
 public record Stacks(Map<List<Frame>, Double> weights) {
   public static final Stacks NONE = new Stacks(Map.of());
+
+  @Internal
+  public static Frame innermost(List<Frame> stack) {
+    return stack.get(stack.size() - 1);
+  }
 
   public double total() {
     return sum(stack -> true);

@@ -1,7 +1,6 @@
 package dev.benchline.runner.layout;
 
 import com.google.common.collect.HashMultimap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
@@ -56,7 +55,7 @@ final class BuildSettings {
     List<String> texts = new ArrayList<>();
     for (List<String> option : CFlags.options(words)) {
       String text = String.join(" ", option);
-      if (!texts.isEmpty() && Iterables.getLast(texts).matches("-[CZo]")) {
+      if (!texts.isEmpty() && texts.get(texts.size() - 1).matches("-[CZo]")) {
         texts.add(texts.remove(texts.size() - 1) + text);
       } else {
         texts.add(text);

@@ -23,6 +23,9 @@ def stack_below(loop: CodeType, frame: FrameType | None) -> Stack:
         code = frame.f_code
         name = getattr(code, "co_qualname", code.co_name)
         stack.append((name, code.co_filename, frame.f_lineno or code.co_firstlineno))
+        if code.co_filename == __file__:
+            # A signal may arrive while the last one is being handled.
+            stack.clear()
         frame = frame.f_back
     return tuple(reversed(stack)) if frame else ()
 
