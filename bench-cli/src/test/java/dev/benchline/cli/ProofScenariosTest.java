@@ -134,7 +134,11 @@ class ProofScenariosTest extends ScriptedProject {
         .startsWith("Nothing is proved: the budget ran out")
         .contains("open");
     assertThat(first.get("proofBuilds").asInt()).isPositive();
-    assertThat(places(timing(0, command))).containsExactly("stages.cfg:3");
+    Cli.Result second = cli.run(0, command + "0 --format json");
+    assertThat(second.stderr()).contains("Going on from 1 earlier trial");
+    assertThat(places(second.timings("comparisons").get(0)))
+        .as(second.stderr())
+        .containsExactly("stages.cfg:3");
   }
 
   @Test
