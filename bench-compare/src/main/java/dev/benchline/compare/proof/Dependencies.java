@@ -166,6 +166,7 @@ final class Dependencies {
                       isLocal
                           ? other.delta().line() > definer.delta().line()
                           : !kept.getOrDefault(other.delta().name(), Set.of()).contains(name))
+              .filter(other -> !hasItsOwn(other, definer, name, newSide))
               .map(Hunk::delta)
               .collect(ImmutableSet.toImmutableSet());
       users.forEach(
@@ -176,6 +177,16 @@ final class Dependencies {
                       : new Rule(Set.of(user), definer.delta())));
       forbidUnused(definer, name, users, newSide);
     }
+  }
+
+  /** Two files may each define a name for themselves. */
+  private boolean hasItsOwn(Hunk user, Hunk definer, String name, boolean newSide) {
+    return !user.delta().name().equals(definer.delta().name())
+        && hunks.stream()
+            .anyMatch(
+                other ->
+                    other.delta().name().equals(user.delta().name())
+                        && other.on(newSide).heads().containsKey(name));
   }
 
   /** Go compiles no import and no local variable that is not used. */
@@ -248,9 +259,17 @@ final class Dependencies {
                 .filter(hunk -> undone.contains(hunk.delta()) && hunk.mentions(name))
                 .map(Hunk::delta)
                 .collect(toSet());
-        applied.stream()
-            .filter(hunk -> !causes.isEmpty() && concerns.test(hunk, name))
-            .forEach(hunk -> certain.add(new Rule(causes, hunk.delta())));
+        List<Delta> concerned =
+            applied.stream()
+                .filter(hunk -> !causes.isEmpty() && concerns.test(hunk, name))
+                .map(Hunk::delta)
+                .toList();
+        // Those in the same files are tried first, and a second failure brings the others.
+        List<Delta> near =
+            concerned.stream()
+                .filter(edit -> causes.stream().anyMatch(cause -> cause.name().equals(edit.name())))
+                .toList();
+        (near.isEmpty() ? concerned : near).forEach(edit -> certain.add(new Rule(causes, edit)));
       }
     }
     if (certain.size() == known) {

@@ -136,7 +136,8 @@ final class ProofSearch {
       giveUp("no set of " + MOST_DELTAS + " parts or fewer was found that gives the time back");
     } else if (!prove(
         found,
-        (isHeldTogether ? " They could not all be reverted apart." : "") + hotLinesOf(found))) {
+        (isHeldTogether ? " No smaller set was found that could be tried." : "")
+            + hotLinesOf(found))) {
       giveUp(
           "reverting "
               + ProofText.names(found)

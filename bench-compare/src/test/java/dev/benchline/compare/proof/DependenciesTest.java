@@ -75,4 +75,13 @@ class DependenciesTest {
     assertThat(dependencies.learn(Set.of(first), error)).isTrue();
     assertThat(dependencies.closure(Set.of(first))).containsOnly(first, second);
   }
+
+  @Test
+  void aNameThatTwoFilesDefineTiesEachToItsOwn() {
+    Delta own = hunk("a.py", 1, "", "def matches(name):\n    return name", "");
+    Delta user = hunk("a.py", 9, "def find():\n", "    matches(x)", "    other(x)");
+    Delta namesake = hunk("b.py", 1, "", "def matches(name):\n    return name", "");
+
+    assertThat(of(own, user, namesake).closure(Set.of(user))).containsOnly(own, user);
+  }
 }
