@@ -22,6 +22,9 @@ TIMER_TICKS = 100
 COLD = 1.5
 STEADY_LOOPS = 4
 STEADY_SECONDS = 0.02
+WARM_LOOPS = 4
+WARM_CALLS = 8
+SLOW_CALL_SECONDS = 0.1
 STRETCH = 20
 STRETCHES = 6
 SPIKES = 0.05
@@ -136,6 +139,14 @@ class Calls:
 
     def warm_up(self, calls: int) -> None:
         while self.made < calls and self.loops_left > 1:
+            self.loop()
+        # The caches and the interpreter's own specialising take a few more, if they are quick.
+        while (
+            not self.fixed
+            and (len(self.seconds) <= WARM_LOOPS or self.made <= WARM_CALLS)
+            and sum(self.seconds[1:]) * self.iterations < STEADY_SECONDS
+            and max(self.seconds[-1:], default=0) < SLOW_CALL_SECONDS
+        ):
             self.loop()
         if self.is_long() and not self.collected:
             # Otherwise a full collection that start-up has made due would hit the same call in

@@ -200,7 +200,7 @@ final class FrameworkBenchmark implements Benchmark {
           Stream.of(paces, partner.paces)
               .flatMap(side -> Stream.ofNullable(side.get(timing.label())))
               .toList();
-      return known.stream().findFirst().map(own -> own.beside(Iterables.getLast(known)));
+      return known.stream().findFirst().map(own -> own.beside(known.get(known.size() - 1)));
     }
 
     @Override

@@ -40,7 +40,7 @@ import java.util.stream.Stream;
  * gives one sample of each.
  */
 final class PytestSession implements PacedSet {
-  private static final int TURNS = 21;
+  private static final int TURNS = 17;
 
   /** The median of three leaves out a call that had a collection of garbage. */
   private static final int FEWEST_TURNS = 3;
