@@ -1,9 +1,13 @@
 package dev.benchline.app;
 
+import dev.benchline.compare.explain.Explanation;
+import dev.benchline.compare.explain.GpuEvidence;
+import dev.benchline.compare.gpu.KernelChange;
 import dev.benchline.compare.graph.GroupTimes;
 import dev.benchline.compare.history.RunFinder;
 import dev.benchline.compare.profile.ProfileFinder;
 import dev.benchline.core.Glob;
+import dev.benchline.core.gpu.KernelLaunch;
 import dev.benchline.core.graph.Graph;
 import dev.benchline.core.graph.GraphFiles;
 import dev.benchline.core.pass.IrDump;
@@ -16,17 +20,21 @@ import dev.benchline.core.profile.RunProfiles;
 import dev.benchline.core.profile.View;
 import dev.benchline.report.graph.Pictures;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what profilers and compilers wrote, in Benchline's formats and those of the plug-ins. */
 public final class Artifacts {
   private final Services services;
+  private final KernelRecordings recordings;
 
   Artifacts(Services services) {
     this.services = services;
+    this.recordings = new KernelRecordings(services);
   }
 
   /**
@@ -84,13 +92,42 @@ public final class Artifacts {
    * @param benchmark a pattern for the benchmarks to keep of a run
    */
   public List<Capture> profiles(List<String> names, Set<View> views, String benchmark) {
-    return finder(services.settings.inputFormat)
-        .find(
-            names,
-            views,
-            label ->
-                new Glob(benchmark).matches(label) || new Glob(benchmark + " *").matches(label),
-            services.settings.progress);
+    Iterator<Capture> others =
+        finder(services.settings.inputFormat)
+            .find(
+                names.stream().filter(name -> recordings.find(name).isEmpty()).toList(),
+                views,
+                label ->
+                    new Glob(benchmark).matches(label) || new Glob(benchmark + " *").matches(label),
+                services.settings.progress)
+            .iterator();
+    return names.stream()
+        .map(
+            name ->
+                recordings
+                    .find(name)
+                    .map(
+                        launches ->
+                            Capture.of(
+                                services.environment.locate(name).toString(),
+                                KernelLaunch.profileOf(launches)))
+                    .orElseGet(others::next))
+        .toList();
+  }
+
+  /** Why a kernel is slower. Empty unless both names are of Nsight Compute's recordings. */
+  public Optional<Explanation> kernelCauses(String base, String head) {
+    return recordings
+        .find(base)
+        .flatMap(
+            before ->
+                recordings
+                    .find(head)
+                    .map(
+                        after ->
+                            KernelChange.between(before, after)
+                                .map(GpuEvidence::of)
+                                .orElse(Explanation.NONE)));
   }
 
   /** The profiles that a run holds. */

@@ -1,6 +1,7 @@
 package dev.benchline.cli;
 
 import dev.benchline.app.Artifacts;
+import dev.benchline.compare.explain.Explanation;
 import dev.benchline.compare.profile.Grouping;
 import dev.benchline.compare.profile.ProfileComparer;
 import dev.benchline.compare.profile.ProfileStudy;
@@ -15,6 +16,7 @@ import dev.benchline.report.profile.ProfileView;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -32,6 +34,7 @@ import picocli.CommandLine.Parameters;
       "Example:",
       "  benchline profile before.pt.trace.json.gz after.pt.trace.json.gz",
       "  benchline profile cluster/ --output stragglers.html",
+      "  benchline profile base.ncu-rep new.ncu-rep",
       "  benchline profile main HEAD"
     })
 final class ProfileCommand implements Action {
@@ -138,12 +141,15 @@ final class ProfileCommand implements Action {
             new ProfileComparer(grouping, ignoreSuffix, order),
             views,
             new Selection(given(baseRank), given(rank), given(baseStep), given(step)));
-    printer.accept(
+    Report report =
         ProfileView.of(
             headName == null
                 ? study.of(captures.get(0))
                 : study.of(captures.get(0), captures.get(1)),
-            top));
+            top);
+    Optional<Explanation> causes =
+        headName == null ? Optional.empty() : artifacts.kernelCauses(baseName, headName);
+    printer.accept(causes.map(found -> ProfileView.explained(report, found)).orElse(report));
     return ExitCode.DONE;
   }
 

@@ -73,18 +73,8 @@ public record CounterRows(Thresholds thresholds, Progress progress) {
     SideInspector.Both sides = benchmark.inspectors().orElseThrow(Probe::missing);
     Comparer comparer = new Comparer(thresholds, Map.of());
     return Streams.zip(
-            sides
-                .base()
-                .probe()
-                .orElseThrow(Probe::missing)
-                .count(requireNonNull(timing.base()))
-                .stream(),
-            sides
-                .head()
-                .probe()
-                .orElseThrow(Probe::missing)
-                .count(requireNonNull(timing.head()))
-                .stream(),
+            sides.base().count(requireNonNull(timing.base())).stream(),
+            sides.head().count(requireNonNull(timing.head())).stream(),
             comparer::compare)
         .toList();
   }

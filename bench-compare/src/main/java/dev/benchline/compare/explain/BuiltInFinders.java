@@ -47,6 +47,10 @@ public final class BuiltInFinders extends AbstractModule {
         .addBinding("the allocations")
         .toInstance(inProfile((sides, time) -> new AllocationFindings(time).all()));
     finders.addBinding("the mechanism").toInstance(BuiltInFinders::mechanism);
+    finders
+        .addBinding("the GPU")
+        .toInstance(
+            regression -> regression.isOfTime() ? regression.sides().onDevice() : List.of());
     finders.addBinding("the launches").toInstance(BuiltInFinders::launches);
     finders.addBinding("the IR").toInstance(BuiltInFinders::passes);
     finders.addBinding("the pass timings").toInstance(BuiltInFinders::passTimes);

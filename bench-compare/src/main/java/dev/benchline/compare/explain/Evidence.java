@@ -29,11 +29,19 @@ public record Evidence(
     SUBNORMAL,
     LAYOUT,
     ALLOCATION,
-    LAUNCH;
+    LAUNCH,
+    COALESCING,
+    BANK_CONFLICT,
+    OCCUPANCY,
+    DIVERGENCE,
+    LOCAL_MEMORY,
+    ATOMICS,
+    PRECISION,
+    TENSOR_CORES;
 
     @Override
     public String toString() {
-      return name().toLowerCase(Locale.ROOT);
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
   }
 

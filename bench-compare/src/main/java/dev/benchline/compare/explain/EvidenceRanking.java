@@ -1,6 +1,6 @@
 package dev.benchline.compare.explain;
 
-import static java.util.Comparator.comparingDouble;
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Range;
@@ -23,6 +23,7 @@ final class EvidenceRanking {
   private final List<Finding> ranked;
   private final SideDifferences origin;
   private final boolean isOfTime;
+  private final boolean isOnDevice;
   private final Optional<String> blamed;
   private final Optional<CodeChanges> code;
 
@@ -34,6 +35,7 @@ final class EvidenceRanking {
       List<Finding> findings,
       SideDifferences origin,
       boolean isOfTime,
+      boolean isOnDevice,
       Optional<String> blamed,
       Optional<CodeChanges> code) {
     double place =
@@ -49,18 +51,22 @@ final class EvidenceRanking {
         findings.stream()
             .map(finding -> finding.share() > most ? finding.withShare(most) : finding)
             .sorted(
-                comparingDouble((Finding finding) -> -finding.evidence().share().orElse(-1))
+                comparing((Finding finding) -> !leadsOnDevice(finding))
+                    .thenComparingDouble(finding -> -finding.evidence().share().orElse(-1))
                     .thenComparing(Finding::rank))
             .toList();
     this.origin = origin;
     this.isOfTime = isOfTime;
+    this.isOnDevice = isOnDevice;
     this.code = code;
     this.blamed = blamed;
   }
 
   Explanation explanation(List<String> gaps) {
     boolean buildsDiffer = strong().anyMatch(finding -> finding.rank() != Finding.Rank.PLACE);
+    // On a device the same code may be launched in another way, and its layout costs nothing.
     if (!buildsDiffer
+        && !isOnDevice
         && code.filter(CodeChanges::isSame).isPresent()
         && !origin.runsDifferently()) {
       // If the code is the same, the profiles differ only by noise.
@@ -69,7 +75,7 @@ final class EvidenceRanking {
     }
     List<String> found =
         isOfTime
-            ? ofTime()
+            ? onDevice().orElseGet(this::ofTime)
             : strong()
                 .findFirst()
                 .map(this::supported)
@@ -96,6 +102,34 @@ final class EvidenceRanking {
         gaps,
         Optional.empty(),
         sentences.stream().limit(2).toList());
+  }
+
+  /**
+   * What was measured leads if its kernel has enough of the extra time. What was only read never
+   * does.
+   */
+  private static boolean leadsOnDevice(Finding finding) {
+    return finding.rank() == Finding.Rank.ON_DEVICE && finding.share() >= SUPPORTING_SHARE;
+  }
+
+  /** The kernel, and then what it does differently. */
+  private Optional<List<String>> onDevice() {
+    Stream<Finding> place =
+        strong().filter(finding -> finding.rank() == Finding.Rank.PLACE).limit(1);
+    return strong()
+        .filter(finding -> finding.rank() == Finding.Rank.ON_DEVICE)
+        .findFirst()
+        .map(Finding::evidence)
+        .map(
+            cause ->
+                Stream.concat(
+                        texts(place),
+                        Stream.of(
+                            (cause.share().isPresent() || cause.kind() == Evidence.Kind.KERNEL
+                                    ? ""
+                                    : "Read off the kernel, and not measured: ")
+                                + cause.text()))
+                    .toList());
   }
 
   private Stream<Finding> strong() {

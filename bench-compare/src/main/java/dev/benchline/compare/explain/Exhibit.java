@@ -8,9 +8,11 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.google.common.base.Ascii;
+import dev.benchline.compare.gpu.Roofline;
 import dev.benchline.compare.pass.TextDiff;
 import dev.benchline.core.Internal;
 import dev.benchline.core.graph.Diagram;
+import dev.benchline.core.result.JsonOptional;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +28,8 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(name = "diff", value = Exhibit.Diff.class),
   @JsonSubTypes.Type(name = "drawing", value = Exhibit.Drawing.class),
   @JsonSubTypes.Type(name = "flame", value = Exhibit.Flame.class),
-  @JsonSubTypes.Type(name = "lines", value = Exhibit.HotLines.class)
+  @JsonSubTypes.Type(name = "lines", value = Exhibit.HotLines.class),
+  @JsonSubTypes.Type(name = "roof", value = Exhibit.Roof.class)
 })
 public sealed interface Exhibit {
   String title();
@@ -120,7 +123,22 @@ public sealed interface Exhibit {
   /** The lines of each side in which a function spends its time, with their neighbours. */
   record HotLines(String title, List<Line> base, @JsonProperty("new") List<Line> head)
       implements Exhibit {
-    /** The time is that of one call of the benchmark. */
-    public record Line(String file, int number, String text, double nanos) {}
+    /**
+     * The time is that of one call of the benchmark. On a GPU, {@code stall} is what its warps wait
+     * for.
+     */
+    public record Line(
+        String file, int number, String text, double nanos, @JsonOptional @Nullable String stall) {
+      Line(String file, int number, String text, double nanos) {
+        this(file, number, text, nanos, null);
+      }
+    }
+  }
+
+  /** Where a kernel stands under its device's peaks. */
+  record Roof(String title, Roofline base, @JsonProperty("new") Roofline head) implements Exhibit {
+    public Roof {
+      checkArgument(base.canBeDrawn() && head.canBeDrawn(), "each rate must be above 0");
+    }
   }
 }

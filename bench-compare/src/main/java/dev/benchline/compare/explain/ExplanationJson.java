@@ -2,6 +2,7 @@ package dev.benchline.compare.explain;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
@@ -97,5 +98,12 @@ public final class ExplanationJson {
                 ? Optional.of(row.as(ProofFields.class).inquiry())
                 : Optional.empty(),
             fields.lead.isEmpty() ? Stream.ofNullable(fields.explanation).toList() : fields.lead));
+  }
+
+  /** The evidence alone, as a comparison has it. */
+  public static ArrayNode evidenceOf(Explanation explanation) {
+    return Json.MAPPER
+        .createArrayNode()
+        .addAll(Lists.transform(explanation.evidence(), one -> Json.of(EvidenceJson.of(one))));
   }
 }

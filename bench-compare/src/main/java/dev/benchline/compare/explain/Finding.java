@@ -14,6 +14,8 @@ public record Finding(Rank rank, Evidence evidence) {
 
     /** A part of the metric itself, where that is a size, a peak of memory or a compile time. */
     PART_OF_FIGURE,
+    /** What a GPU's kernel does differently. It comes before the kernel, which is plain to see. */
+    ON_DEVICE,
     /** A function or kernel in which extra time was measured. */
     PLACE,
     /** What the processor did more of in that place. */

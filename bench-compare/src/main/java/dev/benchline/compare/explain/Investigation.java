@@ -155,6 +155,7 @@ final class Investigation {
                 findings,
                 origin.get(),
                 series.isTime(),
+                isOnDevice(),
                 series.isTime() ? blamedCall().map(BlamedCall::function) : Optional.empty(),
                 series.isTime() && leadingSpot().isEmpty() ? code.get() : Optional.empty())
             .explanation(List.copyOf(gaps));
@@ -165,6 +166,14 @@ final class Investigation {
         ? explanation.withEvidence(
             Lists.transform(explanation.evidence(), one -> one.showing(List.of())))
         : explanation;
+  }
+
+  boolean isOnDevice() {
+    return sides.base().isOnDevice() && sides.head().isOnDevice();
+  }
+
+  List<Finding> onDevice() {
+    return isOnDevice() ? new GpuFindings(this, sides).all() : List.of();
   }
 
   SideDifferences origin() {

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.benchline.compare.graph.GroupTimes;
 import dev.benchline.core.Words;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Where a call's time went on each side. A kernel's time is its least over the profiled calls,
@@ -86,20 +88,12 @@ record KernelTimes(Map<String, Times> base, Map<String, Times> head) implements 
     if (!showsRise()) {
       return List.of();
     }
-    List<MatchedNames> kernels =
-        MatchedNames.match(base.keySet(), head.keySet()).stream()
-            .sorted(comparingLong(kernel -> -gained(kernel)))
-            .toList();
-    // What the kernels that are gone took is shared out among those that gained.
-    double cost =
-        (double) kernels.stream().mapToLong(this::gained).filter(nanos -> nanos > 0).sum();
+    List<MatchedNames> kernels = mostGainedFirst();
     return kernels.stream()
-        .filter(
-            kernel ->
-                (double) gained(kernel) >= LEAST_SHARE * cost || kernel.equals(kernels.get(0)))
+        .filter(kernel -> share(kernel, kernels) >= LEAST_SHARE || kernel.equals(kernels.get(0)))
         .map(
             kernel -> {
-              double share = (double) gained(kernel) / cost;
+              double share = share(kernel, kernels);
               return new Finding(
                       Finding.Rank.PLACE,
                       Evidence.Kind.KERNEL,
@@ -108,6 +102,43 @@ record KernelTimes(Map<String, Times> base, Map<String, Times> head) implements 
                       kernel.equals(kernels.get(0)) ? List.of(table(kernels)) : List.of())
                   .withShare(share);
             })
+        .toList();
+  }
+
+  private List<MatchedNames> mostGainedFirst() {
+    return MatchedNames.match(base.keySet(), head.keySet()).stream()
+        .sorted(comparingLong(kernel -> -gained(kernel)))
+        .toList();
+  }
+
+  /** What the kernels that are gone took is shared out among those that gained. */
+  private double share(MatchedNames kernel, List<MatchedNames> all) {
+    return (double) gained(kernel)
+        / (double) all.stream().mapToLong(this::gained).filter(nanos -> nanos > 0).sum();
+  }
+
+  /** The share of the extra time that the first kernel has; 1 if there are no kernel times. */
+  double leadingShare() {
+    List<MatchedNames> kernels = mostGainedFirst();
+    return showsRise() ? share(kernels.get(0), kernels) : 1;
+  }
+
+  /**
+   * The new side's names for the kernel that has gained most; none if there are no kernel times.
+   */
+  List<String> slowerKernel() {
+    return mostGainedFirst().stream().limit(1).flatMap(kernel -> kernel.head().stream()).toList();
+  }
+
+  /** The base's names for that kernel or, if it is new, for the longest of those that are gone. */
+  List<String> itsCounterpart() {
+    List<MatchedNames> kernels = mostGainedFirst();
+    return Stream.concat(
+            kernels.stream().limit(1),
+            Lists.reverse(kernels).stream().filter(kernel -> kernel.head().isEmpty()))
+        .filter(kernel -> !kernel.base().isEmpty())
+        .limit(1)
+        .flatMap(kernel -> kernel.base().stream())
         .toList();
   }
 

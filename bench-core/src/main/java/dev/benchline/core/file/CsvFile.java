@@ -122,6 +122,15 @@ public final class CsvFile {
     return titles;
   }
 
+  /** The cells of any one line of its file; none if that is no row. */
+  public List<String> cellsOf(String line) {
+    try (CsvParser parser = parser(new StringReader(line), separator)) {
+      return nextCells(parser);
+    } catch (IOException strayQuote) {
+      return List.of();
+    }
+  }
+
   /** Infers one decimal mark for all these columns. */
   public void shareDecimalMark(List<String> numeric) {
     Optional<DecimalMark> mark =
@@ -251,7 +260,8 @@ public final class CsvFile {
           && totals.get().filter(row -> row.line == line).isPresent();
     }
 
-    OptionalDouble figure(String column) {
+    /** Empty unless it is a number. */
+    public OptionalDouble figure(String column) {
       return text(column).isEmpty()
           ? OptionalDouble.empty()
           : markOf(column).orElse(DecimalMark.POINT).read(text(column));

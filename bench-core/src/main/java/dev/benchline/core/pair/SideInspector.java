@@ -3,7 +3,9 @@ package dev.benchline.core.pair;
 import dev.benchline.core.Internal;
 import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.code.MachineCode;
+import dev.benchline.core.gpu.KernelLaunch;
 import dev.benchline.core.profile.Profile;
+import dev.benchline.core.result.Measurement;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,6 +46,28 @@ public interface SideInspector {
   /** Empty where the work is not done on the processor. */
   default Optional<Probe> probe() {
     return Optional.empty();
+  }
+
+  /** The counters of one call, as further metrics of its timing. */
+  default List<Measurement> count(Measurement timing) {
+    return probe().orElseThrow(Probe::missing).count(timing);
+  }
+
+  default boolean isOnDevice() {
+    return false;
+  }
+
+  /**
+   * The kernels of one call on an NVIDIA GPU, with the shape of each launch. None if it is not
+   * traced.
+   */
+  default List<KernelLaunch> launches() {
+    return List.of();
+  }
+
+  /** Those of the named kernels, with all the GPU's counters; of all kernels if none is named. */
+  default List<KernelLaunch> counters(List<String> kernels) {
+    return List.of();
   }
 
   /** All the machine code that was timed, where the backend makes an executable. */

@@ -55,6 +55,9 @@ public record Series(
   @Internal public static final String INSTRUCTIONS = "instructions";
   @Internal public static final String CACHE_MISSES = "cache-misses";
   @Internal public static final String BRANCH_MISSES = "branch-misses";
+  @Internal public static final String EXCESS_SECTORS = "excess-sectors";
+  @Internal public static final String BANK_CONFLICTS = "bank-conflicts";
+  @Internal public static final String LOCAL_ACCESSES = "local-accesses";
 
   /** How the name of a counter ends that comes from no hardware. */
   @Internal public static final String SIMULATED = ".simulated";
@@ -77,7 +80,13 @@ public record Series(
   /** Whether it is one of the metrics of {@code --counters}. */
   @Internal
   public boolean isCounter() {
-    return Set.of(INSTRUCTIONS, CACHE_MISSES, BRANCH_MISSES)
+    return Set.of(
+            INSTRUCTIONS,
+            CACHE_MISSES,
+            BRANCH_MISSES,
+            EXCESS_SECTORS,
+            BANK_CONFLICTS,
+            LOCAL_ACCESSES)
         .contains(metric.replace(SIMULATED, ""));
   }
 

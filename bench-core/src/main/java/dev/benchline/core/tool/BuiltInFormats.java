@@ -45,6 +45,7 @@ import dev.benchline.core.tool.llvm.LlvmTimes;
 import dev.benchline.core.tool.meson.MesonResults;
 import dev.benchline.core.tool.mlir.MlirDump;
 import dev.benchline.core.tool.mlir.MlirTimes;
+import dev.benchline.core.tool.nvidia.NcuPages;
 import dev.benchline.core.tool.nvidia.NsightTables;
 import dev.benchline.core.tool.nvidia.NvbenchResults;
 import dev.benchline.core.tool.nvidia.NvccTimes;
@@ -118,6 +119,8 @@ public final class BuiltInFormats extends AbstractModule {
         new ChromeTrace(),
         "ascend",
         new AscendOutput(),
+        "ncu",
+        new NcuPages(),
         "nsys",
         new NsightTables(),
         "rocprof",

@@ -81,6 +81,8 @@ public final class EvidenceSections {
       return FlameSection.of(flame);
     } else if (exhibit instanceof Exhibit.HotLines lines) {
       return HotLinesSection.of(lines);
+    } else if (exhibit instanceof Exhibit.Roof roof) {
+      return RoofSection.of(roof);
     }
     Exhibit.Table table = (Exhibit.Table) exhibit;
     List<Section.Column> columns =

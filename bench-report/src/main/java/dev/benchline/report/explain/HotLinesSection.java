@@ -2,6 +2,7 @@ package dev.benchline.report.explain;
 
 import static java.util.Comparator.comparingDouble;
 
+import com.google.common.base.Strings;
 import dev.benchline.compare.explain.Exhibit;
 import dev.benchline.core.Internal;
 import dev.benchline.report.Quantities;
@@ -58,6 +59,7 @@ public final class HotLinesSection {
             .text("Side", Tone.MUTED, Map.Entry::getKey)
             .name("Line", one -> one.getValue().line.file() + ":" + one.getValue().line.number())
             .number("Time", one -> one.getValue().time)
+            .text("Waits for", Tone.MUTED, one -> Strings.nullToEmpty(one.getValue().line.stall()))
             .name("Source", one -> one.getValue().line.text().strip())
             .titled(lines.title());
     return new Section.Figure(

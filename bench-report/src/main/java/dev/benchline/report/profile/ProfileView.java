@@ -3,8 +3,11 @@ package dev.benchline.report.profile;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
+import dev.benchline.compare.explain.Explanation;
+import dev.benchline.compare.explain.ExplanationJson;
 import dev.benchline.compare.profile.ProfileComparison;
 import dev.benchline.compare.profile.ProfileResult;
 import dev.benchline.compare.profile.ProfileSummary;
@@ -15,11 +18,13 @@ import dev.benchline.core.profile.View;
 import dev.benchline.report.Report;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
+import dev.benchline.report.explain.EvidenceSections;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What {@code profile} found. */
 public final class ProfileView {
@@ -53,6 +58,31 @@ public final class ProfileView {
     }
     String title = title(result);
     return new Report(title, sections, ProfileJson.of(result, title), result.warnings());
+  }
+
+  /** A comparison's report, led by why its kernel is slower. */
+  public static Report explained(Report report, Explanation causes) {
+    List<Section> sections = new ArrayList<>(report.sections());
+    if (!causes.evidence().isEmpty()) {
+      // Its own lead goes by names, and so misreads a kernel that a library has replaced.
+      sections.removeIf(Section.Lead.class::isInstance);
+      sections.add(0, new Section.Lead(causes.summary(), Tone.BAD));
+      sections.addAll(
+          EvidenceSections.of(
+              "kernel",
+              causes.evidence().get(0).name(),
+              new Explanation(causes.summary(), causes.evidence(), List.of())));
+    }
+    ObjectNode json = report.data().json().deepCopy();
+    json.set("evidence", ExplanationJson.evidenceOf(causes));
+    return new Report(
+        report.title(),
+        sections,
+        new Report.Data(
+            json, report.data().records(), report.data().columns(), report.data().sheetField()),
+        Stream.concat(
+                report.warnings().stream(), causes.gaps().stream().map(gap -> "not seen: " + gap))
+            .toList());
   }
 
   public static Section.Lead lead(ProfileComparison comparison) {

@@ -2,10 +2,13 @@ package dev.benchline.report.view;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import com.google.common.collect.Lists;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Run;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Section;
+import dev.benchline.report.chart.LogChart;
+import dev.benchline.report.chart.Roof;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,10 +16,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * Draws each timing that declares its operations and bytes under the peaks of its machine
- * (Williams, Waterman and Patterson, 2009).
- */
+/** Draws each timing that declares its operations and bytes under the peaks of its machine. */
 final class Rooflines {
   private Rooflines() {}
 
@@ -57,26 +57,14 @@ final class Rooflines {
     double bytes = timings.get(0).amount(Measurement.PEAK_BYTES).orElse(0);
     boolean hasPeaks = flops > 0 && bytes > 0;
     if (hasPeaks) {
-      double ridge = flops / bytes;
-      double least =
-          timings.stream().mapToDouble(Rooflines::intensity).reduce(ridge / 2, Math::min) / 2;
-      double most =
-          timings.stream().mapToDouble(Rooflines::intensity).reduce(ridge * 2, Math::max) * 2;
-      lines.add(
-          new LogChart.Line(
-              "the peaks: " + Quantities.bytesPerSecond(bytes) + " and " + Quantities.flops(flops),
-              List.of(
-                  new LogChart.Point(least, least * bytes, ""),
-                  new LogChart.Point(ridge, flops, ""),
-                  new LogChart.Point(most, flops, "")),
-              true));
+      lines.add(Roof.of("the peaks", flops, bytes, Lists.transform(timings, Rooflines::intensity)));
     }
     return LogChart.of(
         "Roofline of " + timings.get(0).machine(),
         hasPeaks
             ? "The peaks are those of all cores, of 32-bit floats and of main memory. Data that stays in a cache can lie above them."
             : "Run \"benchline doctor\" before a run, to have this machine's peaks drawn.",
-        new LogChart.Axis("operations for each byte", List.of()),
+        Roof.INTENSITY,
         "rate",
         Quantities::flops,
         lines);

@@ -15,6 +15,7 @@ import dev.benchline.core.result.RunJson;
 import dev.benchline.report.Quantities;
 import dev.benchline.report.Section;
 import dev.benchline.report.Tone;
+import dev.benchline.report.chart.LogChart;
 import dev.benchline.report.table.TableBuilder;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -109,8 +109,7 @@ public record CudaToolkit(Path programs, Path target) {
   }
 
   /** On {@code PATH}, or beside the {@code nvcc} that is. */
-  public static Optional<Path> sanitizer(Variant variant, Tools tools) {
-    String name = "compute-sanitizer";
+  public static Optional<Path> program(String name, Variant variant, Tools tools) {
     return tools
         .find(name, variant)
         .or(

@@ -13,6 +13,7 @@ public final class BuiltInProfilers extends AbstractModule {
     Extensions.bind(
         binder(),
         TypeLiteral.get(Profiler.class),
-        ImmutableMap.of("perf", new Perf(), "valgrind", new Callgrind()));
+        ImmutableMap.of(
+            "perf", new Perf(), "valgrind", new Callgrind(), "ncu", new NsightCompute()));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import com.google.inject.TypeLiteral;
 import dev.benchline.core.BenchlineException;
+import dev.benchline.core.gpu.KernelLaunch;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.store.Workspace;
 import dev.benchline.runner.BenchmarkFailure;
@@ -22,11 +23,11 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Chooses among the profilers that are bound, and records with them. */
-record Profilers(JobContext job) {
+public record Profilers(JobContext job) {
   private static final String VARIABLE = "BENCHLINE_PROFILER";
 
   /** Runs a benchmark under a tool. */
-  interface Launch<T> {
+  public interface Launch<T> {
     T under(UnaryOperator<Command> tool) throws BenchmarkFailure;
   }
 
@@ -64,7 +65,7 @@ record Profilers(JobContext job) {
       var unused = check(named);
       return wanted;
     } else if (wanted != null && kind == Profiler.Kind.SAMPLER) {
-      throw new BenchmarkFailure(Outcome.Cause.TOOLCHAIN, VARIABLE + " names a simulator");
+      throw new BenchmarkFailure(Outcome.Cause.TOOLCHAIN, VARIABLE + " names no sampler");
     }
     List<BenchmarkFailure> failures = new ArrayList<>();
     for (Map.Entry<String, Profiler> profiler :
@@ -84,6 +85,41 @@ record Profilers(JobContext job) {
       Optional<Counting.Marks> marks,
       Launch<T> launch)
       throws BenchmarkFailure {
+    return inFolder(
+        profiler,
+        needsFramePointers,
+        marks,
+        recording -> {
+          T result = launch.under(profiler.wrap(recording));
+          return new Recorded<>(result, profiler.collect(recording));
+        });
+  }
+
+  /** The counters of some kernels of a GPU. See {@link Profiler#forKernels}. */
+  public List<KernelLaunch> launches(List<String> kernels, boolean isMarked, Launch<?> launch)
+      throws BenchmarkFailure {
+    Profiler profiler = ofKind(Profiler.Kind.DEVICE).forKernels(kernels, isMarked);
+    return inFolder(
+        profiler,
+        false,
+        Optional.empty(),
+        recording -> {
+          // A tool that is refused the counters may take the server with it, and then knows best
+          // why.
+          Attempt<?> ran = Attempt.of(() -> launch.under(profiler.wrap(recording)));
+          List<KernelLaunch> launches = profiler.launches(recording);
+          ran.get();
+          return launches;
+        });
+  }
+
+  private interface Use<T> {
+    T of(Profiler.Recording recording) throws BenchmarkFailure;
+  }
+
+  private <T> T inFolder(
+      Profiler profiler, boolean needsFramePointers, Optional<Counting.Marks> marks, Use<T> use)
+      throws BenchmarkFailure {
     Path folder = job.workspace().newPath("profile");
     Profiler.Recording recording =
         new Profiler.Recording(
@@ -94,8 +130,7 @@ record Profilers(JobContext job) {
             marks.map(Counting.Marks::end).orElse(null));
     try {
       Files.createDirectory(folder);
-      T result = launch.under(profiler.wrap(recording));
-      return new Recorded<>(result, profiler.collect(recording));
+      return use.of(recording);
     } catch (BenchmarkFailure e) {
       throw profiler.explain(e);
     } catch (IOException e) {

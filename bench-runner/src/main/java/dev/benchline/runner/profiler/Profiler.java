@@ -1,6 +1,7 @@
 package dev.benchline.runner.profiler;
 
 import dev.benchline.core.Internal;
+import dev.benchline.core.gpu.KernelLaunch;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.Command;
 import dev.benchline.runner.backend.Tools;
@@ -20,7 +21,9 @@ public interface Profiler {
     /** It interrupts a loop of calls that run at their usual speed. */
     SAMPLER,
     /** It counts all that a few calls do, however slowly. */
-    SIMULATOR
+    SIMULATOR,
+    /** It reads the counters of a GPU for each kernel of one call. */
+    DEVICE
   }
 
   /** What a sample is of. A sampler gives the first two, and a simulator the others. */
@@ -86,6 +89,22 @@ public interface Profiler {
   @Internal
   default Profiler forRunOf(double nanos) {
     return this;
+  }
+
+  /**
+   * One that looks only at these kernels, or at all if there are none.
+   *
+   * @param serverMarksTheCall true if the server tells the driver when the call begins and ends
+   */
+  @Internal
+  default Profiler forKernels(List<String> names, boolean serverMarksTheCall) {
+    return this;
+  }
+
+  /** What one of the kind {@link Kind#DEVICE} has recorded, once the wrapped command has ended. */
+  @Internal
+  default List<KernelLaunch> launches(Recording recording) throws BenchmarkFailure {
+    return List.of();
   }
 
   /** The failure to report when the wrapped command fails, which may be the tool's doing. */

@@ -10,7 +10,6 @@ import dev.benchline.core.BenchlineException;
 import dev.benchline.core.Cancelled;
 import dev.benchline.core.MachineFault;
 import dev.benchline.core.pair.Probe;
-import dev.benchline.core.pair.SideInspector;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Run;
 import dev.benchline.runner.benchmark.Benchmark;
@@ -183,7 +182,6 @@ public final class RunJob {
       try {
         benchmark
             .inspector(timing.series(), timing.series().build())
-            .flatMap(SideInspector::probe)
             .orElseThrow(Probe::missing)
             .count(timing)
             .forEach(step::add);

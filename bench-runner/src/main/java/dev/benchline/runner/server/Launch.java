@@ -40,6 +40,11 @@ public record Launch(
     return new Launch(command, dialect, timeout.plus(GRACE), profiling);
   }
 
+  /** For a server under a tool. */
+  public Launch slower(int factor) {
+    return new Launch(command, dialect, timeout.multipliedBy(factor), false);
+  }
+
   /** For a server that may well never answer. */
   public Launch withoutGrace() {
     return new Launch(command, dialect, timeout, Duration.ZERO, profiling, signatures);

@@ -7,12 +7,14 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.benchline.core.Json;
 import dev.benchline.core.JsonFields;
+import dev.benchline.core.gpu.KernelLaunch;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.MemorySpaces;
 import dev.benchline.core.result.Outcome;
 import dev.benchline.core.result.RunJson;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
+import dev.benchline.core.tool.nvidia.TracedLaunches;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.build.Build;
 import java.io.IOException;
@@ -32,6 +34,7 @@ import java.util.regex.Pattern;
  *     not say
  * @param modules the files of the side's own code that it has loaded, from the side's top folder
  * @param commands those that it takes besides the protocol's own
+ * @param launches those of the latest call, if it was traced
  */
 public record ServerReport(
     List<Build.Figure> figures,
@@ -40,6 +43,7 @@ public record ServerReport(
     Optional<Boolean> singleThreaded,
     List<String> modules,
     List<String> commands,
+    List<KernelLaunch> launches,
     Compiled compiled) {
   /**
    * What only the server knows of its code and arguments. A text is empty, and a number 0, if it
@@ -89,6 +93,7 @@ public record ServerReport(
           Optional.empty(),
           List.of(),
           List.of(),
+          List.of(),
           Compiled.UNKNOWN);
     }
     String json = String.join("\n", lines.subList(start, lines.size()));
@@ -108,6 +113,7 @@ public record ServerReport(
         Optional.ofNullable(facts.get("singleThreaded")).map(JsonNode::asBoolean),
         texts(facts.path("modules")),
         texts(facts.path("commands")),
+        TracedLaunches.of(facts.path("trace")),
         new Compiled(
             facts.path("fingerprint").asText(""),
             facts.path("input").asText(""),

@@ -199,6 +199,8 @@ static void bl_device_begin_call(void) {}
 static int64_t bl_device_call_nanos(void) { return -1; }
 static int bl_device_was_throttled(void) { return 0; }
 static void bl_device_evict(void) {}
+static void bl_device_mark(int begins) { (void)begins; }
+static const char *bl_device_trace(void) { return "{}"; }
 #endif
 
 #include "benchline_load.h"
@@ -412,7 +414,7 @@ static void bl_report(char **words) {
   }
   /* A benchmark may have set a locale, so no number here has a decimal point. */
   fprintf(bl_replies, "},\"work\":{\"flops\":%.0f,\"bytes\":%.0f", bl_flops, bl_moved_bytes);
-  fprintf(bl_replies, "},\"commands\":[%s]", bl_peak_bytes[1] ? "\"relocate\"" : "");
+  fprintf(bl_replies, "},\"trace\":%s,\"commands\":[%s]", bl_device_trace(), bl_peak_bytes[1] ? "\"relocate\"" : "");
   fprintf(bl_replies, ",\"singleThreaded\":%s,\"events\":[", bl_is_single_threaded() ? "true" : "false");
   if (bl_events) {
     fclose(bl_events);
@@ -431,11 +433,13 @@ static void bl_report(char **words) {
 static void bl_pause_profiling(char **words) {
   (void)words;
   bl_profiling = 0;
+  bl_device_mark(0);
 }
 
 static void bl_unpause_profiling(char **words) {
   (void)words;
   bl_profiling = bl_may_profile;
+  bl_device_mark(1);
 }
 
 /* Fills in the inputs, moved to where the entry point wants them, and the types of the rest. */

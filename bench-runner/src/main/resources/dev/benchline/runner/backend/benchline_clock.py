@@ -4,6 +4,7 @@ On such a GPU, BENCHLINE_TRACER names the library that was built from benchline_
 """
 
 import ctypes
+import json
 import os
 import re
 import sys
@@ -11,7 +12,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
@@ -42,6 +43,11 @@ def find_cupti() -> str:
     )
 
 
+def mark_for_profiler(begins: bool) -> None:
+    if library := os.environ.get("BENCHLINE_TRACER"):
+        ctypes.CDLL(library).bl_trace_mark(int(begins))
+
+
 class Clock:
     def __init__(self) -> None:
         self.tracer: ctypes.CDLL | None = None
@@ -60,6 +66,7 @@ class Clock:
         tracer = ctypes.CDLL(library)
         tracer.bl_trace_start.restype = ctypes.c_char_p
         tracer.bl_trace_take.restype = ctypes.c_int64
+        tracer.bl_trace_describe.restype = ctypes.c_char_p
         self.why_host = (tracer.bl_trace_start(os.fsencode(find_cupti())) or b"").decode()
         self.tracer = None if self.why_host else tracer
 
@@ -77,6 +84,9 @@ class Clock:
         result = call()
         host = time.perf_counter_ns() - began
         return result, Timing(host, self.take_busy_nanos())
+
+    def latest_launches(self) -> Any:
+        return {} if self.tracer is None else json.loads(self.tracer.bl_trace_describe())
 
     def notes(self) -> list[str]:
         return [f"timed by the host, since {self.why_host}"] if self.why_host else []

@@ -114,3 +114,7 @@ static void bl_device_evict(void) {
   filler = filler ? filler : bl_device_allocate(2 * (size_t)bytes);
   bl_device_fill(filler, 0, 2 * (size_t)bytes);
 }
+
+static void bl_device_mark(int begins) { bl_trace_mark(begins); }
+
+static const char *bl_device_trace(void) { return bl_cuda_is_traced ? bl_trace_describe() : "{}"; }

@@ -263,6 +263,10 @@ static void bl_device_evict(void) {
   }
 }
 
+static void bl_device_mark(int begins) { (void)begins; }
+
+static const char *bl_device_trace(void) { return "{}"; }
+
 void bl_cl_kernel(const char *name, int argument_count) {
   char key[512];
   cl_int status;

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, TextIO
 
 import benchline_imports
+from benchline_clock import mark_for_profiler
 from benchline_runtime import ANY, Event, Failure, Runtime, explain
 from benchline_values import read_value, type_name, write_value
 
@@ -145,6 +146,7 @@ class Server:
 
     def pause(self, paused: bool) -> None:
         self.paused = paused
+        mark_for_profiler(not paused)
 
     def report(self) -> list[str]:
         events, self.events = self.events, []
@@ -152,6 +154,7 @@ class Server:
         modules = benchline_imports.own_modules()
         known: dict[str, Any] = {**warnings, **self.runtime.report, **self.runtime.facts}
         known["notes"] = [*known.get("notes", []), *self.runtime.clock.notes()]
+        known["trace"] = self.runtime.clock.latest_launches()
         known["commands"] = ["relocate", "poison"] if self.runtime.device_name() else []
         return [json.dumps({"events": events, "modules": modules, **known})]
 

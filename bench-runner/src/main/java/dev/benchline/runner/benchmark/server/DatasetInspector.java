@@ -9,6 +9,7 @@ import dev.benchline.core.ShellWords;
 import dev.benchline.core.capture.CompilerCapture;
 import dev.benchline.core.code.MachineCode;
 import dev.benchline.core.file.TextLines;
+import dev.benchline.core.gpu.KernelLaunch;
 import dev.benchline.core.pair.Probe;
 import dev.benchline.core.pair.SideInspector;
 import dev.benchline.core.plugin.InputFile;
@@ -16,6 +17,7 @@ import dev.benchline.core.profile.Profile;
 import dev.benchline.core.profile.RunProfiles;
 import dev.benchline.core.profile.View;
 import dev.benchline.core.result.Attachment;
+import dev.benchline.core.result.Measurement;
 import dev.benchline.runner.BenchmarkFailure;
 import dev.benchline.runner.backend.CompilerDriver;
 import dev.benchline.runner.backend.Variant;
@@ -93,6 +95,32 @@ record DatasetInspector(Kernels kernels, Case source, String side) implements Si
   @Override
   public Optional<MachineCode> executable() {
     return orExplain(subject()::code);
+  }
+
+  @Override
+  public List<Measurement> count(Measurement timing) {
+    return kernels.usesCuda(source)
+        ? orExplain(() -> device().count(timing))
+        : SideInspector.super.count(timing);
+  }
+
+  @Override
+  public boolean isOnDevice() {
+    return kernels.isOnDevice(source);
+  }
+
+  @Override
+  public List<KernelLaunch> launches() {
+    return kernels.usesCuda(source) ? orExplain(() -> device().launches()) : List.of();
+  }
+
+  @Override
+  public List<KernelLaunch> counters(List<String> names) {
+    return kernels.usesCuda(source) ? orExplain(() -> device().counters(names)) : List.of();
+  }
+
+  private DeviceProbe device() throws BenchmarkFailure {
+    return new DeviceProbe(kernels, kernels.workload(source));
   }
 
   private DatasetTarget subject() {

@@ -19,7 +19,6 @@ import dev.benchline.runner.probe.MeasuredPeriod;
 import dev.benchline.runner.probe.ProfilingProbe;
 import dev.benchline.runner.probe.ProfilingTarget;
 import dev.benchline.runner.probe.Sources;
-import dev.benchline.runner.server.Launch;
 import dev.benchline.runner.server.Session;
 import dev.benchline.runner.source.SideFiles;
 import java.nio.file.Path;
@@ -81,14 +80,7 @@ final class DatasetTarget implements ProfilingTarget {
   }
 
   private Host host(UnaryOperator<Command> tool) {
-    Launch launch = workload.launch();
-    return kernels.host(
-        new Launch(
-            tool.apply(launch.command()),
-            launch.dialect(),
-            launch.timeout().multipliedBy(SLOWER),
-            false),
-        workload.source());
+    return kernels.host(workload.launch().slower(SLOWER).with(tool), workload.source());
   }
 
   @Override

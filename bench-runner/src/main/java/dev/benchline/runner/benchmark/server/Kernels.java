@@ -276,8 +276,12 @@ public final class Kernels implements BenchmarkBuild {
     return isOnDevice(one) ? preparer.reseeded(one) : Optional.empty();
   }
 
-  Launch launch(Case one, Build build) throws BenchmarkFailure {
-    return preparer.launch(one, build);
+  /** The timed build of a CUDA file has no lines, so that moving a comment does not change it. */
+  Launch launchWithLines(Workload workload) throws BenchmarkFailure {
+    Case one = workload.source();
+    return one.program().extension().equals("cu")
+        ? preparer.launch(one, buildWith(one, List.of("-lineinfo")))
+        : workload.launch();
   }
 
   Measurement timing(Case one, Outcome outcome, Map<String, String> details) {

@@ -54,7 +54,8 @@ record Sanitizer(Kernels kernels, Workload workload) {
     Case source = workload.source();
     Optional<Path> tool =
         kernels.usesCuda(source)
-            ? CudaToolkit.sanitizer(source.variant(), source.setup().files().job())
+            ? CudaToolkit.program(
+                "compute-sanitizer", source.variant(), source.setup().files().job())
             : Optional.empty();
     if (tool.isEmpty()) {
       return List.of();
@@ -67,18 +68,13 @@ record Sanitizer(Kernels kernels, Workload workload) {
     return found.failure() == null ? List.of() : List.of("compute-sanitizer could not run it");
   }
 
-  /** The timed build has no lines, so that moving a comment does not change it. */
   private StrayAccess withLine(Path tool, StrayAccess stray) {
-    List<String> flags =
-        workload.source().program().extension().equals("cu") ? List.of("-lineinfo") : List.of();
-    if (!stray.place.isEmpty() || flags.isEmpty()) {
-      return stray;
-    }
-    Case source = workload.source();
-    return Attempt.of(() -> call(tool, kernels.launch(source, kernels.buildWith(source, flags))))
-        .ifSucceeded()
-        .flatMap(again -> again)
-        .orElse(stray);
+    return !stray.place.isEmpty()
+        ? stray
+        : Attempt.of(() -> call(tool, kernels.launchWithLines(workload)))
+            .ifSucceeded()
+            .flatMap(again -> again)
+            .orElse(stray);
   }
 
   private Optional<StrayAccess> call(Path tool, Launch launch) throws BenchmarkFailure {

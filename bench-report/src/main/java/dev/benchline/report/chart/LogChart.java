@@ -1,4 +1,4 @@
-package dev.benchline.report.view;
+package dev.benchline.report.chart;
 
 import dev.benchline.core.Internal;
 import dev.benchline.report.Section;
@@ -63,7 +63,7 @@ public record LogChart(String title, String caption, Axis across, Axis up, List<
   }
 
   /** The ticks across stand at values, and with none given at round numbers. */
-  static Section of(
+  public static Section of(
       String title,
       String caption,
       Axis across,
