@@ -1,5 +1,6 @@
 package dev.benchline.app;
 
+import com.google.common.collect.Lists;
 import dev.benchline.compare.explain.Explanation;
 import dev.benchline.compare.explain.GpuEvidence;
 import dev.benchline.compare.gpu.KernelChange;
@@ -92,10 +93,19 @@ public final class Artifacts {
    * @param benchmark a pattern for the benchmarks to keep of a run
    */
   public List<Capture> profiles(List<String> names, Set<View> views, String benchmark) {
+    List<String> recorded =
+        names.stream().filter(name -> recordings.find(name).isPresent()).toList();
+    List<List<KernelLaunch>> launches =
+        Lists.transform(recorded, name -> recordings.find(name).orElseThrow());
+    Iterator<List<KernelLaunch>> counted =
+        (launches.size() == 2
+                ? KernelChange.namedAlike(launches.get(0), launches.get(1))
+                : launches)
+            .iterator();
     Iterator<Capture> others =
         finder(services.settings.inputFormat)
             .find(
-                names.stream().filter(name -> recordings.find(name).isEmpty()).toList(),
+                names.stream().filter(name -> !recorded.contains(name)).toList(),
                 views,
                 label ->
                     new Glob(benchmark).matches(label) || new Glob(benchmark + " *").matches(label),
@@ -104,14 +114,11 @@ public final class Artifacts {
     return names.stream()
         .map(
             name ->
-                recordings
-                    .find(name)
-                    .map(
-                        launches ->
-                            Capture.of(
-                                services.environment.locate(name).toString(),
-                                KernelLaunch.profileOf(launches)))
-                    .orElseGet(others::next))
+                recorded.contains(name)
+                    ? Capture.of(
+                        services.environment.locate(name).toString(),
+                        KernelLaunch.profileOf(counted.next()))
+                    : others.next())
         .toList();
   }
 

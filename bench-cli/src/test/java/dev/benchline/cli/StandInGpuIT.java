@@ -133,10 +133,7 @@ class StandInGpuIT {
 
   @Test
   void aComparisonGoesByTheDevicesTime() throws IOException {
-    String flags = " flags=-cudart=shared";
-    JsonNode row =
-        project.timing(
-            0, "k.cu -e streams --base" + flags + " --new" + flags + " --new env.SLOWER=1");
+    JsonNode row = explained();
 
     assertThat(row.get("base").asDouble()).isEqualTo(20_020);
     assertThat(row.get("new").asDouble()).isEqualTo(40_020);
@@ -187,5 +184,64 @@ class StandInGpuIT {
                 "-c",
                 script))
         .contains("clock: device-busy", "nanoseconds: 10000", "None ['timed by the host");
+  }
+
+  private JsonNode explained() throws IOException {
+    String flags = " flags=-cudart=shared";
+    return project.timing(
+        0, "k.cu -e streams --explain --base" + flags + " --new" + flags + " --new env.SLOWER=1");
+  }
+
+  @Test
+  void withNoCountersTheLaunchIsCompared() throws IOException {
+    project.write("k.cu", KERNELS.replace("31000", "61000"));
+    standInNcu("echo '==ERROR== ERR_NVGPUCTRPERM' > \"$log\"");
+
+    JsonNode row = explained();
+
+    assertThat(row.toString())
+        .contains(
+            "NVreg_RestrictProfilingToAdminUsers=0",
+            "not measured: Its blocks now take 46.9 KiB of shared memory",
+            "holds 8 of its warps where it held 64")
+        .doesNotContain("Nothing differs", "layout");
+  }
+
+  @Test
+  void theCountersOfTheMarkedCallLead() throws IOException {
+    project
+        .write("k.cu", KERNELS.replace("31000", "61000"))
+        .cli
+        .with("PAGES", FIXTURES.resolve("banks").toString());
+    standInNcu(
+        "side=${SLOWER:+new}; STAND_IN_MARK=$report \"$@\" && test -f \"$report\" && echo \"${side:-base}\" > \"$report\"");
+
+    JsonNode row = explained();
+
+    assertThat(row.at("/evidence/0/kind").asText()).isEqualTo("bank-conflict");
+    assertThat(row.get("explanation").asText())
+        .contains("kernel flip", "at k.cu:10 now conflict 32 ways");
+  }
+
+  /** It exports recorded pages, of the side that its report names. */
+  private void standInNcu(String profiling) throws IOException {
+    Path ncu =
+        Fixtures.write(
+            tools.resolve("bin/ncu"),
+            """
+            #!/bin/sh
+            case $* in --version | --import* | "--clock-control none "*"--profile-from-start off "*"--kernel-name regex:flip "*) ;; *) exit 1;; esac
+            while case $1 in
+              --version) exit;;
+              --log-file) log=$2; shift;;
+              --export | --import) report=$2; shift;;
+              --page) exec gzip -dc "$PAGES/$(cat "$report")/$2.csv.gz" > "$log";;
+              --csv | --force-overwrite) ;;
+              --*) shift;;
+              *) false;;
+            esac; do shift; done
+            """
+                + profiling);
+    assertThat(ncu.toFile().setExecutable(true)).isTrue();
   }
 }

@@ -18,6 +18,14 @@ public record Cause(Mechanism mechanism, double nanos, String text) {
     BANK_CONFLICT,
     OCCUPANCY,
     LAUNCH,
-    WORK
+    WORK;
+
+    /**
+     * Whether it brings the later ones about, so that it leads where both would give all the time
+     * back.
+     */
+    boolean hasSymptoms() {
+      return compareTo(DIVERGENCE) < 0;
+    }
   }
 }

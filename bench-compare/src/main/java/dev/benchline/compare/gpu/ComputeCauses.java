@@ -16,6 +16,9 @@ record ComputeCauses(LaunchPair pair) {
   /** Ordinary code also keeps the tensor pipe a little busy, with moves. */
   private static final double TENSOR_NOISE_PERCENT = 5;
 
+  /** The share of its work that a library function on floats may do in doubles. */
+  private static final double STRAY_DOUBLES = 0.03;
+
   private static final ImmutableMap<Counter, Integer> TENSOR_BITS =
       ImmutableMap.of(
           Counter.TENSOR_OPERATIONS_8,
@@ -103,7 +106,7 @@ record ComputeCauses(LaunchPair pair) {
                             1, pair.after().threads() / Math.max(1, pair.before().threads()))));
     return new Cause(
         Cause.Mechanism.PRECISION,
-        after > 2 * before ? Math.max(computing, moving) : 0,
+        after > Math.max(2 * before, STRAY_DOUBLES) ? Math.max(computing, moving) : 0,
         "It now computes in double precision"
             + pair.at(Counter.DOUBLE_INSTRUCTIONS)
             + ". Look for a double, a constant with no f, or a function such as sqrt in place of sqrtf.");

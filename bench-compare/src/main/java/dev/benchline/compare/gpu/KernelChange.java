@@ -11,8 +11,10 @@ import dev.benchline.core.gpu.Counter;
 import dev.benchline.core.gpu.KernelLaunch;
 import dev.benchline.core.result.Magnitudes;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -38,6 +40,43 @@ public record KernelChange(List<KernelLaunch> base, List<KernelLaunch> head) {
 
   /** Empty if no kernel has become slower. */
   public static Optional<KernelChange> between(List<KernelLaunch> base, List<KernelLaunch> head) {
+    return mostChanged(base, head)
+        .filter(change -> change.extraNanos() > LEAST_RISE * total(change.base));
+  }
+
+  /**
+   * Each side's launches, with one name for the kernel that has gained most and for the one that it
+   * replaced.
+   */
+  public static List<List<KernelLaunch>> namedAlike(
+      List<KernelLaunch> base, List<KernelLaunch> head) {
+    Map<String, String> names = new HashMap<>();
+    mostChanged(base, head)
+        .filter(change -> !change.base.isEmpty())
+        .ifPresent(
+            change -> {
+              String before = change.base.get(0).name();
+              String after = change.head.get(0).name();
+              Stream.of(before, after)
+                  .filter(unused -> !before.equals(after))
+                  .forEach(name -> names.put(name, before + " → " + after));
+            });
+    return Stream.of(base, head)
+        .map(
+            side ->
+                side.stream()
+                    .map(
+                        one ->
+                            new KernelLaunch(
+                                names.getOrDefault(one.name(), one.name()),
+                                one.counters(),
+                                one.lines()))
+                    .toList())
+        .toList();
+  }
+
+  private static Optional<KernelChange> mostChanged(
+      List<KernelLaunch> base, List<KernelLaunch> head) {
     List<KernelLaunch> before = new ArrayList<>(base);
     List<KernelLaunch> after = new ArrayList<>(head);
     List<KernelChange> changes = new ArrayList<>();
@@ -47,9 +86,7 @@ public record KernelChange(List<KernelLaunch> base, List<KernelLaunch> head) {
     Iterator<List<KernelLaunch>> gone = longestFirst(before).iterator();
     longestFirst(after)
         .forEach(added -> changes.add(new KernelChange(Iterators.getNext(gone, List.of()), added)));
-    return changes.stream()
-        .max(comparingDouble(KernelChange::extraNanos))
-        .filter(change -> change.extraNanos() > LEAST_RISE * total(change.base));
+    return changes.stream().max(comparingDouble(KernelChange::extraNanos));
   }
 
   private static List<KernelChange> takeMatches(
@@ -163,7 +200,8 @@ public record KernelChange(List<KernelLaunch> base, List<KernelLaunch> head) {
             .filter(cause -> cause.nanos() > 0)
             .sorted(
                 comparingDouble((Cause cause) -> -Math.min(cause.nanos(), pair.extraNanos()))
-                    .thenComparing(Cause::mechanism));
+                    .thenComparing(cause -> !cause.mechanism().hasSymptoms())
+                    .thenComparingDouble(cause -> -cause.nanos()));
     return Stream.concat(
             mechanisms, hasCounts() ? Stream.of(new ComputeCauses(pair).work()) : Stream.empty())
         .toList();

@@ -112,6 +112,10 @@ public final class CsvFile {
                     file.path() + ": no header with the columns " + String.join(", ", wanted)));
   }
 
+  public char separator() {
+    return separator;
+  }
+
   /** The header's cells, in lower case. */
   public List<String> columns() {
     return columns;

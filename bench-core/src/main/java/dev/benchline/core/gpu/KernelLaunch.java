@@ -4,6 +4,7 @@ import dev.benchline.core.profile.Operation;
 import dev.benchline.core.profile.Profile;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -32,6 +33,14 @@ public record KernelLaunch(String name, Map<Counter, Double> counters, List<Sour
 
   public double nanos() {
     return get(Counter.DURATION);
+  }
+
+  /**
+   * For people. All of CUTLASS's kernels are one function, which its first argument tells apart.
+   */
+  public String title() {
+    Matcher wrapped = WRAPPER.matcher(name);
+    return wrapped.find() ? wrapped.group(1) : function();
   }
 
   public String function() {

@@ -64,7 +64,7 @@ public final class ProfileView {
   public static Report explained(Report report, Explanation causes) {
     List<Section> sections = new ArrayList<>(report.sections());
     if (!causes.evidence().isEmpty()) {
-      // Its own lead goes by names, and so misreads a kernel that a library has replaced.
+
       sections.removeIf(Section.Lead.class::isInstance);
       sections.add(0, new Section.Lead(causes.summary(), Tone.BAD));
       sections.addAll(

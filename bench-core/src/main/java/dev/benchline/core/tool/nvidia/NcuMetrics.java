@@ -117,7 +117,9 @@ final class NcuMetrics {
             + " | sm__inst_executed_pipe_xu.avg.pct_of_peak_sustained_active");
     add.accept(
         Counter.TENSOR_BUSY,
-        "sm__pipe_tensor_cycles_active"
+        "sm__pipe_tensor_type_hmma_hgmma_qgmma_imma_igmma_bmma_bgmma_cycles_active"
+            + BUSY
+            + " | sm__pipe_tensor_cycles_active"
             + BUSY
             + " | sm__pipe_tensor_cycles_active.avg.pct_of_peak_sustained_active");
     add.accept(

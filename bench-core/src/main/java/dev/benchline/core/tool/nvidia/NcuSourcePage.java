@@ -117,7 +117,18 @@ final class NcuSourcePage {
   /** By the functions' names. Of several launches of one, the first counts. */
   static Map<String, Listing> read(InputFile file, CsvFile table) {
     NcuSourcePage page = new NcuSourcePage(table);
-    TextLines.forEach(file, text -> page.take(page.cells(text)));
+    StringBuilder row = new StringBuilder();
+    TextLines.forEach(
+        file,
+        text -> {
+          // A source file's carriage return stays in its cell, and so seems to end the row.
+          if (!text.startsWith("\"" + table.separator())) {
+            page.take(page.cells(row.toString()));
+            row.setLength(0);
+          }
+          row.append(text);
+        });
+    page.take(page.cells(row.toString()));
     return page.functions;
   }
 
