@@ -38,13 +38,17 @@ class StandInGpuIT {
       #include <stdlib.h>
       #include <string.h>
       static void ran(long start, long end) { ((void (*)(long, long))dlsym(RTLD_DEFAULT, "stand_in_kernel"))(start, end); }
+      #ifndef FACTOR
+      #define FACTOR 0.9f
+      #endif
+      __global__ void flip(int n, const float *xs, float *ys) { ys[n] = xs[n] * FACTOR; }
       #pragma benchline entry idle(n, xs: [n]f32, out ys: [n]f32)
       void idle(int n, const float *xs, float *ys) { for (int i = 0; i < n; i++) ys[i] = 2 * xs[i]; }
       #pragma benchline entry streams(n, xs: [n]f32, out ys: [n]f32)
       void streams(int n, const float *xs, float *ys) {
         cudaMemset(ys, 0, 4);
         idle(n, xs, ys);
-        ran(50000, 60000), ran(1000, 9000), ran(5000, getenv("SLOWER") ? 31000 : 11000), ran(6000, 7000);
+        ran(50000, 60000), ran(1000, 9000), ran(5000, getenv("SLOWER") ? 61000 : 11000), ran(6000, 7000);
       }
       #pragma benchline entry cached(n, xs: [n]f32, out ys: [n]f32)
       void cached(int n, const float *xs, float *ys) {
@@ -92,7 +96,8 @@ class StandInGpuIT {
   }
 
   @AfterEach
-  void removeTheSanitizer() throws IOException {
+  void removeTheStandInTools() throws IOException {
+    Files.deleteIfExists(tools.resolve("bin/ncu"));
     Files.deleteIfExists(tools.resolve("bin/compute-sanitizer"));
   }
 
@@ -133,10 +138,10 @@ class StandInGpuIT {
 
   @Test
   void aComparisonGoesByTheDevicesTime() throws IOException {
-    JsonNode row = explained();
+    JsonNode row = compared("--new flags=-cudart=shared");
 
     assertThat(row.get("base").asDouble()).isEqualTo(20_020);
-    assertThat(row.get("new").asDouble()).isEqualTo(40_020);
+    assertThat(row.get("new").asDouble()).isEqualTo(60_020);
     assertThat(row.get("clock").asText()).isEqualTo("device-busy");
   }
 
@@ -186,37 +191,33 @@ class StandInGpuIT {
         .contains("clock: device-busy", "nanoseconds: 10000", "None ['timed by the host");
   }
 
-  private JsonNode explained() throws IOException {
-    String flags = " flags=-cudart=shared";
+  private JsonNode compared(String more) throws IOException {
     return project.timing(
-        0, "k.cu -e streams --explain --base" + flags + " --new" + flags + " --new env.SLOWER=1");
+        0, "k.cu -e streams --base flags=-cudart=shared --new env.SLOWER=1 " + more);
   }
 
   @Test
   void withNoCountersTheLaunchIsCompared() throws IOException {
-    project.write("k.cu", KERNELS.replace("31000", "61000"));
     standInNcu("echo '==ERROR== ERR_NVGPUCTRPERM' > \"$log\"");
 
-    JsonNode row = explained();
+    JsonNode row = compared("--explain --new 'flags=-cudart=shared -DFACTOR=0.9'");
 
     assertThat(row.toString())
         .contains(
             "NVreg_RestrictProfilingToAdminUsers=0",
-            "not measured: Its blocks now take 46.9 KiB of shared memory",
+            "not measured: Its code has 3 instructions on doubles where it had 0",
+            "Its blocks now take 46.9 KiB of shared memory",
             "holds 8 of its warps where it held 64")
         .doesNotContain("Nothing differs", "layout");
   }
 
   @Test
   void theCountersOfTheMarkedCallLead() throws IOException {
-    project
-        .write("k.cu", KERNELS.replace("31000", "61000"))
-        .cli
-        .with("PAGES", FIXTURES.resolve("banks").toString());
+    project.cli.with("PAGES", FIXTURES.resolve("banks").toString());
     standInNcu(
         "side=${SLOWER:+new}; STAND_IN_MARK=$report \"$@\" && test -f \"$report\" && echo \"${side:-base}\" > \"$report\"");
 
-    JsonNode row = explained();
+    JsonNode row = compared("--explain --new flags=-cudart=shared");
 
     assertThat(row.at("/evidence/0/kind").asText()).isEqualTo("bank-conflict");
     assertThat(row.get("explanation").asText())

@@ -43,7 +43,7 @@ final class NcuSourcePage {
           .put("drain", "stores to finish")
           .put("tex", "the texture queue")
           .put("short_sb", "shared memory or a special function")
-          .put("mio", "shared memory's queue")
+          .put("mio", "the queue of shared memory and special functions")
           .put("math", "a busy unit")
           .put("barrier", "a barrier")
           .put("membar", "a fence")
