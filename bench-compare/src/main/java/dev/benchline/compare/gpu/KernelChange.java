@@ -3,7 +3,6 @@ package dev.benchline.compare.gpu;
 import static java.util.Comparator.comparingDouble;
 
 import com.google.common.collect.ImmutableListMultimap;
-import com.google.common.collect.Iterators;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
@@ -85,7 +84,9 @@ public record KernelChange(List<KernelLaunch> base, List<KernelLaunch> head) {
     // A library that picks another kernel for the same work gives it another name.
     Iterator<List<KernelLaunch>> gone = longestFirst(before).iterator();
     longestFirst(after)
-        .forEach(added -> changes.add(new KernelChange(Iterators.getNext(gone, List.of()), added)));
+        .forEach(
+            added ->
+                changes.add(new KernelChange(gone.hasNext() ? gone.next() : List.of(), added)));
     return changes.stream().max(comparingDouble(KernelChange::extraNanos));
   }
 

@@ -39,7 +39,7 @@ def copied_into(block: Any, start: int, tensor: Any) -> Any:
     return copy.set_(storage, tensor.storage_offset(), tensor.shape, tensor.stride())
 
 
-class Guards(TorchDispatchMode):
+class Guards(TorchDispatchMode):  # type: ignore[misc]
     """While it is entered, each tensor that a factory makes gets its zones."""
 
     def __init__(self) -> None:

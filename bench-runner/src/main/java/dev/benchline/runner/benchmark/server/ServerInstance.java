@@ -1,9 +1,7 @@
 package dev.benchline.runner.benchmark.server;
 
-import static java.util.Comparator.comparingDouble;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -269,7 +267,8 @@ final class ServerInstance implements Instance {
   private CallTime quickest(ReadingTime reading) throws BenchmarkFailure {
     CallTime quickest = requireNonNull(latest);
     for (int call = 0; call < SHORT_CALLS && quickest.nanos() < 10 * reading.nanos(); call++) {
-      quickest = Comparators.min(quickest, session().call(), comparingDouble(CallTime::nanos));
+      CallTime next = session().call();
+      quickest = next.nanos() < quickest.nanos() ? next : quickest;
     }
     latest = quickest;
     return quickest;
