@@ -41,6 +41,8 @@ record LibtestTarget(String name, String part, Command executable, Command short
   /** Five of these make a timed loop, of which reading the clock is about a thousandth. */
   private static final double SHORTEST_NANOS = 5e3;
 
+  private static final int LONGER = 10;
+
   private static final double OWN_NANOS = 1e6;
 
   /** How long it runs by itself, at least. */
@@ -81,7 +83,7 @@ record LibtestTarget(String name, String part, Command executable, Command short
     double nanos = Math.max(single.nanos(), 1);
     long usual = Math.max(1, (long) (OWN_NANOS / nanos));
     long brief = (long) Math.ceil(SHORTEST_NANOS / nanos);
-    long longer = Math.min(usual, ShortLoops.LONGER * brief);
+    long longer = Math.min(usual, LONGER * brief);
     if (single.nanos() == 0 || longer == 1) {
       return Pace.of(1, LOOPS);
     }

@@ -47,6 +47,14 @@ final class Catch2Case implements PacedSet {
   /** Catch2 aims at a thousand steps of the clock for a sample, which is always more than this. */
   private static final double SHORTEST_SAMPLE_NANOS = 5e3;
 
+  /**
+   * Catch2 gives only the mean of its samples. They must be few for most processes to escape an
+   * interrupt.
+   */
+  private static final double BRIEF_NANOS = 40e3;
+
+  private static final double LONG_NANOS = ShortLoops.LONGER * ShortLoops.SHORT_NANOS;
+
   /** Catch2's own default. */
   private static final double LONG_WARM_UP_NANOS = 100e6;
 
@@ -131,9 +139,9 @@ final class Catch2Case implements PacedSet {
             .summaryStatistics();
     long most = Math.max(1, (long) (LONGEST_NANOS / samples.getSum()));
     Pace brief =
-        Pace.of(Math.min(most, (long) Math.ceil(ShortLoops.SHORT_NANOS / samples.getMin())), 1)
+        Pace.of(Math.min(most, (long) Math.ceil(BRIEF_NANOS / samples.getMin())), 1)
             .withWarmUp(isCold ? LONG_WARM_UP_NANOS : 0);
-    long longer = Math.min(ShortLoops.LONGER, most / brief.iterations());
+    long longer = Math.min(most, (long) (LONG_NANOS / samples.getMin())) / brief.iterations();
     Table<Long, Series, Double> fastest = HashBasedTable.create();
     for (int attempt = 0; attempt < 3 && longer > 1; attempt++) {
       for (long length : List.of(brief.iterations(), longer * brief.iterations())) {
