@@ -48,6 +48,8 @@ final class Cargo {
   }
 
   /**
+   * A target that has been built.
+   *
    * @param executable as {@code cargo bench} would start it
    * @param own has Cargo run it
    * @param features those that its crate was built with
@@ -128,7 +130,7 @@ final class Cargo {
                       cacheKey(selections),
                       folder -> {
                         compileAll.run();
-                        Iterables.getLast(built.values()).get();
+                        requireNonNull(Iterables.getLast(built.values())).get();
                         keepDependencies(folder.resolve("target"));
                       });
           if (built.isEmpty()) {

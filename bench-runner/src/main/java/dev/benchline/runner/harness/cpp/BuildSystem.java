@@ -25,6 +25,8 @@ public interface BuildSystem {
   }
 
   /**
+   * A project as it is configured.
+   *
    * @param programs those that may be benchmarks
    * @param options the project's own that can be on or off
    * @param sources the files of every target
@@ -32,11 +34,15 @@ public interface BuildSystem {
   record Configuration(List<Program> programs, List<Option> options, Set<Path> sources) {}
 
   /**
+   * Something to run.
+   *
    * @param targets what {@link #build} must make for it
    */
   record Program(String name, Command command, List<String> targets) {}
 
   /**
+   * A setting that is on or off.
+   *
    * @param turnedOver the argument that gives it the other value
    */
   record Option(String name, String help, boolean isOn, String turnedOver) {}

@@ -353,7 +353,8 @@ final class GoogleBenchmarkTarget implements PacedSet {
                 .read(file).get(0).measurements().stream()
                     .collect(groupingBy(one -> one.series().benchmark())),
             (one, measured) ->
-                new Report(measured, iterations.getOrDefault(one, 0L), process.nanos())));
+                new Report(
+                    requireNonNull(measured), iterations.getOrDefault(one, 0L), process.nanos())));
   }
 
   private static List<String> writing(Path results) {

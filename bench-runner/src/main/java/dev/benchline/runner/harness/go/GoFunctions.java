@@ -169,7 +169,7 @@ final class GoFunctions implements PacedSet {
                       .flatMap(samples -> Arrays.stream(samples.toArray()).boxed())
                       .toList();
               double best = nanos.stream().mapToDouble(one -> one).min().orElse(0);
-              once.compareAndSet(0, best);
+              once.set(tried.iterations() == 1 ? best : once.get());
               return new Calibration.Trial(
                   nanos,
                   report.process.nanos(),
