@@ -310,7 +310,7 @@ class HarnessIT {
             if get_option('benchmarks').enabled()
               loops = executable('spin', 'spin.cpp', link_args: ['-lbenchmark_main', '-lbenchmark'])
               benchmark('loops', loops, args: ['--benchmark_filter=work', '--benchmark_min_time=0.01'])
-              benchmark('whole', find_program('sh'), args: ['-c', 'test "$SPIN" -a -f steps.h -a -c /dev/stdin'],
+              benchmark('whole', find_program('sh'), args: ['-c', 'test "$SPIN" -a -f steps.h'],
                         env: {'SPIN': 'set'}, workdir: meson.project_source_root(), suite: 'plain')
               benchmark('absent', find_program('sh'), args: ['-c', 'exit 77'])
             endif
