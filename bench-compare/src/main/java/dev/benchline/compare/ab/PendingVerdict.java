@@ -4,14 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Ticker;
-import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.math.Quantiles;
 import dev.benchline.compare.paired.ChangeTest;
-import dev.benchline.compare.paired.Decision;
-import dev.benchline.compare.paired.Interval;
-import dev.benchline.compare.paired.PairedRule;
 import dev.benchline.compare.paired.PairedTest;
 import dev.benchline.compare.paired.RandomOrderTest;
 import dev.benchline.compare.verdict.Change;
@@ -22,13 +18,11 @@ import dev.benchline.compare.verdict.Thresholds;
 import dev.benchline.compare.verdict.Verdict;
 import dev.benchline.core.Progress;
 import dev.benchline.core.ShellWords;
-import dev.benchline.core.Words;
 import dev.benchline.core.pair.Pair;
 import dev.benchline.core.pair.PairedBenchmark;
 import dev.benchline.core.pair.PairedSample;
 import dev.benchline.core.result.Measurement;
 import dev.benchline.core.result.Outcome;
-import dev.benchline.core.result.Samples;
 import dev.benchline.core.result.Series;
 import dev.benchline.core.result.Unit;
 import java.time.Duration;
@@ -47,21 +41,15 @@ final class PendingVerdict {
 
   private static final int BASIC_PAIRS = 40;
 
-  /** A smaller share of waiting is no sign of load, and is not worth a word. */
-  private static final double NOTABLE_WAIT = 0.05;
-
   private final PairedBenchmark benchmark;
   private final AbOptions options;
   private final Ticker ticker;
-  private final List<Pair> pairs = new ArrayList<>();
+
   private final List<SecondaryMetric> secondaries = new ArrayList<>();
   private PairedBenchmark.@Nullable Check check;
   private @Nullable Measurement base;
   private @Nullable Measurement head;
-  private final List<Double> waitedShares = new ArrayList<>();
-  private @Nullable ChangeTest test;
-  private boolean inRandomOrder;
-  private boolean tookTurnsWhole;
+  private @Nullable TimingSamples samples;
   private boolean wasPutOff;
   private Duration spent = Duration.ZERO;
   private Duration spentInPass = Duration.ZERO;
@@ -100,7 +88,12 @@ final class PendingVerdict {
     return wasPutOff && check == null;
   }
 
+  private List<Pair> pairs() {
+    return samples == null ? List.of() : samples.pairs();
+  }
+
   void tell(Progress progress) {
+    List<Pair> pairs = pairs();
     if (pairs.isEmpty()) {
       progress.working(series().label(), Double.NaN);
     } else {
@@ -113,21 +106,9 @@ final class PendingVerdict {
 
   /** Until the next chance of a verdict. A check takes about as long as a pair. */
   Duration timeLeft() {
-    Duration calls = Duration.ofNanos(bothRan() ? (long) (checked(base) + checked(head)) : 0);
-    return Comparators.max(calls, spent.dividedBy(pairs.size() + 1L))
-        .multipliedBy(
-            test == null
-                ? PairedRule.DEFAULT.looks().get(0).pairs()
-                : test.samplesToCome(inRandomOrder));
-  }
-
-  private static double checked(@Nullable Measurement side) {
-    return requireNonNull(side).median().orElseThrow();
-  }
-
-  /** As ln(new / base). A time of 0 counts as 1. */
-  private double ratioOfTheCheck() {
-    return Math.log(Math.max(1, checked(head)) / Math.max(1, checked(base)));
+    return samples == null
+        ? spent.multipliedBy(RandomOrderTest.RUNS)
+        : samples.timeLeft(spent.dividedBy(pairs().size() + 1L));
   }
 
   /** {@code checkLimit} is for the first run of each side. */
@@ -156,10 +137,7 @@ final class PendingVerdict {
       return;
     }
 
-    // One run of each side is a rough guide, so it must show twice what is worth trying.
-    inRandomOrder =
-        testFrom(Samples.of(checked(base))).isWorthTryingApart(ratioOfTheCheck() / 2)
-            && benchmark.sampleInRandomOrder(RandomOrderTest.RUNS);
+    samples = new TimingSamples(benchmark, requireNonNull(base), requireNonNull(head), choice());
     for (Measurement after : check.head().subList(1, check.head().size())) {
       check.base().stream()
           .filter(
@@ -208,22 +186,8 @@ final class PendingVerdict {
   }
 
   private void time(PairedSample sample) {
-    Pair pair = sample.timing();
-    pairs.add(pair);
-    sample.waitedShare().ifPresent(waitedShares::add);
-    test = test == null ? testFrom(pair.base()) : test;
-    if (sample.inRandomOrder()) {
-      test.addApart(
-          Math.max(1, pair.base().median()), Math.max(1, pair.head().median()), pair.logRatio());
-    } else {
-      test.addPair(pair.logRatio());
-      tookTurnsWhole |= !pair.alternating();
-    }
-    boolean haveOneClock = waitedShares.isEmpty() || waitedShares.size() == pairs.size();
-    inRandomOrder = sample.inRandomOrder() && haveOneClock && test.wantsRunsApart();
-    if (!inRandomOrder) {
-      benchmark.sampleInPairs();
-    }
+    requireNonNull(samples).add(sample);
+    ChangeTest test = samples.test();
     PairedTest paired = test.paired();
     spentInPass = paired.pairsInPass() == 0 ? Duration.ZERO : spentInPass;
     timed =
@@ -231,12 +195,6 @@ final class PendingVerdict {
             || (paired.hasJustLooked()
                 && paired.pairsInPass() >= BASIC_PAIRS
                 && spentInPass.compareTo(PATIENCE) > 0);
-  }
-
-  /** A threshold may be an amount, which is a share only of a known time. */
-  private ChangeTest testFrom(Samples ofBase) {
-    double nanos = ofBase.median() > 0 ? ofBase.median() : ofBase.tickNanos();
-    return new ChangeTest(choice().threshold().allowedFrom(nanos) / nanos);
   }
 
   private @Nullable Measurement withTimeOut(@Nullable Measurement side) {
@@ -330,33 +288,12 @@ final class PendingVerdict {
         .equals(requireNonNull(head).detail(Measurement.WORKLOAD))) {
       caveats.add(Comparer.EDITED);
     }
-    if (test != null) {
-      return measured(test, caveats, stop);
-    } else if (over) {
-      caveats.add("identical, so not measured");
-      return new Comparison(
-          base, head, Verdict.UNCHANGED, true, new Change(1, 1, 1), choice(), caveats);
+    if (samples != null) {
+      return samples.row(caveats, timed ? Optional.empty() : Optional.of(stop));
     }
-    caveats.add(stop + " before the first pair");
-    double seen = ratioOfTheCheck();
-    Comparison unjudged =
-        new Comparison(base, head, Verdict.INCONCLUSIVE, false, Change.UNKNOWN, "", caveats);
-    return testFrom(Samples.of(checked(base)))
-        .suspicion(new Interval(seen, seen, seen), 1)
-        .map(change -> suspected(unjudged, change, Change.of(Math.exp(seen))))
-        .orElse(unjudged);
-  }
-
-  private Comparison suspected(Comparison row, Verdict change, Change size) {
+    caveats.add("identical, so not measured");
     return new Comparison(
-            requireNonNull(row.base()),
-            requireNonNull(row.head()),
-            change,
-            false,
-            size,
-            choice(),
-            row.caveats())
-        .with(Fact.CUT_SHORT);
+        base, head, Verdict.UNCHANGED, true, new Change(1, 1, 1), choice(), caveats);
   }
 
   private String caveatOn(PairedBenchmark.Difference difference) {
@@ -367,69 +304,8 @@ final class PendingVerdict {
         + (difference.isResult() ? "" : ": " + difference.text());
   }
 
-  private Comparison measured(ChangeTest test, List<String> caveats, String stop) {
-    Decision decision = test.decision();
-    if (!timed) {
-      caveats.add(stop + " after " + Words.count(pairs.size(), "pair"));
-    }
-    // The check is one more sample, if it points the same way.
-    int samples = pairs.size() + (ratioOfTheCheck() * decision.interval().estimate() > 0 ? 1 : 0);
-    Optional<Verdict> suspicion =
-        timed ? Optional.empty() : test.suspicion(decision.interval(), samples);
-    if (decision.unrepeated() != null && suspicion.isEmpty()) {
-      caveats.add(
-          "seemed "
-              + (decision.unrepeated() == Verdict.REGRESSED ? "slower" : "faster")
-              + " at first, but no repeat confirmed it");
-    }
-    if (series().isTime() && tookTurnsWhole && !series().backend().isEmpty()) {
-      caveats.add("whole processes took turns");
-    }
-    Samples before = pooled(Pair::base);
-    // A clock that cannot see a change of a tenth is no evidence that there is none.
-    boolean blind =
-        !benchmark.averagesLoop()
-            && before.median() < 10 * before.tickNanos()
-            && decision.verdict() == Verdict.UNCHANGED;
-    if (isTooShortForTheClock()) {
-      caveats.add("too short for the clock");
-    }
-    double waited = waitedShares.stream().mapToDouble(share -> share).average().orElse(0);
-    if (waited >= NOTABLE_WAIT) {
-      caveats.add(
-          "less the wait for a processor, " + Math.round(100 * waited) + "% of the wall time");
-    }
-    Comparison row =
-        new Comparison(
-            withSamples(requireNonNull(base), before),
-            withSamples(requireNonNull(head), pooled(Pair::head)),
-            blind ? Verdict.INCONCLUSIVE : decision.verdict(),
-            true,
-            test.intervalOfTimesApart().orElse(decision.interval()).asChange(),
-            choice(),
-            caveats);
-    return suspicion.map(change -> suspected(row, change, row.change())).orElse(row);
-  }
-
-  private Measurement withSamples(Measurement side, Samples samples) {
-    return side.with(new Outcome.Measured(samples))
-        .withClock(waitedShares.isEmpty() ? side.clock() : Measurement.Clock.HOST_LESS_WAIT);
-  }
-
-  /**
-   * Under a hundred ticks of a microsecond clock, or under what reading a finer one costs ten times
-   * over.
-   */
   boolean isTooShortForTheClock() {
-    if (pairs.isEmpty() || benchmark.averagesLoop()) {
-      return false;
-    }
-    Samples before = pooled(Pair::base);
-    return before.median() < 100 * Math.max(before.tickNanos(), 3);
-  }
-
-  private Samples pooled(Function<Pair, Samples> side) {
-    return Samples.concat(pairs.stream().map(side).toList());
+    return samples != null && samples.isTooShortForTheClock();
   }
 
   /** The exact metrics that the check gave besides the timing, where both sides ran. */
@@ -440,7 +316,7 @@ final class PendingVerdict {
   }
 
   Stream<Comparison> noisyMetrics() {
-    Verdict ofTime = test == null ? Verdict.INCONCLUSIVE : test.decision().verdict();
+    Verdict ofTime = samples == null ? Verdict.INCONCLUSIVE : samples.verdict();
     return secondaries.stream()
         .filter(unused -> bothRan())
         .flatMap(metric -> metric.row(ofTime).stream());
@@ -454,6 +330,6 @@ final class PendingVerdict {
     List<String> words = new ArrayList<>(List.of("benchline", options.command));
     words.addAll(benchmark.selection());
     words.addAll(options.commandOptions);
-    return new AbResult.Trail(pairs, spent, ShellWords.join(words));
+    return new AbResult.Trail(pairs(), spent, ShellWords.join(words));
   }
 }
