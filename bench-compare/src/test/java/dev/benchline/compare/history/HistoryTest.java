@@ -305,7 +305,15 @@ class HistoryTest {
         .containsExactly("new.c");
     assertThat(all.head().run().programsWithStrayDatasets()).containsExactly("stray.c");
     JsonNode rewritten = Json.MAPPER.readTree(AbFile.json(result).toString());
-    for (String added : List.of("facts", "programsWithStrayDatasets", "clock", "baseFailure")) {
+    for (String added :
+        List.of(
+            "facts",
+            "programsWithStrayDatasets",
+            "clock",
+            "baseFailure",
+            "lead",
+            "proofLead",
+            "remaining")) {
       rewritten.findParents(added).forEach(parent -> ((ObjectNode) parent).remove(added));
     }
     JsonNode original =
