@@ -1,6 +1,5 @@
 package dev.benchline.runner.probe;
 
-
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
