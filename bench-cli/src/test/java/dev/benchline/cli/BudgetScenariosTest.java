@@ -76,9 +76,10 @@ class BudgetScenariosTest extends ScriptedProject {
     JsonNode quick = result.timings("comparisons").get(0);
     assertThat(result.json().get("warnings").toString()).contains("the budget ran out with 1 of 2");
     assertThat(quick.at("/proof/items/0/name").asText()).isEqualTo("settings");
+    int sidesAndTheTrialThatRevertsNothing = 3;
     assertThat(machine.log())
         .filteredOn("make"::equals)
-        .hasSize(2 + quick.get("proofBuilds").asInt());
+        .hasSize(sidesAndTheTrialThatRevertsNothing + quick.get("proofBuilds").asInt());
   }
 
   @Test
