@@ -13,7 +13,7 @@ import java.util.function.Function;
 @Internal
 public final class ChangeWords {
   /** What a report with intervals says of them, once. */
-  public static final String LEVEL = "99.8% confidence, or 98% for a result that is unchanged";
+  public static final String LEVEL = "99.8% confidence, or 98% to show that nothing changed";
 
   /** From this ratio up, a change is written as a factor. */
   private static final int SMALLEST_FACTOR = 2;
